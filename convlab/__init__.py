@@ -1,0 +1,1 @@
+"""convlab tests whole conversations with an LLM assistant."""

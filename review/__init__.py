@@ -1,0 +1,1 @@
+"""People deciding: the queue, decisions, promotion and agreement with the judge."""

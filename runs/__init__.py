@@ -1,0 +1,1 @@
+"""Playing it: targets, runs and their conversations."""
