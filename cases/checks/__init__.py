@@ -1,0 +1,1 @@
+"""One module per kind of check, and the text matching that they share."""

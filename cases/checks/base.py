@@ -1,0 +1,78 @@
+"""The small interface that every kind of check shares."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from cases.checks.vocabulary import Span, Vocabulary
+from cases.reasons import Reason
+from cases.transcript import Reply
+from cases.values import Value, Verdict
+
+
+class Input(StrEnum):
+    """What a form asks for to fill in a check's value."""
+
+    PHRASES = "phrases"
+    TERM = "term"
+    GROUP = "group"
+    TEXT = "text"
+    NUMBER = "number"
+    YES_NO = "yes_no"
+    TOOL_CALL = "tool_call"
+    CHECK = "check"
+
+
+class Outcome(Value):
+    verdict: Verdict
+    reason: Reason
+    evidence: tuple[Span, ...] = ()  # Places in the reply's text.
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """What a check may know beside the reply."""
+
+    vocabulary: Vocabulary
+    standing: tuple[str, ...] = ()  # Terms that stand as constraints.
+    settled: frozenset[str] = frozenset()  # Groups that the user has set or pointed to since their clearing.
+    allows: tuple[str, ...] = ()
+    judged: Mapping[str, Outcome] = field(default_factory=dict)  # The judge's answer for each property.
+
+
+class Check(Value):
+    """One expected property of a reply, written `{kind: value}`."""
+
+    kind: ClassVar[str]
+    label: ClassVar[str]  # The kind in plain words, marked with gettext_noop.
+    help: ClassVar[str]  # When a reply passes, marked likewise.
+    input: ClassVar[Input]
+
+    value: Any
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        raise NotImplementedError
+
+    def describe(self) -> str:
+        """The check as a sentence in the reader's language: "Must be about Classic"."""
+        raise NotImplementedError
+
+    def properties(self) -> Iterator[str]:
+        """What the judge must have been asked before `test`; nothing for a rule."""
+        return iter(())
+
+    def terms(self) -> Iterator[str]:
+        """Names that must be terms."""
+        return iter(())
+
+    def groups(self) -> Iterator[str]:
+        """Names that must be groups."""
+        return iter(())
+
+    def phrases(self) -> Iterator[str]:
+        """Texts that stand for a term if they are one's name."""
+        return iter(())
+
+    def written(self) -> dict[str, Any]:
+        return {self.kind: self.model_dump(mode="json", by_alias=True)["value"]}

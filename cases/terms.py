@@ -1,0 +1,18 @@
+"""The things that a suite talks about."""
+
+from typing import Literal
+
+from cases.values import Text, Value, Words
+
+Language = Literal["en", "de", "none"]
+
+
+class Term(Value):
+    name: Words
+    group: Text = ""
+    also: tuple[Words, ...] = ()
+    signs: tuple[Words, ...] = ()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.also)

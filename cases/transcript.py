@@ -1,0 +1,55 @@
+"""What was said in a conversation, whether it was played or imported."""
+
+from datetime import datetime
+
+from pydantic import JsonValue
+
+from cases.reasons import Reason
+from cases.values import Text, Value
+
+
+class ToolCall(Value):
+    name: Text
+    arguments: JsonValue = None  # An object, or the raw text where that was not JSON.
+    result: Text | None = None
+    id: Text = ""
+
+
+class Usage(Value):
+    tokens_in: int = 0
+    tokens_out: int = 0
+    cost: float = 0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            tokens_in=self.tokens_in + other.tokens_in,
+            tokens_out=self.tokens_out + other.tokens_out,
+            cost=self.cost + other.cost,
+        )
+
+
+class Reply(Value):
+    """Everything that the assistant did between one user message and the next."""
+
+    text: Text = ""
+    thinking: Text = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    seconds: float = 0  # Retries and waiting aside.
+    usage: Usage = Usage()
+    notes: tuple[Reason, ...] = ()  # Retries and dropped parameters, which can flatter a result.
+    steps: tuple[JsonValue, ...] = ()  # The protocol's own messages of a tool loop, to send again unchanged.
+
+
+class Exchange(Value):
+    user: Text
+    reply: Reply | None = None  # None where the assistant never answered.
+
+
+class Transcript(Value):
+    """A conversation from elsewhere. An assistant that speaks first has an exchange with no user text."""
+
+    exchanges: tuple[Exchange, ...]
+    system: Text = ""
+    goal: Text = ""
+    outside_id: Text = ""
+    happened_at: datetime | None = None

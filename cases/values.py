@@ -1,0 +1,41 @@
+"""What the typed values of scripts and transcripts share."""
+
+from enum import StrEnum
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
+
+from cases.i18n import gettext as _
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    ERROR = "error"
+    FLAKY = "flaky"  # Cases only.
+    INCOMPLETE = "incomplete"  # Runs only.
+
+
+class Value(BaseModel):
+    """Immutable, strict about keys, and the same in a file as in the database."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", populate_by_name=True, defer_build=True)
+
+    def dump(self) -> dict[str, Any]:
+        """The value as JSON data, without what is at its default."""
+        return self.model_dump(mode="json", by_alias=True, exclude_defaults=True)
+
+
+def storable(text: str) -> str:
+    """The text without NUL and lone surrogates, which PostgreSQL and UTF-8 cannot hold."""
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")
+
+
+def _not_blank(text: str) -> str:
+    if not text.strip():
+        raise ValueError(_("This must not be empty."))
+    return text
+
+
+Text = Annotated[str, AfterValidator(storable)]
+Words = Annotated[Text, AfterValidator(_not_blank)]
