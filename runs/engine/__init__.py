@@ -1,0 +1,1 @@
+"""The conversation loop and its users. It stores nothing and imports no Django."""

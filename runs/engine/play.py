@@ -1,0 +1,101 @@
+"""The one conversation loop: ask the user, ask the target, check, hand the turn to the caller."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Protocol
+
+from cases.checks.base import Check, Context, Outcome
+from cases.checks.results import check_reply, context_after
+from cases.checks.vocabulary import Vocabulary
+from cases.script import Turn
+from cases.transcript import Exchange, Usage
+from runs.engine.played import Ended, Ending, Played, PlayedTurn
+from runs.targets.base import Session, TargetError
+
+
+@dataclass(frozen=True, slots=True)
+class Cue:
+    """The user's next turn, with what its reply is held to."""
+
+    turn: Turn
+    place: str = ""
+    last: bool = False
+    usage: Usage = field(default_factory=Usage)
+
+
+class User(Protocol):
+    """A script or a simulator. It goes by the history alone, so that any worker can resume it."""
+
+    vocabulary: Vocabulary
+    always: Sequence[Check]
+
+    async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending: ...
+
+
+class Judge(Protocol):
+    async def ask(self, sentence: str, conversation: Sequence[Exchange]) -> tuple[Outcome, Usage]:
+        """Whether the last reply has this property. A judge's own faults are outcomes, not exceptions."""
+
+
+async def play(
+    user: User,
+    session: Session,
+    *,
+    judge: Judge | None = None,
+    history: Sequence[PlayedTurn] = (),
+    on_turn: Callable[[PlayedTurn], Awaitable[None]] | None = None,
+    on_down: Callable[[TargetError], None] | None = None,
+) -> Played:
+    """Play a conversation to its end, from the start or from the turns that were already played."""
+    turns = list(history)
+    context = Context(user.vocabulary)
+    for turn in turns:
+        context = context_after(context, Turn(user=turn.user, sets=turn.sets, clears=turn.clears))
+
+    while not (turns and turns[-1].error):
+        cue = await user.next_turn(turns)
+        if isinstance(cue, Ending):
+            return Played(turns=tuple(turns), ending=cue)
+        context = context_after(context, cue.turn)
+        turn = _asked(cue, len(turns) + 1, context)
+        try:
+            reply = await session.send(turns, cue.turn.user, cue.turn.tool_results)
+        except TargetError as error:
+            turn = turn.model_copy(update={"error": error.reason})
+            if error.down and on_down:
+                on_down(error)
+        else:
+            turn = turn.model_copy(update={"reply": reply})
+            checks = (*cue.turn.expect, *user.always)
+            judged, usage = await _judged(judge, checks, [*turns, turn])
+            results = check_reply(checks, reply, replace(context, judged=judged))
+            turn = turn.model_copy(update={"results": results, "overhead": cue.usage + usage})
+        turns.append(turn)
+        if on_turn:
+            await on_turn(turn)
+    return Played(turns=tuple(turns), ending=Ending(ended=Ended.TARGET_ERROR, reason=turns[-1].error))
+
+
+def _asked(cue: Cue, number: int, context: Context) -> PlayedTurn:
+    return PlayedTurn(
+        number=number,
+        user=cue.turn.user,
+        place=cue.place,
+        sets=cue.turn.sets,
+        clears=cue.turn.clears,
+        standing=context.standing,
+        last=cue.last,
+        overhead=cue.usage,
+    )
+
+
+async def _judged(
+    judge: Judge | None, checks: Sequence[Check], conversation: Sequence[Exchange]
+) -> tuple[dict[str, Outcome], Usage]:
+    sentences = list(dict.fromkeys(sentence for check in checks for sentence in check.properties()))
+    if not (judge and sentences):
+        return {}, Usage()  # A judged check that finds no answer is an error.
+    answers = await asyncio.gather(*(judge.ask(sentence, conversation) for sentence in sentences))
+    outcomes = {sentence: outcome for sentence, (outcome, _) in zip(sentences, answers, strict=True)}
+    return outcomes, sum((usage for _, usage in answers), Usage())

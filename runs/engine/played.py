@@ -1,0 +1,57 @@
+"""What the loop makes: turns with their results, and how the conversation ended."""
+
+from enum import StrEnum
+
+from cases.checks.results import Result
+from cases.reasons import Reason
+from cases.transcript import Exchange, Usage
+from cases.values import Value, Verdict
+
+
+class Ended(StrEnum):
+    SCRIPT_END = "script_end"
+    USER_DONE = "user_done"
+    TURN_LIMIT = "turn_limit"
+    SIMULATOR_FAULT = "simulator_fault"
+    TARGET_ERROR = "target_error"
+    STOPPED = "stopped"  # Cancelled, capped, or given up by the workers.
+
+
+class Ending(Value):
+    ended: Ended
+    reason: Reason | None = None
+
+
+class PlayedTurn(Exchange):
+    number: int
+    place: str = ""  # Where the turn stands in its script; see `cases.script.walk`.
+    sets: tuple[str, ...] = ()
+    clears: tuple[str, ...] = ()
+    standing: tuple[str, ...] = ()
+    last: bool = False  # A simulated user said that it was done with this message.
+    error: Reason | None = None
+    results: tuple[Result, ...] = ()
+    overhead: Usage = Usage()  # What the judge and the simulated user spent on this turn.
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None where nothing was checked."""
+        verdicts = {result.verdict for result in self.results}
+        if Verdict.FAIL in verdicts:
+            return Verdict.FAIL
+        if self.error or Verdict.ERROR in verdicts:
+            return Verdict.ERROR
+        return Verdict.PASS if verdicts else None
+
+    @property
+    def spent(self) -> Usage:
+        return self.reply.usage + self.overhead if self.reply else self.overhead
+
+
+class Played(Value):
+    turns: tuple[PlayedTurn, ...]
+    ending: Ending
+
+    @property
+    def first_failed_turn(self) -> int | None:
+        return next((turn.number for turn in self.turns if turn.verdict == Verdict.FAIL), None)
