@@ -1,0 +1,33 @@
+"""Types for argparse that say what they expected."""
+
+import argparse
+import math
+from collections.abc import Callable
+
+
+def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
+    expected = f"a whole number from {least} to {most}" if most else f"a whole number, {least} or more"
+
+    def parse(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= (most or math.inf):
+            raise argparse.ArgumentTypeError(f"expected {expected}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+def amount(text: str) -> float:
+    """A number that is not negative."""
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 <= number < math.inf:
+        raise argparse.ArgumentTypeError(f"expected a number such as 2 or 0.5, not {text!r}")
+    return number
+
+
+def positive_amount(text: str) -> float:
+    if number := amount(text):
+        return number
+    raise argparse.ArgumentTypeError("expected a number above 0")

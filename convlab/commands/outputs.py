@@ -1,0 +1,38 @@
+"""Files that a command is asked to read and write."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from convlab.commands import UsageError
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def writable(path: Path) -> Path:
+    """The path, once it is known that a result can go there. What it holds now is left alone."""
+    try:
+        existed = os.path.lexists(path)
+        if not path.is_fifo():  # Opening and closing a pipe would end its reader.
+            path.open("ab").close()
+        if not existed:
+            path.unlink()
+    except FileNotFoundError:
+        raise UsageError(f"Cannot write {path}: the folder {path.parent} does not exist.") from None
+    except OSError as error:
+        raise UsageError(f"Cannot write {path}: {error.strerror}.") from None
+    return path
+
+
+def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
+    """Refuse outputs that cannot be written, or that would overwrite an input or each other."""
+    taken = {path.resolve(): "it is read by this command" for path in inputs}
+    for path in map(writable, outputs):
+        if (why := taken.get(path.resolve())) and not path.is_char_device():
+            raise UsageError(f"Cannot write {path}: {why}.")
+        taken[path.resolve()] = "another report goes there too"

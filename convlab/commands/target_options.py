@@ -1,0 +1,149 @@
+"""The options that name an assistant, a judge or a simulated user's model."""
+
+import argparse
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from convlab.commands import UsageError
+from convlab.commands.arguments import amount, positive_amount, whole_number
+from convlab.commands.outputs import read_file
+from runs.targets.base import Secrets, Settings
+from runs.targets.registry import parse_settings
+
+DEFAULT_CONCURRENCY = 8
+
+Role = Literal["judge", "user"]
+
+_ROLES = {"judge": "the judge", "user": "the simulated user"}
+_OWN_ADDRESS = ("base_url", "model", "system_prompt", "param")
+_OVERRIDES = ("timeout", "retries", "price_in", "price_out")
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    settings: Settings
+    secrets: Secrets
+
+
+def add_target_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group(
+        "the assistant", "A stored target, or an OpenAI-compatible server whose key is in OPENAI_API_KEY."
+    ).add_argument
+    add("--target", metavar="NAME", help="a target that was set up in the web app")
+    add("--base-url", metavar="URL", help="such as http://localhost:11434/v1")
+    add("--model", metavar="M", help="the model to ask at that address")
+    add("--system-prompt", metavar="FILE", type=Path, help="a file that holds the system prompt")
+    add("--param", metavar="KEY=VALUE", action="append", help="sent with each request; may be repeated")
+    add(
+        "--concurrency",
+        metavar="N",
+        type=whole_number(1, 1000),
+        help=f"conversations at once ({DEFAULT_CONCURRENCY}, or the stored target's limit)",
+    )
+    add("--timeout", metavar="SECONDS", type=positive_amount, help="for each try (60)")
+    add(
+        "--retries",
+        metavar="N",
+        type=whole_number(0, 10),
+        help="after a time-out, a lost connection, 408, 429 or 5xx (3)",
+    )
+    add("--price-in", metavar="PRICE", type=amount, help="of a million tokens sent")
+    add("--price-out", metavar="PRICE", type=amount, help="of a million tokens received")
+
+
+def add_model_options(parser: argparse.ArgumentParser, role: Role) -> None:
+    add = parser.add_argument_group(
+        _ROLES[role], f"An OpenAI-compatible server whose key is in {_key_variable(role)}."
+    ).add_argument
+    add(f"--{role}-url", metavar="URL", help="its base URL")
+    add(f"--{role}-model", metavar="M", help="the model to ask there")
+
+
+def assistant_from(args: argparse.Namespace) -> Endpoint | None:
+    """The assistant at --base-url, or None where --target names a stored one."""
+    if args.target is not None:
+        if extra := given(args, *_OWN_ADDRESS):
+            raise UsageError(f"{extra[0]} does not go with --target, which has its own settings.")
+        return None
+    if not (args.base_url and args.model):
+        raise UsageError("Name the assistant: --base-url URL with --model M, or --target NAME.")
+    data = {
+        "url": args.base_url,
+        "model": args.model,
+        "system_prompt": _system_prompt(args.system_prompt) if args.system_prompt else "",
+        "params": dict(map(_parameter, args.param or ())),
+    }
+    return _endpoint(data | _values(args, *_OVERRIDES), "OPENAI_API_KEY", "the assistant")
+
+
+def model_from(args: argparse.Namespace, role: Role) -> Endpoint | None:
+    url, model = getattr(args, f"{role}_url"), getattr(args, f"{role}_model")
+    if url is None and model is None:
+        return None
+    if not (url and model):
+        raise UsageError(f"--{role}-url and --{role}-model go together.")
+    data = {"url": url, "model": model} | _values(args, "timeout", "retries")
+    return _endpoint(data, _key_variable(role), _ROLES[role])
+
+
+def overridden(settings: Settings, args: argparse.Namespace) -> Settings:
+    """A stored target's settings, with the time-out, retries and prices of the command line."""
+    return _parsed(settings.model_dump(mode="json") | _values(args, *_OVERRIDES), "the assistant")
+
+
+def given(args: argparse.Namespace, *names: str) -> list[str]:
+    """Those of these options that were used, as they are typed."""
+    return ["--" + name.replace("_", "-") for name in _values(args, *names)]
+
+
+def secret_from(variable: str) -> str:
+    """A key or token from the environment, fit to stand in a header."""
+    secret = os.environ.get(variable, "").strip()
+    if not (secret.isascii() and secret.isprintable()):
+        raise UsageError(f"{variable} holds a line break or another character that no key has.")
+    return secret
+
+
+def _values(args: argparse.Namespace, *names: str) -> dict[str, Any]:
+    return {name: getattr(args, name) for name in names if getattr(args, name) is not None}
+
+
+def _key_variable(role: Role) -> str:
+    return f"CONVLAB_{role.upper()}_KEY"
+
+
+def _endpoint(data: dict[str, Any], key_variable: str, who: str) -> Endpoint:
+    return Endpoint(_parsed({"protocol": "openai"} | data, who), Secrets(key=secret_from(key_variable)))
+
+
+def _parsed(data: dict[str, Any], who: str) -> Settings:
+    try:
+        return parse_settings(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        field = "".join(f" ({name})" for name in first["loc"][:1])
+        message = first["msg"].removeprefix("Value error, ")
+        raise UsageError(f"Cannot use the settings of {who}{field}: {message}") from None
+
+
+def _system_prompt(path: Path) -> str:
+    try:
+        return read_file(path).decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise UsageError(f"Cannot read {path}: save the system prompt as UTF-8.") from None
+
+
+def _parameter(text: str) -> tuple[str, Any]:
+    """`temperature=0.2` is a number and `stop=["END"]` a list; what is not JSON is text."""
+    key, equals, value = text.partition("=")
+    if not (key.strip() and equals):
+        raise UsageError(f"--param takes KEY=VALUE, such as temperature=0, not {text!r}.")
+    try:
+        return key.strip(), json.loads(value, parse_constant=str)
+    except ValueError:
+        return key.strip(), value
