@@ -2,18 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from cases.checks.base import Check
 from cases.checks.registry import AnyCheck
+from cases.i18n import gettext as _
 from cases.terms import Language, Term
 from cases.values import Text, Value, Words
 
 CASE_FILE_VERSION = 1
 
-Id = Annotated[Words, Field(max_length=200)]
+MAX_ID = 200
+MAX_TEXT = 200_000  # Characters in one message.
+MAX_REFERENCE = 2_000_000
+MAX_TURNS = 500  # In one case, with those of its branches.
+MAX_BRANCH_DEPTH = 8
+MAX_CASES = 100_000  # In one file.
+
+Id = Annotated[Words, Field(max_length=MAX_ID)]
+_Message = Annotated[Text, Field(max_length=MAX_TEXT)]
+_Wording = Annotated[Words, Field(max_length=MAX_TEXT)]
 
 
 class Kind(StrEnum):
@@ -24,8 +34,8 @@ class Kind(StrEnum):
 class Examples(Value):
     """Replies that a turn's checks should accept and reject."""
 
-    right: tuple[Words, ...] = ()
-    wrong: tuple[Words, ...] = ()
+    right: tuple[_Wording, ...] = ()
+    wrong: tuple[_Wording, ...] = ()
 
 
 class Branch(Value):
@@ -34,14 +44,14 @@ class Branch(Value):
 
 
 class Turn(Value):
-    user: Text  # Empty only in a draft.
-    also_said: tuple[Words, ...] = ()
-    means: Text = ""
+    user: _Message  # Empty only in a draft.
+    also_said: tuple[_Wording, ...] = ()
+    means: _Message = ""
     stands_alone: bool = False
     sets: tuple[Words, ...] = ()
     clears: tuple[Words, ...] = ()
     allows: tuple[Words, ...] = ()
-    tool_results: dict[Words, Text] = {}  # By the tool's name.
+    tool_results: dict[Words, _Message] = {}  # By the tool's name.
     expect: tuple[AnyCheck, ...] = ()
     examples: Examples = Examples()
     branches: tuple[Branch, ...] = ()
@@ -58,14 +68,25 @@ def walk(turns: Sequence[Turn], prefix: str = "") -> Iterator[tuple[str, Turn]]:
 
 class Case(Value):
     id: Id
-    title: Text = ""
-    goal: Text = ""
+    title: _Message = ""
+    goal: _Message = ""
     tags: tuple[Id, ...] = ()
-    known_failure: Text = ""
+    known_failure: _Message = ""
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
     always: tuple[AnyCheck, ...] = ()
     turns: tuple[Turn, ...]
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        places = [place for place, _turn in walk(self.turns)]
+        if len(places) > MAX_TURNS:
+            raise ValueError(_("A case can have at most %(limit)s turns.") % {"limit": MAX_TURNS})
+        if any(place.count(".") > 2 * MAX_BRANCH_DEPTH for place in places):
+            raise ValueError(
+                _("Branches can be nested at most %(limit)s deep.") % {"limit": MAX_BRANCH_DEPTH}
+            )
+        return self
 
     @property
     def kind(self) -> Kind:
@@ -73,7 +94,7 @@ class Case(Value):
 
     def checks(self) -> Iterator[Check]:
         """The checks that decide a verdict; a branch's conditions do not."""
-        for _, turn in walk(self.turns):
+        for _place, turn in walk(self.turns):
             yield from turn.expect
         yield from self.always
 
@@ -92,14 +113,14 @@ class Habit(StrEnum):
 
 class Scenario(Value):
     id: Id
-    goal: Words
-    persona: Text = ""
-    facts: Text = ""  # What the user knows, and tells when asked.
+    goal: _Wording
+    persona: _Message = ""
+    facts: _Message = ""  # What the user knows, and tells when asked.
     habits: tuple[Habit, ...] = ()
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
     sets: tuple[Words, ...] = ()
-    tool_results: dict[Words, Text] = {}
+    tool_results: dict[Words, _Message] = {}
     max_turns: Annotated[int, Field(ge=1, le=100)] = 8
     reached_when: tuple[AnyCheck, ...] = ()
 
@@ -108,8 +129,9 @@ class CaseFile(Value):
     convlab: Literal[1]
     suite: Text = ""
     language: Language = "none"
-    reference: Text = ""  # What the judge may hold replies against, such as a manual.
+    # What the judge may hold replies against, such as a manual.
+    reference: Annotated[Text, Field(max_length=MAX_REFERENCE)] = ""
     small_talk: tuple[Words, ...] = ()  # Neutral turns for measuring how far a constraint holds.
     terms: tuple[Term, ...] = ()
-    cases: tuple[Case, ...] = ()
-    scenarios: tuple[Scenario, ...] = ()
+    cases: Annotated[tuple[Case, ...], Field(max_length=MAX_CASES)] = ()
+    scenarios: Annotated[tuple[Scenario, ...], Field(max_length=MAX_CASES)] = ()

@@ -1,0 +1,63 @@
+"""How a reader refuses a file."""
+
+import difflib
+from collections.abc import Iterable
+
+from pydantic_core import ErrorDetails
+
+from cases.i18n import gettext as _
+
+
+class FormatError(ValueError):
+    """A file cannot be read. Its text names the file, the place and the cause."""
+
+    def __init__(self, cause: str, file: str = "", place: str = "") -> None:
+        super().__init__(cause)
+        self.cause, self.file, self.place = cause, file, place
+
+    def __str__(self) -> str:
+        where = ", ".join(filter(None, [self.file, self.place]))
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+def at_line(number: int) -> str:
+    return _("line %(number)s") % {"number": number}
+
+
+def short(text: object, limit: int = 60) -> str:
+    """Enough of a text to recognise it in a message."""
+    flat = " ".join(str(text)[: limit * 4].split())
+    return flat if len(flat) <= limit else flat[: limit - 1] + "…"
+
+
+def suggestion(typed: str, known: Iterable[str]) -> str:
+    """A sentence with the nearest known word, or with all of them if none is near."""
+    words = list(known)
+    if near := difflib.get_close_matches(typed[:100].casefold(), words, n=1):
+        return _("Did you mean “%(word)s”?") % {"word": near[0]}
+    return _("Possible here: %(words)s.") % {"words": ", ".join(words)}
+
+
+def explain(error: ErrorDetails) -> str:
+    """One of pydantic's findings in plain words."""
+    key = next((part for part in reversed(error["loc"]) if isinstance(part, str)), "")
+    context = error.get("ctx", {})
+    values = {"key": short(key), "value": short(error["input"]), **context}
+    match error["type"]:
+        case "value_error":
+            return f"{key}: {context['error']}" if key else str(context["error"])
+        case "missing":
+            return _("“%(key)s” is missing.") % values
+        case "string_type":
+            return _("“%(key)s” must be text. Put it in quotes if it holds a colon or brackets.") % values
+        case "string_too_long" | "too_long":
+            return _("“%(key)s” is too long: the limit is %(max_length)s.") % values
+        case "literal_error" | "enum":
+            return _("“%(key)s” must be %(expected)s, not “%(value)s”.") % values
+        case "bool_parsing" | "bool_type":
+            return _("“%(key)s” must be true or false, not “%(value)s”.") % values
+        case "int_parsing" | "int_type":
+            return _("“%(key)s” must be a whole number, not “%(value)s”.") % values
+        case "model_type" | "dict_type":
+            return _("“%(key)s” must hold keys with values, not “%(value)s”.") % values
+    return f"{key}: {error['msg']}."
