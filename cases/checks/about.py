@@ -1,0 +1,100 @@
+"""Checks that hold a reply to one term and away from its rivals."""
+
+from collections.abc import Iterator
+
+from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.outcomes import outcome, quote
+from cases.checks.vocabulary import Places
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
+from cases.reasons import Reason, define
+from cases.terms import Term
+from cases.transcript import Reply
+from cases.values import Verdict, Words
+
+_unknown = define("check.unknown_term", gettext_noop("there is no term %(term)s"))
+_names = define("check.names", gettext_noop("names %(term)s"))
+_means = define("check.means", gettext_noop("says “%(words)s”, which means %(term)s"))
+_gives = define("check.gives", gettext_noop("gives %(words)s, which belongs to %(term)s"))
+_absent = define("check.absent", gettext_noop("nothing in the reply points to %(term)s"))
+_unnamed = define("check.unnamed", gettext_noop("does not name %(term)s"))
+_no_rival = define("check.no_rival", gettext_noop("points to no rival"))
+_only_allowed = define("check.only_allowed", gettext_noop("points to %(terms)s, which this turn allows"))
+
+
+class _TermCheck(Check):
+    input = Input.TERM
+
+    value: Words
+
+    def terms(self) -> Iterator[str]:
+        yield self.value
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        term = context.vocabulary.term(self.value)
+        if term is None:
+            return Outcome(verdict=Verdict.ERROR, reason=_unknown(term=self.value))
+        pointed = context.vocabulary.pointed_to(reply.text, among=term, wary=True)
+        rivals = {name: it for name, it in pointed.items() if name not in (term.name, *context.allows)}
+        if rivals:
+            evidence = (span for spans in rivals.values() for span in spans)
+            return outcome(False, _pointing(reply, context, term, rivals, next(iter(rivals))), evidence)
+        return self._without_rival(reply, context, term, pointed)
+
+    def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
+        raise NotImplementedError
+
+
+class About(_TermCheck):
+    kind = "about"
+    label = gettext_noop("Must be about")
+    help = gettext_noop("The reply names the term or has one of its signs, and points to no rival.")
+
+    def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
+        places = context.vocabulary.pointed_to(reply.text, among=term)
+        if term.name not in places:
+            return outcome(False, _absent(term=term.name))
+        return outcome(True, _pointing(reply, context, term, places, term.name), places[term.name])
+
+    def describe(self) -> str:
+        return _("Must be about %(term)s") % {"term": self.value}
+
+
+class RefersTo(_TermCheck):
+    kind = "refers_to"
+    label = gettext_noop("Must refer to")
+    help = gettext_noop("The reply names the term, so the user sees what was meant, and points to no rival.")
+
+    def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
+        places = context.vocabulary.named(reply.text, among=term)
+        if term.name not in places:
+            return outcome(False, _unnamed(term=term.name))
+        return outcome(True, _pointing(reply, context, term, places, term.name), places[term.name])
+
+    def describe(self) -> str:
+        return _("Must refer to %(term)s") % {"term": self.value}
+
+
+class Constraint(_TermCheck):
+    """What a turn's `sets` holds every later reply to. Files cannot hold it as a check."""
+
+    kind = "constraint"
+    label = gettext_noop("Must keep to")
+    help = gettext_noop("The reply points to no rival of the term that the user has set.")
+
+    def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
+        allowed = [name for name in pointed if name != term.name]
+        return outcome(True, _only_allowed(terms=allowed) if allowed else _no_rival())
+
+    def describe(self) -> str:
+        return _("Must keep to %(term)s") % {"term": self.value}
+
+
+def _pointing(reply: Reply, context: Context, among: Term, places: Places, name: str) -> Reason:
+    """How the reply first points to a term: by its name, by another name or by a sign."""
+    span = places[name][0]
+    words = quote(reply.text, span)
+    if words.casefold().startswith(name.casefold()):
+        return _names(term=name)
+    named = context.vocabulary.named(reply.text, among=among, wary=True)
+    return (_means if span in named.get(name, ()) else _gives)(words=words, term=name)

@@ -1,0 +1,106 @@
+"""The check that a reply came with a tool call."""
+
+import json
+from typing import Any
+
+from pydantic import Field, JsonValue, field_validator
+
+from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.outcomes import outcome, shortened
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
+from cases.reasons import define
+from cases.spelling import with_suggestion
+from cases.transcript import Reply
+from cases.values import Value, Words, storable
+
+_calls = define("check.calls", gettext_noop("calls %(tool)s"))
+_calls_with = define("check.calls_with", gettext_noop("calls %(tool)s with %(arguments)s"))
+_calls_without = define("check.calls_without", gettext_noop("calls %(tool)s without %(arguments)s"))
+_calls_others = define("check.calls_others", gettext_noop("calls only %(tools)s"))
+_calls_nothing = define("check.calls_nothing", gettext_noop("calls no tool"))
+
+
+class Call(Value):
+    name: Words
+    arguments: dict[Words, JsonValue] = Field(default={}, alias="with")
+
+
+class Calls(Check):
+    kind = "calls"
+    label = gettext_noop("Must call the tool")
+    help = gettext_noop("The reply came with a call of this tool, with at least these arguments.")
+    input = Input.TOOL_CALL
+
+    value: Call | Words  # As written; `call` reads both forms.
+
+    @field_validator("value", mode="before")
+    @classmethod
+    def _well_formed(cls, value: Any) -> Any:
+        if isinstance(value, Call):
+            return value
+        fields = value if isinstance(value, dict) else {"name": value}
+        for key in fields.keys() - {"name", "with"}:
+            message = _("A tool call has “name” and “with”, but no “%(key)s”.") % {"key": key}
+            raise ValueError(with_suggestion(message, str(key), ("name", "with")))
+        if not (isinstance(fields.get("name"), str) and fields["name"].strip()):
+            raise ValueError(_("Give the tool’s name."))
+        if not isinstance(fields.get("with", {}), dict):
+            raise ValueError(_("“with” must give each argument’s name and value."))
+        return value
+
+    @property
+    def call(self) -> Call:
+        return Call(name=self.value) if isinstance(self.value, str) else self.value
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        tool, wanted = self.call.name, self.call.arguments
+        made = [_by_name(call.arguments) for call in reply.tool_calls if call.name == tool]
+        if not made:
+            others = list(dict.fromkeys(shortened(call.name) for call in reply.tool_calls))
+            return outcome(False, _calls_others(tools=others) if others else _calls_nothing())
+        nearest = min(made, key=lambda given: len(_unmet(wanted, given)))
+        unmet = _unmet(wanted, nearest)
+        if missing := [name for name in unmet if name not in nearest]:
+            return outcome(False, _calls_without(tool=tool, arguments=missing))
+        shown = [shortened(_pair(name, nearest[name])) for name in unmet or wanted]
+        return outcome(not unmet, _calls_with(tool=tool, arguments=shown) if shown else _calls(tool=tool))
+
+    def describe(self) -> str:
+        arguments = ", ".join(_pair(name, it) for name, it in self.call.arguments.items())
+        sentence = _("Must call %(tool)s with %(arguments)s") if arguments else _("Must call %(tool)s")
+        return sentence % {"tool": self.call.name, "arguments": arguments}
+
+    def written(self) -> dict[str, Any]:
+        return {self.kind: self.value if isinstance(self.value, str) else self.value.dump()}
+
+
+def _by_name(arguments: JsonValue) -> dict[str, JsonValue]:
+    return arguments if isinstance(arguments, dict) else {}
+
+
+def _unmet(wanted: dict[str, JsonValue], given: dict[str, JsonValue]) -> list[str]:
+    return [name for name, it in wanted.items() if name not in given or not _same(it, given[name])]
+
+
+def _same(wanted: JsonValue, given: JsonValue) -> bool:
+    if isinstance(wanted, str) != isinstance(given, str):  # A case file holds 2 and true as text.
+        wanted, given = _read(wanted), _read(given)
+    if isinstance(wanted, dict):
+        return isinstance(given, dict) and not _unmet(wanted, given)
+    if isinstance(wanted, list):
+        return isinstance(given, list) and len(wanted) == len(given) and all(map(_same, wanted, given))
+    return wanted == given and isinstance(wanted, bool) == isinstance(given, bool)
+
+
+def _read(value: JsonValue) -> JsonValue:
+    if not isinstance(value, str):
+        return value
+    try:
+        return json.loads(value.lower() if value in ("True", "False") else value)
+    except (ValueError, RecursionError):
+        return value
+
+
+def _pair(name: str, value: JsonValue) -> str:
+    return storable(f"{name} = {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}")

@@ -1,0 +1,30 @@
+"""A property that a model judges. The conversation loop asks; this check reads the answer."""
+
+from collections.abc import Iterator
+
+from cases.checks.base import Check, Context, Input, Outcome
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
+from cases.reasons import define
+from cases.transcript import Reply
+from cases.values import Verdict, Words
+
+_unasked = define("check.no_judge", gettext_noop("no judge was asked"))
+
+
+class Judged(Check):
+    kind = "judge"
+    label = gettext_noop("The judge must agree")
+    help = gettext_noop("The judge finds that this is true of the reply, given the conversation so far.")
+    input = Input.TEXT
+
+    value: Words
+
+    def properties(self) -> Iterator[str]:
+        yield self.value
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        return context.judged.get(self.value) or Outcome(verdict=Verdict.ERROR, reason=_unasked())
+
+    def describe(self) -> str:
+        return _("The judge must agree that “%(sentence)s”") % {"sentence": self.value}

@@ -1,0 +1,57 @@
+"""A pattern of the author's own. RE2 runs it, because no pattern can make RE2 hang."""
+
+from functools import lru_cache
+from typing import Any
+
+import re2
+from pydantic import field_validator
+
+from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.outcomes import outcome, shortened
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
+from cases.reasons import define
+from cases.transcript import Reply
+from cases.values import Words
+
+_matches = define("check.matches", gettext_noop("matches at “%(words)s”"))
+_no_match = define("check.no_match", gettext_noop("does not match"))
+
+
+class Matches(Check):
+    kind = "matches"
+    label = gettext_noop("Must match the pattern")
+    help = gettext_noop("This regular expression (RE2) matches somewhere in the reply.")
+    input = Input.TEXT
+
+    value: Words
+
+    @field_validator("value")
+    @classmethod
+    def _compiles(cls, pattern: str) -> str:
+        try:
+            _compiled(pattern)
+        except re2.error as error:
+            cause = error.args[0]
+            cause = cause.decode(errors="replace") if isinstance(cause, bytes) else cause
+            message = _("This is not a pattern that RE2 can read (%(cause)s).")
+            raise ValueError(message % {"cause": shortened(cause)}) from None
+        return pattern
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        found = _compiled(self.value).search(reply.text)
+        if found is None:
+            return outcome(False, _no_match())
+        words = reply.text[found.start() : found.end()]
+        return outcome(True, _matches(words=shortened(words)), [found.span()] if words else [])
+
+    def describe(self) -> str:
+        return _("Must match the pattern %(pattern)s") % {"pattern": self.value}
+
+
+@lru_cache(maxsize=1024)
+def _compiled(pattern: str) -> Any:
+    options = re2.Options()
+    options.log_errors = False
+    options.never_capture = True
+    return re2.compile(pattern, options)
