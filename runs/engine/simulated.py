@@ -1,0 +1,118 @@
+"""A model as a user. It proposes conversations; its "done" ends one and proves nothing."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from cases.checks.base import Check
+from cases.checks.vocabulary import vocabulary_for
+from cases.script import Scenario, Turn
+from cases.transcript import Usage
+from cases.values import Verdict, storable
+from runs.engine import simulator_faults as faults
+from runs.engine.play import Cue
+from runs.engine.played import Ended, Ending, PlayedTurn
+from runs.engine.simulator_prompt import FIRST_CALL, NO_TEXT, REMINDER, SCHEMA, prompt_for
+from runs.targets.base import Model, TargetError
+
+_ON_EVERY_REPLY = ("avoids", "not")
+
+
+def holds_throughout(check: Check) -> bool:
+    """Whether a check of `reached_when` must pass on every reply, and not merely on some."""
+    return check.kind in _ON_EVERY_REPLY
+
+
+class _Answer(NamedTuple):
+    message: str
+    done: bool
+
+
+class SimulatedUser:
+    """Plays a scenario that holds its own language, terms, persona and habits."""
+
+    def __init__(self, scenario: Scenario, model: Model, *, seed: int) -> None:
+        self.vocabulary = vocabulary_for(scenario.terms or (), scenario.language or "none")
+        self.always = tuple(filter(holds_throughout, scenario.reached_when))
+        self.prompt = prompt_for(scenario, seed)
+        self._scenario = scenario
+        self._model = model
+        self._seed = seed
+
+    async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
+        if history and history[-1].last:
+            return Ending(ended=Ended.USER_DONE)
+        if len(history) >= self._scenario.max_turns:
+            return Ending(ended=Ended.TURN_LIMIT)
+
+        usage = Usage()
+        for attempt in range(2):
+            try:
+                reply = await self._model.complete(
+                    self._messages(history, remind=attempt > 0),
+                    schema=SCHEMA,
+                    params={"seed": self._seed + attempt},
+                )
+            except TargetError as error:
+                fault = faults.unreachable(cause=str(error))
+                break
+            usage += reply.usage
+            answer = _read(reply.text)
+            if answer is None:
+                fault = faults.unreadable(text=faults.clipped(reply.text))
+            elif any(letter.isprintable() and not letter.isspace() for letter in answer.message):
+                return self._cue(answer, history, usage)
+            elif answer.done and history:
+                return Ending(ended=Ended.USER_DONE, usage=usage)
+            else:
+                fault = faults.empty()
+        return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
+
+    def _messages(self, history: Sequence[PlayedTurn], *, remind: bool) -> list[dict[str, str]]:
+        """The conversation from the other side, with only what a chat window shows of each reply."""
+        messages = [{"role": "system", "content": self.prompt}, {"role": "user", "content": FIRST_CALL}]
+        for turn in history:
+            own = json.dumps({"message": turn.user, "done": False}, ensure_ascii=False)
+            shown = turn.reply.text.strip() if turn.reply else ""
+            messages += [{"role": "assistant", "content": own}, {"role": "user", "content": shown or NO_TEXT}]
+        if remind:
+            messages[-1]["content"] += f"\n\n{REMINDER}"
+        return messages
+
+    def _cue(self, answer: _Answer, history: Sequence[PlayedTurn], usage: Usage) -> Cue | Ending:
+        if fault := faults.fault_in(answer.message, history):
+            return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
+        turn = Turn(
+            user=answer.message,
+            sets=self._told(answer.message, history),
+            tool_results=self._scenario.tool_results,
+        )
+        return Cue(turn, last=answer.done and bool(history), usage=usage, goal=self._still_open(history))
+
+    def _told(self, message: str, history: Sequence[PlayedTurn]) -> tuple[str, ...]:
+        """The scenario's constraints that this message names and that do not stand yet, in its order."""
+        named = self.vocabulary.named(message)
+        standing = history[-1].standing if history else ()
+        terms = {term.name for name in self._scenario.sets if (term := self.vocabulary.term(name))}
+        return tuple(sorted((terms & named.keys()) - set(standing), key=lambda name: min(named[name])))
+
+    def _still_open(self, history: Sequence[PlayedTurn]) -> tuple[Check, ...]:
+        """A check that some reply has passed is not tested again, which spares the judge."""
+        passed = [it.check for turn in history for it in turn.goal if it.verdict == Verdict.PASS]
+        return tuple(
+            it for it in self._scenario.reached_when if not holds_throughout(it) and it not in passed
+        )
+
+
+def _read(text: str) -> _Answer | None:
+    """The first JSON object in a model's answer, bare, fenced or amid other words."""
+    if not text.strip():
+        return _Answer("", done=False)
+    try:
+        data, _ = json.JSONDecoder(strict=False).raw_decode(text, text.index("{"))
+    except (ValueError, RecursionError):
+        return None
+    message = data.get("message")
+    if not data.keys() & {"message", "done"} or not isinstance(message, str | None):
+        return None
+    return _Answer(storable(message or "").strip(), done=str(data.get("done")).lower() == "true")

@@ -1,0 +1,68 @@
+"""Which simulated conversations a person should read. What the simulator claims plays no part in it."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cases.checks.base import Check
+from cases.checks.results import Result
+from cases.script import Scenario
+from cases.values import Verdict
+from runs.engine.played import Ended, Played, PlayedTurn
+from runs.engine.simulated import holds_throughout
+
+
+class Why(StrEnum):
+    CONSTRAINT_BROKEN = "constraint_broken"
+    CONSTRAINT_UNNAMED = "constraint_unnamed"
+    GOAL_UNCONFIRMED = "goal_unconfirmed"
+    NO_CHECKS = "no_checks"
+    SAMPLE = "sample"
+
+
+@dataclass(frozen=True, slots=True)
+class Triage:
+    review_reason: str  # A `Why`, or "" for a conversation that is not queued.
+    suspected_turn: int | None
+    results: tuple[Result, ...]  # For each check of `reached_when`, the result that decides it.
+
+
+def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> Triage:
+    """`sample` is the share of confirmed conversations that is queued all the same; the seed draws the lot."""
+    answered = [turn for turn in played.turns if turn.reply]
+    results = tuple(it for check in scenario.reached_when if (it := _deciding(check, answered)))
+    if played.ending.ended not in (Ended.USER_DONE, Ended.TURN_LIMIT):
+        return Triage("", None, results)
+
+    failed = played.first_failed_turn
+    told = {name.casefold() for turn in answered for name in turn.sets}
+    confirmed = sum(it.verdict == Verdict.PASS for it in results) == len(scenario.reached_when)
+    if any(
+        it.kind == "constraint" and it.verdict == Verdict.FAIL for turn in answered for it in turn.results
+    ):
+        return Triage(Why.CONSTRAINT_BROKEN, failed, results)
+    # Before the goal: a user who never told the constraint explains why the goal was missed.
+    if any(name.casefold() not in told for name in scenario.sets):
+        return Triage(Why.CONSTRAINT_UNNAMED, failed, results)
+    if not confirmed:
+        return Triage(Why.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
+    if not scenario.reached_when:
+        return Triage(Why.NO_CHECKS, None, results)
+    drawn = random.Random(f"sample {seed}").random() < sample
+    return Triage(Why.SAMPLE if drawn else "", None, results)
+
+
+def _deciding(check: Check, turns: Sequence[PlayedTurn]) -> Result | None:
+    """The first result that settles the check; else one that could not be tested; else the last."""
+    results = [it for turn in turns for it in (*turn.results, *turn.goal) if it.check == check]
+    settles = Verdict.FAIL if holds_throughout(check) else Verdict.PASS
+    ranked = (it for verdict in (settles, Verdict.ERROR) for it in results if it.verdict == verdict)
+    return next(ranked, results[-1] if results else None)
+
+
+def _last_request(turns: Sequence[PlayedTurn]) -> int | None:
+    """The last turn, unless that is only the user's farewell."""
+    if len(turns) > 1 and turns[-1].last and "?" not in turns[-1].user:
+        return turns[-2].number
+    return turns[-1].number if turns else None
