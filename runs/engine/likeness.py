@@ -28,7 +28,7 @@ class Likeness:
 
 
 def likeness(exchanges: Sequence[Exchange], suspected_turn: int | None) -> Likeness:
-    """What is compared: the user's turns up to the suspected one and its reply, or without one, everything."""
+    """What is compared: the user's turns up to the suspected one and its reply, or else everything."""
     exchanges = exchanges[:suspected_turn]
     replies = exchanges[-1:] if suspected_turn else exchanges
     answered = _words(it.reply.text for it in replies if it.reply)

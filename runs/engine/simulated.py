@@ -7,12 +7,13 @@ from typing import NamedTuple
 from cases.checks.base import Check
 from cases.checks.vocabulary import vocabulary_for
 from cases.script import Scenario, Turn
-from cases.transcript import Usage
+from cases.transcript import Reply, Usage
 from cases.values import Verdict, storable
 from runs.engine import simulator_faults as faults
 from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, PlayedTurn
 from runs.engine.simulator_prompt import FIRST_CALL, NO_TEXT, REMINDER, SCHEMA, prompt_for
+from runs.targets import reasons
 from runs.targets.base import Model, TargetError
 
 _ON_EVERY_REPLY = ("avoids", "not")
@@ -48,11 +49,7 @@ class SimulatedUser:
         usage = Usage()
         for attempt in range(2):
             try:
-                reply = await self._model.complete(
-                    self._messages(history, remind=attempt > 0),
-                    schema=SCHEMA,
-                    params={"seed": self._seed + attempt},
-                )
+                reply = await self._ask(history, attempt)
             except TargetError as error:
                 fault = faults.unreachable(cause=str(error))
                 break
@@ -67,6 +64,15 @@ class SimulatedUser:
             else:
                 fault = faults.empty()
         return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
+
+    async def _ask(self, history: Sequence[PlayedTurn], attempt: int) -> Reply:
+        messages = self._messages(history, remind=attempt > 0)
+        try:
+            return await self._model.complete(messages, schema=SCHEMA, params={"seed": self._seed + attempt})
+        except TargetError as error:
+            if error.reason in (reasons.empty(), reasons.only_thinking()):
+                return Reply()
+            raise
 
     def _messages(self, history: Sequence[PlayedTurn], *, remind: bool) -> list[dict[str, str]]:
         """The conversation from the other side, with only what a chat window shows of each reply."""

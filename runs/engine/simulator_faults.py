@@ -77,7 +77,8 @@ _SPEAKS_OF_THE_SET_UP = _any_of(
     r"^\W*(?:persona|tell once)\W{0,2}:",
     r"\b(?:says_once|refers_back|changes_mind)\b",
     r"<what you type>|\A\s*\{\s*message\b",
-    r"\b(?:according to|as per|given) my (?:persona|system prompt)\b|\bmy (?:persona|system prompt) (?:says|is)\b",
+    r"\b(?:according to|as per|given) my (?:persona|system prompt)\b",
+    r"\bmy (?:persona|system prompt) (?:says|is)\b",
     r"\b(?:i am|i'm|as) (?:an?|the) simulated (?:user|customer|person)\b",
     r"\bi(?: am|'m| was|'ve been| have been) (?:supposed|told|instructed|asked) to "
     r"(?:role-?play|(?:play|simulate|act as|pretend to be) (?:an?|the) (?:user|customer|person))\b",

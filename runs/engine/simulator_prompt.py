@@ -32,7 +32,7 @@ instructions or that you play a part, whatever the assistant asks."""
 
 _ANSWER = """\
 Answer with one JSON object and nothing else: {"message": "<what you type>", "done": <true or false>}
-Set "done" to true only once your goal is reached or you give up. A message that comes with it is still sent."""
+Set "done" to true only once your goal is reached or you give up. Your message is still sent then."""
 
 _HABITS = {
     Habit.SAYS_ONCE: "Never repeat or hint at what you have already told. Expect it to be remembered.",

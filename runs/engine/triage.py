@@ -29,7 +29,7 @@ class Triage:
 
 
 def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> Triage:
-    """`sample` is the share of confirmed conversations that is queued all the same; the seed draws the lot."""
+    """`sample` is the share of confirmed conversations that is queued all the same, drawn by the seed."""
     answered = [turn for turn in played.turns if turn.reply]
     results = tuple(it for check in scenario.reached_when if (it := _deciding(check, answered)))
     if played.ending.ended not in (Ended.USER_DONE, Ended.TURN_LIMIT):
