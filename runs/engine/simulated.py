@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from cases.checks.base import Check
-from cases.checks.vocabulary import vocabulary_for
+from cases.resolve import vocabulary_of
 from cases.script import Scenario, Turn
 from cases.transcript import Reply, Usage
 from cases.values import Verdict, storable
@@ -33,7 +33,7 @@ class SimulatedUser:
     """Plays a scenario that holds its own language, terms, persona and habits."""
 
     def __init__(self, scenario: Scenario, model: Model, *, seed: int) -> None:
-        self.vocabulary = vocabulary_for(scenario.terms or (), scenario.language or "none")
+        self.vocabulary = vocabulary_of(scenario)
         self.always = tuple(filter(holds_throughout, scenario.reached_when))
         self.prompt = prompt_for(scenario, seed)
         self._scenario = scenario
@@ -96,11 +96,10 @@ class SimulatedUser:
         return Cue(turn, last=answer.done and bool(history), usage=usage, goal=self._still_open(history))
 
     def _told(self, message: str, history: Sequence[PlayedTurn]) -> tuple[str, ...]:
-        """The scenario's constraints that this message names and that do not stand yet, in its order."""
+        """The scenario's constraints that this message names and that do not stand yet."""
         named = self.vocabulary.named(message)
         standing = history[-1].standing if history else ()
-        terms = {term.name for name in self._scenario.sets if (term := self.vocabulary.term(name))}
-        return tuple(sorted((terms & named.keys()) - set(standing), key=lambda name: min(named[name])))
+        return tuple(name for name in self._scenario.sets if name in named and name not in standing)
 
     def _still_open(self, history: Sequence[PlayedTurn]) -> tuple[Check, ...]:
         """A check that some reply has passed is not tested again, which spares the judge."""

@@ -36,14 +36,14 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
         return Triage("", None, results)
 
     failed = played.first_failed_turn
-    told = {name.casefold() for turn in answered for name in turn.sets}
+    told = {name for turn in answered for name in turn.sets}
     confirmed = sum(it.verdict == Verdict.PASS for it in results) == len(scenario.reached_when)
     if any(
         it.kind == "constraint" and it.verdict == Verdict.FAIL for turn in answered for it in turn.results
     ):
         return Triage(Why.CONSTRAINT_BROKEN, failed, results)
     # Before the goal: a user who never told the constraint explains why the goal was missed.
-    if any(name.casefold() not in told for name in scenario.sets):
+    if not told.issuperset(scenario.sets):
         return Triage(Why.CONSTRAINT_UNNAMED, failed, results)
     if not confirmed:
         return Triage(Why.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
