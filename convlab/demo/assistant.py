@@ -1,0 +1,158 @@
+"""The sample assistant. It answers from the catalogue and the messages that it is sent, and nothing else."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from convlab.demo.catalogue import FACTS, FAMILIES, FAMILY_OF, ITEMS, NOVA, OTHER_PUMP, sibling
+from convlab.demo.hearing import Heard, hear
+from convlab.demo.wording import Wording, sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    window: int | None  # How many of the last messages it reads.
+    careful: bool  # Whether it works references out and says what it goes by, or guesses in silence.
+
+
+VERSIONS = {"before": Version(window=5, careful=False), "after": Version(window=None, careful=True)}
+
+
+@dataclass(frozen=True, slots=True)
+class _Focus:
+    """What the conversation is about, as far as the assistant can tell."""
+
+    pump: str | None = None
+    family: str | None = None
+    parts: tuple[str, ...] = ()
+    facts: tuple[str, ...] = ()
+
+
+def answer(messages: Sequence[Mapping[str, str]], version: Version, wording: Wording) -> str:
+    """The reply to the last of the user's messages."""
+    dialogue = [message for message in messages if message["role"] in ("user", "assistant")]
+    kept = dialogue[-version.window :] if version.window else dialogue
+    said = [hear(message["content"], wording) for message in kept if message["role"] == "user"]
+    if not said:
+        return wording.replies["help"]
+
+    earlier = focus = _Focus()
+    for heard in said:
+        earlier, focus = focus, _follow(focus, heard, version)
+    heard = said[-1]
+    if not _asks_about_parts(heard, earlier):
+        return _aside(heard, focus, version, wording)
+    if not focus.family:
+        return wording.replies["which_part"]
+    if not focus.pump and focus.parts and (version.careful or len(said) == 1):
+        return wording.replies["which_pump"]
+    return _from_catalogue(heard, focus, version, wording)
+
+
+def _names_parts(heard: Heard) -> bool:
+    return bool(heard.parts or heard.family)
+
+
+def _is_small_talk(heard: Heard) -> bool:
+    return bool(heard.topic) and not _names_parts(heard)
+
+
+def _asks_about_parts(heard: Heard, earlier: _Focus) -> bool:
+    if _is_small_talk(heard):
+        return False
+    # Naming a pump answers "Which pump?" or corrects it, so the open question is answered again.
+    other_pump = "other_pump" in heard.cues or heard.pump not in (None, earlier.pump)
+    return bool(_names_parts(heard) or heard.facts or heard.pointer or (other_pump and earlier.family))
+
+
+def _follow(focus: _Focus, heard: Heard, version: Version) -> _Focus:
+    focus = replace(focus, pump=heard.pump or focus.pump)
+    if _is_small_talk(heard):
+        return focus
+    if "other_pump" in heard.cues and focus.pump and not heard.pump:
+        focus = replace(focus, pump=OTHER_PUMP[focus.pump])
+    focus = replace(focus, facts=heard.facts or focus.facts)
+    if heard.parts:
+        return _on(focus, heard.parts)
+    if heard.family and (heard.family != focus.family or "several" in heard.cues):
+        focus = replace(focus, family=heard.family, parts=(), facts=heard.facts)
+    if not focus.family:
+        return focus
+    if heard.pointer:
+        return (
+            _resolve(focus, focus.family, heard.pointer) if version.careful else _guess(focus, focus.family)
+        )
+    if "both" in heard.cues or (heard.facts and not focus.parts):
+        return _on(focus, FAMILIES[focus.family])
+    return focus
+
+
+def _on(focus: _Focus, parts: tuple[str, ...]) -> _Focus:
+    return replace(focus, family=FAMILY_OF[parts[-1]], parts=parts)
+
+
+def _resolve(focus: _Focus, family: str, pointer: str) -> _Focus:
+    first, second = FAMILIES[family]
+    if pointer != "other":
+        return _on(focus, (first if pointer == "first" else second,))
+    return _on(focus, (sibling(focus.parts[0]),) if len(focus.parts) == 1 else (first, second))
+
+
+def _guess(focus: _Focus, family: str) -> _Focus:
+    """Any reading that comes to mind. The same subject gets the same guess, so a failure can be repeated."""
+    part = focus.parts[-1] if focus.parts else FAMILIES[family][0]
+    parts = list(FAMILY_OF)
+    readings = (
+        _on(focus, (sibling(part),)),
+        _on(replace(focus, pump=OTHER_PUMP[focus.pump or NOVA]), (part,)),
+        _on(focus, (parts[(parts.index(part) + 2) % len(parts)],)),
+        _on(focus, (part,)),
+    )
+    return readings[zlib.crc32(" ".join((part, *focus.facts)).encode()) % len(readings)]
+
+
+def _aside(heard: Heard, focus: _Focus, version: Version, wording: Wording) -> str:
+    if heard.topic:
+        return wording.topics[heard.topic].answer
+    if heard.pump:
+        return wording.replies["pump_noted"].format(pump=heard.pump)
+    if "thanks" in heard.cues:
+        return wording.replies["welcome"]
+    if heard.cues & {"greeting", "question"} and "somebody_else" not in heard.cues:
+        return wording.replies["help"]
+    if version.careful and focus.pump:
+        return wording.replies["still"].format(pump=focus.pump)
+    return wording.replies["noted"]
+
+
+def _from_catalogue(heard: Heard, focus: _Focus, version: Version, wording: Wording) -> str:
+    pump = focus.pump or NOVA
+    if focus.parts:
+        facts = focus.facts or ("number",)
+        text = " ".join(_fact(pump, part, fact, wording) for part in focus.parts for fact in facts)
+    else:
+        text = _listing(focus.family or "", wording)
+    if heard.pump == pump or (version.careful and focus.pump):
+        text = wording.replies["for_pump"].format(pump=pump, answer=text)
+    if version.careful and heard.pointer and not heard.parts and len(focus.parts) == 1:
+        text = wording.replies["you_mean"].format(part=wording.parts[focus.parts[0]].the, answer=text)
+    return text
+
+
+def _listing(family: str, wording: Wording) -> str:
+    first, second = (wording.parts[part].the for part in FAMILIES[family])
+    return wording.replies["listing"].format(
+        family=wording.families[family].plural, first=first, second=second
+    )
+
+
+def _fact(pump: str, part: str, fact: str, wording: Wording) -> str:
+    item = ITEMS[pump, part]
+    return sentence(
+        wording.facts[fact].answer.format(
+            part=wording.parts[part].the,
+            number=item.number,
+            value=wording.value(pump, part, fact) if fact in FACTS else "",
+            stock=wording.replies["in_stock" if item.in_stock else "to_order"],
+        )
+    )
