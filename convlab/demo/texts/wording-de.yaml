@@ -112,7 +112,7 @@ heard:
   somebody_else: >-
     (?:nachbar|kolleg|freund|bruder|schwester|chef|vater|mutter|jemand)\w*
     (?:\w+ ){0,5}?(?:classic|nova|(?:ältere|alte|aktuelle|neuere|neue)\w? \w+)
-  ruled_out: (?:nicht(?: mehr)?|statt|anstatt|anstelle) (?:für |um )?(?:die|das|der|eine?) \w+|(?:keine|nicht) (?:classic|nova)
+  ruled_out: '(?:nicht(?: mehr)?|statt|anstatt|anstelle) (?:für |um )?(?:die|das|der|eine?) \w+|(?:keine|nicht) (?:classic|nova)'
   other_pump: anderen? (?:pumpe|variante|modell)
   several: dichtungen|ventile|siebe|(?:welche|die|für) lager
   both: beiden?|jeweils

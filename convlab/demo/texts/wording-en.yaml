@@ -77,7 +77,7 @@ topics:
     question: When is your parts desk open?
     expect: Monday to Friday
   returns:
-    heard: returns?|send \w+(?: \w+){0,3} back|refund
+    heard: 'returns?|send \w+(?: \w+){0,3} back|refund'
     answer: You can return unused parts within 30 days.
     question: Can I send an unused part back?
     expect: 30 days
@@ -112,7 +112,7 @@ heard:
   somebody_else: >-
     (?:neighbou?r|colleague|friend|brother|sister|boss|father|mother|someone|somebody)s?(?:'s)?
     (?:\w+ ){0,4}?(?:(?:has|have|had|owns?|runs?|uses?|got|bought|is|swears by|likes?) (?:the |an? )?)?(?:classic|nova|(?:older|old|current|newer|new) \w+)
-  ruled_out: (?:not|\w+n't(?: have| mean)?|instead of|rather than|no longer have) (?:for )?(?:the|an?) \w+|not (?:classic|nova)
+  ruled_out: '(?:not|\w+n''t(?: have| mean)?|instead of|rather than|no longer have) (?:for )?(?:the|an?) \w+|not (?:classic|nova)'
   other_pump: other (?:pump|variant|model)
   several: seals|bearings|valves|strainers|filters|gaskets
   both: both|each|the two
