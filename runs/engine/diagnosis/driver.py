@@ -1,0 +1,47 @@
+"""Conducts studies in memory. The workers do the same with rows: see `runs.diagnosis.advance`."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+
+from cases.script import Case
+from runs.engine.diagnosis.finding import Finding
+from runs.engine.diagnosis.lab import Order, Study, key_of
+from runs.engine.diagnosis.rounds import DEFAULT_CAP, Progress, next_round
+from runs.engine.played import Played
+
+Play = Callable[[Case], Awaitable[Played]]
+"""Plays a script as a fresh conversation. It is called many times at once, and sets its own limit."""
+
+
+def greatest_cost(studies: Sequence[Study]) -> int:
+    return sum(study.greatest_cost for study in _distinct(studies))
+
+
+async def conduct(studies: Sequence[Study], play: Play, *, cap: int = DEFAULT_CAP) -> list[Finding]:
+    """The finding of each study. Equal ones, as from the repeats of a run, are conducted once."""
+    distinct = _distinct(studies)
+    going = {index: Progress(study, {}, 0) for index, study in enumerate(distinct)}
+    findings: dict[int, Finding] = {}
+    while going:
+        orders = {}
+        for index, it in zip(list(going), next_round(list(going.values()), cap), strict=True):
+            if isinstance(it, Finding):
+                findings[index] = it
+                del going[index]
+            elif it:
+                orders[index] = it
+        cap -= sum(order.cost for order in orders.values())
+        advanced = await asyncio.gather(*(_carry_out(it, going[index], play) for index, it in orders.items()))
+        going.update(zip(orders, advanced, strict=True))
+    return [findings[distinct.index(study)] for study in studies]
+
+
+async def _carry_out(order: Order, progress: Progress, play: Play) -> Progress:
+    played = await asyncio.gather(*(play(order.script) for _ in range(order.times)))
+    key = key_of(order.script)
+    tries = {**progress.tries, key: [*progress.tries.get(key, ()), *played]}
+    return Progress(progress.study, tries, progress.spent + order.cost)
+
+
+def _distinct(studies: Sequence[Study]) -> list[Study]:
+    return [study for index, study in enumerate(studies) if study not in studies[:index]]

@@ -1,0 +1,118 @@
+"""A study is straight-line code that asks a lab for readings.
+
+The lab holds what has been played so far. Where that is not enough it interrupts the study, which is run
+again from the top once the missing scripts are played. So a study keeps no state, and any worker can go on.
+"""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from cases.checks.base import Check
+from cases.script import Case, Examples, Turn
+from runs.engine.diagnosis.finding import Finding, Reading, Variation
+from runs.engine.diagnosis.proof import mark
+from runs.engine.played import Played
+
+TRIES = 3
+
+Tries = Mapping[str, Sequence[Played]]
+"""The conversations that were played, oldest first, by the key of their script."""
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """A script to play, each time as a fresh conversation."""
+
+    script: Case
+    times: int
+    readings: tuple[Reading, ...]  # What the study has seen up to here.
+
+    @property
+    def cost(self) -> int:
+        return self.times * calls(self.script)
+
+
+class _UnplayedError(Exception):
+    def __init__(self, order: Order) -> None:
+        self.order = order
+
+
+class Lab:
+    def __init__(self, tries: Tries) -> None:
+        self._tries = tries
+        self._readings: dict[str, Reading] = {}
+
+    @property
+    def readings(self) -> tuple[Reading, ...]:
+        return tuple(self._readings.values())
+
+    def read(self, variation: Variation, case: Case, times: int = TRIES, distance: int = 0) -> Reading:
+        marks = tuple(mark(case, played) for played in self.played(case, times))
+        reading = Reading(key=key_of(script_of(case)), variation=variation, marks=marks, distance=distance)
+        self._readings[reading.key] = reading
+        return reading
+
+    def played(self, case: Case, times: int) -> Sequence[Played]:
+        script = script_of(case)
+        tries = self._tries.get(key_of(script), ())
+        if len(tries) < times:
+            raise _UnplayedError(Order(script, times - len(tries), self.readings))
+        return tries[:times]
+
+    def fresh(self) -> "Lab":
+        """A lab with the same conversations, whose readings are kept apart."""
+        return Lab(self._tries)
+
+
+class Study(Protocol):
+    @property
+    def subject(self) -> Case: ...
+
+    @property
+    def greatest_cost(self) -> int:
+        """The most calls that its experiments can take, retries and tool rounds aside."""
+
+    def conclude(self, lab: Lab) -> Finding: ...
+
+
+def step(study: Study, tries: Tries) -> Order | Finding:
+    """What to play next, or the finding once enough has been played."""
+    try:
+        return study.conclude(Lab(tries))
+    except _UnplayedError as unplayed:
+        return unplayed.order
+
+
+def script_of(case: Case) -> Case:
+    """What is played of a case. The judge is paid only for the last turn, which is the one under study."""
+    *earlier, last = case.turns
+    turns = [_bare(turn, _rules(turn.expect)) for turn in earlier]
+    turns.append(_bare(last, (*last.expect, *(it for it in case.always if any(it.properties())))))
+    return Case(
+        id=case.id, language=case.language, terms=case.terms, always=_rules(case.always), turns=tuple(turns)
+    )
+
+
+def key_of(script: Case) -> str:
+    # Stored JSON may come back with its keys in another order.
+    text = json.dumps(script.dump(), sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
+
+
+def calls(case: Case) -> int:
+    """The calls to the assistant and the judge that one try takes."""
+    checks = (*case.turns[-1].expect, *case.always)
+    return len(case.turns) + len({sentence for check in checks for sentence in check.properties()})
+
+
+def _rules(checks: Sequence[Check]) -> tuple[Check, ...]:
+    return tuple(check for check in checks if not any(check.properties()))
+
+
+def _bare(turn: Turn, expect: tuple[Check, ...]) -> Turn:
+    return turn.model_copy(
+        update={"expect": expect, "means": "", "stands_alone": False, "examples": Examples()}
+    )

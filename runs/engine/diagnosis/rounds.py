@@ -1,0 +1,41 @@
+"""Many studies advance together in rounds, under one cap on calls."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from runs.engine.diagnosis import reasons
+from runs.engine.diagnosis.finding import Finding
+from runs.engine.diagnosis.lab import Order, Study, Tries, step
+
+DEFAULT_CAP = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    study: Study
+    tries: Tries
+    spent: int  # The calls of all that was ordered for it.
+
+
+def next_round(studies: Sequence[Progress], calls_left: int) -> list[Order | Finding | None]:
+    """For each study: what to play now, its finding, or None where it has to wait for a later round.
+
+    Earlier studies reserve all that they may still need, so that a tight cap gives some findings rather than
+    many beginnings. If no order is given, every study has its finding.
+    """
+    steps = [step(it.study, it.tries) for it in studies]
+    granted: list[Order | Finding | None] = []
+    for progress, it in zip(studies, steps, strict=True):
+        if isinstance(it, Finding):
+            granted.append(it)
+        elif it.cost <= calls_left:
+            granted.append(it)
+            calls_left -= max(it.cost, progress.study.greatest_cost - progress.spent)
+        else:
+            granted.append(None)
+    if any(isinstance(it, Order) for it in granted):
+        return granted
+    return [
+        it if isinstance(it, Finding) else Finding(reason=reasons.capped(), readings=it.readings)
+        for it in steps
+    ]
