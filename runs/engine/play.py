@@ -22,6 +22,7 @@ class Cue:
     place: str = ""
     last: bool = False
     usage: Usage = field(default_factory=Usage)
+    goal: tuple[Check, ...] = ()  # Tested too, but a later reply may be the one to pass them.
 
 
 class User(Protocol):
@@ -68,9 +69,10 @@ async def play(
         else:
             turn = turn.model_copy(update={"reply": reply})
             checks = (*cue.turn.expect, *user.always)
-            judged, usage = await _judged(judge, checks, [*turns, turn])
-            results = check_reply(checks, reply, replace(context, judged=judged))
-            turn = turn.model_copy(update={"results": results, "overhead": cue.usage + usage})
+            judged, usage = await _judged(judge, (*cue.goal, *checks), [*turns, turn])
+            tested = check_reply((*cue.goal, *checks), reply, replace(context, judged=judged))
+            goal, results = tested[: len(cue.goal)], tested[len(cue.goal) :]
+            turn = turn.model_copy(update={"goal": goal, "results": results, "overhead": cue.usage + usage})
         turns.append(turn)
         if on_turn:
             await on_turn(turn)

@@ -20,6 +20,7 @@ class Ended(StrEnum):
 class Ending(Value):
     ended: Ended
     reason: Reason | None = None
+    usage: Usage = Usage()  # What a simulated user spent on an answer that became no turn.
 
 
 class PlayedTurn(Exchange):
@@ -31,6 +32,7 @@ class PlayedTurn(Exchange):
     last: bool = False  # A simulated user said that it was done with this message.
     error: Reason | None = None
     results: tuple[Result, ...] = ()
+    goal: tuple[Result, ...] = ()  # How near a scenario's goal is; no part of the verdict.
     overhead: Usage = Usage()  # What the judge and the simulated user spent on this turn.
 
     @property
