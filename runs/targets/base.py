@@ -1,13 +1,15 @@
 """The small interface that every protocol shares."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from typing import Annotated, Any, Protocol
+from typing import Annotated, Any, ClassVar, Protocol
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
+from cases.i18n import gettext_noop
 from cases.reasons import Reason
-from cases.transcript import Exchange, Reply
+from cases.transcript import Exchange, Reply, Usage
 from cases.values import Value
+from runs.targets.fields import Address, Group, Shown
 
 Pace = Callable[[], Awaitable[None]]
 """Awaited before every request, retries included; returns when the request may go."""
@@ -28,20 +30,51 @@ class TargetError(Exception):
 class Settings(Value):
     """What a run records about its target. Each protocol adds its own fields, and none is a secret."""
 
+    label: ClassVar[str]  # The protocol in plain words, marked with gettext_noop.
+    help: ClassVar[str]  # When to choose it, marked likewise.
+
     protocol: str
-    url: str
-    timeout: Annotated[float, Field(gt=0, le=3600)] = 60
-    retries: Annotated[int, Field(ge=0, le=10)] = 3
-    price_in: Annotated[float, Field(ge=0)] = 0  # Per million tokens.
-    price_out: Annotated[float, Field(ge=0)] = 0
+    url: Address
+    timeout: Annotated[
+        float,
+        Field(gt=0, le=3600, title=gettext_noop("Time-out in seconds")),
+        Shown(Group.LIMITS, gettext_noop("How long one request may take.")),
+    ] = 60
+    retries: Annotated[
+        int,
+        Field(ge=0, le=10, title=gettext_noop("Retries")),
+        Shown(Group.LIMITS, gettext_noop("After a time-out, a lost connection or a busy server.")),
+    ] = 3
+    price_in: Annotated[
+        float,
+        Field(ge=0, allow_inf_nan=False, title=gettext_noop("Price of a million tokens sent")),
+        Shown(Group.PRICES),
+    ] = 0
+    price_out: Annotated[
+        float,
+        Field(ge=0, allow_inf_nan=False, title=gettext_noop("Price of a million tokens received")),
+        Shown(Group.PRICES),
+    ] = 0
 
     @property
     def stateless(self) -> bool:
         """Whether every request carries the whole history, so that a conversation can be resumed."""
         return True
 
+    def usage(self, tokens_in: object, tokens_out: object) -> Usage:
+        """What a request cost, from the counts that the server gave, whatever they are."""
+        sent, received = (n if type(n) is int and 0 < n < 2**31 else 0 for n in (tokens_in, tokens_out))
+        cost = (sent * self.price_in + received * self.price_out) / 1e6
+        return Usage(tokens_in=sent, tokens_out=received, cost=cost)
+
+    def open(self, secrets: "Secrets", pace: Pace | None) -> "Client":
+        """Import the protocol's client, which is slow, and open it."""
+        raise NotImplementedError
+
 
 class Secrets(Value):
+    model_config = ConfigDict(hide_input_in_errors=True)
+
     key: Annotated[str, Field(repr=False)] = ""
     headers: Annotated[dict[str, str], Field(repr=False)] = {}
 

@@ -1,0 +1,98 @@
+"""The kinds of value that settings are made of, and how a form shows them."""
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated
+from urllib.parse import parse_qsl, urlsplit
+
+from pydantic import AfterValidator
+
+from cases.i18n import gettext as _
+from cases.values import Text
+
+_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_FRAMING_HEADERS = {"content-length", "transfer-encoding"}
+_SECRET_NAME = re.compile(r"(^|[-_])(authorization|cookie|(api)?key|token|secret|password)$", re.IGNORECASE)
+
+
+class Group(StrEnum):
+    """The parts of a target's form, in their order."""
+
+    BASICS = "basics"
+    REQUEST = "request"
+    ANSWER = "answer"
+    STREAM = "stream"
+    MODEL = "model"
+    HEADERS = "headers"
+    LIMITS = "limits"
+    PRICES = "prices"
+
+
+class Input(StrEnum):
+    """What a form asks for, where the setting's type does not say."""
+
+    PROSE = "prose"
+    CODE = "code"
+    TEMPLATE = "template"
+    JSON = "json"
+    PARAMETERS = "parameters"
+    HEADERS = "headers"
+
+
+@dataclass(frozen=True, eq=False)
+class Shown:
+    """Annotates a setting. The texts are marked with gettext_noop."""
+
+    group: Group
+    help: str = ""
+    input: Input | None = None
+    example: str = ""
+    choices: dict[str, str] | None = None
+
+
+def checked_address(url: str) -> str:
+    url = url.strip()
+    try:
+        parts = urlsplit(url)
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or " " in url or not url.isprintable():
+        raise ValueError(_("Give a whole address that starts with http:// or https://."))
+    if "@" in parts.netloc or any(_gives_away(name, value) for name, value in parse_qsl(parts.query)):
+        raise ValueError(
+            _("Runs show the address, so it must not hold a key or password. Give that as the key.")
+        )
+    if "{" in parts.netloc:
+        raise ValueError(_("The host's name must be written out."))
+    return url
+
+
+def sendable_headers(headers: dict[str, str]) -> dict[str, str]:
+    """The headers, or a ValueError that quotes no value."""
+    for name, value in headers.items():
+        if not _HEADER_NAME.fullmatch(name):
+            raise ValueError(_("A header's name may hold only letters, digits and hyphens."))
+        if name.lower() in _FRAMING_HEADERS:
+            raise ValueError(_("The header %(name)s is set automatically.") % {"name": name})
+        if not value.isprintable():
+            raise ValueError(
+                _("The header %(name)s holds a line break or an invisible character.") % {"name": name}
+            )
+    return headers
+
+
+def _open_headers(headers: dict[str, str]) -> dict[str, str]:
+    for name, value in headers.items():
+        if _gives_away(name, value):
+            raise ValueError(_("%(name)s looks like a secret. Put it under secret headers.") % {"name": name})
+    return headers
+
+
+def _gives_away(name: str, value: str) -> bool:
+    return bool(_SECRET_NAME.search(name)) and "{{" not in value
+
+
+Address = Annotated[str, AfterValidator(checked_address)]
+Headers = Annotated[dict[str, Text], AfterValidator(sendable_headers), AfterValidator(_open_headers)]

@@ -1,0 +1,1 @@
+"""Chat completions, as OpenAI, Azure, vLLM, Ollama and llama.cpp offer them."""

@@ -1,0 +1,158 @@
+"""Conversations with an OpenAI-compatible server, tool loop included."""
+
+import secrets as tokens
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+from cases.transcript import Exchange, Reply, ToolCall, Usage
+from runs.targets import reasons
+from runs.targets.base import Pace, Secrets
+from runs.targets.data import cleaned, dumps
+from runs.targets.failures import Failure
+from runs.targets.openai.completion import Completion, read_completion
+from runs.targets.openai.params import Changes, changed, next_change
+from runs.targets.openai.sdk import Completions
+from runs.targets.openai.settings import OpenAISettings
+from runs.targets.outgoing import Outgoing
+from runs.targets.replies import usable
+from runs.targets.retries import Success, persist
+
+TOOL_ROUNDS = 8
+
+_NO_RESULT = "No result is available."  # Servers refuse a history in which a call has no result.
+
+
+class OpenAIClient:
+    """A Client and a Model. The server keeps nothing, so it is also every conversation's Session."""
+
+    def __init__(self, settings: OpenAISettings, secrets: Secrets, pace: Pace | None) -> None:
+        self._settings = settings
+        self._pace = pace
+        self._outgoing = Outgoing(secrets)
+        self._completions = Completions(settings, secrets, self._outgoing)
+        self._changes: Changes = {}
+
+    def session(self) -> Self:
+        return self
+
+    async def close(self) -> None:
+        await self._outgoing.close()
+
+    async def send(self, history: Sequence[Exchange], user: str, tool_results: Mapping[str, str]) -> Reply:
+        messages = [*self._opening(history), {"role": "user", "content": user}]
+        tools = {"tools": self._settings.tools} if self._settings.tools else {}
+        rounds: list[Success[Completion]] = []
+        calls: list[ToolCall] = []
+        steps: list[dict[str, Any]] = []
+        for _ in range(TOOL_ROUNDS):
+            rounds.append(await self._ask({"messages": messages + steps, **tools}, self._settings.params))
+            completion = rounds[-1].value
+            if not completion.tool_calls:
+                usable(Reply(text=completion.text, thinking=completion.thinking))
+                steps += [{"role": "assistant", "content": completion.text}] if steps else []
+                return self._reply(rounds, calls, steps)
+            answered = [_answered(call, tool_results) for call in completion.tool_calls]
+            calls += answered
+            steps += _tool_messages(completion, answered)
+            if any(call.result is None for call in answered):
+                return self._reply(rounds, calls, steps)
+        raise Failure(reasons.tool_loop(rounds=TOOL_ROUNDS))
+
+    async def complete(
+        self,
+        messages: Sequence[Mapping[str, str]],
+        *,
+        schema: Mapping[str, Any] | None = None,
+        params: Mapping[str, Any] | None = None,
+    ) -> Reply:
+        wanted = {**self._settings.params, **(params or {})}
+        if schema:
+            strict = schema.get("additionalProperties") is False
+            shape = {"name": "answer", "schema": schema, "strict": strict}
+            wanted["response_format"] = {"type": "json_schema", "json_schema": shape}
+        body = {"messages": [cleaned(dict(message)) for message in messages]}
+        return usable(self._reply([await self._ask(body, wanted, our_schema=bool(schema))]))
+
+    def _opening(self, history: Sequence[Exchange]) -> list[Any]:
+        prompt = self._settings.system_prompt
+        messages: list[Any] = [{"role": "system", "content": prompt}] if prompt else []
+        for exchange in history:
+            if exchange.user:
+                messages.append({"role": "user", "content": exchange.user})
+            if reply := exchange.reply:
+                messages += reply.steps or [{"role": "assistant", "content": reply.text}]
+        return messages
+
+    async def _ask(
+        self, body: Mapping[str, Any], params: Mapping[str, Any], *, our_schema: bool = False
+    ) -> Success[Completion]:
+        changes = dict(self._changes)
+        while True:  # Each round renames or drops a parameter, so it ends.
+            sent, notes = changed(params, changes)
+            attempt = partial(self._once, {"model": self._settings.model, **body, **sent})
+            try:
+                success = await persist(attempt, retries=self._settings.retries, pace=self._pace)
+            except Failure as failure:
+                answer = None if failure.down else failure.answer
+                if not (answer and (change := next_change(answer, params, changes, our_schema=our_schema))):
+                    raise
+                changes |= change
+            else:
+                self._changes |= changes  # Only now is it known that the changes were the cure.
+                return replace(success, notes=success.notes + notes)
+
+    async def _once(self, body: Mapping[str, Any]) -> Completion:
+        return read_completion(await self._completions.create(body), self._outgoing.hider)
+
+    def _reply(
+        self, rounds: Sequence[Success[Completion]], calls: Sequence[ToolCall] = (), steps: Sequence[Any] = ()
+    ) -> Reply:
+        notes = [note for it in rounds for note in it.notes]
+        notes += [reasons.no_tool_result(name=call.name) for call in calls if call.result is None]
+        return Reply(
+            text="\n\n".join(it.value.text for it in rounds if it.value.text.strip()),
+            thinking="\n\n".join(it.value.thinking for it in rounds if it.value.thinking),
+            tool_calls=tuple(calls),
+            seconds=sum(it.seconds for it in rounds),
+            usage=sum((self._settings.usage(*it.value.tokens) for it in rounds), Usage()),
+            notes=tuple(note for at, note in enumerate(notes) if note not in notes[:at]),
+            steps=tuple(steps),
+        )
+
+
+def _answered(call: ToolCall, results: Mapping[str, str]) -> ToolCall:
+    # Some local servers give no id. Nine letters and digits are the only kind that Mistral's models take.
+    return call.model_copy(
+        update={"result": results.get(call.name), "id": call.id or tokens.token_hex(5)[:9]}
+    )
+
+
+def _tool_messages(completion: Completion, calls: Sequence[ToolCall]) -> list[dict[str, Any]]:
+    """The assistant's message, with extras such as signed reasoning left in, and then the results."""
+    message = {key: value for key, value in completion.message.items() if value}
+    message |= {
+        "role": "assistant",
+        "content": completion.text or None,
+        "tool_calls": [_as_sent(raw, call) for raw, call in zip(message["tool_calls"], calls, strict=True)],
+    }
+    results = [
+        {
+            "role": "tool",
+            "tool_call_id": call.id,
+            "content": _NO_RESULT if call.result is None else call.result,
+        }
+        for call in calls
+    ]
+    return [message, *results]
+
+
+def _as_sent(raw: Any, call: ToolCall) -> dict[str, Any]:
+    arguments = call.arguments if isinstance(call.arguments, str) else dumps(call.arguments)
+    extra = raw if isinstance(raw, dict) and "function" in raw else {}
+    return extra | {
+        "id": call.id,
+        "type": "function",
+        "function": {"name": call.name, "arguments": arguments},
+    }

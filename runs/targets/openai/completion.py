@@ -1,0 +1,103 @@
+"""Reading one chat completion, whole or streamed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from cases.thinking import split_thinking
+from cases.transcript import ToolCall
+from runs.targets import reasons
+from runs.targets.data import cleaned
+from runs.targets.events import DONE, EventReader, is_stream
+from runs.targets.failures import Failure
+from runs.targets.hiding import Hider
+from runs.targets.replies import read_json, reported_error, text_of, thinking_of, tool_call
+
+_CUT_OFF = ("length", "max_tokens", "model_length")
+_STOPPED = ("content_filter", "error", "abort", "insufficient_system_resource")
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    text: str
+    thinking: str
+    tool_calls: tuple[ToolCall, ...]
+    message: dict[str, Any]
+    tokens: tuple[object, object]
+
+
+def read_completion(answer: str, hider: Hider) -> Completion:
+    data = _joined(answer, hider) if is_stream(answer) else read_json(answer, hider)
+    choice = _choice(data, hider)
+    if not isinstance(message := choice.get("message"), dict):
+        raise Failure(reasons.not_a_completion(detail=hider.excerpt(answer)))
+    if (finish := choice.get("finish_reason")) in _CUT_OFF:
+        raise Failure(reasons.cut_off())
+    if finish in _STOPPED:
+        raise Failure(reasons.stopped(cause=finish))
+    content = message.get("content")
+    thinking, text = split_thinking(text_of(content) or text_of(message.get("refusal")))
+    usage = _object(data.get("usage"))
+    return Completion(
+        text=text,
+        thinking="\n\n".join(filter(None, (_reasoning(message), thinking_of(content), thinking))),
+        tool_calls=tuple(tool_call(call, hider) for call in _list(message.get("tool_calls"))),
+        message=message,
+        tokens=(usage.get("prompt_tokens"), usage.get("completion_tokens")),
+    )
+
+
+def _choice(data: Any, hider: Hider) -> dict[str, Any]:
+    if _object(data).get("error"):
+        raise reported_error(data, hider)
+    choices = map(_object, _list(_object(data).get("choices")))
+    return next((choice for choice in choices if not choice.get("index")), {})
+
+
+def _reasoning(message: dict[str, Any]) -> str:
+    return text_of(message.get("reasoning_content") or message.get("reasoning"))
+
+
+def _joined(stream: str, hider: Hider) -> dict[str, Any]:
+    """The completion that a stream's chunks add up to."""
+    reader = EventReader()
+    events = reader.feed(stream)
+    deltas, finish, usage = [], None, None
+    for event in events:
+        if event.data.strip() not in ("", DONE):
+            chunk = read_json(event.data, hider)
+            choice = _choice(chunk, hider)
+            deltas.append(_object(choice.get("delta")))
+            finish = choice.get("finish_reason") or finish
+            usage = _object(chunk).get("usage") or usage
+    if not (finish or any(event.data.strip() == DONE for event in (*events, *reader.rest()))):
+        raise Failure(reasons.stream_cut(), passing=True)
+    message = {
+        "content": "".join(text_of(delta.get("content") or delta.get("refusal")) for delta in deltas),
+        "reasoning_content": "".join(_reasoning(it) + thinking_of(it.get("content")) for it in deltas),
+        "tool_calls": _joined_calls(
+            [_object(it) for delta in deltas for it in _list(delta.get("tool_calls"))]
+        ),
+    }
+    # Once more, since an echoed key comes in pieces too.
+    return {
+        "choices": [{"message": cleaned(message, hider.in_reply), "finish_reason": finish}],
+        "usage": usage,
+    }
+
+
+def _joined_calls(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    calls: dict[str, dict[str, Any]] = {}
+    for piece in pieces:
+        blank = {"type": "function", "id": piece.get("id"), "function": {"name": "", "arguments": ""}}
+        function = calls.setdefault(str(piece.get("index", piece.get("id"))), blank)["function"]
+        for key in function:
+            function[key] += text_of(_object(piece.get("function")).get(key))
+    return list(calls.values())
+
+
+def _object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []

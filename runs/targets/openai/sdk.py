@@ -1,0 +1,76 @@
+"""The openai SDK, blind to the environment and sending through our one exit."""
+
+from collections.abc import Mapping
+from typing import Any
+from urllib.parse import urlsplit
+
+import httpx2
+import openai
+
+from runs.targets.base import Secrets
+from runs.targets.openai.settings import OpenAISettings
+from runs.targets.outgoing import Outgoing
+
+_PATH = "/chat/completions"
+
+
+class _Transport(httpx2.AsyncBaseTransport):
+    """Stands in for the SDK's own aiohttp transport, which would dial any address and read any size."""
+
+    def __init__(self, outgoing: Outgoing, timeout: float) -> None:
+        self._outgoing = outgoing
+        self._timeout = timeout
+
+    async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
+        # aiohttp names the encodings that it can unpack itself.
+        headers = {name: it for name, it in request.headers.items() if name != "accept-encoding"}
+        answer = await self._outgoing.post(
+            str(request.url), request.content, headers=headers, timeout=self._timeout
+        )
+        return httpx2.Response(answer.status, text=answer.text)
+
+
+class _Sdk(openai.AsyncOpenAI):
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        # The SDK's would hold OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, for any server.
+        return {
+            "Accept": "application/json",
+            "Content-Type": "application/json",
+            "User-Agent": self.user_agent,
+        }
+
+
+class Completions:
+    def __init__(self, settings: OpenAISettings, secrets: Secrets, outgoing: Outgoing) -> None:
+        self._url = _completions_url(settings.url)
+        self._headers = _headers(settings, secrets)
+        self._sdk = _Sdk(
+            api_key="",  # None would mean OPENAI_API_KEY. Ours is among the headers.
+            admin_api_key="",
+            base_url="http://unused.invalid",  # Each request has its whole address, with Azure's query.
+            max_retries=0,
+            http_client=openai.DefaultAioHttpClient(
+                transport=_Transport(outgoing, settings.timeout), trust_env=False, follow_redirects=False
+            ),
+        )
+
+    async def create(self, body: Mapping[str, Any]) -> str:
+        """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
+        response = await self._sdk.post(
+            self._url, cast_to=httpx2.Response, body=body, options={"headers": self._headers}
+        )
+        return response.text
+
+
+def _completions_url(base: str) -> str:
+    parts = urlsplit(base)
+    return parts._replace(path=parts.path.rstrip("/").removesuffix(_PATH) + _PATH, fragment="").geturl()
+
+
+def _headers(settings: OpenAISettings, secrets: Secrets) -> dict[str, str | openai.Omit]:
+    headers: dict[str, str | openai.Omit] = {"authorization": openai.omit}
+    if key := secrets.key.strip():
+        azure = "/openai/deployments/" in settings.url or "api-version=" in settings.url
+        headers |= {"api-key": key} if azure else {"authorization": f"Bearer {key}"}
+    return headers | {name.lower(): it for name, it in (settings.headers | secrets.headers).items()}

@@ -1,0 +1,135 @@
+"""The one exit for outgoing requests: no redirects, no link-local addresses, no endless answers."""
+
+import asyncio
+import codecs
+import ipaddress
+import socket
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from runs.targets import reasons
+from runs.targets.base import Secrets
+from runs.targets.failures import Answer, Failure, refusal
+from runs.targets.hiding import Hider
+
+LARGEST_ANSWER = 2_000_000  # Bytes, after unpacking.
+LARGEST_STREAM = 20_000_000  # Each word of a stream comes in an envelope of its own.
+
+# Where clouds hand out their machines' credentials outside the link-local ranges: AWS, Google, Alibaba.
+_METADATA = {ipaddress.ip_address(it) for it in ("fd00:ec2::254", "fd20:ce::254", "100.100.100.200")}
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+class _Barred(OSError):
+    pass
+
+
+def is_barred(address: str) -> bool:
+    """Whether an IP address is never dialled. Loopback and private ones are fine: models live there."""
+    ip = ipaddress.ip_address(address.partition("%")[0])
+    if isinstance(ip, ipaddress.IPv6Address) and (ip.ipv4_mapped or ip in _NAT64):
+        ip = ipaddress.IPv4Address(ip.packed[-4:])
+    return ip.is_link_local or ip in _METADATA
+
+
+def _guarded_socket(info: tuple[Any, ...]) -> socket.socket:
+    # The check comes after the name is resolved, so that no trick of spelling or DNS gets round it.
+    family, kind, proto, _, address = info
+    if is_barred(address[0]):
+        raise _Barred
+    return socket.socket(family, kind, proto)
+
+
+class Outgoing:
+    """A pool of connections, made inside the event loop. It reads no proxy or login from the environment."""
+
+    def __init__(self, secrets: Secrets | None = None, *, keep_alive: bool = True) -> None:
+        self.hider = Hider(secrets or Secrets())
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(
+                limit=0, force_close=not keep_alive, socket_factory=_guarded_socket
+            ),
+            cookie_jar=aiohttp.DummyCookieJar(),  # A shared jar would join conversations that must be apart.
+            timeout=aiohttp.ClientTimeout(),
+            headers={"User-Agent": "convlab", "Content-Type": "application/json"},
+        )
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def close(self) -> None:
+        await self._session.close()
+
+    async def post(
+        self,
+        url: str,
+        body: bytes,
+        *,
+        headers: Mapping[str, str] | None = None,
+        timeout: float,
+        until: Callable[[str], bool] | None = None,
+    ) -> Answer:
+        """Send JSON once. Anything but a whole answer with a status of success is a Failure.
+
+        `until` hears each piece of a successful answer, and ends the reading by returning true.
+        """
+        try:
+            async with (
+                asyncio.timeout(timeout),
+                self._session.post(url, data=body, headers=headers, allow_redirects=False) as response,
+            ):
+                succeeded = 200 <= response.status < 300
+                text = await _read(response, until if succeeded else None)
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            # Without its cause, which may quote the address or a header.
+            raise self._meaning(error, url, timeout) from None
+        cookies = {name: it.coded_value for name, it in response.cookies.items()}
+        answer = Answer(response.status, response.headers, text, cookies)
+        if not succeeded:
+            raise refusal(answer, self.hider)
+        return answer
+
+    def _meaning(self, error: Exception, url: str, timeout: float) -> Failure:
+        if isinstance(error, ValueError) and not isinstance(error, aiohttp.ClientSSLError):
+            return Failure(reasons.unsendable(), down=True, delivered=False)
+        host = urlsplit(url).netloc.rpartition("@")[2]
+        if isinstance(error, aiohttp.ClientSSLError):
+            detail = self.hider.excerpt(getattr(error.os_error, "verify_message", "") or str(error.os_error))
+            return Failure(reasons.no_tls(host=host, detail=detail), down=True, delivered=False)
+        if isinstance(error, aiohttp.ClientConnectorError):
+            if isinstance(error.os_error, _Barred):
+                return Failure(reasons.barred_address(host=host), down=True, delivered=False)
+            reason = (
+                reasons.unknown_host
+                if isinstance(error, aiohttp.ClientConnectorDNSError)
+                else reasons.unreachable
+            )
+            return Failure(reason(host=host), down=True, passing=True, delivered=False)
+        if isinstance(error, TimeoutError):
+            return Failure(reasons.timed_out(seconds=f"{timeout:g}"), passing=True)
+        return Failure(reasons.connection_lost(host=host), passing=True)
+
+
+async def _read(response: aiohttp.ClientResponse, until: Callable[[str], bool] | None) -> str:
+    limit = LARGEST_STREAM if response.content_type == "text/event-stream" else LARGEST_ANSWER
+    decoder = codecs.getincrementaldecoder(_encoding(response.charset))("replace")
+    pieces, size = [], 0
+    async for chunk in response.content.iter_any():
+        if (size := size + len(chunk)) > limit:
+            raise Failure(reasons.too_large(megabytes=limit // 1_000_000))
+        pieces.append(decoder.decode(chunk))
+        if until and until(pieces[-1]):
+            break
+    return "".join(pieces) + decoder.decode(b"", final=True)
+
+
+def _encoding(charset: str | None) -> str:
+    # JSON is UTF-8, but older servers declare Western European and mean it.
+    western = (charset or "").lower() in ("iso-8859-1", "latin-1", "latin1", "windows-1252")
+    return "cp1252" if western else "utf-8-sig"

@@ -1,0 +1,30 @@
+"""The protocols by name. Importing this is cheap: clients are imported when they are opened."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from cases.i18n import gettext as _
+from runs.targets.base import Client, Model, Pace, Secrets, Settings
+from runs.targets.openai.settings import OpenAISettings
+
+PROTOCOLS: dict[str, type[Settings]] = {"openai": OpenAISettings}
+
+
+def parse_settings(data: Mapping[str, Any]) -> Settings:
+    """The settings of the protocol that the data names, or a ValueError."""
+    protocol = str(data.get("protocol", "openai"))
+    if protocol not in PROTOCOLS:
+        raise ValueError(_("There is no protocol called %(name)s.") % {"name": protocol})
+    return PROTOCOLS[protocol].model_validate(data)
+
+
+def open_client(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Client:
+    """Open an assistant, inside the event loop that will use and close it."""
+    return settings.open(secrets, pace)
+
+
+def open_model(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Model:
+    """Open a judge or a simulated user likewise. The target's own system prompt and tools are not sent."""
+    if not isinstance(settings, OpenAISettings):
+        raise ValueError(_("Only an OpenAI-compatible target can judge or play the user."))
+    return settings.open(secrets, pace)

@@ -1,0 +1,74 @@
+"""The parts of a reply, read the same way for every protocol."""
+
+from contextlib import suppress
+from typing import Any
+
+from cases.transcript import Reply, ToolCall
+from runs.targets import reasons
+from runs.targets.data import cleaned, dumps, loads
+from runs.targets.failures import Failure, complaint
+from runs.targets.hiding import Hider
+
+_THINKING_PARTS = ("thinking", "reasoning")
+
+
+def read_json(text: str, hider: Hider) -> Any:
+    try:
+        return cleaned(loads(text), hider.in_reply)
+    except ValueError:
+        raise Failure(reasons.not_json(detail=hider.excerpt(text) or "–")) from None
+
+
+def reported_error(data: Any, hider: Hider) -> Failure:
+    """An error that came with a status of success, as it must once a stream has begun."""
+    error = data.get("error") if isinstance(data, dict) else None
+    code = error.get("code") if isinstance(error, dict) else None
+    passing = isinstance(code, int) and (code in (408, 429) or 500 <= code < 600)
+    detail = hider.excerpt(complaint(dumps(data)))
+    return Failure(reasons.reported_error(detail=detail or "–"), passing=passing)
+
+
+def text_of(content: Any) -> str:
+    """A text, or a list of parts joined. Parts that are not text, such as pictures, are passed over."""
+    if isinstance(content, str):
+        return content
+    if isinstance(content, list):
+        return "".join(map(text_of, content))
+    if isinstance(content, dict) and content.get("type") not in _THINKING_PARTS:
+        return text_of(content.get("text") or content.get("refusal"))
+    return ""
+
+
+def thinking_of(content: Any) -> str:
+    parts = content if isinstance(content, list) else []
+    return "".join(
+        text_of(part.get("thinking") or part.get("text"))
+        for part in parts
+        if isinstance(part, dict) and part.get("type") in _THINKING_PARTS
+    )
+
+
+def tool_call(data: Any, hider: Hider) -> ToolCall:
+    """A call in OpenAI's shape, or a flat one as Anthropic, LangChain and home-made servers write it."""
+    outer = data if isinstance(data, dict) else {"name": data}
+    call = outer["function"] if isinstance(outer.get("function"), dict) else outer
+    if not (isinstance(name := call.get("name"), str) and name):
+        raise Failure(reasons.bad_tool_call(detail=hider.excerpt(dumps(data))))
+    arguments = next((call[key] for key in ("arguments", "args", "input") if call.get(key) is not None), {})
+    if isinstance(arguments, str):
+        with suppress(ValueError):
+            arguments = cleaned(loads(arguments.strip() or "{}"), hider.in_reply)
+    result = outer.get("result")
+    return ToolCall(
+        name=name,
+        arguments=arguments,
+        result=result if result is None or isinstance(result, str) else dumps(result),
+        id=str(outer.get("id") or ""),
+    )
+
+
+def usable(reply: Reply) -> Reply:
+    """A reply that says nothing would pass every "must not say", so it is an error."""
+    if reply.tool_calls or any(char.isprintable() and not char.isspace() for char in reply.text):
+        return reply
+    raise Failure(reasons.only_thinking() if reply.thinking else reasons.empty())
