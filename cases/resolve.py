@@ -28,9 +28,11 @@ def relative(script: Script, language: Language, terms: Sequence[Term]) -> Scrip
     )
 
 
-def vocabulary_of(script: Case | Scenario) -> Vocabulary:
-    """The vocabulary of a resolved script."""
-    return vocabulary_for(script.terms or (), script.language or "none")
+def vocabulary_of(
+    script: Case | Scenario, language: Language = "none", terms: Sequence[Term] = ()
+) -> Vocabulary:
+    """The script's own vocabulary; for a draft that has none, all of its suite's."""
+    return vocabulary_for(tuple(terms) if script.terms is None else script.terms, script.language or language)
 
 
 def _used(script: Case | Scenario, terms: Sequence[Term]) -> tuple[Term, ...]:
