@@ -1,0 +1,1 @@
+"""A gate's report, the same whether files, a stored run or a server produced it, and its writers."""

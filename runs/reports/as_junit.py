@@ -1,0 +1,100 @@
+"""The report as JUnit XML: one test for each case, in a suite for each of the two kinds."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from html import escape
+
+from cases.i18n import gettext as _
+from cases.script import Kind
+from convlab.terminal import harmless
+from runs.reports import words
+from runs.reports.report import Report
+from runs.reports.values import CaseReport, ConversationReport, Standing
+
+# Not translated: CI servers follow a test from build to build by these names.
+_SETS = {Kind.CONVERSATION: "conversations", Kind.QUESTION: "questions"}
+_ELEMENTS = {
+    Standing.FAIL: "failure",
+    Standing.FLAKY: "failure",
+    Standing.ERROR: "error",
+    Standing.KNOWN: "skipped",
+}
+
+
+def write_junit(report: Report) -> Iterator[str]:
+    about = report.about
+    yield '<?xml version="1.0" encoding="UTF-8"?>\n'
+    totals = _totals(report.counts())
+    yield f"<testsuites{_attributes(name=about.suite, time=f'{about.seconds:.3f}', **totals)}>\n"
+    for kind, name in _SETS.items():
+        if counts := report.counts(kind):
+            yield from _suite(report, kind, f"{about.suite}.{name}", counts)
+    yield "</testsuites>\n"
+
+
+def _suite(report: Report, kind: Kind, name: str, counts: Counter[Standing]) -> Iterator[str]:
+    about = report.about
+    started = about.started_at.strftime("%Y-%m-%dT%H:%M:%S")
+    yield f"<testsuite{_attributes(name=name, timestamp=started, **_totals(counts))}>\n<properties>\n"
+    properties = {"verdict": report.verdict, "partial": json.dumps(about.partial)}
+    for key, value in (properties | about.model_dump(include={"target", "judge", "label", "url"})).items():
+        if value:
+            yield f"<property{_attributes(name=key, value=value)}/>\n"
+    yield "</properties>\n"
+    for case in report.cases(kind=kind):
+        seconds = sum(turn.seconds or 0 for it in case.conversations for turn in it.turns)
+        attributes = _attributes(classname=name, name=case.id, time=f"{seconds:.3f}")
+        yield f"<testcase{attributes}>{_result(case)}</testcase>\n"
+    if notes := "\n".join(words.notes(report)):
+        yield f"<system-out>{_text(notes)}</system-out>\n"
+    yield "</testsuite>\n"
+
+
+def _totals(counts: Counter[Standing]) -> dict[str, int]:
+    return {
+        "tests": counts.total(),
+        "failures": counts[Standing.FAIL] + counts[Standing.FLAKY],
+        "errors": counts[Standing.ERROR],
+        "skipped": counts[Standing.KNOWN],
+    }
+
+
+def _result(case: CaseReport) -> str:
+    if case.standing == Standing.MENDED:
+        return f"<system-out>{_text(_('This known failure now passes.'))}</system-out>"
+    if not (conversation := words.telling(case)):
+        return ""
+    lines = [
+        words.known(case) if case.known_failure else "",
+        words.how_often(case),
+        words.trouble(conversation),
+        words.cause(conversation.diagnosis) if conversation.diagnosis else "",
+    ]
+    # Some CI pages show only the message and some only the text, so each says what went wrong.
+    summary = [line for line in lines if line]
+    text = "\n".join([*filter(None, [case.title]), *summary, *_transcript(conversation)])
+    element = _ELEMENTS[case.standing]
+    attributes = _attributes(message=" — ".join(summary), type=case.standing)
+    return f"<{element}{attributes}>{_text(text)}</{element}>"
+
+
+def _transcript(conversation: ConversationReport) -> Iterator[str]:
+    for turn in conversation.turns:
+        yield f"\n{turn.number}. {_('User')}: {turn.user}"
+        for call in turn.tool_calls:
+            yield f"   {_('Tool call')}: {call.name} {json.dumps(call.arguments, ensure_ascii=False)}"
+        if turn.reply is not None:
+            yield f"   {_('Assistant')}: {turn.reply}"
+        if turn.error:
+            yield f"   [error] {turn.error}"
+        for check in turn.checks:
+            yield f"   [{check.verdict}] {check.reason}"
+
+
+def _attributes(**values: object) -> str:
+    return "".join(f' {name}="{escape(harmless(str(value)))}"' for name, value in values.items())
+
+
+def _text(text: str) -> str:
+    return escape(harmless(text.replace("\r\n", "\n")), quote=False)

@@ -1,0 +1,126 @@
+"""The report as a summary for a terminal or a CI log."""
+
+from collections import defaultdict
+from itertools import islice
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from cases.values import Verdict
+from convlab.terminal import harmless
+from runs.reports import words
+from runs.reports.report import Report
+from runs.reports.values import CaseReport, Standing
+
+_COLOURS = {
+    "pass": "green",
+    "mended": "green",
+    "fail": "red",
+    "flaky": "magenta",
+    "error": "yellow",
+    "incomplete": "yellow",
+    "known": "cyan",
+}
+_DETAILED = 20  # Cases of one standing that are shown with their turn; the next ones get a line.
+_LISTED = 200
+_NAMED = 5  # Cases that are named under one error.
+_QUOTED = 300
+
+
+def print_summary(report: Report) -> None:
+    """The verdict comes last, where the eye lands."""
+    console = Console(highlight=False, soft_wrap=True)
+    counts = report.counts()
+    for standing in reversed(Standing):
+        if counts[standing] and standing != Standing.PASS:
+            console.print(
+                Text(f"{words.STANDINGS[standing]} ({counts[standing]})", f"bold {_COLOURS[standing]}")
+            )
+            lines = _errors(report) if standing == Standing.ERROR else _cases(report, standing)
+            console.print(Text("\n").join(lines), end="\n\n")
+
+    about = report.about
+    console.print(
+        _line(f"{about.suite} on {about.target}" + (f" ({about.label})" * bool(about.label)), "bold")
+    )
+    console.print(Padding(_table(report), (0, 0, 1, 2), expand=False), soft_wrap=False)
+    for note in words.notes(report):
+        console.print(Text.assemble(("Note: ", "yellow"), _line(note)))
+    if about.url:
+        console.print(_line(about.url))
+    verdict = report.verdict.upper() + (" (partial)" if about.partial else "")
+    effort = f"({', '.join(words.effort(report))})"
+    console.print(
+        Text(verdict, f"bold {_COLOURS[report.verdict]}"), words.conclusion(report), Text(effort, "dim")
+    )
+
+
+def _table(report: Report) -> Table:
+    table = Table("", box=None, pad_edge=False, padding=(0, 0, 0, 3))
+    columns = [report.counts(kind) for kind in words.KINDS]
+    for name in words.KINDS.values():
+        table.add_column(name, justify="right")
+    table.add_row("Passed", *(f"{it[Standing.PASS]} of {it.total()}" for it in columns))
+    for standing in Standing:
+        if standing != Standing.PASS and any(it[standing] for it in columns):
+            cells = (Text(str(it[standing]), _COLOURS[standing] if it[standing] else "") for it in columns)
+            table.add_row(words.STANDINGS[standing], *cells)
+    return table
+
+
+def _cases(report: Report, standing: Standing) -> list[Text]:
+    lines = []
+    for number, case in enumerate(islice(report.cases(standing), _LISTED)):
+        if number < _DETAILED:
+            lines += _detailed(case)
+        else:
+            shown = words.telling(case)
+            why = _line(words.trouble(shown) if shown else words.known(case))
+            lines.append(Text.assemble(_line(case.id, "bold", indent=2), "  ", why))
+    if (left := report.counts()[standing] - _LISTED) > 0:
+        lines.append(_line(f"and {left} more; --json, --junit and --html list them all", "dim", indent=2))
+    return lines
+
+
+def _detailed(case: CaseReport) -> list[Text]:
+    lines = [Text.assemble(_line(case.id, "bold", indent=2), _line(case.title, "dim", indent=2))]
+    asides = (words.known(case) if case.known_failure else "", words.how_often(case))
+    lines += [_line(it, indent=4) for it in asides if it]
+    if (shown := words.telling(case)) and (turn := shown.failure):
+        reply = turn.reply or ", ".join(f"calls {call.name}" for call in turn.tool_calls)
+        lines.append(_line(f"Turn {turn.number}: {_clipped(turn.user)}", indent=4))
+        lines.append(_line(f"Reply: {_clipped(reply)}", "dim", indent=4))
+        lines += [
+            _line(f"x {it.reason}", "red", indent=4) for it in turn.checks if it.verdict == Verdict.FAIL
+        ]
+        if shown.diagnosis:
+            lines.append(_line(words.cause(shown.diagnosis), "cyan", indent=4))
+    return lines
+
+
+def _errors(report: Report) -> list[Text]:
+    """An outage hits many cases alike, and is told once."""
+    cases_by_error = defaultdict(list)
+    for case in report.cases(Standing.ERROR):
+        shown = words.telling(case)
+        turn = next((it for it in shown.turns if it.verdict == Verdict.ERROR), None) if shown else None
+        details = [f"turn {turn.number}"] if turn else []
+        details += ["known failure"] * bool(case.known_failure)
+        name = f"{case.id} ({', '.join(details)})" if details else case.id
+        cases_by_error[words.trouble(shown) if shown else ""].append(name)
+    lines = []
+    for error, names in islice(cases_by_error.items(), _LISTED):
+        more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""
+        lines += [_line(error, indent=2), _line(", ".join(names[:_NAMED]) + more, "dim", indent=4)]
+    return lines
+
+
+def _line(text: str, style: str = "", *, indent: int = 0) -> Text:
+    """Always one line, so that a reply cannot pose as a verdict or as a command to a CI runner."""
+    return Text(" " * indent + harmless(" ".join(text.split())) if text else "", style)
+
+
+def _clipped(text: str) -> str:
+    return text if len(text) <= _QUOTED else text[:_QUOTED] + "…"

@@ -1,0 +1,67 @@
+"""From played conversations to the parts of a report, with every reason put into words."""
+
+from collections.abc import Iterable
+
+from cases.i18n import gettext as _
+from cases.script import Case
+from cases.transcript import Usage
+from cases.values import Verdict
+from runs.engine.played import Ended, Played, PlayedTurn
+from runs.engine.verdicts import case_verdict, conversation_verdict
+from runs.reports.values import CaseReport, CheckReport, ConversationReport, TurnReport
+
+
+def case_report(case: Case, conversations: Iterable[ConversationReport]) -> CaseReport:
+    ordered = tuple(sorted(conversations, key=lambda it: (it.wording, it.repeat)))
+    return CaseReport(
+        id=case.id,
+        verdict=case_verdict((it.wording, it.verdict) for it in ordered),
+        kind=case.kind,
+        title=case.title,
+        goal=case.goal,
+        tags=case.tags,
+        known_failure=case.known_failure,
+        conversations=ordered,
+    )
+
+
+def conversation_report(played: Played, wording: int, repeat: int) -> ConversationReport:
+    verdict = conversation_verdict(played)
+    return ConversationReport(
+        verdict=verdict,
+        wording=wording,
+        repeat=repeat,
+        first_failed_turn=played.first_failed_turn,
+        error=_error(played, verdict),
+        usage=sum((turn.spent for turn in played.turns), Usage()),
+        turns=tuple(map(_turn_report, played.turns)),
+    )
+
+
+def _turn_report(turn: PlayedTurn) -> TurnReport:
+    reply = turn.reply
+    return TurnReport(
+        number=turn.number,
+        user=turn.user,
+        reply=reply.text if reply else None,
+        tool_calls=reply.tool_calls if reply else (),
+        standing=turn.standing,
+        verdict=turn.verdict,
+        error=str(turn.error) if turn.error else None,
+        checks=tuple(
+            CheckReport(kind=it.kind, verdict=it.verdict, reason=str(it), evidence=it.evidence)
+            for it in turn.results
+        ),
+        seconds=round(reply.seconds, 3) if reply else None,
+        notes=tuple(map(str, reply.notes)) if reply else (),
+    )
+
+
+def _error(played: Played, verdict: Verdict) -> str | None:
+    if played.ending.ended != Ended.SCRIPT_END:
+        return str(played.ending.reason or _("The conversation was not played to its end."))
+    for turn in played.turns:
+        for result in turn.results:
+            if result.verdict == Verdict.ERROR:
+                return str(result)
+    return _("No check ran on the path that this conversation took.") if verdict == Verdict.ERROR else None

@@ -1,0 +1,84 @@
+"""The report itself. Its transcripts wait in a temporary file, so that its size hardly depends on theirs."""
+
+from collections import Counter
+from collections.abc import Iterator
+from io import SEEK_END
+from tempfile import SpooledTemporaryFile
+from typing import NamedTuple, Self
+
+from cases.script import Kind
+from cases.transcript import Usage
+from cases.values import Verdict
+from runs.engine.verdicts import run_verdict
+from runs.reports.values import About, CaseReport, Standing
+
+_IN_MEMORY = 2**20
+_MOST_NOTES = 20
+
+
+class _Entry(NamedTuple):
+    offset: int
+    kind: Kind
+    standing: Standing
+
+
+class Report:
+    """Cases may be added in any order, and are read in the order of their positions."""
+
+    def __init__(self, about: About) -> None:
+        self.about = about
+        self.usage = Usage()
+        self.turns = 0
+        self.notes: Counter[str] = Counter()  # Retries and dropped parameters, with the turns that had them.
+        self._entries: dict[int, _Entry] = {}
+        self._blocking: set[Verdict] = set()
+        self._any_error = False
+        self._spool = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._spool.close()
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def add(self, case: CaseReport, position: int | None = None) -> None:
+        self.replace(len(self) if position is None else position, case)
+        if not case.known_failure:
+            self._blocking.add(case.verdict)
+        for conversation in case.conversations:
+            self._any_error |= conversation.verdict == Verdict.ERROR
+            self.usage += conversation.usage
+            self.turns += len(conversation.turns)
+            for note in (note for turn in conversation.turns for note in dict.fromkeys(turn.notes)):
+                if note in self.notes or len(self.notes) < _MOST_NOTES:
+                    self.notes[note] += 1
+
+    def replace(self, position: int, case: CaseReport) -> None:
+        """Put a case in place of itself, such as with a diagnosis. The verdict and totals stay."""
+        self._entries[position] = _Entry(self._spool.seek(0, SEEK_END), case.kind, case.standing)
+        self._spool.write(case.model_dump_json().encode() + b"\n")
+
+    @property
+    def verdict(self) -> Verdict:
+        return run_verdict(self._blocking, any_error=self._any_error)
+
+    def counts(self, kind: Kind | None = None) -> Counter[Standing]:
+        return Counter(it.standing for it in self._entries.values() if kind in (None, it.kind))
+
+    def case(self, position: int) -> CaseReport:
+        return CaseReport.model_validate_json(self._line(position))
+
+    def cases(self, standing: Standing | None = None, kind: Kind | None = None) -> Iterator[CaseReport]:
+        for position, entry in sorted(self._entries.items()):
+            if standing in (None, entry.standing) and kind in (None, entry.kind):
+                yield self.case(position)
+
+    def cases_as_json(self) -> Iterator[str]:
+        return (self._line(position).decode() for position in sorted(self._entries))
+
+    def _line(self, position: int) -> bytes:
+        self._spool.seek(self._entries[position].offset)
+        return self._spool.readline().removesuffix(b"\n")

@@ -1,0 +1,105 @@
+"""What a report holds. These are the JSON report's keys, so none may be renamed or removed."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from cases.script import Kind
+from cases.transcript import ToolCall, Usage
+from cases.values import Verdict
+
+
+class Part(BaseModel):
+    """Unknown keys are ignored, since a server may be newer than the command that reads its report."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+
+class CheckReport(Part):
+    kind: str
+    verdict: Verdict
+    reason: str
+    evidence: tuple[tuple[int, int], ...] = ()
+
+
+class TurnReport(Part):
+    number: int
+    user: str
+    reply: str | None = None
+    tool_calls: tuple[ToolCall, ...] = ()
+    standing: tuple[str, ...] = ()
+    verdict: Verdict | None = None
+    error: str | None = None
+    checks: tuple[CheckReport, ...] = ()
+    seconds: float | None = None
+    notes: tuple[str, ...] = ()
+
+
+class Diagnosis(Part):
+    cause: str
+    sentence: str
+
+
+class ConversationReport(Part):
+    verdict: Verdict
+    wording: int = 0
+    repeat: int = 0
+    first_failed_turn: int | None = None
+    error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
+    usage: Usage = Usage()
+    turns: tuple[TurnReport, ...] = ()
+    diagnosis: Diagnosis | None = Field(default=None, exclude_if=lambda it: it is None)
+
+    @property
+    def failure(self) -> TurnReport | None:
+        return self.turns[self.first_failed_turn - 1] if self.first_failed_turn else None
+
+
+class Standing(StrEnum):
+    """What a case means for its run, the most urgent first."""
+
+    FAIL = "fail"
+    FLAKY = "flaky"
+    ERROR = "error"
+    KNOWN = "known"  # A known failure that still fails.
+    MENDED = "mended"  # A known failure that passes.
+    PASS = "pass"
+
+
+class CaseReport(Part):
+    id: str
+    verdict: Verdict
+    kind: Kind
+    title: str = ""
+    goal: str = ""
+    tags: tuple[str, ...] = ()
+    known_failure: str = ""
+    conversations: tuple[ConversationReport, ...] = ()
+
+    def having(self, verdict: Verdict) -> list[ConversationReport]:
+        return [it for it in self.conversations if it.verdict == verdict]
+
+    @property
+    def standing(self) -> Standing:
+        if not self.known_failure:
+            return Standing(self.verdict)
+        if self.having(Verdict.ERROR):
+            return Standing.ERROR  # It leaves the run incomplete like any other.
+        return Standing.MENDED if self.verdict == Verdict.PASS else Standing.KNOWN
+
+
+class About(Part):
+    """What is known of a run beside its cases."""
+
+    suite: str
+    target: str
+    started_at: datetime
+    seconds: float = 0
+    judge: str = ""
+    label: str = ""
+    repeats: int = 1
+    partial: bool = False
+    stopped: str | None = None  # Why the run ended early.
+    url: str | None = None
+    diagnosis_usage: Usage = Usage()

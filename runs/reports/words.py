@@ -1,0 +1,117 @@
+"""The sentences that the terminal, JUnit and HTML reports share."""
+
+from collections.abc import Iterator
+
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop, ngettext
+from cases.script import Kind
+from cases.values import Verdict
+from runs.reports.report import Report
+from runs.reports.values import CaseReport, ConversationReport, Diagnosis, Standing
+
+KINDS = {Kind.CONVERSATION: gettext_noop("Conversations"), Kind.QUESTION: gettext_noop("Single questions")}
+STANDINGS = {
+    Standing.FAIL: gettext_noop("Failed"),
+    Standing.FLAKY: gettext_noop("Flaky"),
+    Standing.ERROR: gettext_noop("Could not be tested"),
+    Standing.KNOWN: gettext_noop("Known failures"),
+    Standing.MENDED: gettext_noop("Known failures that now pass"),
+    Standing.PASS: gettext_noop("Passed"),
+}
+VERDICTS = {
+    Verdict.PASS: gettext_noop("Passed"),
+    Verdict.FAIL: gettext_noop("Failed"),
+    Verdict.FLAKY: gettext_noop("Flaky"),
+    Verdict.ERROR: gettext_noop("Error"),
+    Verdict.INCOMPLETE: gettext_noop("Incomplete"),
+}
+
+
+def conclusion(report: Report) -> str:
+    """Why the run has its verdict."""
+    counts = report.counts()
+    failed, flaky, erred = counts[Standing.FAIL], counts[Standing.FLAKY], counts[Standing.ERROR]
+    sentences = [
+        (failed, ngettext("%(count)d case failed.", "%(count)d cases failed.", failed)),
+        (flaky, ngettext("%(count)d case is flaky.", "%(count)d cases are flaky.", flaky)),
+        (
+            erred,
+            ngettext("%(count)d case could not be tested.", "%(count)d cases could not be tested.", erred),
+        ),
+    ]
+    if failed or flaky or erred:
+        return " ".join(sentence % {"count": count} for count, sentence in sentences if count)
+    if passed := counts[Standing.PASS]:
+        return ngettext("%(count)d case passed.", "%(count)d cases passed.", passed) % {"count": passed}
+    return _("There was no case beside known failures.") if counts else _("There was no case to play.")
+
+
+def notes(report: Report) -> Iterator[str]:
+    """What a reader should know before trusting the verdict."""
+    if report.about.stopped:
+        yield _("The run ended early: %(reason)s") % {"reason": report.about.stopped}
+    if report.about.partial:
+        yield _("This is a partial run: it says nothing about the cases that were left out.")
+    if mended := report.counts()[Standing.MENDED]:
+        yield ngettext(
+            "%(count)d known failure now passes. Remove its mark, so that it guards the release.",
+            "%(count)d known failures now pass. Remove their marks, so that they guard the release.",
+            mended,
+        ) % {"count": mended}
+    for note, count in report.notes.most_common():
+        sentence = ngettext("On %(count)d turn: %(note)s", "On %(count)d turns: %(note)s", count)
+        yield sentence % {"count": count, "note": note}
+
+
+def effort(report: Report) -> list[str]:
+    usage = report.usage + report.about.diagnosis_usage
+    tokens = usage.tokens_in + usage.tokens_out
+    parts = [
+        ngettext("%(count)d turn", "%(count)d turns", report.turns) % {"count": report.turns},
+        _("%(seconds).1f s") % {"seconds": report.about.seconds},
+    ]
+    if tokens:
+        parts.append(ngettext("%(count)d token", "%(count)d tokens", tokens) % {"count": tokens})
+    if usage.cost:
+        parts.append(_("cost %(cost).4f") % {"cost": usage.cost})
+    return parts
+
+
+def telling(case: CaseReport) -> ConversationReport | None:
+    """The conversation that best shows why the case stands as it does."""
+    verdict = Verdict.ERROR if case.standing == Standing.ERROR else Verdict.FAIL
+    return next(iter(case.having(verdict)), None)
+
+
+def trouble(conversation: ConversationReport) -> str:
+    """The first thing that went wrong, in a line."""
+    if turn := conversation.failure:
+        reason = next(check.reason for check in turn.checks if check.verdict == Verdict.FAIL)
+        return _("Turn %(number)d: %(reason)s") % {"number": turn.number, "reason": reason}
+    return conversation.error or ""
+
+
+def how_often(case: CaseReport) -> str:
+    """Empty for a case that was played once."""
+    failed, total = len(case.having(Verdict.FAIL)), len(case.conversations)
+    if total < 2 or not failed:
+        return ""
+    return _("Failed in %(failed)d of %(total)d conversations.") % {"failed": failed, "total": total}
+
+
+def which(case: CaseReport, conversation: ConversationReport) -> str:
+    """What tells a conversation from the others of its case."""
+    parts = []
+    if any(it.wording for it in case.conversations):
+        parts.append(_("Wording %(number)d") % {"number": conversation.wording + 1})
+    if any(it.repeat for it in case.conversations):
+        parts.append(_("Repeat %(number)d") % {"number": conversation.repeat + 1})
+    return " · ".join(parts)
+
+
+def known(case: CaseReport) -> str:
+    return _("Known failure: %(reason)s") % {"reason": case.known_failure}
+
+
+def cause(diagnosis: Diagnosis) -> str:
+    return _("Cause (%(cause)s): %(sentence)s") % diagnosis.model_dump()

@@ -1,0 +1,23 @@
+"""The files that a report can become."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from runs.reports.as_html import write_html
+from runs.reports.as_json import write_json, write_lines
+from runs.reports.as_junit import write_junit
+from runs.reports.report import Report
+
+
+class Writer(NamedTuple):
+    write: Callable[[Report], Iterator[str]]
+    extension: str
+    content_type: str
+
+
+WRITERS = {
+    "json": Writer(write_json, "json", "application/json"),
+    "jsonl": Writer(write_lines, "jsonl", "application/jsonl"),
+    "junit": Writer(write_junit, "xml", "application/xml"),
+    "html": Writer(write_html, "html", "text/html; charset=utf-8"),
+}
