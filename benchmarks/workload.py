@@ -1,7 +1,13 @@
-"""The usual suite, 40 conversations of 4 turns and 80 questions, and multiples of it."""
+"""The usual suite, 40 conversations of 4 turns and 80 questions, and multiples of it.
 
+python -m benchmarks.workload TIMES FILE
+"""
+
+import sys
+from pathlib import Path
 from typing import Any
 
+CASES = 40 + 80
 TURNS = 40 * 4 + 80
 
 _TERMS = [
@@ -35,3 +41,9 @@ def case_file(times: int) -> dict[str, Any]:
 
 def _checks() -> list[dict[str, str]]:
     return [{"mentions": "S-110"}, {"about": "Classic"}, {"avoids": "out of stock"}]
+
+
+if __name__ == "__main__":
+    import yaml  # Only here: the bare loop imports this module, and must not pay for it.
+
+    Path(sys.argv[2]).write_text(yaml.safe_dump(case_file(int(sys.argv[1])), sort_keys=False))

@@ -6,14 +6,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 from pydantic import ValidationError
+from runs.targets.registry import parse_settings
 
 from convlab.commands import UsageError
 from convlab.commands.arguments import amount, positive_amount, whole_number
 from convlab.commands.outputs import read_file
 from runs.targets.base import Secrets, Settings
-from runs.targets.registry import parse_settings
 
 DEFAULT_CONCURRENCY = 8
 
@@ -28,6 +29,9 @@ _OVERRIDES = ("timeout", "retries", "price_in", "price_out")
 class Endpoint:
     settings: Settings
     secrets: Secrets
+    name: str = ""
+    concurrency: int = DEFAULT_CONCURRENCY
+    per_minute: int | None = None
 
 
 def add_target_options(parser: argparse.ArgumentParser) -> None:
@@ -118,7 +122,9 @@ def _key_variable(role: Role) -> str:
 
 
 def _endpoint(data: dict[str, Any], key_variable: str, who: str) -> Endpoint:
-    return Endpoint(_parsed({"protocol": "openai"} | data, who), Secrets(key=secret_from(key_variable)))
+    settings = _parsed({"protocol": "openai"} | data, who)
+    host = urlsplit(settings.url).netloc.rpartition("@")[2]
+    return Endpoint(settings, Secrets(key=secret_from(key_variable)), f"{data['model']} at {host}")
 
 
 def _parsed(data: dict[str, Any], who: str) -> Settings:

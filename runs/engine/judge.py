@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import json
+from collections import OrderedDict
 from collections.abc import Sequence
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
@@ -37,6 +38,22 @@ class JudgeMemory(Protocol):
     async def get(self, key: str) -> Outcome | None: ...
 
     async def put(self, key: str, outcome: Outcome) -> None: ...
+
+
+class RecentVerdicts:
+    """A JudgeMemory for one process, of bounded size."""
+
+    def __init__(self, size: int = 5000) -> None:
+        self._size = size
+        self._outcomes: OrderedDict[str, Outcome] = OrderedDict()
+
+    async def get(self, key: str) -> Outcome | None:
+        return self._outcomes.get(key)
+
+    async def put(self, key: str, outcome: Outcome) -> None:
+        self._outcomes[key] = outcome
+        if len(self._outcomes) > self._size:
+            self._outcomes.popitem(last=False)
 
 
 class ModelJudge:

@@ -6,9 +6,10 @@ from cases.i18n import gettext as _
 from cases.script import Case
 from cases.transcript import Usage
 from cases.values import Verdict
+from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.verdicts import case_verdict, conversation_verdict
-from runs.reports.values import CaseReport, CheckReport, ConversationReport, TurnReport
+from runs.reports.values import CaseReport, CheckReport, ConversationReport, Diagnosis, TurnReport
 
 
 def case_report(case: Case, conversations: Iterable[ConversationReport]) -> CaseReport:
@@ -36,6 +37,10 @@ def conversation_report(played: Played, wording: int, repeat: int) -> Conversati
         usage=sum((turn.spent for turn in played.turns), Usage()),
         turns=tuple(map(_turn_report, played.turns)),
     )
+
+
+def diagnosis_of(finding: Finding) -> Diagnosis:
+    return Diagnosis(cause=finding.cause, sentence=str(finding.reason))
 
 
 def _turn_report(turn: PlayedTurn) -> TurnReport:

@@ -10,7 +10,7 @@ from cases.script import Kind
 from cases.transcript import Usage
 from cases.values import Verdict
 from runs.engine.verdicts import run_verdict
-from runs.reports.values import About, CaseReport, Standing
+from runs.reports.values import About, CaseReport, Diagnosis, Standing
 
 _IN_MEMORY = 2**20
 _MOST_NOTES = 20
@@ -45,7 +45,7 @@ class Report:
         return len(self._entries)
 
     def add(self, case: CaseReport, position: int | None = None) -> None:
-        self.replace(len(self) if position is None else position, case)
+        self._keep(len(self) if position is None else position, case)
         if not case.known_failure:
             self._blocking.add(case.verdict)
         for conversation in case.conversations:
@@ -56,10 +56,18 @@ class Report:
                 if note in self.notes or len(self.notes) < _MOST_NOTES:
                     self.notes[note] += 1
 
-    def replace(self, position: int, case: CaseReport) -> None:
-        """Put a case in place of itself, such as with a diagnosis. The verdict and totals stay."""
-        self._entries[position] = _Entry(self._spool.seek(0, SEEK_END), case.kind, case.standing)
-        self._spool.write(case.model_dump_json().encode() + b"\n")
+    def amend(self, **about: object) -> None:
+        self.about = self.about.model_copy(update=about)
+
+    def diagnose(self, position: int, wording: int, repeat: int, diagnosis: Diagnosis) -> None:
+        case = self._case(position)
+        conversations = tuple(
+            it.model_copy(update={"diagnosis": diagnosis})
+            if (it.wording, it.repeat) == (wording, repeat)
+            else it
+            for it in case.conversations
+        )
+        self._keep(position, case.model_copy(update={"conversations": conversations}))
 
     @property
     def verdict(self) -> Verdict:
@@ -68,16 +76,20 @@ class Report:
     def counts(self, kind: Kind | None = None) -> Counter[Standing]:
         return Counter(it.standing for it in self._entries.values() if kind in (None, it.kind))
 
-    def case(self, position: int) -> CaseReport:
-        return CaseReport.model_validate_json(self._line(position))
-
     def cases(self, standing: Standing | None = None, kind: Kind | None = None) -> Iterator[CaseReport]:
         for position, entry in sorted(self._entries.items()):
             if standing in (None, entry.standing) and kind in (None, entry.kind):
-                yield self.case(position)
+                yield self._case(position)
 
     def cases_as_json(self) -> Iterator[str]:
         return (self._line(position).decode() for position in sorted(self._entries))
+
+    def _keep(self, position: int, case: CaseReport) -> None:
+        self._entries[position] = _Entry(self._spool.seek(0, SEEK_END), case.kind, case.standing)
+        self._spool.write(case.model_dump_json().encode() + b"\n")
+
+    def _case(self, position: int) -> CaseReport:
+        return CaseReport.model_validate_json(self._line(position))
 
     def _line(self, position: int) -> bytes:
         self._spool.seek(self._entries[position].offset)

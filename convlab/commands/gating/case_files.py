@@ -1,0 +1,61 @@
+"""Reading the files to gate, and refusing what could not be played."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from cases.formats import casefile
+from cases.formats.errors import FormatError
+from cases.problems import problems
+from cases.resolve import resolve
+from cases.script import Case
+from convlab.commands import UsageError
+from convlab.commands.outputs import read_file
+from runs.engine.selection import Selection
+
+_MOST_PROBLEMS = 20
+
+
+class Loaded(NamedTuple):
+    suite: str
+    cases: list[Case]  # Resolved.
+    references: dict[str, str]  # What the judge may hold replies against, by the id of each case it judges.
+
+
+def load(paths: Sequence[Path], selection: Selection) -> Loaded:
+    suites, cases, references = [], [], {}
+    homes: dict[str, Path] = {}
+    found: list[str] = []
+    for path in paths:
+        data = read_file(path)
+        try:
+            file = casefile.read(data, str(path))
+        except FormatError as error:
+            raise UsageError(str(error)) from None
+        suites.append(file.suite or path.stem)
+        places = casefile.Places(data, file)
+        for written in file.cases:
+            case = resolve(written, file.language, file.terms)
+            faults = [(it.place, str(it)) for it in problems(case, file.terms)]
+            if case.id in homes:
+                faults.append(("", f"{homes[case.id]} has a case with the same id."))
+            found += [
+                f"{path}, {places.case(case.id, turn)}, case {case.id}: {text}" for turn, text in faults
+            ]
+            if len(found) >= _MOST_PROBLEMS:
+                raise UsageError("\n".join([*found, "There may be more."]))
+            homes[case.id] = path
+            cases.append(case)
+            if case.needs_judge:
+                references[case.id] = file.reference
+    if found:
+        raise UsageError("\n".join(found))
+    try:
+        picked = selection.pick({case.id: case.tags for case in cases})
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    return Loaded(
+        ", ".join(dict.fromkeys(suites)),
+        [case for case in cases if case.id in picked],
+        {id: reference for id, reference in references.items() if id in picked},
+    )

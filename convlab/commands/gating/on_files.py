@@ -1,0 +1,98 @@
+"""`convlab gate FILE...`: no Django, no database, nothing stored."""
+
+import argparse
+import asyncio
+import gc
+import time
+from collections.abc import Mapping
+from contextlib import AsyncExitStack
+from datetime import UTC, datetime
+
+from runs.targets.pace import local_pace
+from runs.targets.registry import open_client, open_model
+
+from convlab.commands import UsageError
+from convlab.commands.gating import options
+from convlab.commands.gating.case_files import Loaded, load
+from convlab.commands.gating.interruption import Interruption
+from convlab.commands.gating.playing import Playing
+from convlab.commands.target_options import Endpoint, assistant_from, model_from
+from runs.engine.breaker import Breaker
+from runs.engine.caps import Caps
+from runs.engine.judge import ModelJudge, RecentVerdicts
+from runs.engine.play import Judge
+from runs.engine.player import Player, interrupted
+from runs.reports.report import Report
+from runs.reports.values import About
+from runs.targets.base import Model
+
+
+def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
+    assistant, judge = assistant_from(args), model_from(args, "judge")
+    if not assistant:
+        from convlab.commands.gating.stored_target import endpoint_named
+
+        assistant = endpoint_named(args)
+    options.check_prices(args, assistant.settings)
+    selection = options.selection(args)
+    loaded = load(args.files, selection)
+    if loaded.references and not judge:
+        first = next(iter(loaded.references))
+        raise UsageError(f"The case {first} has a judged check: give --judge-url URL and --judge-model M.")
+    about = About(
+        suite=loaded.suite,
+        target=assistant.name,
+        judge=judge.name if judge else "",
+        label=args.label,
+        repeats=args.repeats,
+        partial=selection.partial,
+        started_at=datetime.now(UTC),
+    )
+    report = Report(about)
+    try:
+        asyncio.run(_play(args, loaded, assistant, judge, report, interruption))
+    finally:
+        gc.unfreeze()
+    return report
+
+
+async def _play(
+    args: argparse.Namespace,
+    loaded: Loaded,
+    assistant: Endpoint,
+    judge: Endpoint | None,
+    report: Report,
+    interruption: Interruption,
+) -> None:
+    async with AsyncExitStack() as stack:
+        pace = local_pace(assistant.per_minute) if assistant.per_minute else None
+        client = open_client(assistant.settings, assistant.secrets, pace=pace)
+        stack.push_async_callback(client.close)
+        judges: Mapping[str, Judge] = {}
+        if judge:
+            model = open_model(judge.settings, judge.secrets)
+            stack.push_async_callback(model.close)
+            judges = _judges(model, judge.name, loaded.references)
+        gc.freeze()  # Else every full collection walks all the cases, and large suites play slower.
+
+        caps = Caps(tokens=args.token_cap, cost=args.cost_cap)
+        player = Player(client, concurrency=args.concurrency or assistant.concurrency, caps=caps)
+        loop = asyncio.get_running_loop()
+        interruption.defer(lambda: loop.call_soon_threadsafe(player.stop, interrupted()))
+        stack.callback(interruption.defer)
+
+        started = time.monotonic()
+        playing = Playing(loaded.cases, player, judges, report, diagnose=args.diagnose)
+        await playing.play_all()
+        await playing.diagnose(args.diagnose_cap)
+        report.amend(seconds=round(time.monotonic() - started, 3))
+
+
+def _judges(model: Model, identity: str, references: Mapping[str, str]) -> dict[str, Judge]:
+    """The judge of each case. Files may differ in their reference text."""
+    memory, breaker = RecentVerdicts(), Breaker()
+    by_reference = {
+        it: ModelJudge(model, identity=identity, reference=it, memory=memory, breaker=breaker)
+        for it in set(references.values())
+    }
+    return {id: by_reference[reference] for id, reference in references.items()}

@@ -1,0 +1,108 @@
+"""Playing every conversation of some cases into a report, and then diagnosing those that failed."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
+from typing import NamedTuple
+
+from runs.engine.diagnosis.subject import subject_of
+
+from cases.script import Case
+from cases.transcript import Usage
+from cases.values import Verdict
+from convlab.commands.gating.progress import Show, progress
+from convlab.commands.gating.trouble import say
+from runs.engine.play import Judge
+from runs.engine.played import Ended, Played
+from runs.engine.player import Player
+from runs.engine.scripted import wordings
+from runs.reports.build import case_report, conversation_report, diagnosis_of
+from runs.reports.report import Report
+from runs.reports.values import ConversationReport
+
+
+class _Job(NamedTuple):
+    position: int
+    wording: int
+    repeat: int
+
+
+class Playing:
+    def __init__(
+        self,
+        cases: Sequence[Case],
+        player: Player,
+        judges: Mapping[str, Judge],
+        report: Report,
+        *,
+        diagnose: bool,
+    ) -> None:
+        self._cases, self._player, self._judges, self._report = cases, player, judges, report
+        self._wordings = [len(wordings(case)) for case in cases]
+        self._repeats = report.about.repeats
+        self._total = sum(self._wordings) * self._repeats
+        self._done = self._not_passed = 0
+        self._unfinished: dict[int, list[ConversationReport]] = defaultdict(list)
+        self._diagnose = diagnose
+        self._subjects: dict[_Job, Case] = {}
+
+    async def play_all(self) -> None:
+        jobs = self._jobs()
+        with progress("Playing") as show:
+            show(0, 0, self._total)
+            await asyncio.gather(*(self._work(jobs, show) for _ in range(self._player.concurrency)))
+
+    async def diagnose(self, cap: int | None) -> None:
+        """Comes after the gate, so that what it spends cannot change the verdict."""
+        if not self._subjects or self._player.stopped:
+            return
+        from runs.engine.diagnosis import driver, rounds, why
+
+        cap = cap or rounds.DEFAULT_CAP
+        studies = [why.Why(subject) for subject in self._subjects.values()]
+        say(f"Diagnosing with at most {min(driver.greatest_cost(studies), cap)} calls.")
+        done, spent = 0, Usage()
+        with progress("Diagnosing") as show:
+
+            async def experiment(case: Case) -> Played:
+                nonlocal done, spent
+                played = await self._play(case, 0)
+                done, spent = done + 1, sum((turn.spent for turn in played.turns), spent)
+                show(done, 0, 0)
+                return played
+
+            findings = await driver.conduct(studies, experiment, cap=cap)
+        for job, finding in zip(self._subjects, findings, strict=True):
+            self._report.diagnose(job.position, job.wording, job.repeat, diagnosis_of(finding))
+        self._report.amend(diagnosis_usage=spent)
+
+    def _jobs(self) -> Iterator[_Job]:
+        positions = list(range(len(self._cases)))
+        if self._player.concurrency > 1:
+            # A long conversation that starts last would keep the run waiting with its other slots idle.
+            positions.sort(key=lambda it: -len(self._cases[it].turns))
+        for position in positions:
+            for wording, repeat in product(range(self._wordings[position]), range(self._repeats)):
+                yield _Job(position, wording, repeat)
+
+    async def _work(self, jobs: Iterator[_Job], show: Show) -> None:
+        for job in jobs:
+            self._record(job, await self._play(self._cases[job.position], job.wording))
+            show(self._done, self._not_passed, self._total)
+
+    async def _play(self, case: Case, wording: int) -> Played:
+        return await self._player.play(case, wording, self._judges.get(case.id))
+
+    def _record(self, job: _Job, played: Played) -> None:
+        case = self._cases[job.position]
+        conversation = conversation_report(played, job.wording, job.repeat)
+        self._done += 1
+        self._not_passed += conversation.verdict != Verdict.PASS
+        if played.ending.ended == Ended.STOPPED and not self._report.about.stopped:
+            self._report.amend(stopped=str(played.ending.reason))
+        if self._diagnose and conversation.verdict == Verdict.FAIL:
+            self._subjects[job] = subject_of(case, job.wording, played)
+        self._unfinished[job.position].append(conversation)
+        if len(self._unfinished[job.position]) == self._wordings[job.position] * self._repeats:
+            self._report.add(case_report(case, self._unfinished.pop(job.position)), job.position)

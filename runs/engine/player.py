@@ -1,0 +1,77 @@
+"""Playing scripts on one target with nothing stored, until a cap, an outage or a person stops it."""
+
+import asyncio
+from collections.abc import Sequence
+
+from cases.i18n import gettext_noop
+from cases.reasons import Reason, define
+from cases.script import Case
+from cases.transcript import Usage
+from runs.engine.breaker import Breaker
+from runs.engine.caps import Caps
+from runs.engine.play import Cue, Judge, play
+from runs.engine.played import Ended, Ending, Played, PlayedTurn
+from runs.engine.scripted import ScriptedUser
+from runs.targets.base import Client
+
+interrupted = define("player.interrupted", gettext_noop("The run was interrupted."))
+
+
+class Player:
+    def __init__(self, client: Client, *, concurrency: int, caps: Caps) -> None:
+        self.concurrency = concurrency
+        self.stopped: Reason | None = None  # Set once no further turn may be sent.
+        self._spent = Usage()
+        self._client = client
+        self._caps = caps
+        self._slots = asyncio.Semaphore(concurrency)
+        self._breaker = Breaker()
+        self._going: set[asyncio.Timeout] = set()
+
+    def stop(self, reason: Reason) -> None:
+        """End every conversation now, without waiting for the replies that are on their way."""
+        self.stopped = self.stopped or reason
+        while self._going:
+            self._going.pop().reschedule(0)
+
+    async def play(self, case: Case, wording: int = 0, judge: Judge | None = None) -> Played:
+        turns: list[PlayedTurn] = []
+
+        async def on_turn(turn: PlayedTurn) -> None:
+            turns.append(turn)
+            self._count(turn)
+
+        user = _StoppableUser(case, wording, self)
+        try:
+            async with self._slots, asyncio.timeout(None) as deadline:
+                self._going.add(deadline)
+                try:
+                    session = self._client.session()
+                    return await play(user, session, judge=judge, on_turn=on_turn, on_down=self._breaker.down)
+                finally:
+                    self._going.discard(deadline)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            return Played(turns=tuple(turns), ending=Ending(ended=Ended.STOPPED, reason=self.stopped))
+
+    def _count(self, turn: PlayedTurn) -> None:
+        self._spent += turn.spent
+        if turn.reply:
+            self._breaker.replied()
+        if self._breaker.reason:
+            self.stop(self._breaker.reason)
+        # At a cap the replies on their way are paid for, so they are still awaited and checked.
+        self.stopped = self.stopped or self._caps.reached(self._spent)
+
+
+class _StoppableUser(ScriptedUser):
+    def __init__(self, case: Case, wording: int, player: Player) -> None:
+        super().__init__(case, wording)
+        self._player = player
+
+    async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
+        cue = await super().next_turn(history)
+        if self._player.stopped and isinstance(cue, Cue):
+            return Ending(ended=Ended.STOPPED, reason=self._player.stopped)
+        return cue
