@@ -4,6 +4,7 @@ import argparse
 import traceback
 from pathlib import Path
 
+from cases.transcript import Usage
 from cases.values import Verdict
 from convlab.commands import UsageError
 from convlab.commands.gating import options
@@ -26,6 +27,8 @@ def run(args: argparse.Namespace) -> int:
             with _play(args, interruption) as report:
                 written = [_write(report, name, path) for name, path in options.outputs(args).items()]
                 print_summary(report)
+                if (args.token_cap or args.cost_cap) and report.replies and report.usage == Usage():
+                    say("The cap had no effect, because the assistant's server counts no tokens.")
             if interruption.happened or (report.verdict == Verdict.PASS and not all(written)):
                 return _INCOMPLETE
             return _EXIT_CODES[report.verdict]

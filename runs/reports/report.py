@@ -28,7 +28,7 @@ class Report:
     def __init__(self, about: About) -> None:
         self.about = about
         self.usage = Usage()
-        self.turns = 0
+        self.replies = 0
         self.notes: Counter[str] = Counter()  # Retries and dropped parameters, with the turns that had them.
         self._entries: dict[int, _Entry] = {}
         self._blocking: set[Verdict] = set()
@@ -51,7 +51,7 @@ class Report:
         for conversation in case.conversations:
             self._any_error |= conversation.verdict == Verdict.ERROR
             self.usage += conversation.usage
-            self.turns += len(conversation.turns)
+            self.replies += sum(turn.reply is not None for turn in conversation.turns)
             for note in (note for turn in conversation.turns for note in dict.fromkeys(turn.notes)):
                 if note in self.notes or len(self.notes) < _MOST_NOTES:
                     self.notes[note] += 1

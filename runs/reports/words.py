@@ -67,7 +67,7 @@ def effort(report: Report) -> list[str]:
     usage = report.usage + report.about.diagnosis_usage
     tokens = usage.tokens_in + usage.tokens_out
     parts = [
-        ngettext("%(count)d turn", "%(count)d turns", report.turns) % {"count": report.turns},
+        ngettext("%(count)d reply", "%(count)d replies", report.replies) % {"count": report.replies},
         _("%(seconds).1f s") % {"seconds": report.about.seconds},
     ]
     if tokens:
