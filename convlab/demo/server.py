@@ -4,24 +4,28 @@ import asyncio
 import threading
 import time
 import uuid
-from collections.abc import Callable, Coroutine, Mapping, Sequence
-from functools import partial
+from collections.abc import Coroutine, Mapping, Sequence
 from typing import Any, TypeVar
 
 from aiohttp import web
 from pydantic import BaseModel, Field, ValidationError
 
 from convlab.demo.assistant import VERSIONS, answer
+from convlab.demo.user import next_message
 from convlab.demo.wording import LANGUAGES, wording_for
 
+ROLES = (*VERSIONS, "user")
+
 _T = TypeVar("_T")
-_StandIn = Callable[[Sequence[Mapping[str, str]]], str]
 _CHARACTERS_PER_TOKEN = 4
 
 
 def model_name(role: str, language: str) -> str:
-    """The name that a stand-in answers to; its role is "before", "after" or "user"."""
+    """The name that a stand-in answers to."""
     return f"sample-{role}-{language}"
+
+
+_MODELS = {model_name(role, language): (role, language) for language in LANGUAGES for role in ROLES}
 
 
 class _Part(BaseModel):
@@ -40,6 +44,7 @@ class _Message(BaseModel):
 class _Request(BaseModel):
     model: str
     messages: list[_Message] = Field(min_length=1)
+    seed: int | None = None
 
 
 class StandIns:
@@ -47,11 +52,6 @@ class StandIns:
 
     def __init__(self, port: int, delay: float) -> None:
         self.delay = delay
-        self._models: dict[str, _StandIn] = {
-            model_name(name, language): partial(answer, version=version, wording=wording_for(language))
-            for language in LANGUAGES
-            for name, version in VERSIONS.items()
-        }
         app = web.Application()
         app.router.add_get("/v1/models", self._list)
         app.router.add_post("/v1/chat/completions", self._complete)
@@ -82,7 +82,7 @@ class StandIns:
         return f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
 
     async def _list(self, request: web.Request) -> web.Response:
-        models = [{"id": name, "object": "model", "owned_by": "convlab"} for name in self._models]
+        models = [{"id": name, "object": "model", "owned_by": "convlab"} for name in _MODELS]
         return web.json_response({"object": "list", "data": models})
 
     async def _complete(self, request: web.Request) -> web.Response:
@@ -91,10 +91,10 @@ class StandIns:
         except ValidationError as error:
             first = error.errors()[0]
             return _refusal(400, f"{'.'.join(map(str, first['loc'])) or 'body'}: {first['msg']}")
-        if asked.model not in self._models:
-            return _refusal(404, f"There is no such model. Choose one of: {', '.join(self._models)}.")
+        if asked.model not in _MODELS:
+            return _refusal(404, f"There is no such model. Choose one of: {', '.join(_MODELS)}.")
         messages = [message.plain() for message in asked.messages]
-        text = self._models[asked.model](messages)
+        text = _reply(asked, messages)
         await asyncio.sleep(self.delay)
         return web.json_response(_completion(asked.model, messages, text))
 
@@ -102,6 +102,13 @@ class StandIns:
 def serve(port: int = 0, *, delay: float = 0.15) -> StandIns:
     """Start the stand-ins; port 0 takes a free one."""
     return StandIns(port, delay)
+
+
+def _reply(asked: _Request, messages: Sequence[Mapping[str, str]]) -> str:
+    role, language = _MODELS[asked.model]
+    if role in VERSIONS:
+        return answer(messages, VERSIONS[role], wording_for(language))
+    return next_message(messages, asked.seed or 0, wording_for(language))
 
 
 def _refusal(status: int, message: str) -> web.Response:

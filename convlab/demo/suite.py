@@ -117,7 +117,7 @@ class _Writer:
         words, names = self.wording.facts[fact], self.wording.parts[part]
         called = (pump, *self.wording.pumps[pump].also[:2])[variation % 3]
         user = words.questions[variation % len(words.questions)].format(
-            part=names.the, pump=self.texts["for_pump"].format(pump=called)
+            part=names.the, pump=self.wording.for_pump.format(pump=called)
         )
         title = words.title.format(part=names.name, pump=pump)
         return self._question(

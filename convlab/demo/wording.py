@@ -28,6 +28,7 @@ class Family(Value):
 
 
 class Fact(Value):
+    name: str
     heard: str
     value: str
     answer: str
@@ -51,6 +52,7 @@ class Pump(Value):
 
 class Wording(Value):
     digits: str  # The separators of thousands and of decimals.
+    for_pump: str  # Follows a part in a question.
     pumps: dict[str, Pump]
     parts: dict[str, Part]
     families: dict[str, Family]
@@ -59,6 +61,7 @@ class Wording(Value):
     pointers: dict[str, str]
     heard: dict[str, str]
     replies: dict[str, str]
+    user: dict[str, tuple[str, ...]]  # The simulated user picks among these.
 
     def value(self, pump: str, part: str, fact: str) -> str:
         """A fact from the catalogue as it is written in this language."""

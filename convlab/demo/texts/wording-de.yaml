@@ -1,5 +1,6 @@
 # Model-written. Every `heard` is a regular expression that matches whole words in any letter case.
 digits: ".,"
+for_pump: " für die {pump}"
 pumps:
   Classic:
     also: [ältere Variante, ältere Pumpe, älteres Modell, ältere Modell, alte Pumpe]
@@ -24,6 +25,7 @@ families:
 facts:
   number:
     heard: \w*nummern?|nr
+    name: Nummer
     value: "{}"
     answer: "{part} hat die Teilenummer **{value}**."
     title: "Teilenummer: {part}, {pump}"
@@ -34,6 +36,7 @@ facts:
       - Können Sie nachsehen, welche Artikelnummer {part}{pump} hat?
   price:
     heard: preise?|koste[nt]|wie ?viel|teuer|verlangen
+    name: Preis
     value: "{:.2f}"
     answer: "{part} ({number}) kostet **{value} Euro**."
     title: "Preis: {part}, {pump}"
@@ -44,6 +47,7 @@ facts:
       - Was würde mich {part}{pump} kosten?
   delivery:
     heard: liefer\w*|geliefert|(?:auf|am) lager|vorrätig|verfügbar|wie schnell|wann (?:kommt|käme|wäre|bekomme|hätte|könnte)
+    name: Lieferzeit
     value: "{} Werktagen"
     answer: "{part} ({number}) ist {stock} und kommt in **{value}**."
     title: "Lieferzeit: {part}, {pump}"
@@ -54,6 +58,7 @@ facts:
       - Wann könnte ich {part}{pump} haben?
   interval:
     heard: wie oft|\w*intervalle?|hält|lebensdauer|fällig
+    name: Intervall
     value: "{:,} Betriebsstunden"
     answer: "{part} ({number}) sollte alle **{value}** gewechselt werden."
     title: "Wechselintervall: {part}, {pump}"
@@ -64,6 +69,7 @@ facts:
       - Nach wie vielen Stunden ist {part}{pump} fällig?
   torque:
     heard: \w*moment(?<!\bmoment)|anziehen|wie fest
+    name: Drehmoment
     value: ""
     answer: "für {part} ({number}) steht in meinem Katalog kein Drehmoment. Bitte sehen Sie im Werkstatthandbuch nach."
     title: "Drehmoment: {part}, {pump}"
@@ -134,3 +140,21 @@ replies:
   you_mean: Ich nehme an, Sie meinen {part}. {answer}
   in_stock: vorrätig
   to_order: eine Einzelanfertigung
+  not_an_assistant: Ich bin der simulierte Beispielnutzer. Wählen Sie mich als Nutzer, wenn Sie ein Szenario erkunden.
+user:
+  greeting: [Hallo., Guten Tag., Guten Morgen., ""]
+  pump: ["Ich habe die {pump}.", "Meine ist die {pump}.", "Es geht um unsere {pump}.", "Bei uns läuft die {pump}."]
+  listing: ["Welche {family} hat sie?", "Welche {family} führen Sie dafür?"]
+  listing_terse: ["welche {family}?"]
+  other: ["Und {other}?", "Und wie ist es für {other}?", "Gut, und {other}?"]
+  other_terse: ["und {other}?", "{other}?"]
+  instead: ["Ach, vergessen Sie das.", "Halt, das ist das falsche Teil.", "Nein, ich habe es mir überlegt."]
+  digression:
+    - Wann haben Sie übrigens geöffnet?
+    - Mein Nachbar sagt, diese Pumpen laufen ewig.
+    - Hier regnet es schon die ganze Woche.
+    - Kann ich auf Rechnung zahlen?
+    - Gibt es eigentlich Garantie?
+    - Entschuldigung, es hat an der Tür geklingelt.
+  farewell: ["Danke, mehr brauche ich nicht.", "Prima, vielen Dank.", Danke. Auf Wiedersehen.]
+  farewell_terse: [danke]

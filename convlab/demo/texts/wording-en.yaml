@@ -1,5 +1,6 @@
 # Model-written. Every `heard` is a regular expression that matches whole words in any letter case.
 digits: ",."
+for_pump: " for the {pump}"
 pumps:
   Classic:
     also: [older variant, older pump, older model, older one, old pump]
@@ -24,6 +25,7 @@ families:
 facts:
   number:
     heard: numbers?|part no|codes?|sku
+    name: number
     value: "{}"
     answer: "{part} has the part number **{value}**."
     title: "Number of the {part}, {pump}"
@@ -34,6 +36,7 @@ facts:
       - Could you look up the order code of {part}{pump}?
   price:
     heard: prices?|costs?|how much|expensive|charge|pay
+    name: price
     value: "{:.2f}"
     answer: "{part} ({number}) costs **{value} euros**."
     title: "Price of the {part}, {pump}"
@@ -44,6 +47,7 @@ facts:
       - What would {part}{pump} cost me?
   delivery:
     heard: deliver\w*|in stock|available|arrives?|lead time|how (?:soon|fast|quickly)|when (?:can|could|would) \w+ (?:get|have|ship)
+    name: delivery time
     value: "{} working days"
     answer: "{part} ({number}) is {stock} and arrives in **{value}**."
     title: "Delivery time of the {part}, {pump}"
@@ -54,6 +58,7 @@ facts:
       - When could I have {part}{pump}?
   interval:
     heard: how often|intervals?|lasts?(?= ?[?.]|$)|how long does|service life|lifetime|due
+    name: interval
     value: "{:,} operating hours"
     answer: "{part} ({number}) should be replaced every **{value}**."
     title: "Service interval of the {part}, {pump}"
@@ -64,6 +69,7 @@ facts:
       - After how many hours is {part}{pump} due?
   torque:
     heard: torque|tighten\w*|how tight
+    name: torque
     value: ""
     answer: "my catalogue has no tightening torque for {part} ({number}). Please see the workshop manual."
     title: "Tightening torque of the {part}, {pump}"
@@ -134,3 +140,21 @@ replies:
   you_mean: I take that to mean {part}. {answer}
   in_stock: in stock
   to_order: made to order
+  not_an_assistant: I am the sample simulated user. Choose me as the user when you explore a scenario.
+user:
+  greeting: [Hello., Hi there., Good morning., ""]
+  pump: ["I have the {pump}.", "Mine is the {pump}.", "This is about our {pump}.", "We run the {pump}."]
+  listing: ["Which {family} does it have?", "What {family} do you carry for it?"]
+  listing_terse: ["which {family}?"]
+  other: ["And {other}?", "What about {other}?", "Okay, and {other}?"]
+  other_terse: ["and {other}?", "{other}?"]
+  instead: ["Sorry, forget that.", "Wait, that is the wrong part.", "No, I changed my mind."]
+  digression:
+    - When is your parts desk open, by the way?
+    - My neighbour says these pumps run for ever.
+    - It has been raining here all week.
+    - Can I pay by invoice?
+    - Is there a warranty, by the way?
+    - Sorry, someone was at the door.
+  farewell: ["Thanks, that is all I need.", "Great, thank you.", Thanks. Goodbye.]
+  farewell_terse: [thanks]
