@@ -30,8 +30,11 @@ class TargetError(Exception):
 class Settings(Value):
     """What a run records about its target. Each protocol adds its own fields, and none is a secret."""
 
+    model_config = ConfigDict(hide_input_in_errors=True)  # Someone may have put a key in the wrong place.
+
     label: ClassVar[str]  # The protocol in plain words, marked with gettext_noop.
     help: ClassVar[str]  # When to choose it, marked likewise.
+    test_turns: ClassVar[tuple[str, ...]] = (gettext_noop("Hello! Please answer in one short sentence."),)
 
     protocol: str
     url: Address

@@ -23,6 +23,7 @@ class Group(StrEnum):
     REQUEST = "request"
     ANSWER = "answer"
     STREAM = "stream"
+    HISTORY = "history"
     MODEL = "model"
     HEADERS = "headers"
     LIMITS = "limits"
@@ -49,6 +50,14 @@ class Shown:
     input: Input | None = None
     example: str = ""
     choices: dict[str, str] | None = None
+
+
+class SettingError(ValueError):
+    """A fault that shows only when settings are held together, with the one that should change."""
+
+    def __init__(self, setting: str, message: str) -> None:
+        super().__init__(message)
+        self.setting = setting
 
 
 def checked_address(url: str) -> str:

@@ -13,10 +13,13 @@ import aiohttp
 from runs.targets import reasons
 from runs.targets.base import Secrets
 from runs.targets.failures import Answer, Failure, refusal
+from runs.targets.fields import sendable_headers
 from runs.targets.hiding import Hider
 
 LARGEST_ANSWER = 2_000_000  # Bytes, after unpacking.
 LARGEST_STREAM = 20_000_000  # Each word of a stream comes in an envelope of its own.
+# Seconds for a complete stream to close. Hanging up at once could stop a server from storing the turn.
+GRACE = 1.0
 
 # Where clouds hand out their machines' credentials outside the link-local ranges: AWS, Google, Alibaba.
 _METADATA = {ipaddress.ip_address(it) for it in ("fd00:ec2::254", "fd20:ce::254", "100.100.100.200")}
@@ -48,6 +51,7 @@ class Outgoing:
 
     def __init__(self, secrets: Secrets | None = None, *, keep_alive: bool = True) -> None:
         self.hider = Hider(secrets or Secrets())
+        self._has_answered = False
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
                 limit=0, force_close=not keep_alive, socket_factory=_guarded_socket
@@ -77,9 +81,10 @@ class Outgoing:
     ) -> Answer:
         """Send JSON once. Anything but a whole answer with a status of success is a Failure.
 
-        `until` hears each piece of a successful answer, and ends the reading by returning true.
+        `until` hears each piece of a successful answer, and returns true once it is complete.
         """
         try:
+            sendable_headers(dict(headers or {}))
             async with (
                 asyncio.timeout(timeout),
                 self._session.post(url, data=body, headers=headers, allow_redirects=False) as response,
@@ -88,12 +93,18 @@ class Outgoing:
                 text = await _read(response, until if succeeded else None)
         except (aiohttp.ClientError, OSError, ValueError) as error:
             # Without its cause, which may quote the address or a header.
-            raise self._meaning(error, url, timeout) from None
+            raise self._weighed(self._meaning(error, url, timeout)) from None
         cookies = {name: it.coded_value for name, it in response.cookies.items()}
         answer = Answer(response.status, response.headers, text, cookies)
         if not succeeded:
-            raise refusal(answer, self.hider)
+            raise self._weighed(refusal(answer, self.hider))
+        self._has_answered = True
         return answer
+
+    def _weighed(self, failure: Failure) -> Failure:
+        """A time-out or a crash may be one conversation's bad luck, but not at a server that never worked."""
+        failure.down |= failure.passing and not self._has_answered
+        return failure
 
     def _meaning(self, error: Exception, url: str, timeout: float) -> Failure:
         if isinstance(error, ValueError) and not isinstance(error, aiohttp.ClientSSLError):
@@ -119,13 +130,18 @@ class Outgoing:
 async def _read(response: aiohttp.ClientResponse, until: Callable[[str], bool] | None) -> str:
     limit = LARGEST_STREAM if response.content_type == "text/event-stream" else LARGEST_ANSWER
     decoder = codecs.getincrementaldecoder(_encoding(response.charset))("replace")
-    pieces, size = [], 0
-    async for chunk in response.content.iter_any():
-        if (size := size + len(chunk)) > limit:
-            raise Failure(reasons.too_large(megabytes=limit // 1_000_000))
-        pieces.append(decoder.decode(chunk))
-        if until and until(pieces[-1]):
-            break
+    pieces, size, complete = [], 0, False
+    try:
+        async with asyncio.timeout(None) as grace:
+            async for chunk in response.content.iter_any():
+                if (size := size + len(chunk)) > limit:
+                    raise Failure(reasons.too_large(megabytes=limit // 1_000_000))
+                pieces.append(decoder.decode(chunk))
+                if until and not complete and (complete := until(pieces[-1])):
+                    grace.reschedule(asyncio.get_running_loop().time() + GRACE)
+    except (TimeoutError, aiohttp.ClientError):
+        if not complete:
+            raise
     return "".join(pieces) + decoder.decode(b"", final=True)
 
 

@@ -74,6 +74,9 @@ reply_elsewhere = define(
     "target.reply_elsewhere",
     gettext_noop("The answer has no text at “%(path)s”. There is text at: %(paths)s."),
 )
+no_path = define(
+    "target.no_path", gettext_noop("Say where in the answer the reply is. There is text at: %(paths)s.")
+)
 path_failed = define("target.path_failed", gettext_noop("“%(path)s” does not fit the answer: %(detail)s"))
 no_session_id = define("target.no_session_id", gettext_noop("The answer has no session id at “%(path)s”."))
 no_cookie = define(

@@ -5,9 +5,10 @@ from typing import Any
 
 from cases.i18n import gettext as _
 from runs.targets.base import Client, Model, Pace, Secrets, Settings
+from runs.targets.http.settings import HttpSettings
 from runs.targets.openai.settings import OpenAISettings
 
-PROTOCOLS: dict[str, type[Settings]] = {"openai": OpenAISettings}
+PROTOCOLS: dict[str, type[Settings]] = {"openai": OpenAISettings, "http": HttpSettings}
 
 
 def parse_settings(data: Mapping[str, Any]) -> Settings:

@@ -7,11 +7,14 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
+from runs.targets import reasons
 from runs.targets.base import Secrets
+from runs.targets.failures import Failure
 from runs.targets.openai.settings import OpenAISettings
 from runs.targets.outgoing import Outgoing
 
 _PATH = "/chat/completions"
+_LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length"}
 
 
 class _Transport(httpx2.AsyncBaseTransport):
@@ -22,8 +25,7 @@ class _Transport(httpx2.AsyncBaseTransport):
         self._timeout = timeout
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        # aiohttp names the encodings that it can unpack itself.
-        headers = {name: it for name, it in request.headers.items() if name != "accept-encoding"}
+        headers = {name: it for name, it in request.headers.items() if name not in _LEFT_TO_AIOHTTP}
         answer = await self._outgoing.post(
             str(request.url), request.content, headers=headers, timeout=self._timeout
         )
@@ -57,9 +59,12 @@ class Completions:
 
     async def create(self, body: Mapping[str, Any]) -> str:
         """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
-        response = await self._sdk.post(
-            self._url, cast_to=httpx2.Response, body=body, options={"headers": self._headers}
-        )
+        try:
+            response = await self._sdk.post(
+                self._url, cast_to=httpx2.Response, body=body, options={"headers": self._headers}
+            )
+        except (ValueError, httpx2.InvalidURL):  # Its text would quote the header.
+            raise Failure(reasons.unsendable(), down=True, delivered=False) from None
         return response.text
 
 

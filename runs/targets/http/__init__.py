@@ -1,0 +1,1 @@
+"""Any endpoint that takes JSON by POST."""

@@ -1,0 +1,225 @@
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
+from cases.values import Text, Words
+from runs.targets.base import Pace, Secrets, Settings
+from runs.targets.fields import Address, Group, Headers, Input, SettingError, Shown
+from runs.targets.http.template import PLACEHOLDERS, parse, placeholders
+
+if TYPE_CHECKING:
+    from runs.targets.http.client import HttpClient
+
+
+class Memory(StrEnum):
+    HISTORY = "history"
+    OUR_ID = "our_id"
+    THEIR_ID = "their_id"
+    COOKIE = "cookie"
+
+
+def _path(path: str) -> str:
+    import jmespath  # Late, for the sake of commands that use no HTTP endpoint.
+
+    try:
+        if path := path.strip():
+            jmespath.compile(path)
+    except (ValueError, RecursionError):
+        raise ValueError(_("This is not a path. Write it like data.answer or choices[0].text.")) from None
+    return path
+
+
+def _body(template: str) -> str:
+    parse(template)
+    return template
+
+
+Path = Annotated[Text, AfterValidator(_path)]
+
+
+class HttpSettings(Settings):
+    label = gettext_noop("HTTP endpoint")
+    help = gettext_noop("Your own assistant behind any address that takes JSON, with its search and tools.")
+    test_turns = (
+        gettext_noop("Please remember the number 4711."),
+        gettext_noop("Which number did I ask you to remember?"),
+    )
+
+    protocol: Literal["http"] = "http"
+    url: Annotated[
+        Address,
+        Field(title=gettext_noop("Address")),
+        Shown(
+            Group.BASICS,
+            gettext_noop("Each message is sent here by POST."),
+            example="https://example.com/api/chat",
+        ),
+    ]
+    memory: Annotated[
+        Memory,
+        Field(title=gettext_noop("How it knows the earlier turns")),
+        Shown(
+            Group.REQUEST,
+            choices={
+                Memory.HISTORY: gettext_noop("Every request carries the whole history"),
+                Memory.OUR_ID: gettext_noop("By a session id that convlab makes up"),
+                Memory.THEIR_ID: gettext_noop("By a session id from its first answer"),
+                Memory.COOKIE: gettext_noop("By a cookie"),
+            },
+        ),
+    ] = Memory.HISTORY
+    body: Annotated[
+        Words,
+        AfterValidator(_body),
+        Field(title=gettext_noop("Body")),
+        Shown(
+            Group.REQUEST,
+            gettext_noop(
+                "JSON with placeholders: {{message}} is the user's message, {{history}} the turns before it, "
+                "{{messages}} both, {{session}} the session id, {{key}} the key, and {{tool_results}} what "
+                "the case says that tools return."
+            ),
+            Input.TEMPLATE,
+        ),
+    ] = '{"messages": "{{messages}}"}'
+    reply_path: Annotated[
+        Path,
+        Field(title=gettext_noop("Where the reply is")),
+        Shown(
+            Group.ANSWER,
+            gettext_noop(
+                "A JMESPath into the answer, or into each event of a stream. If unsure, test the "
+                "connection: it lists the places with text. Leave it empty for plain text."
+            ),
+            Input.CODE,
+            "data.answer",
+        ),
+    ] = ""
+    session_path: Annotated[
+        Path,
+        Field(title=gettext_noop("Where the session id is")),
+        Shown(
+            Group.ANSWER,
+            gettext_noop("Only for a session id from its first answer."),
+            Input.CODE,
+            "thread_id",
+        ),
+    ] = ""
+    tool_calls_path: Annotated[
+        Path,
+        Field(title=gettext_noop("Where the tool calls are")),
+        Shown(
+            Group.ANSWER,
+            gettext_noop("If it reports them, each with a name and arguments."),
+            Input.CODE,
+            "tool_calls",
+        ),
+    ] = ""
+    end_path: Annotated[
+        Path,
+        Field(title=gettext_noop("What marks the last event")),
+        Shown(
+            Group.STREAM,
+            gettext_noop(
+                "Server-sent events are recognised by themselves. Without a mark, a stream is complete if "
+                "it ends with [DONE] or an event without reply text."
+            ),
+            Input.CODE,
+            "type == 'done'",
+        ),
+    ] = ""
+    ends_unmarked: Annotated[
+        bool,
+        Field(title=gettext_noop("The stream has no closing event")),
+        Shown(Group.STREAM, gettext_noop("A reply that was cut short can then go unnoticed.")),
+    ] = False
+    cumulative: Annotated[
+        bool, Field(title=gettext_noop("Each event repeats the whole reply so far")), Shown(Group.STREAM)
+    ] = False
+    headers: Annotated[
+        Headers,
+        Field(title=gettext_noop("Headers")),
+        Shown(
+            Group.HEADERS,
+            gettext_noop(
+                "One on each line; {{session}} and {{key}} work here and in the address. Without {{key}} "
+                "anywhere, the key is sent as a bearer token."
+            ),
+            Input.HEADERS,
+            "X-Api-Key: {{key}}",
+        ),
+    ] = {}
+    message_shape: Annotated[
+        Path,
+        Field(title=gettext_noop("Shape of a message in the history")),
+        Shown(
+            Group.HISTORY,
+            gettext_noop(
+                "A JMESPath that reshapes each message, if role and content are not what it expects."
+            ),
+            Input.CODE,
+            "{from: role, text: content}",
+        ),
+    ] = ""
+    tokens_in_path: Annotated[
+        Path,
+        Field(title=gettext_noop("Where the count of tokens sent is")),
+        Shown(Group.PRICES, input=Input.CODE, example="usage.input_tokens"),
+    ] = ""
+    tokens_out_path: Annotated[
+        Path,
+        Field(title=gettext_noop("Where the count of tokens received is")),
+        Shown(Group.PRICES, input=Input.CODE, example="usage.output_tokens"),
+    ] = ""
+
+    @property
+    def stateless(self) -> bool:
+        return self.memory == Memory.HISTORY
+
+    @property
+    def placeholders(self) -> set[str]:
+        return placeholders(" ".join((self.url, self.body, *self.headers.values())))
+
+    @model_validator(mode="after")
+    def _knows_its_placeholders(self) -> Self:
+        for setting, text, known in (
+            ("body", self.body, PLACEHOLDERS),
+            ("url", self.url, ("session", "key")),
+            ("headers", " ".join(self.headers.values()), ("session", "key")),
+        ):
+            if unknown := sorted(placeholders(text).difference(known)):
+                names = {
+                    "name": "{{" + unknown[0] + "}}",
+                    "known": ", ".join("{{" + it + "}}" for it in known),
+                }
+                raise SettingError(setting, _("%(name)s cannot stand here. You can use %(known)s.") % names)
+        return self
+
+    @model_validator(mode="after")
+    def _carries_the_conversation(self) -> Self:
+        """Otherwise each turn would seem to be the first, and the assistant would get the blame."""
+        used = self.placeholders
+        has_id = self.memory in (Memory.OUR_ID, Memory.THEIR_ID)
+        if not used & {"message", "messages"}:
+            raise SettingError("body", _("The body needs {{message}} or {{messages}}."))
+        if self.stateless and not used & {"history", "messages"}:
+            raise SettingError(
+                "body", _("To carry the whole history, the body needs {{messages}} or {{history}}.")
+            )
+        if has_id and "session" not in used:
+            raise SettingError("body", _("Put {{session}} into the body, a header or the address."))
+        if not has_id and "session" in used:
+            raise SettingError(
+                "memory", _("The request has {{session}}, so choose where that id comes from.")
+            )
+        if self.memory == Memory.THEIR_ID and not self.session_path:
+            raise SettingError("session_path", _("Say where the answer has the session id."))
+        return self
+
+    def open(self, secrets: Secrets, pace: Pace | None) -> "HttpClient":
+        from runs.targets.http.client import HttpClient
+
+        return HttpClient(self, secrets, pace)
