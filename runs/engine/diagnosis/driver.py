@@ -14,26 +14,25 @@ Play = Callable[[Case], Awaitable[Played]]
 
 
 def greatest_cost(studies: Sequence[Study]) -> int:
-    return sum(study.greatest_cost for study in _distinct(studies))
+    return sum(study.greatest_cost for study in _distinct(studies).values())
 
 
 async def conduct(studies: Sequence[Study], play: Play, *, cap: int = DEFAULT_CAP) -> list[Finding]:
     """The finding of each study. Equal ones, as from the repeats of a run, are conducted once."""
-    distinct = _distinct(studies)
-    going = {index: Progress(study, {}, 0) for index, study in enumerate(distinct)}
-    findings: dict[int, Finding] = {}
+    going = {name: Progress(study, {}, 0) for name, study in _distinct(studies).items()}
+    findings: dict[str, Finding] = {}
     while going:
         orders = {}
-        for index, it in zip(list(going), next_round(list(going.values()), cap), strict=True):
+        for name, it in zip(list(going), next_round(list(going.values()), cap), strict=True):
             if isinstance(it, Finding):
-                findings[index] = it
-                del going[index]
+                findings[name] = it
+                del going[name]
             elif it:
-                orders[index] = it
+                orders[name] = it
         cap -= sum(order.cost for order in orders.values())
-        advanced = await asyncio.gather(*(_carry_out(it, going[index], play) for index, it in orders.items()))
+        advanced = await asyncio.gather(*(_carry_out(it, going[name], play) for name, it in orders.items()))
         going.update(zip(orders, advanced, strict=True))
-    return [findings[distinct.index(study)] for study in studies]
+    return [findings[repr(study)] for study in studies]
 
 
 async def _carry_out(order: Order, progress: Progress, play: Play) -> Progress:
@@ -43,5 +42,5 @@ async def _carry_out(order: Order, progress: Progress, play: Play) -> Progress:
     return Progress(progress.study, tries, progress.spent + order.cost)
 
 
-def _distinct(studies: Sequence[Study]) -> list[Study]:
-    return [study for index, study in enumerate(studies) if study not in studies[:index]]
+def _distinct(studies: Sequence[Study]) -> dict[str, Study]:
+    return {repr(study): study for study in studies}  # A script holds dictionaries, so it has no hash.
