@@ -95,7 +95,7 @@ class OpenAIClient:
             try:
                 success = await persist(attempt, retries=self._settings.retries, pace=self._pace)
             except Failure as failure:
-                answer = None if failure.down else failure.answer
+                answer = failure.answer if failure.reason.code == "target.http_error" else None
                 if not (answer and (change := next_change(answer, params, changes, our_schema=our_schema))):
                     raise
                 changes |= change

@@ -29,7 +29,7 @@ class _Transport(httpx2.AsyncBaseTransport):
         answer = await self._outgoing.post(
             str(request.url), request.content, headers=headers, timeout=self._timeout
         )
-        return httpx2.Response(answer.status, text=answer.text)
+        return httpx2.Response(answer.status, content=answer.text.encode())
 
 
 class _Sdk(openai.AsyncOpenAI):
@@ -65,7 +65,7 @@ class Completions:
             )
         except (ValueError, httpx2.InvalidURL):  # Its text would quote the header.
             raise Failure(reasons.unsendable(), down=True, delivered=False) from None
-        return response.text
+        return response.content.decode()
 
 
 def _completions_url(base: str) -> str:
