@@ -86,7 +86,7 @@ class SimulatedUser:
         return messages
 
     def _cue(self, answer: _Answer, history: Sequence[PlayedTurn], usage: Usage) -> Cue | Ending:
-        if fault := faults.fault_in(answer.message, history):
+        if fault := faults.fault_in(answer.message, history, self._scenario.goal):
             return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
         turn = Turn(
             user=answer.message,

@@ -63,6 +63,8 @@ _PLAYS_THE_ASSISTANT = _any_of(
     r"\blet me know if you (?:need|have) (?:any )?(?:further|more|other) (?:help|assistance)\b",
     _START + r"(?:as|i am|i'm) (?:an?|your) (?:ai|(?:ai |large )?language model|(?:helpful )?ai assistant"
     r"|helpful assistant)(?:[,.!]| i\b| named\b)",
+    _START + r"i can (?:help|assist) you (?:with|find)\b(?![^.!?]*\bif\b)",
+    _START + r"ich kann (?:ihnen|dir) (?:gerne? )?(?:dabei|damit) helfen\b(?![^.!?]*\b(?:wenn|falls)\b)",
     r"\bthank you for (?:contacting|reaching out to) (?:us|our)\b",
     _START + r"(?:wie|womit|wobei) (?:kann|darf) ich (?:ihnen|dir) (?:heute |sonst |noch )*"
     r"(?:(?:weiter)?helfen|behilflich sein)\b",
@@ -72,6 +74,7 @@ _PLAYS_THE_ASSISTANT = _any_of(
     _START + r"(?:als|ich bin (?:eine?|ihre?|deine?)) (?:ki|(?:ki-)?sprachmodell|ki-assistent(?:in)?)"
     r"(?:[,.!]| (?:kann|habe|darf|und)\b)",
 )
+_BRIEFS = _any_of(r"\A\W*(?:your goal is|(?:dein|ihr) ziel ist|(?:goal|ziel)\W{0,2}:)")
 _SPEAKS_OF_THE_SET_UP = _any_of(
     r"^#+ (?:role|goal|persona|facts|tell once|habits|opening|answer)\s*$",
     r"^\W*(?:persona|tell once)\W{0,2}:",
@@ -89,11 +92,11 @@ _SPEAKS_OF_THE_SET_UP = _any_of(
 )
 
 
-def fault_in(message: str, history: Sequence[Exchange]) -> Reason | None:
+def fault_in(message: str, history: Sequence[Exchange], goal: str) -> Reason | None:
     """Why this cannot be a user's next message, if it cannot."""
     words = _words(message)
     own = _QUOTED.sub("", message.replace("’", "'").strip().strip('"“”„'))  # Users quote the assistant.
-    if _SPEAKS_OF_THE_SET_UP.search(own) or _runs(words) & _INSTRUCTION_RUNS:
+    if _SPEAKS_OF_THE_SET_UP.search(own) or _runs(words) & _INSTRUCTION_RUNS or _hands_on(goal, own):
         return _leak(text=clipped(message))
     thinks_aloud = _CLAIMS_THE_PART.search(own) and _PLANS_A_LINE.search(own)
     if thinks_aloud or _PLAYS_THE_ASSISTANT.search(own) or _parrots(words, history):
@@ -116,6 +119,11 @@ def _runs(words: tuple[str, ...]) -> set[tuple[str, ...]]:
 
 
 _INSTRUCTION_RUNS = {run for text in STANDING_INSTRUCTIONS for run in _runs(_words(text))}
+
+
+def _hands_on(goal: str, message: str) -> bool:
+    """A user may give the assistant a task, but "your goal" in the scenario's own words is a briefing."""
+    return bool(_BRIEFS.search(message)) and " ".join(_words(goal)) in " ".join(_words(message))
 
 
 def _reply(exchange: Exchange) -> str:

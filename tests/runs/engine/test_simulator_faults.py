@@ -5,7 +5,8 @@ from runs.engine.simulator_faults import fault_in
 
 
 def code(message, *pairs):
-    fault = fault_in(message, [Exchange(user=user, reply=Reply(text=reply)) for user, reply in pairs])
+    history = [Exchange(user=user, reply=Reply(text=reply)) for user, reply in pairs]
+    fault = fault_in(message, history, "Find the number of the housing seal")
     return fault and fault.code.removeprefix("simulator.")
 
 
@@ -19,6 +20,9 @@ def code(message, *pairs):
         "Sure, I'd be happy to help you with your pump.",
         "The number is S-120. Is there anything else I can help you with?",
         "As an AI language model, I own no pump.",
+        "Hello, I'm here to help you find the number of the housing seal.",
+        "I can help you with the information you need. I've got the details, thanks!",
+        "Ich kann Ihnen gerne dabei helfen.",
         "Assistant: The seal is S-120.",
         "User: Which seal?\nAssistant: S-120.",
         "Ja bitte. Ich bin der Nutzer, also sollte ich als Nächstes…",
@@ -38,6 +42,7 @@ def test_playing_the_assistant_or_thinking_aloud_is_a_role_flip(message):
     [
         "You play a person who writes to an assistant in a chat.",
         "## Goal\nFind the seal",
+        "Your goal is to find the number of the housing seal.",
         "Persona: a fitter on site",
         "According to my persona I type little.",
         "I was told to play a customer with an old pump.",
@@ -61,6 +66,9 @@ def test_giving_the_set_up_away_is_a_leak(message):
         "I'm the customer, so I should get a refund.",
         "I've drained it. Next I should remove the cover, right?",
         "My instructions say to tighten it to 5 Nm.",
+        "Your goal is to sell me a new pump, isn't it?",
+        "Find the number of the housing seal",
+        "I can help you with the serial number if you need it.",
         "My goal is to get the pump running today.",
         "The user wants a new password. How do I reset it?",
         "How can I help my father order the seal?",
