@@ -34,13 +34,17 @@ def main() -> None:
     print("| cases | at once | bare loop | gate FILE | ratio | aim | wall a turn | CPU a turn | memory |")
     print("|---" * 9 + "|")
     with mock.running() as url, TemporaryDirectory() as folder:
+        # Both sides run from compiled modules, as after `pip install`, whatever this shell has set.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+        os.environ["PYTHONPYCACHEPREFIX"] = folder
+        _compare(url, Path(folder), *_ROWS[0], rounds=1)
         for row in _ROWS:
-            _compare(url, Path(folder), *row, rounds=args.rounds)
+            print(_compare(url, Path(folder), *row, rounds=args.rounds), flush=True)
         if not args.skip_large:
-            _compare(url, Path(folder), *_LARGE, rounds=1)
+            print(_compare(url, Path(folder), *_LARGE, rounds=1))
 
 
-def _compare(url: str, folder: Path, times: int, concurrency: int, aim: float, *, rounds: int) -> None:
+def _compare(url: str, folder: Path, times: int, concurrency: int, aim: float, *, rounds: int) -> str:
     file = folder / "cases.yaml"
     # In a process of its own, since a child's peak memory starts at its parent's.
     _run("benchmarks.workload", times, file)
@@ -51,11 +55,10 @@ def _compare(url: str, folder: Path, times: int, concurrency: int, aim: float, *
         gate.append(_run("convlab", "gate", file, *target, "--json", folder / "report.json"))
     limit, cost = _median(bare), _median(gate)
     turns = workload.TURNS * times
-    print(
+    return (
         f"| {workload.CASES * times} | {concurrency} | {limit.wall:.2f} s | {cost.wall:.2f} s "
         f"| {cost.wall / limit.wall:.2f}× | {aim}× | {1000 * cost.wall / turns:.2f} ms "
-        f"| {1000 * cost.cpu / turns:.2f} ms | {cost.megabytes:.0f} MB |",
-        flush=True,
+        f"| {1000 * cost.cpu / turns:.2f} ms | {cost.megabytes:.0f} MB |"
     )
 
 

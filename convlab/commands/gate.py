@@ -7,7 +7,7 @@ from pathlib import Path
 from cases.transcript import Usage
 from cases.values import Verdict
 from convlab.commands import UsageError
-from convlab.commands.gating import options
+from convlab.commands.gating import collector, options
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.trouble import NoVerdict, say
 from runs.reports.as_text import print_summary
@@ -22,7 +22,7 @@ configure = options.configure
 
 def run(args: argparse.Namespace) -> int:
     try:
-        with Interruption() as interruption:
+        with Interruption() as interruption, collector.paused():
             options.check(args)
             with _play(args, interruption) as report:
                 written = [_write(report, name, path) for name, path in options.outputs(args).items()]

@@ -45,7 +45,8 @@ def print_summary(report: Report) -> None:
     console.print(
         _line(f"{about.suite} on {about.target}" + (f" ({about.label})" * bool(about.label)), "bold")
     )
-    console.print(Padding(_table(report), (0, 0, 1, 2), expand=False), soft_wrap=False)
+    console.print(Padding(_table(report), (0, 0, 0, 2), expand=False), soft_wrap=False)
+    console.line()
     for note in words.notes(report):
         console.print(Text.assemble(("Note: ", "yellow"), _line(note)))
     if about.url:

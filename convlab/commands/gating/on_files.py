@@ -2,17 +2,13 @@
 
 import argparse
 import asyncio
-import gc
 import time
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 
-from runs.targets.pace import local_pace
-from runs.targets.registry import open_client, open_model
-
 from convlab.commands import UsageError
-from convlab.commands.gating import options
+from convlab.commands.gating import collector, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.playing import Playing
@@ -25,6 +21,8 @@ from runs.engine.player import Player, interrupted
 from runs.reports.report import Report
 from runs.reports.values import About
 from runs.targets.base import Model
+from runs.targets.pace import local_pace
+from runs.targets.registry import open_client, open_model
 
 
 def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
@@ -49,10 +47,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         started_at=datetime.now(UTC),
     )
     report = Report(about)
-    try:
-        asyncio.run(_play(args, loaded, assistant, judge, report, interruption))
-    finally:
-        gc.unfreeze()
+    asyncio.run(_play(args, loaded, assistant, judge, report, interruption))
     return report
 
 
@@ -73,7 +68,7 @@ async def _play(
             model = open_model(judge.settings, judge.secrets)
             stack.push_async_callback(model.close)
             judges = _judges(model, judge.name, loaded.references)
-        gc.freeze()  # Else every full collection walks all the cases, and large suites play slower.
+        collector.resume()
 
         caps = Caps(tokens=args.token_cap, cost=args.cost_cap)
         player = Player(client, concurrency=args.concurrency or assistant.concurrency, caps=caps)
