@@ -84,8 +84,8 @@ def _markup(found: re.Match[str]) -> str:
     """Nothing for Markdown's emphasis; the characters themselves in `snake_case`, 2*3 and a list."""
     run, (start, end) = found[0], found.span()
     before, after = found.string[start - 1 : start], found.string[end : end + 1]
-    if run[0] == "_" and before.isalnum() and after.isalnum():
-        return run
-    if run == "*" and ((before.isdigit() and after.isdigit()) or (before.isspace() and after.isspace())):
-        return run
-    return ""
+    if before.isalnum() and after.isalnum():
+        literal = run[0] == "_" or (run == "*" and (before.isdigit() or after.isdigit()))
+    else:
+        literal = run == "*" and before.isspace() and after.isspace()
+    return run if literal else ""

@@ -1,12 +1,14 @@
 """Checks on a reply's exact characters."""
 
+from pydantic import field_validator
+
 from cases.checks.base import Check, Context, Input, Outcome
 from cases.checks.outcomes import outcome, shortened
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.reasons import define
 from cases.transcript import Reply
-from cases.values import Words
+from cases.values import Text, Words
 
 _contains = define("check.contains", gettext_noop("contains this text"))
 _lacks = define("check.lacks_text", gettext_noop("does not contain this text"))
@@ -21,7 +23,14 @@ class Contains(Check):
     help = gettext_noop("The reply holds this text, inside words too. Letter case counts.")
     input = Input.TEXT
 
-    value: Words
+    value: Text
+
+    @field_validator("value")
+    @classmethod
+    def _not_empty(cls, text: str) -> str:
+        if not text:  # A line break or a space is worth looking for.
+            raise ValueError(_("This must not be empty."))
+        return text
 
     def test(self, reply: Reply, context: Context) -> Outcome:
         start = reply.text.find(self.value)

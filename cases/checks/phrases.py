@@ -3,8 +3,9 @@
 Every repetition in a pattern is possessive, bounded, or tried once per word, so a search takes linear time.
 """
 
+import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import pairwise
 
 import regex
@@ -28,6 +29,8 @@ _HAS_DIGIT = regex.compile(r"\d").search
 
 _GERMAN_ENDING = "(?:e[mnrs]?|[ns])"
 _CONTRACTIONS = {"s", "t", "d", "m"}
+
+_Guard = regex.Pattern[str]
 
 
 class _Piece:
@@ -58,34 +61,39 @@ class Phrase:
         for needle in self._needles:
             if needle not in folded.text:
                 return []
+        spans: list[Span] = []
         if not self.length:
-            return []
-        return [
-            folded.original(*found.span())
-            for found in (self._wary if wary else self._exact).finditer(folded.text)
-        ]
+            return spans
+        body, before, after, wary_after = self._patterns
+        position = 0
+        while found := body.search(folded.text, position):
+            start, position = found.start(), found.start() + 1
+            if before.match(folded.text, start) and (
+                end := (wary_after if wary else after).match(folded.text, found.end())
+            ):
+                position = max(position, end.end())
+                spans.append(folded.original(start, position))
+        return spans
 
     @cached_property
-    def _exact(self) -> regex.Pattern[str]:
-        return self._compile("")
-
-    @cached_property
-    def _wary(self) -> regex.Pattern[str]:
-        return self._compile(f"{_LETTER}?") if self._pieces[-1].beside_digit else self._exact
-
-    def _compile(self, trailing: str) -> regex.Pattern[str]:
-        first = self._pieces[0]
+    def _patterns(self) -> tuple[re.Pattern[str] | regex.Pattern[str], _Guard, _Guard, _Guard]:
+        """The words themselves, and the guards around them, which are slow to compile but shared."""
+        first, last = self._pieces[0], self._pieces[-1]
+        before, after = self._before(first), self._after(last)
+        wary_after = f"{_LETTER}?{after}" if last.beside_digit else after
         body = self._piece(first) + "".join(
             _between(left, right) + self._piece(right) for left, right in pairwise(self._pieces)
         )
-        pattern = self._before(first) + body + trailing + self._after(self._pieces[-1])
-        return regex.compile(pattern, regex.V1, cache_pattern=False)
+        if first.after_gap and first.kind == "digits":  # A minus sign.
+            body = f"-{body}"
+        guards = _guard(before), _guard(after), _guard(wary_after)
+        if "*" in self._folded:  # Unguarded, a wildcard would be tried from every letter of a word.
+            return regex.compile(f"{before}{body}(?={wary_after})", regex.V1), *guards
+        return re.compile(body), *guards
 
     def _before(self, first: _Piece) -> str:
         if first.kind not in ("letters", "digits"):
             return ""
-        if first.after_gap and first.kind == "digits":  # A minus sign.
-            return rf"(?<!{_IN_WORD})-"
         guard = f"(?<!{_IN_WORD})"
         if first.text in _CONTRACTIONS:  # "That's 110" does not give S-110.
             guard += r"(?<!\p{L}')"
@@ -105,7 +113,7 @@ class Phrase:
 
     def _piece(self, piece: _Piece) -> str:
         if piece.kind != "letters":
-            return regex.escape(piece.text)
+            return re.escape(piece.text)
         *heads, tail = piece.text.split("*")
         tail = self._inflected(tail) if tail and not piece.beside_digit else tail
         if not heads:
@@ -116,9 +124,10 @@ class Phrase:
         return heads[0] + middle + letters + tail
 
     def _inflected(self, word: str) -> str:
+        """Longer forms come first, since the guard after a phrase is tried only once."""
         if self._language == "de":
             if word.endswith("e") and len(word) > 1:
-                return f"{word[:-1]}(?:e{_GERMAN_ENDING}?|{_GERMAN_ENDING})"
+                return f"{word[:-1]}(?:ee[mnrs]?|{_GERMAN_ENDING})"
             return f"{word}{_GERMAN_ENDING}?"
         if self._language == "en":
             forms = f"{word}(?:e?s|'s)?"
@@ -129,6 +138,11 @@ class Phrase:
 @lru_cache(maxsize=20_000)
 def phrase(written: str, language: Language = "none") -> Phrase:
     return Phrase(written, language)
+
+
+@cache
+def _guard(pattern: str) -> _Guard:
+    return regex.compile(pattern, regex.V1)
 
 
 def _pieces(folded: str) -> Iterator[_Piece]:
