@@ -80,10 +80,12 @@ def _on_giveaways(step: Step) -> Iterator[Advice]:
                 yield Advice(step.place, "giveaway", text % {"term": name})
         if step.turn.stands_alone or step.turn.sets:
             continue  # It is no follow-up, and a reply that repeats it may be just what is wanted.
-        for check in step.turn.expect:
-            if isinstance(check, RefersTo | Mentions | MentionsAny) and _passes(check, wording, step.context):
-                text = _("The user’s own words give the answer away: repeating them passes “%(check)s”.")
-                yield Advice(step.place, "giveaway", text % {"check": check.describe()})
+        asked = [it for it in step.turn.expect if isinstance(it, RefersTo | Mentions | MentionsAny)]
+        given = [check for check in asked if _passes(check, wording, step.context)]
+        for check in given:
+            text = _("The user’s own words give the answer away: repeating them passes “%(check)s”.")
+            # "And the O-ring?" still tests something if the reply must give its number too.
+            yield Advice(step.place, "giveaway", text % {"check": check.describe()}, hint=given != asked)
 
 
 def _on_constraints(step: Step) -> Iterator[Advice]:

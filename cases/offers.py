@@ -80,16 +80,16 @@ def _barred(step: Step) -> set[str]:
 
 
 def _met_before(step: Step, replies: Sequence[str]) -> list[str]:
-    """What a follow-up may point back at. "The other one" is seldom what was just asked, so that is last."""
+    """What came up, then its rivals. "The other one" is not what was just asked, so that is not first."""
     vocabulary = step.context.vocabulary
     texts = [*replies]
     for turn in step.earlier:
         texts += [turn.user, turn.means, *turn.examples.right]
         texts += [words for check in turn.expect if isinstance(check, Mentions) for words in check.phrases()]
     met = [name for text in texts for name in vocabulary.pointed_to(text)]
-    met += [rival.name for name in met for rival in vocabulary.rivals(name)]
+    rivals = [rival.name for name in met for rival in vocabulary.rivals(name)]
     just_asked = vocabulary.pointed_to(step.earlier[-1].user) if step.earlier else {}
-    return sorted(dict.fromkeys(met), key=lambda name: name in just_asked)
+    return sorted(met, key=lambda name: name in just_asked) + rivals
 
 
 def _signs(step: Step, name: str, text: str, places: Sequence[Span]) -> Iterator[str]:

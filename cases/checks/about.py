@@ -1,6 +1,6 @@
 """Checks that hold a reply to one term and away from its rivals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from cases.checks.base import Check, Context, Input, Outcome
 from cases.checks.outcomes import outcome, quote
@@ -51,10 +51,7 @@ class About(_TermCheck):
     help = gettext_noop("The reply names the term or has one of its signs, and points to no rival.")
 
     def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
-        places = context.vocabulary.pointed_to(reply.text, among=term)
-        if term.name not in places:
-            return outcome(False, _absent(term=term.name))
-        return outcome(True, _pointing(reply, context, term, places, term.name), places[term.name])
+        return _present(reply, context, term, context.vocabulary.pointed_to(reply.text, among=term), _absent)
 
     def describe(self) -> str:
         return _("Must be about %(term)s") % {"term": self.value}
@@ -66,10 +63,7 @@ class RefersTo(_TermCheck):
     help = gettext_noop("The reply names the term, so the user sees what was meant, and points to no rival.")
 
     def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
-        places = context.vocabulary.named(reply.text, among=term)
-        if term.name not in places:
-            return outcome(False, _unnamed(term=term.name))
-        return outcome(True, _pointing(reply, context, term, places, term.name), places[term.name])
+        return _present(reply, context, term, context.vocabulary.named(reply.text, among=term), _unnamed)
 
     def describe(self) -> str:
         return _("Must refer to %(term)s") % {"term": self.value}
@@ -88,6 +82,14 @@ class Constraint(_TermCheck):
 
     def describe(self) -> str:
         return _("Must keep to %(term)s") % {"term": self.value}
+
+
+def _present(
+    reply: Reply, context: Context, term: Term, places: Places, absent: Callable[..., Reason]
+) -> Outcome:
+    if term.name not in places:
+        return outcome(False, absent(term=term.name))
+    return outcome(True, _pointing(reply, context, term, places, term.name), places[term.name])
 
 
 def _pointing(reply: Reply, context: Context, among: Term, places: Places, name: str) -> Reason:

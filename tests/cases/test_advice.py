@@ -106,6 +106,13 @@ def test_a_follow_up_that_gives_its_answer_away_is_warned_of(turn):
     assert codes(SETS_CLASSIC, {"means": "Which one?", **turn}) == [("2", "giveaway")]
 
 
+def test_a_giveaway_is_only_a_hint_while_another_check_asks_for_more():
+    turn = {"user": "And the O-ring?", "means": "Which O-ring?", "expect": [{"refers_to": "housing seal"}]}
+    assert [it.hint for it in advice(SETS_CLASSIC, turn)] == [False]
+    turn["expect"].append({"mentions": "S-120"})
+    assert [it.hint for it in advice(SETS_CLASSIC, turn)] == [True]
+
+
 def test_a_changed_mind_gives_nothing_away():
     turn = {
         "user": "Sorry, a Nova.",

@@ -26,8 +26,8 @@ def test_a_follow_up_without_a_term_is_offered_what_came_up_before():
     step = last_step(CLASSIC, {"user": "Which shaft seal?"}, {"user": "And the other one?"})
     assert labels(for_user(step, ["See the handbook."])) == [
         "Must refer to manual",
-        "Must refer to housing seal",
         "Must refer to shaft seal",
+        "Must refer to housing seal",
     ]
 
 
