@@ -22,7 +22,7 @@ from cases.values import Value
 def read(data: bytes, name: str) -> CaseFile:
     try:
         text = decode(data)
-        with _without_collection():
+        with without_collection():
             return from_tree(tree.load(text, name), tree.Lines(text))
     except FormatError as error:
         error.file = name
@@ -79,7 +79,7 @@ class Places:
 
 
 @contextmanager
-def _without_collection() -> Iterator[None]:
+def without_collection() -> Iterator[None]:
     """Reading makes millions of objects and no cycles; looking for some would double its time."""
     was_on = gc.isenabled()
     gc.disable()
@@ -100,7 +100,7 @@ def _check_version(data: Any) -> None:
         raise _Misfit(_("The file is empty."), ())
     if not isinstance(data, dict) or "convlab" not in data:
         raise _Misfit(_("A case file starts with “convlab: 1”. Other formats must be imported first."), ())
-    version = short(data["convlab"], 9)
+    version = short(data["convlab"], 9).removesuffix(".0")
     if version.isdecimal() and int(version) > CASE_FILE_VERSION:
         cause = _("This file is of version %(version)s, made for a newer convlab. Update convlab to read it.")
         raise _Misfit(cause % {"version": version}, ("convlab",))

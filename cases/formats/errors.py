@@ -16,8 +16,12 @@ class FormatError(ValueError):
         self.cause, self.file, self.place = cause, file, place
 
     def __str__(self) -> str:
-        where = ", ".join(filter(None, [self.file, self.place]))
-        return f"{where}: {self.cause}" if where else self.cause
+        return located(self.cause, self.file, self.place)
+
+
+def located(text: str, file: str, place: str) -> str:
+    where = ", ".join(filter(None, [file, place]))
+    return f"{where}: {text}" if where else text
 
 
 def at_line(number: int) -> str:

@@ -39,10 +39,19 @@ def decode(data: bytes) -> str:
             _("The text is damaged or mixes encodings. Save it again as UTF-8."),
             place=at_line(data.count(b"\n", 0, error.start) + 1),
         ) from None
-    if "\0" in text:
+    if "\0" in text and re.search("[\x01-\x08]", text):
         raise FormatError(_("This is not a text file or a spreadsheet."))
     # Several carriage returns come from a program that translated its line ends twice.
-    return re.sub(r"\r\r?\n?", _line_feeds, text.lstrip("\ufeff")).rstrip("\x1a")
+    text = re.sub(r"\r\r?\n?", _line_feeds, text.lstrip("\ufeff").replace("\0", "")).rstrip("\x1a")
+    return _unfenced(text)
+
+
+def _unfenced(text: str) -> str:
+    """Text copied from a chat or a web page may stand in a code fence. Its lines keep their numbers."""
+    fence = re.match(r"\s*```\w* *(?=\n)", text)
+    if fence and text.rstrip().endswith("\n```"):
+        return "\n" * fence[0].count("\n") + text[fence.end() :].rstrip().removesuffix("```")
+    return text
 
 
 def _line_feeds(match: re.Match[str]) -> str:

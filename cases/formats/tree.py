@@ -70,6 +70,8 @@ def load_json(text: str, first_line: int = 1) -> Any:
         )
     except json.JSONDecodeError as error:
         cause = _("This is not valid JSON: %(problem)s.") % {"problem": error.msg.removesuffix(" at")}
+        if text[error.pos : error.pos + 1] in tuple("]}/#,"):
+            cause += " " + _("JSON allows no comments, and no comma after the last item.")
         raise FormatError(cause, place=at_line(first_line + error.lineno - 1)) from None
     except RecursionError:
         raise _too_deep(first_line) from None
@@ -241,8 +243,14 @@ def _bad_yaml(error: yaml.MarkedYAMLError, text: str) -> FormatError:
     unclosed = error.context and ("quoted" in error.context or "flow" in error.context)
     mark = (error.context_mark if unclosed else error.problem_mark) or error.context_mark
     number = mark.line if mark else 0
+    if "nesting depth" in str(error.problem):  # Newer versions of libyaml notice first.
+        return _too_deep(number + 1)
     if re.match(r" *\t", "".join(text.split("\n")[number : number + 1])):
         hint = _("Indent with spaces, not tabs.")
+    elif re.search(
+        r":\xa0|^ *\xa0", "\n".join(text.split("\n")[max(number - 1, 0) : number + 1]), re.MULTILINE
+    ):
+        hint = _("A no-break space stands here, as in text copied from a web page. Type a plain space.")
     else:
         hint = _("Check the indentation, and put text with a colon or a leading symbol in quotes.")
     cause = _("This is not valid YAML: %(problem)s.") % {"problem": error.problem}

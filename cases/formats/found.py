@@ -1,0 +1,82 @@
+"""What goes into a reader and what comes out."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from pydantic import ValidationError
+
+from cases.formats.errors import FormatError, explain, located
+from cases.script import Case, CaseFile, Scenario
+from cases.terms import Term
+from cases.transcript import Transcript
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+    asked_for: bool = True  # False for what came along in a folder, which may be anything.
+
+
+@dataclass(frozen=True)
+class Options:
+    """What the person says where detection cannot know."""
+
+    as_transcripts: bool = False
+    expected_as_mentions: bool = False
+    no_header: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)  # A heading's role; "" leaves the column out.
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something that could not be carried over."""
+
+    text: str
+    file: str = ""
+    place: str = ""
+
+    def __str__(self) -> str:
+        return located(self.text, self.file, self.place)
+
+
+@dataclass
+class Found:
+    """All that one file holds."""
+
+    name: str
+    format: str = ""  # In the reader's language.
+    cases: list[Case] = field(default_factory=list)
+    scenarios: list[Scenario] = field(default_factory=list)
+    transcripts: list[Transcript] = field(default_factory=list)
+    terms: list[Term] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    case_file: CaseFile | None = None
+    made_up_ids: bool = False  # If so, a clash of ids is ours to settle, not the person's mistake.
+    from_sheet: bool = False
+
+    def note(self, text: str, place: str = "") -> None:
+        self.notes.append(Note(text, self.name, place))
+
+
+def id_from(text: str) -> str:
+    """An id that stays the same when rows are reordered or an expectation changes."""
+    plain = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    start = "-".join(re.findall(r"[^\W_]+", plain[:200])[:6])[:48].rstrip("-")
+    return f"{start}-{hashlib.sha256(plain.encode(errors='replace')).hexdigest()[:6]}".lstrip("-")
+
+
+@contextmanager
+def reading(place: str = "", file: str = "") -> Iterator[None]:
+    """Add the place to any refusal that has none yet."""
+    try:
+        yield
+    except FormatError as error:
+        error.place, error.file = error.place or place, error.file or file
+        raise
+    except ValidationError as error:
+        raise FormatError(explain(error.errors()[0]), file, place) from None

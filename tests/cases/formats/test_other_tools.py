@@ -1,0 +1,82 @@
+import pytest
+
+from cases.checks.base import Context
+from cases.checks.vocabulary import vocabulary_for
+from cases.transcript import Reply
+from tests.support.imports import dumps, read, read_all, refusal
+
+
+def passes(case, text):
+    context = Context(vocabulary_for((), "none"))
+    return all(check.test(Reply(text=text), context).verdict == "pass" for check in case.checks())
+
+
+def test_a_convo_takes_in_its_partials_and_utterances():
+    [found] = read_all(
+        {
+            "a.convo.txt": "Order\n#begin\nSET_SCRIPTING_MEMORY pin|12\n"
+            "#me\nHELLO\n#include Login\n#bot\n!Sorry",
+            "login.pconvo.txt": "Login\n#bot\nPIN?\nINTENT login\n#me\n$pin",
+            "hello.utterances.txt": "HELLO\nhi\nhey",
+        }
+    )
+    assert dumps(found.cases[0].turns) == [
+        {"user": "hi", "also_said": ["hey"], "expect": [{"mentions": ["PIN?"]}]},
+        {"user": "12", "expect": [{"avoids": ["Sorry"]}]},
+    ]
+    assert list(map(str, found.notes)) == ["login.pconvo.txt, line 4: “INTENT login” cannot be carried over."]
+
+
+def test_wildcards_and_variables_in_a_convo_stand_for_anything():
+    [case] = read("a.convo.txt", "a\n#me\nHi\n#bot\nFound $count (new) * today").cases
+    assert passes(case, "I found 5 (new) spare parts today.")
+    assert not passes(case, "I found none.")
+
+
+def test_a_missing_partial_is_named():
+    assert "line 4: The partial convo “Login” is missing" in refusal(
+        "a.convo.txt", "a\n#me\nHi\nINCLUDE Login"
+    )
+
+
+def test_partials_that_include_each_other_are_refused():
+    with pytest.raises(ValueError, match="include each other"):
+        read_all({"a.convo.txt": "a\n#include b", "b.pconvo.txt": "b\n#include b\n#include b"})
+
+
+@pytest.mark.parametrize(
+    ("assertion", "good", "bad"),
+    [
+        ("{type: icontains, value: cloud}", "Clouds.", "Rain"),
+        ("{type: icontains, value: '$5*'}", "It is $5*", "It is $50"),
+        ("{type: not-icontains, value: cloud}", "Rain", "CLOUDY"),
+        ("{type: icontains-all, value: [a1, b2]}", "A1 and B2", "A1"),
+        ("{type: contains-any, value: 'a.b, c'}", "a.b", "axb C"),
+        ("{type: not-equals, value: '{{question}}'}", "Hello", "Hi"),
+        ("{type: starts-with, value: 'Yes'}", "Yes.", "Oh Yes"),
+        ("{type: assert-set, assert: [{type: regex, value: '\\d+'}]}", "12", "twelve"),
+    ],
+)
+def test_an_assertion_keeps_its_meaning(assertion, good, bad):
+    [case] = read("a.yaml", f"tests:\n- vars: {{question: Hi}}\n  assert: [{assertion}]").cases
+    assert (passes(case, good), passes(case, bad)) == (True, False)
+
+
+def test_a_script_is_listed_and_gives_no_check():
+    found = read("a.yaml", "tests:\n- vars: {question: Hi}\n  assert: [{type: python, value: 'exit()'}]")
+    assert not list(found.cases[0].checks())
+    assert list(map(str, found.notes)) == ["a.yaml, line 2: The assertion “python” cannot be carried over."]
+
+
+def test_a_configuration_takes_in_its_prompt_and_its_tests():
+    [found] = read_all(
+        {
+            "t.csv": "city,__expected,__metadata:conversationId\nUlm,contains: sun,w\nJena,rain,w\n",
+            "a.yaml": "prompts: file://p.txt\ntests: file://more/t.csv",
+            "p.txt": "Weather in {{ city }}?",
+        }
+    )
+    assert dumps(found.cases[0].turns) == [
+        {"user": "Weather in Ulm?", "expect": [{"contains": "sun"}]},
+        {"user": "Weather in Jena?", "expect": [{"equals": "rain"}]},
+    ]

@@ -1,0 +1,40 @@
+"""Reading files as an import does."""
+
+import io
+
+import openpyxl
+import pytest
+
+from cases.formats.detect import Reader
+from cases.formats.errors import FormatError
+from cases.formats.found import Options, Upload
+
+
+def read_all(files, **options):
+    uploads = [Upload(name, it.encode() if isinstance(it, str) else it) for name, it in files.items()]
+    return Reader(Options(**options)).read(uploads)
+
+
+def read(name, data, **options):
+    [found] = read_all({name: data}, **options)
+    return found
+
+
+def refusal(name, data, **options):
+    with pytest.raises(FormatError) as caught:
+        read(name, data, **options)
+    return str(caught.value)
+
+
+def dumps(values):
+    return [value.dump() for value in values]
+
+
+def workbook(rows, adjust=lambda sheet: None):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    adjust(book.active)
+    out = io.BytesIO()
+    book.save(out)
+    return out.getvalue()
