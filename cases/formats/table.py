@@ -108,9 +108,7 @@ def grouped(records: Iterator[Record], *, interleaved: bool) -> dict[str, list[R
                 _("The first row needs the name of its case or conversation."), place=record.place
             )
         if name != previous and name in groups and not interleaved:
-            cause = _(
-                "“%(name)s” already began in %(place)s. Keep its rows together, or give this one another name."
-            )
+            cause = _("“%(name)s” already began in %(place)s. Keep its rows together, or rename this one.")
             raise FormatError(
                 cause % {"name": short(name), "place": groups[name][0].place}, place=record.place
             )
