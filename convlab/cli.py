@@ -10,6 +10,8 @@ from convlab.commands import COMMANDS, UsageError
 from convlab.terminal import harmless
 
 USAGE_ERROR = 2
+INCOMPLETE = 3
+INTERRUPTED = 130
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -23,6 +25,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except UsageError as error:
         print(f"convlab {name}: {harmless(str(error))}", file=sys.stderr)
         return USAGE_ERROR
+    except KeyboardInterrupt:
+        return INCOMPLETE if name == "gate" else INTERRUPTED
 
 
 def parser_for(name: str) -> argparse.ArgumentParser:

@@ -1,0 +1,24 @@
+"""`convlab link`: the way back in for an admin who has lost their password."""
+
+import argparse
+
+from django.conf import settings
+
+from convlab.commands import UsageError
+from convlab.startup import start_django
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("username", metavar="USER", help="the person's user name")
+
+
+def run(args: argparse.Namespace) -> int:
+    start_django()
+    from convlab.accounts.links import new_link
+    from convlab.accounts.models import User
+
+    user = User.objects.filter(username__iexact=args.username, is_active=True).first()
+    if user is None:
+        raise UsageError(f"No active person has the user name {args.username}.")
+    print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + new_link(user))
+    return 0

@@ -1,0 +1,1 @@
+"""What every page shares: template tags, forms, headers and paging."""
