@@ -1,0 +1,34 @@
+"""What is said about a case without changing its script."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+from django.utils import timezone
+
+from cases import events
+from cases.models import Case, Tag
+from convlab.accounts import audit
+from convlab.accounts.models import User
+
+
+@transaction.atomic
+def set_tags(case: Case, names: Iterable[str]) -> None:
+    case.tags.all().delete()
+    Tag.objects.bulk_create((Tag(case=case, name=name) for name in names), ignore_conflicts=True)
+
+
+@transaction.atomic
+def set_known_failure(case: Case, why: str, by: User | None) -> None:
+    """With an empty reason, the case blocks releases again."""
+    if case.known_failure != why:
+        case.known_failure = why
+        case.save(update_fields=["known_failure"])
+        audit.record(by, (events.MARKED_KNOWN if why else events.UNMARKED_KNOWN)(case=case.key), case)
+
+
+@transaction.atomic
+def set_archived(case: Case, archived: bool, by: User | None) -> None:
+    if bool(case.archived_at) != archived:
+        case.archived_at = timezone.now() if archived else None
+        case.save(update_fields=["archived_at"])
+        audit.record(by, (events.ARCHIVED if archived else events.BROUGHT_BACK)(case=case.key), case)

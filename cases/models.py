@@ -1,0 +1,199 @@
+from typing import Any
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from cases.script import Case as CaseScript
+from cases.script import Scenario as ScenarioScript
+from cases.terms import Term as TermValue
+
+
+class ArchivableQuerySet(models.QuerySet[Any]):
+    def active(self) -> "ArchivableQuerySet":
+        return self.filter(archived_at=None)
+
+
+class Archivable(models.Model):
+    """Things are archived, not deleted, since runs point at them."""
+
+    created_at = models.DateTimeField(default=timezone.now)
+    archived_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ArchivableQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+
+class Suite(Archivable):
+    class Language(models.TextChoices):
+        ENGLISH = "en", _("English")
+        GERMAN = "de", _("German")
+        NONE = "none", _("Another language")
+
+    name = models.CharField(max_length=200, unique=True)
+    description = models.TextField(blank=True)
+    language = models.CharField(max_length=10, choices=Language, default=Language.NONE)
+    reference = models.TextField(blank=True)
+    small_talk = models.JSONField(default=list, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def term_values(self) -> tuple[TermValue, ...]:
+        return tuple(term.value() for term in self.terms.all())
+
+
+class Term(models.Model):
+    """The suite's term as it is today. Frozen versions hold their own copies."""
+
+    suite = models.ForeignKey(Suite, models.CASCADE, related_name="terms")
+    name = models.TextField()
+    group = models.TextField(blank=True)
+    also = models.JSONField(default=list, blank=True)
+    signs = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["suite", "name"], name="term_name_is_unique_in_suite")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def value(self) -> TermValue:
+        return TermValue(name=self.name, group=self.group, also=self.also, signs=self.signs)
+
+
+class Case(Archivable):
+    """Tags and the known-failure mark stand outside the script, so changing them needs no new version."""
+
+    class Origin(models.TextChoices):
+        WRITTEN = "written", _("Written here")
+        IMPORTED = "imported", _("Imported")
+        SIMULATED = "simulated", _("From a simulation")
+        ESCALATION = "escalation", _("From a real conversation")
+        DIAGNOSIS = "diagnosis", _("From a diagnosis")
+
+    suite = models.ForeignKey(Suite, models.PROTECT, related_name="cases")
+    key = models.CharField(max_length=200)  # The id in files and reports.
+    draft = models.JSONField()
+    revision = models.PositiveIntegerField(default=1)  # Of the draft; two writers cannot both raise it.
+    current = models.OneToOneField("Version", models.PROTECT, null=True, blank=True, related_name="+")
+    known_failure = models.TextField(blank=True)
+    origin = models.CharField(max_length=20, choices=Origin, default=Origin.WRITTEN)
+    updated_at = models.DateTimeField(default=timezone.now)
+    updated_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+
+    # Worked out from the draft, for lists and filters.
+    title = models.TextField(blank=True)
+    kind = models.CharField(max_length=20)
+    turn_count = models.PositiveIntegerField(default=0)
+    search_text = models.TextField(blank=True)
+    changed = models.BooleanField(default=True)  # The draft differs from the current version.
+    behind = models.BooleanField(default=False)  # The suite's terms have changed since it was frozen.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["suite", "key"], name="case_key_is_unique_in_suite"),
+            models.CheckConstraint(
+                condition=Q(current__isnull=False) | Q(changed=True, behind=False),
+                name="case_without_version_is_a_draft",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title or self.key
+
+    def get_absolute_url(self) -> str:
+        return reverse("case", args=[self.pk])
+
+    def draft_value(self) -> CaseScript:
+        return CaseScript.model_validate(self.draft)
+
+
+class Tag(models.Model):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="tags")
+    name = models.CharField(max_length=200, db_index=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["case", "name"], name="tag_is_unique_on_case")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Version(models.Model):
+    """A frozen script."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="versions")
+    number = models.PositiveIntegerField()
+    written = models.JSONField()  # The draft as it was, for restoring and refreezing.
+    script = models.JSONField()  # The same with its language and terms, which is what gates play.
+    kind = models.CharField(max_length=20)
+    note = models.TextField(blank=True)
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["case", "number"], name="version_number_is_unique")]
+
+    def __str__(self) -> str:
+        return f"{self.case} v{self.number}"
+
+    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+        if not self._state.adding:
+            raise TypeError("A frozen version never changes.")
+        super().save(**kwargs)
+
+    def value(self) -> CaseScript:
+        return CaseScript.model_validate(self.script)
+
+
+class Comment(models.Model):
+    case = models.ForeignKey(Case, models.CASCADE, related_name="comments")
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    text = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Scenario(Archivable):
+    suite = models.ForeignKey(Suite, models.PROTECT, related_name="scenarios")
+    key = models.CharField(max_length=200)
+    written = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["suite", "key"], name="scenario_key_is_unique_in_suite")
+        ]
+
+    def __str__(self) -> str:
+        return self.written["goal"]
+
+    def value(self) -> ScenarioScript:
+        return ScenarioScript.model_validate(self.written)
+
+
+class Persona(Archivable):
+    suite = models.ForeignKey(Suite, models.PROTECT, related_name="personas")
+    name = models.CharField(max_length=200)
+    description = models.TextField()
+    habits = models.JSONField(default=list, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["suite", "name"], name="persona_name_is_unique_in_suite")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
