@@ -1,7 +1,12 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from runs.worker.announce import listeners
+from runs.worker.worker import Worker
+from tests.support import making
 from tests.support.chat import ChatServer
+
+pytest_plugins = ["tests.support.services"]
 
 settings.register_profile(
     "seeded",
@@ -26,3 +31,26 @@ def chat_server():
     yield start
     for server in servers:
         server.close()
+
+
+@pytest.fixture
+def sign_in(client):
+    """`sign_in("author")` signs the test client in with these roles, and returns the person."""
+
+    def as_roles(*roles):
+        person = making.person(*roles)
+        client.force_login(person, backend="django.contrib.auth.backends.ModelBackend")
+        return person
+
+    return as_roles
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """A worker in this process, as `convlab serve` has."""
+    running = Worker()
+    listeners.append(running.wake)
+    running.start()
+    yield running
+    listeners.remove(running.wake)
+    running.stop(now=True)

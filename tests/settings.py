@@ -1,1 +1,22 @@
-SECRET_KEY = "tests"
+"""The real settings, in a throw-away home. CONVLAB_TEST_DATABASE_URL runs the tests on PostgreSQL."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_home = os.environ["CONVLAB_HOME"] = tempfile.mkdtemp(prefix="convlab-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+for _name in ("REDIS_URL", "CONVLAB_URL", "CONVLAB_SECRET_KEY", "CONVLAB_TOKEN", "OPENAI_API_KEY"):
+    os.environ.pop(_name, None)
+os.environ["DATABASE_URL"] = os.environ.get("CONVLAB_TEST_DATABASE_URL", "")
+
+from convlab.settings import *  # noqa: E402, F403
+from convlab.settings import DATABASES  # noqa: E402
+
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+if not os.environ.pop("DATABASE_URL"):
+    # A file, as in real use: the worker's threads cannot share a database in memory.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_home}/test.sqlite3"}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # Else every test client scans the static files.

@@ -1,0 +1,29 @@
+"""Celery carries announcements and nothing else: no results, no chords, no beat."""
+
+from celery import Celery
+from django.conf import settings
+from kombu.common import Broadcast
+
+app = Celery("convlab")
+app.conf.update(
+    broker_url=settings.REDIS_URL,
+    # Every worker hears every announcement, so a large run is shared from its first moment.
+    task_queues=[Broadcast("convlab")],
+    task_default_queue="convlab",
+    task_routes={"runs.play": {"queue": "convlab", "exchange": "convlab"}},
+    task_ignore_result=True,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_channel_error_retry=True,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    imports=["runs.tasks"],
+)
+
+
+def send(task: str) -> None:
+    """Publish once or fail at once; by default a Redis that is down would block the page for six seconds."""
+    options = {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1}
+    with app.connection_for_write(transport_options=options) as connection:
+        app.send_task(task, connection=connection, retry=False)

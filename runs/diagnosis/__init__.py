@@ -1,0 +1,1 @@
+"""Diagnoses as the workers play them and the pages show them."""

@@ -1,0 +1,17 @@
+from runs.models.conversations import Conversation, JudgeVerdict, Turn
+from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
+from runs.models.targets import Target, TargetSnapshot
+from runs.models.workers import WorkerSeen
+
+__all__ = [
+    "Campaign",
+    "Conversation",
+    "JudgeVerdict",
+    "Run",
+    "RunCase",
+    "SuiteSettings",
+    "Target",
+    "TargetSnapshot",
+    "Turn",
+    "WorkerSeen",
+]

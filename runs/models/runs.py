@@ -1,0 +1,136 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from cases.models import Case, Suite, Version
+from cases.reasons import Reason
+from runs.models.targets import Target, TargetSnapshot
+
+
+class Campaign(models.Model):
+    """Simulations that were started together: one run for each assistant and simulator."""
+
+    suite = models.ForeignKey(Suite, models.PROTECT, related_name="campaigns")
+    label = models.CharField(max_length=200, blank=True)
+    cost_cap = models.FloatField(null=True, blank=True)  # For its runs together.
+    started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.label or _("Simulation %(number)s") % {"number": self.pk}
+
+
+class Run(models.Model):
+    class Kind(models.TextChoices):
+        GATE = "gate", gettext_lazy("Gate")
+        TRIAL = "trial", gettext_lazy("Trial")
+        SIMULATION = "simulation", gettext_lazy("Simulation")
+
+    suite = models.ForeignKey(Suite, models.PROTECT, related_name="runs")
+    kind = models.CharField(max_length=20, choices=Kind)
+    label = models.CharField(max_length=200, blank=True)
+    request_key = models.CharField(max_length=200, blank=True)  # The same start twice makes one run.
+    started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    target = models.ForeignKey(Target, models.PROTECT, null=True, related_name="runs")
+    assistant = models.ForeignKey(TargetSnapshot, models.PROTECT, related_name="+")
+    judge = models.ForeignKey(TargetSnapshot, models.PROTECT, null=True, related_name="+")
+    simulator = models.ForeignKey(TargetSnapshot, models.PROTECT, null=True, related_name="+")
+    reference = models.TextField(blank=True)
+
+    repeats = models.PositiveIntegerField(default=1)
+    partial = models.BooleanField(default=False)
+    rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
+    campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="runs")
+    sample_rate = models.FloatField(default=0)
+    token_cap = models.PositiveBigIntegerField(null=True)
+    cost_cap = models.FloatField(null=True)
+    urgent = models.BooleanField(default=False)  # Someone is waiting in the editor.
+    # Set for a run that one command plays alone, and renewed while that command lives.
+    held_until = models.DateTimeField(null=True)
+
+    total = models.PositiveIntegerField(default=0)  # Conversations.
+    done = models.PositiveIntegerField(default=0)
+    tokens_in = models.PositiveBigIntegerField(default=0)  # Judge and simulator included.
+    tokens_out = models.PositiveBigIntegerField(default=0)
+    cost = models.FloatField(default=0)
+    stopped = models.JSONField(null=True)
+    verdict = models.CharField(max_length=20, blank=True)  # A simulation never has one.
+    finished_at = models.DateTimeField(null=True)
+    wrapped_up = models.BooleanField(default=False)  # What follows a run's end has been done.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["request_key"], condition=~Q(request_key=""), name="request_starts_one_run"
+            ),
+            models.CheckConstraint(
+                condition=Q(done__lte=models.F("total")), name="run_counts_each_conversation_once"
+            ),
+            models.CheckConstraint(
+                condition=Q(finished_at=None, verdict="")
+                | Q(finished_at__isnull=False, done=models.F("total")),
+                name="run_is_finished_when_its_rows_are",
+            ),
+            models.CheckConstraint(
+                condition=Q(target__isnull=False) | Q(held_until__isnull=False),
+                name="workers_play_only_stored_targets",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["suite", "kind", "target", "-id"]),
+            models.Index(fields=["kind", "-id"]),
+            models.Index(fields=["id"], condition=Q(wrapped_up=False), name="run_open"),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} #{self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("run", args=[self.pk])
+
+    @property
+    def stop_reason(self) -> Reason | None:
+        return Reason.model_validate(self.stopped) if self.stopped else None
+
+
+class RunCase(models.Model):
+    """A case as one run held it, and how it did."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="cases", db_index=False)
+    case = models.ForeignKey(Case, models.PROTECT, related_name="results", db_index=False)
+    version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")  # None: a draft.
+    kind = models.CharField(max_length=20)
+    known_failure = models.TextField(blank=True)
+    verdict = models.CharField(max_length=20, blank=True)
+
+    # Of the conversation that best explains the verdict.
+    shown_id = models.BigIntegerField(null=True)
+    marks = models.TextField(blank=True)
+    first_failed_turn = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "case"], name="run_holds_a_case_once")]
+        indexes = [models.Index(fields=["case", "-id"]), models.Index(fields=["run", "verdict", "id"])]
+
+    def __str__(self) -> str:
+        return f"{self.case} in {self.run}"
+
+
+class SuiteSettings(models.Model):
+    suite = models.OneToOneField(Suite, models.CASCADE, related_name="run_settings")
+    judge = models.ForeignKey(Target, models.PROTECT, null=True, blank=True, related_name="+")
+    baseline = models.ForeignKey(Run, models.PROTECT, null=True, blank=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.suite)
+
+    @classmethod
+    def of(cls, suite: Suite) -> "SuiteSettings":
+        """The suite's settings, unsaved if it has none yet."""
+        return cls.objects.select_related("judge").filter(suite=suite).first() or cls(suite=suite)

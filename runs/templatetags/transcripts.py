@@ -1,0 +1,30 @@
+"""The one transcript component."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from cases.checks.results import Result
+from runs.engine.played import PlayedTurn
+from runs.markup import reply_html
+
+register = template.Library()
+
+
+@register.inclusion_tag("runs/transcript.html")
+def transcript(turns: Sequence[PlayedTurn], focus: int | None = None, anchor: str = "turn") -> dict[str, Any]:
+    """`focus` is the number of a turn to single out. Two transcripts on one page need different anchors."""
+    return {"turns": turns, "focus": focus, "anchor": anchor}
+
+
+@register.filter
+def marked(text: str, results: Iterable[Result] = ()) -> SafeString:
+    return mark_safe(reply_html(text, results))
+
+
+@register.filter
+def as_json(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)

@@ -1,0 +1,187 @@
+"""Playing many leased conversations on one event loop, and refilling as they finish."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.conf import settings
+
+from runs import reasons
+from runs.engine.played import PlayedTurn
+from runs.finishing import stop_run
+from runs.models import Conversation, Run
+from runs.worker import leases
+from runs.worker.database import OUTAGES, Database
+from runs.worker.loading import Job, load
+from runs.worker.recording import Progress, record
+from runs.worker.stage import CannotOpen, Keys, Stage
+
+logger = logging.getLogger(__name__)
+
+_TICK = 0.2  # Seconds between writes while no conversation ends; pages fill in at this pace.
+_MOST_PER_CLAIM = 64  # So that a second worker gets its share.
+
+
+class Player:
+    """Plays until nothing is left to claim; with `only`, until that run has finished."""
+
+    def __init__(self, slots: int, *, only: int | None = None, keys: Keys | None = None) -> None:
+        self._slots = slots
+        self._only = only
+        self._keys = keys or Keys()
+        self._database = Database()
+        self._runs: dict[int, Run] = {}
+        self._stages: dict[int, Stage] = {}
+        self._held: dict[int, tuple[Conversation, asyncio.Task[None]]] = {}
+        self._unstored: dict[int, Progress] = {}
+        self._claiming = True
+        self._quitting = False
+        self._renewed_at = time.monotonic()
+        self._wake: Callable[[], object] = lambda: None
+
+    @property
+    def playing(self) -> int:
+        return len(self._held)
+
+    def nudge(self) -> None:
+        """Look for work now. Like the next two, it may be called from any thread."""
+        with suppress(RuntimeError):  # The loop has closed meanwhile.
+            self._wake()
+
+    def drain(self) -> None:
+        """Finish the conversations in hand, and take no more."""
+        self._claiming = False
+
+    def quit(self) -> None:
+        """Store the turns that were played, and hand the rest back."""
+        self._claiming, self._quitting = False, True
+        self._database.patient = False
+        self.nudge()
+
+    async def play(self) -> None:
+        self._woken = asyncio.Event()
+        loop = asyncio.get_running_loop()
+        self._wake = lambda: loop.call_soon_threadsafe(self._woken.set)
+        try:
+            while not self._quitting and await self._step():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._woken.wait(), _TICK)
+        finally:
+            await self._hand_back()
+
+    async def _step(self) -> bool:
+        self._woken.clear()
+        await self._store()
+        await self._renew()
+        await self._refill()
+        await self._close_idle_stages()
+        if self._held or not self._only:
+            return bool(self._held)
+        return await self._database(leases.hold, self._only)
+
+    async def _store(self) -> None:
+        batch, self._unstored = list(self._unstored.values()), {}
+        if batch:
+            await self._record(batch)
+        for progress in batch:
+            if progress.ending:
+                self._drop(progress.claimed.pk)
+        for run_id, stage in self._stages.items():
+            if stage.down:
+                await self._database(stop_run, run_id, stage.down)
+                self._renewed_at = 0
+
+    async def _record(self, batch: list[Progress]) -> None:
+        try:
+            if await self._database(record, batch):
+                self._renewed_at = 0  # A run was stopped, so stop spending on it at once.
+        except OUTAGES:
+            raise
+        except Exception as error:
+            # One turn that the database refuses must not take the others with it.
+            if len(batch) == 1:
+                await self._crashed(batch[0].claimed, error)
+                return
+            for progress in batch:
+                await self._record([progress])
+
+    async def _renew(self) -> None:
+        """Also how a worker learns that a run was cancelled, hence at least every second."""
+        if time.monotonic() - self._renewed_at < min(1, settings.LEASE.total_seconds() / 4):
+            return
+        self._renewed_at = time.monotonic()
+        for lost in await self._database(leases.renew, [row for row, _ in self._held.values()]):
+            self._drop(lost)
+        if self._only:
+            await self._database(leases.hold, self._only)
+            await self._database(leases.sweep)
+
+    async def _refill(self) -> None:
+        room = min(self._slots - len(self._held), _MOST_PER_CLAIM)
+        if not self._claiming or room <= 0:
+            return
+        if claim := await self._database(leases.claim, room, self._only):
+            for job in await self._database(load, claim, dict(self._runs)):
+                await self._start(job)
+            if len(claim.ids) == room:
+                self._woken.set()
+
+    async def _start(self, job: Job) -> None:
+        run, row = job.run, job.row
+        self._drop(row.pk)  # Its lease may have lapsed while this process was frozen.
+        try:
+            if run.pk not in self._stages:
+                self._stages[run.pk] = Stage(run, self._keys, self._database)
+                self._runs[run.pk] = run
+        except CannotOpen as error:
+            await self._database(stop_run, run.pk, error.reason)
+        except Exception as error:
+            await self._crashed(row, error)
+        else:
+            self._held[row.pk] = (row, asyncio.create_task(self._converse(self._stages[run.pk], job)))
+
+    async def _converse(self, stage: Stage, job: Job) -> None:
+        def progress() -> Progress:
+            return self._unstored.setdefault(job.row.pk, Progress(job.row))
+
+        async def on_turn(turn: PlayedTurn) -> None:
+            progress().turns.append(turn)
+
+        try:
+            ending, spent = await stage.play(job.row, job.history, on_turn)
+        except Exception as error:
+            await self._crashed(job.row, error)
+        else:
+            progress().ending, progress().spent = ending, spent
+        self._woken.set()
+
+    async def _crashed(self, row: Conversation, error: Exception) -> None:
+        logger.error("Conversation %s could not be played", row.pk, exc_info=error)
+        await self._database(leases.abandon, row, reasons.CRASHED(error=type(error).__name__))
+        self._renewed_at = 0
+
+    def _drop(self, conversation_id: int) -> None:
+        self._unstored.pop(conversation_id, None)
+        if held := self._held.pop(conversation_id, None):
+            held[1].cancel()
+
+    async def _close_idle_stages(self) -> None:
+        for run_id in set(self._stages) - {row.run_id for row, _ in self._held.values()}:
+            del self._runs[run_id]
+            await self._stages.pop(run_id).close()
+
+    async def _hand_back(self) -> None:
+        tasks = [task for _, task in self._held.values()]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+        try:
+            if self._held:
+                await self._store()
+                await self._database(leases.release, [row for row, _ in self._held.values()])
+        finally:
+            self._held.clear()
+            await self._close_idle_stages()
+            self._database.close()

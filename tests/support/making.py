@@ -1,0 +1,59 @@
+"""Stored things for tests, made through the real services."""
+
+import threading
+
+from cases import script
+from cases.drafts import create_case
+from cases.freezing import freeze
+from cases.models import Suite, Term
+from convlab.accounts.models import User
+from runs.models import Run, Target
+from runs.starting import new_run, start_gate
+from runs.worker.chores import wrap_up
+from runs.worker.worker import Worker
+
+TERMS = [
+    {"name": "Classic", "group": "variant", "also": ["older variant"], "signs": ["S-110", "S-120"]},
+    {"name": "Nova", "group": "variant", "also": ["current variant"], "signs": ["S-510", "S-520"]},
+    {"name": "shaft seal", "group": "seal"},
+    {"name": "housing seal", "group": "seal", "also": ["O-ring"]},
+]
+
+
+def person(*roles, username=None):
+    """`person("author", "reviewer")`; with no role, a viewer."""
+    name = username or f"{'-'.join(roles) or 'viewer'}-{User.objects.count()}"
+    return User.objects.create_user(name, **{f"is_{role}": True for role in roles})
+
+
+def suite(name="Pump support", terms=TERMS, language="en"):
+    made = Suite.objects.create(name=name, language=language)
+    Term.objects.bulk_create(Term(suite=made, **term) for term in terms)
+    return made
+
+
+def case(suite, id, *turns, frozen=True, **fields):
+    """Turns as in a file: `{"user": "Hello", "expect": [{"mentions": "S-110"}]}`."""
+    made = create_case(suite, script.Case.model_validate({"id": id, "turns": turns, **fields}), None)
+    if frozen:
+        freeze(made, None)
+    return made
+
+
+def target(url, name="Assistant", *, concurrency=8, **settings):
+    settings = {"protocol": "openai", "url": url, "model": "test", "retries": 0, **settings}
+    return Target.objects.create(name=name, settings=settings, concurrency=concurrency)
+
+
+def gate(suite, target, only=None, **fields):
+    return start_gate(new_run(suite, Run.Kind.GATE, target, None, **fields), only)
+
+
+def play_waiting(*runs):
+    """Play all waiting work as a worker would, and reload these runs. The test needs `transactional_db`."""
+    thread = threading.Thread(target=Worker().play)  # Playwright's event loop may have this one.
+    thread.start()
+    thread.join()
+    wrap_up()
+    for run in runs:
+        run.refresh_from_db()
