@@ -11,6 +11,9 @@ from cases.script import Case, Habit, Kind, Turn
 from cases.values import Verdict
 from convlab.demo.server import model_name
 from convlab.demo.suite import sample_suite
+from runs.engine.diagnosis.driver import conduct
+from runs.engine.diagnosis.subject import subject_of
+from runs.engine.diagnosis.why import Why
 from runs.engine.play import play
 from runs.engine.played import Ended
 from runs.engine.scripted import ScriptedUser, wordings
@@ -91,6 +94,20 @@ async def test_single_questions_get_the_same_replies_and_only_known_failures_fai
     failed = {key for key, case in after.items() if verdict(case) != Verdict.PASS}
     assert failed == {case.id for case in demo.suite.cases if case.known_failure}
     assert len(failed) == 4
+
+
+async def test_diagnosis_names_a_conversation_fault_for_every_failure_of_before(demo):
+    async def replay(script):
+        return await play(ScriptedUser(script), demo.clients["before"].session())
+
+    studies = []
+    for case in demo.suite.cases[:40]:
+        played = await replay(demo.resolved(case))
+        if played.first_failed_turn:
+            studies.append(Why(subject_of(demo.resolved(case), 0, played), replays=1, tries=1))
+
+    causes = Counter(finding.cause for finding in await conduct(studies, replay))
+    assert causes.keys() == {"constraint", "reference", "both"}
 
 
 async def test_the_simulated_user_reaches_every_goal_on_after(demo):
