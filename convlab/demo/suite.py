@@ -16,9 +16,10 @@ def sample_suite(language: str) -> CaseFile:
     return CaseFile.model_validate(_Writer(language).suite())
 
 
-def sample_personas(language: str) -> list[_Data]:
-    """Each with a `name`, a `description` and `habits`."""
-    return list(_texts("suite", language)["personas"].values())
+@cache
+def suite_texts(language: str) -> _Data:
+    """What the suite has beside its cases, such as its personas and the names of its targets."""
+    return _texts("suite", language)
 
 
 def _texts(name: str, language: str) -> Any:
@@ -40,7 +41,7 @@ class _Writer:
     def __init__(self, language: str) -> None:
         self.language = language
         self.wording = wording_for(language)
-        self.texts = _texts("suite", language)
+        self.texts = suite_texts(language)
 
     def suite(self) -> _Data:
         conversations = [self._conversation(case) for case in _texts("conversations", self.language)]

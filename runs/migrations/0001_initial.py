@@ -398,6 +398,43 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.CreateModel(
+            name="Demo",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("language", models.CharField(max_length=10, unique=True)),
+                ("url", models.TextField()),
+                (
+                    "suite",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="demo", to="cases.suite"
+                    ),
+                ),
+                (
+                    "after",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="runs.target"
+                    ),
+                ),
+                (
+                    "before",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="runs.target"
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="+", to="runs.target"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="TargetSnapshot",
             fields=[
                 (

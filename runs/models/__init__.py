@@ -1,4 +1,5 @@
 from runs.models.conversations import Conversation, JudgeVerdict, Turn
+from runs.models.demo import Demo
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
 from runs.models.targets import Target, TargetSnapshot
 from runs.models.workers import WorkerSeen
@@ -6,6 +7,7 @@ from runs.models.workers import WorkerSeen
 __all__ = [
     "Campaign",
     "Conversation",
+    "Demo",
     "JudgeVerdict",
     "Run",
     "RunCase",

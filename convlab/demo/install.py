@@ -1,0 +1,92 @@
+"""Putting the demo into the database, once for each language."""
+
+from contextlib import suppress
+from itertools import count
+from urllib.parse import urlsplit
+
+from django.db import transaction
+
+from cases.drafts import put_draft
+from cases.freezing import next_version
+from cases.models import Case, Persona, Scenario, Suite, Tag, Term, Version
+from cases.script import CaseFile
+from convlab.demo.server import ROLES, StandIns, model_name, serve
+from convlab.demo.suite import sample_suite, suite_texts
+from runs.models import Demo, Target
+from runs.rows import update_rows
+
+
+def serve_stand_ins() -> StandIns:
+    """On their last port if it is free: runs that a restart cut short still point there."""
+    if demo := Demo.objects.first():
+        with suppress(OSError):
+            return serve(urlsplit(demo.url).port or 0)
+    return serve()
+
+
+@transaction.atomic
+def install(url: str, language: str) -> Suite:
+    """Add the demo if it is missing. Of what is there, only the stand-ins' address changes."""
+    for demo in Demo.objects.exclude(url=url):
+        _move(demo, url)
+    if installed := Demo.objects.filter(language=language).first():
+        return installed.suite
+    targets = {role: _add_target(role, url, language) for role in ROLES}
+    return Demo.objects.create(language=language, url=url, suite=_add_suite(language), **targets).suite
+
+
+def _move(demo: Demo, url: str) -> None:
+    for target in demo.targets:
+        if target.settings["url"] == demo.url:
+            target.settings["url"] = url
+        else:
+            target.stand_in = False  # Someone has pointed it at an assistant of their own.
+        target.save(update_fields=["settings", "stand_in"])
+    demo.url = url
+    demo.save(update_fields=["url"])
+
+
+def _free_name(model: type[Suite] | type[Target], name: str) -> str:
+    names = (name if number == 1 else f"{name} {number}" for number in count(1))
+    return next(free for free in names if not model.objects.filter(name=free).exists())
+
+
+def _add_target(role: str, url: str, language: str) -> Target:
+    return Target.objects.create(
+        name=_free_name(Target, suite_texts(language)["targets"][role]),
+        use=Target.Use.MODEL if role == "user" else Target.Use.ASSISTANT,
+        settings={"protocol": "openai", "url": url, "model": model_name(role, language)},
+        stand_in=True,
+    )
+
+
+def _add_suite(language: str) -> Suite:
+    file, texts = sample_suite(language), suite_texts(language)
+    suite = Suite.objects.create(
+        name=_free_name(Suite, file.suite),
+        description=texts["description"],
+        language=language,
+        small_talk=list(file.small_talk),
+    )
+    Term.objects.bulk_create(Term(suite=suite, **term.dump()) for term in file.terms)
+    Scenario.objects.bulk_create(Scenario(suite=suite, key=it.id, written=it.dump()) for it in file.scenarios)
+    Persona.objects.bulk_create(Persona(suite=suite, **it) for it in texts["personas"].values())
+    _add_frozen_cases(suite, file)
+    return suite
+
+
+def _add_frozen_cases(suite: Suite, file: CaseFile) -> None:
+    rows, tags = [], []
+    for value in file.cases:
+        row = Case(suite=suite, key=value.id, origin=Case.Origin.IMPORTED, known_failure=value.known_failure)
+        put_draft(row, value, None)
+        rows.append(row)
+        tags += [Tag(case=row, name=name) for name in value.tags]
+    Case.objects.bulk_create(rows)
+    Tag.objects.bulk_create(tags)
+    versions = Version.objects.bulk_create(
+        next_version(row, row.draft_value(), file.terms, None) for row in rows
+    )
+    for row, version in zip(rows, versions, strict=True):
+        row.current, row.changed = version, False
+    update_rows(rows, ["current", "changed"])
