@@ -1,0 +1,4 @@
+from review.models.candidates import Candidate, Decision, Fault, Note, Promotion
+from review.models.judging import JudgedReply, Label, Opinion
+
+__all__ = ["Candidate", "Decision", "Fault", "JudgedReply", "Label", "Note", "Opinion", "Promotion"]
