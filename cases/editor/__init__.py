@@ -1,0 +1,1 @@
+"""The case editor: a chat with checks attached."""
