@@ -15,7 +15,7 @@ def fits(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], found: Found, place: str) -> None:
-    found.format = "ShareGPT"
+    found.format, found.made_up_ids = "ShareGPT", True
     messages = []
     for item in each_message(record["conversations"]):
         if "from" in item:

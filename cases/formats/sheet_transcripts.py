@@ -36,6 +36,7 @@ def read_exchanges(table: Table, found: Found) -> set[str]:
 def _add(
     groups: Iterable[tuple[str, list[Record]]], messages_of: Callable[[Record], list[Message]], found: Found
 ) -> None:
+    found.made_up_ids = True
     for name, records in groups:
         messages, happened_at = [], None
         for record in in_order(records):

@@ -13,7 +13,7 @@ def fits(record: dict[str, Any]) -> bool:
 
 
 def read(record: dict[str, Any], found: Found, place: str) -> None:
-    found.format = "tau-bench"
+    found.format, found.made_up_ids = "tau-bench", True
     messages = [
         # The simulated user's signal to stop is not something that it said, unless it said nothing else.
         replace(it, text=it.text.replace("###STOP###", "").strip() or it.text) if it.speaker == "user" else it

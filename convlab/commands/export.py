@@ -1,0 +1,43 @@
+"""`convlab export`."""
+
+import argparse
+import sys
+
+from cases.formats.openai_messages import write_line
+from cases.spelling import with_suggestion
+from cases.values import storable
+from convlab.commands import UsageError
+from convlab.startup import start_django
+from convlab.terminal import harmless
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--suite", required=True, metavar="NAME", help="the suite to write")
+    add("--format", choices=["yaml", "json", "csv", "xlsx"], default="yaml", help="for cases (default: yaml)")
+    add("--drafts", action="store_true", help="each case's newest state, in place of its frozen version")
+    add("--as", dest="kind", choices=["transcripts"], help="the review queue's conversations, as JSON Lines")
+
+
+def run(args: argparse.Namespace) -> int:
+    start_django()
+    from cases.exporting import FORMATS, case_file
+    from cases.models import Suite
+    from runs.intake import transcripts_of
+
+    suite = Suite.objects.filter(name=storable(args.suite.strip())).first()
+    if suite is None:
+        names = Suite.objects.values_list("name", flat=True)
+        raise UsageError(with_suggestion(f"There is no suite “{args.suite}”.", args.suite, names))
+    if args.kind == "transcripts":
+        sys.stdout.buffer.writelines(write_line(it).encode() for it in transcripts_of(suite))
+        return 0
+    if args.format == "xlsx" and sys.stdout.isatty():
+        raise UsageError("A workbook is not text. Send it to a file: add > suite.xlsx")
+    data, notes = FORMATS[args.format].write(case_file(suite, drafts=args.drafts))
+    sys.stdout.buffer.write(data)
+    for note in notes:
+        print(harmless(str(note)), file=sys.stderr)
+    if not args.drafts and (count := suite.cases.filter(archived_at=None, changed=True).count()):
+        print(f"Drafts that are not in this file: {count}. --drafts includes them.", file=sys.stderr)
+    return 0

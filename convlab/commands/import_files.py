@@ -1,0 +1,141 @@
+"""`convlab import`."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cases.formats.columns import ROLES, plain
+from cases.formats.detect import Reader
+from cases.formats.errors import FormatError, suggestion
+from cases.formats.folders import referred_to, uploads_at
+from cases.formats.found import Options
+from convlab.commands import UsageError
+from convlab.startup import start_django
+from convlab.terminal import harmless
+
+if TYPE_CHECKING:
+    from convlab.importing.job import Outcome
+
+_QUIET_BELOW = 2000  # Items; a smaller import is over before progress would help.
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="a file, a folder or a zip file; the format is detected",
+    )
+    add("--suite", required=True, metavar="NAME", help="the suite, which is made if need be")
+    add("--freeze", action="store_true", help="freeze each case that can be frozen")
+    add("--dry-run", action="store_true", help="say what would happen, and write nothing")
+    add(
+        "--as",
+        dest="kind",
+        choices=["transcripts"],
+        help="read the files as conversations for the review queue",
+    )
+    add(
+        "--mask",
+        action="store_true",
+        help="replace e-mail addresses, phone and account numbers in transcripts",
+    )
+    add(
+        "--expected-as",
+        choices=["judge", "mentions"],
+        default="judge",
+        help="the check for an expected answer",
+    )
+    add(
+        "--column",
+        action="append",
+        default=[],
+        metavar="HEADING=ROLE",
+        help="say what a sheet's column means",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    columns = dict(map(_column, args.column))
+    reader = Reader(
+        Options(args.kind == "transcripts", args.expected_as == "mentions", False, columns), referred_to
+    )
+    try:
+        founds = reader.read(uploads_at(args.files))
+        if missing := [it for it in columns if plain(it) not in map(plain, reader.columns)]:
+            raise UsageError(
+                f"No sheet has a column “{missing[0]}”. {suggestion(missing[0], reader.columns)}"
+            )
+        start_django()
+        from convlab.importing.job import Import
+
+        with _progress() as on_progress:
+            job = Import(
+                args.suite.strip(), founds, freeze=args.freeze, mask=args.mask, on_progress=on_progress
+            )
+            outcome = job.preview() if args.dry_run else job.run()
+    except FormatError as error:
+        raise UsageError(str(error)) from None
+    for line in _report(outcome, args):
+        print(harmless(line))
+    return 0
+
+
+def _column(given: str) -> tuple[str, str]:
+    heading, equals, role = given.rpartition("=")
+    if not equals:
+        raise UsageError("--column takes HEADING=ROLE, such as Anfrage=user.")
+    if role and role not in ROLES:
+        raise UsageError(f"A column cannot be “{role}”. {suggestion(role, ROLES)}")
+    return heading, role
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str, int, int], None]]:
+    """One line that is rewritten on a terminal; elsewhere a line for each quarter."""
+    last: tuple[str, int] | None = None
+    live = sys.stderr.isatty()
+
+    def show(stage: str, done: int, total: int) -> None:
+        nonlocal last
+        if total >= _QUIET_BELOW and last != (now := (stage, done * (100 if live else 4) // total)):
+            last = now
+            print(f"{stage.capitalize()} {done} of {total}", end="   \r" if live else "\n", file=sys.stderr)
+
+    yield show
+    if live and last:
+        print(" " * 40, end="\r", file=sys.stderr)
+
+
+def _report(outcome: "Outcome", args: argparse.Namespace) -> Iterator[str]:
+    plan = outcome.plan
+    if outcome.notes:
+        yield "Not carried over:"
+        yield from (f"  {note}" for note in outcome.notes)
+    remarks = [(it.row.key, text) for it in plan.cases for text in (*it.problems, it.remark) if text]
+    remarks += [(it.row.key, text) for it in plan.scenarios for text in it.problems]
+    if remarks:
+        yield "To look at:"
+        yield from (f"  {key}: {text}" for key, text in remarks)
+    replacements = [it for arrival in outcome.arrivals if arrival.is_new for it in arrival.replacements]
+    if replacements and args.dry_run:
+        yield "Masked:" if args.mask else "--mask would replace:"
+        yield from (f"  {it.original} -> {it.placeholder}" for it in replacements)
+    elif replacements:
+        fate = "masked" if args.mask else "stored as they are, for want of --mask"
+        yield f"E-mail addresses, phone and account numbers {fate}: {len(replacements)}."
+    yield from outcome.summary()
+    if args.dry_run:
+        yield "This was a dry run; nothing was written."
+    elif not outcome.changes_anything:
+        yield f"Nothing changed in “{plan.suite.name}”."
+    else:
+        drafts = not args.freeze and any(it.row.changed for it in plan.cases)
+        yield f"Imported into “{plan.suite.name}”." + (
+            " Drafts gate once frozen: add --freeze." if drafts else ""
+        )

@@ -1,0 +1,183 @@
+"""An import as a whole: cases, scenarios and transcripts, all or nothing."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop, ngettext
+
+from cases.formats.errors import FormatError
+from cases.formats.found import Found, Note
+from cases.formats.masking import Masker
+from cases.models import Suite
+from cases.reasons import define
+from cases.script import MAX_ID
+from cases.values import storable
+from convlab.accounts import audit
+from convlab.accounts.models import User
+from convlab.importing.plan import Change, Plan, make_plan
+from convlab.importing.write import write_plan
+from runs import intake
+
+IMPORTED = define(
+    "suite.imported",
+    gettext_noop("Imported cases and scenarios into %(suite)s: %(new)s new, %(changed)s changed"),
+)
+
+Stage = Literal["comparing", "writing"]
+
+
+@dataclass
+class Outcome:
+    plan: Plan
+    arrivals: list[intake.Arrival]
+    notes: list[Note]
+    makes_suite: bool
+
+    @property
+    def changes(self) -> Counter[str]:
+        return Counter([*(it.change for it in self.plan.cases), *(it.change for it in self.plan.scenarios)])
+
+    @property
+    def changes_anything(self) -> bool:
+        plan, changes = self.plan, self.changes
+        settings = self.makes_suite or plan.settings or plan.changed_terms
+        items = changes[Change.NEW] or changes[Change.CHANGED] or any(it.version for it in plan.cases)
+        return bool(settings or items or any(it.is_new for it in self.arrivals))
+
+    def summary(self) -> list[str]:
+        """A line for each kind of thing. It reads the same before and after writing."""
+        plan, lines = self.plan, []
+        counted = _("%(things)s: %(new)s new, %(changed)s changed, %(same)s unchanged.")
+
+        def count(things: str, changes: list[Change], turns: int = 0) -> None:
+            if changes:
+                what = things % {"count": len(changes)}
+                if turns:
+                    what += " " + ngettext("(%(count)s turn)", "(%(count)s turns)", turns) % {"count": turns}
+                lines.append(counted % ({"things": what} | {it.value: changes.count(it) for it in Change}))
+
+        cases, scenarios = [it.change for it in plan.cases], [it.change for it in plan.scenarios]
+        turns = sum(len(it.value.turns) for it in plan.cases)
+        count(ngettext("%(count)s case", "%(count)s cases", len(cases)), cases, turns)
+        count(ngettext("%(count)s scenario", "%(count)s scenarios", len(scenarios)), scenarios)
+        arrived = [Change.NEW if it.is_new else Change.SAME for it in self.arrivals]
+        turns = sum(bool(exchange.user) for it in self.arrivals for exchange in it.transcript.exchanges)
+        count(ngettext("%(count)s conversation", "%(count)s conversations", len(arrived)), arrived, turns)
+        if number := len(plan.changed_terms):
+            line = ngettext(
+                "%(count)s term is new or changed.", "%(count)s terms are new or changed.", number
+            )
+            lines.append(line % {"count": number})
+        if plan.settings and not self.makes_suite:
+            lines.append(
+                _("Settings of the suite that change: %(names)s.") % {"names": ", ".join(plan.settings)}
+            )
+        if number := sum(1 for it in plan.cases if it.version):
+            line = ngettext(
+                "%(count)s case gets a frozen version.", "%(count)s cases get a frozen version.", number
+            )
+            lines.append(line % {"count": number})
+        if number := sum(1 for it in plan.cases if it.problems):
+            line = ngettext(
+                "%(count)s case cannot be frozen yet and stays a draft.",
+                "%(count)s cases cannot be frozen yet and stay drafts.",
+                number,
+            )
+            lines.append(line % {"count": number})
+        return lines
+
+
+@dataclass
+class Import:
+    suite_name: str
+    founds: Sequence[Found]
+    by: User | None = None
+    freeze: bool = False
+    mask: bool = False
+    keep: Collection[str] = ()  # Matches that are not to be masked.
+    # Told the stage, and how many of how many items are done. It may raise, which undoes everything.
+    on_progress: Callable[[Stage, int, int], None] = lambda stage, done, total: None
+    _done: Counter[str] = field(default_factory=Counter, init=False)
+
+    def preview(self) -> Outcome:
+        outcome = self._prepare()
+        intake.recognise(outcome.plan.suite, outcome.arrivals)
+        return _with_clashes(outcome)
+
+    def run(self) -> Outcome:
+        # Comparing is the slow part, and SQLite has one writer. So it is done first, and again only if
+        # someone changed the suite meanwhile.
+        seen = _state_of(self.suite_name)
+        outcome = self._prepare()
+        with transaction.atomic():
+            suite, made = Suite.objects.get_or_create(name=self.suite_name)
+            if made and outcome.makes_suite:
+                outcome.plan.suite.pk = suite.pk
+            elif _state_of(self.suite_name, lock=True) != seen:
+                outcome = self._prepare()
+            suite, changes = outcome.plan.suite, outcome.changes
+            write_plan(outcome.plan, self.by, lambda count: self._step("writing", count))
+            intake.store(suite, outcome.arrivals, self.by, lambda count: self._step("writing", count))
+            if (
+                changes[Change.NEW]
+                or changes[Change.CHANGED]
+                or outcome.plan.changed_terms
+                or outcome.plan.settings
+            ):
+                event = IMPORTED(suite=suite.name, new=changes[Change.NEW], changed=changes[Change.CHANGED])
+                audit.record(self.by, event, suite)
+        return _with_clashes(outcome)
+
+    def _prepare(self) -> Outcome:
+        suite = _suite_named(self.suite_name)
+        self._done.clear()
+        plan = make_plan(suite, self.founds, self.by, self.freeze, lambda: self._step("comparing", 1))
+        masker, arrivals = Masker(plan.terms, self.keep), []
+        for found in self.founds:
+            for transcript in found.transcripts:
+                arrivals.append(
+                    intake.arrival(transcript, masker, mask=self.mask, local_id=found.made_up_ids)
+                )
+                self._step("comparing", 1)
+        return Outcome(plan, arrivals, [note for it in self.founds for note in it.notes], suite.pk is None)
+
+    def _step(self, stage: Stage, count: int) -> None:
+        self._done[stage] += count
+        self.on_progress(stage, self._done[stage], self._total)
+
+    @cached_property
+    def _total(self) -> int:
+        return sum(len(it.cases) + len(it.scenarios) + len(it.transcripts) for it in self.founds)
+
+
+def _suite_named(name: str) -> Suite:
+    if not name.strip() or len(name) > MAX_ID or storable(name) != name:
+        raise FormatError(_("A suite needs a name of at most %(limit)s characters.") % {"limit": MAX_ID})
+    suite = Suite.objects.filter(name=name).first() or Suite(name=name)
+    if suite.archived_at:
+        raise FormatError(_("The suite “%(name)s” is archived. Bring it back first.") % {"name": name})
+    return suite
+
+
+def _state_of(name: str, *, lock: bool = False) -> object:
+    """What a plan rests on."""
+    suites = Suite.objects.select_for_update(no_key=True) if lock else Suite.objects.all()
+    if (suite := suites.filter(name=storable(name)).first()) is None:
+        return None
+    cases = suite.cases.select_for_update(no_key=True) if lock else suite.cases.all()
+    return (
+        (suite.pk, suite.language, suite.term_values()),
+        list(cases.order_by("id").values_list("id", "revision", "current", "known_failure")),
+        list(suite.scenarios.order_by("id").values_list("id", flat=True)),
+    )
+
+
+def _with_clashes(outcome: Outcome) -> Outcome:
+    text = _("A conversation with this id is already here, with another text. It stays as it is.")
+    outcome.notes += [Note(text, place=it.transcript.outside_id) for it in outcome.arrivals if it.differs]
+    return outcome

@@ -1,0 +1,149 @@
+"""Real conversations on their way into the review queue, and out again as transcripts."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from cases.formats.masking import Masker, Replacement
+from cases.i18n import gettext_noop
+from cases.models import Suite
+from cases.reasons import define
+from cases.script import MAX_ID
+from cases.transcript import Exchange, Reply, Transcript
+from convlab.accounts import audit
+from convlab.accounts.models import User
+from runs.engine.played import PlayedTurn
+from runs.models import Conversation, Turn
+
+ADDED = define("conversations.added", gettext_noop("Added real conversations to %(suite)s: %(count)s"))
+
+_BATCH = 200
+_SET_APART = re.compile(r" ~[0-9a-f]{6}$")
+
+
+@dataclass
+class Arrival:
+    transcript: Transcript  # As it will be stored.
+    replacements: list[Replacement]  # What masking finds in it, whether or not that was asked for.
+    fingerprint: str
+    local_id: bool  # Its id only tells it from the others in its file, like a sheet's 1, 2, 3.
+    is_new: bool = True
+    differs: bool = False  # Its id is known, but with another text.
+    pk: int | None = None
+
+
+def arrival(transcript: Transcript, masker: Masker, *, mask: bool, local_id: bool = False) -> Arrival:
+    masked, replacements = masker.mask(transcript)
+    return Arrival(masked if mask else transcript, replacements, _fingerprint(transcript), local_id)
+
+
+def _fingerprint(transcript: Transcript) -> str:
+    """Of the masked words alone: it must not give a number away, nor change with masking or export."""
+    said = [
+        Exchange(user=it.user, reply=it.reply and Reply(text=it.reply.text)) for it in transcript.exchanges
+    ]
+    masked = Masker(()).mask(Transcript(exchanges=tuple(said)))[0]
+    calls = [call.name for it in transcript.exchanges if it.reply for call in it.reply.tool_calls]
+    text = json.dumps(
+        [_SET_APART.sub("", transcript.outside_id), str(transcript.happened_at), calls, masked.dump()]
+    )
+    return hashlib.sha256(re.sub(r"\[(e-mail|phone|account) \d+\]", "", text).encode()).hexdigest()
+
+
+def recognise(suite: Suite, arrivals: Sequence[Arrival]) -> None:
+    """Mark those that the suite already has, or that come twice."""
+    by_print: dict[str, int | None] = {}
+    by_id: dict[str, int | None] = {}
+    for start in range(0, len(arrivals) if suite.pk else 0, _BATCH):
+        batch = arrivals[start : start + _BATCH]
+        stored = suite.conversations.exclude(fingerprint="").filter(
+            fingerprint__in=[it.fingerprint for it in batch]
+        )
+        by_print.update(stored.values_list("fingerprint", "pk"))
+        ids = [it.transcript.outside_id for it in batch]
+        by_id.update(
+            suite.conversations.exclude(outside_id="")
+            .filter(outside_id__in=ids)
+            .values_list("outside_id", "pk")
+        )
+    for it in arrivals:
+        id = it.transcript.outside_id
+        if it.fingerprint in by_print:
+            it.is_new, it.pk = False, by_print[it.fingerprint]
+        elif id in by_id and not it.local_id:
+            it.is_new, it.differs, it.pk = False, True, by_id[id]
+        else:
+            if id in by_id:
+                id = f"{id[: MAX_ID - 8]} ~{it.fingerprint[:6]}"
+                it.transcript = it.transcript.model_copy(update={"outside_id": id})
+            by_print[it.fingerprint] = None
+            by_id |= {id: None} if id else {}
+
+
+@transaction.atomic
+def store(
+    suite: Suite, arrivals: Sequence[Arrival], by: User | None, step: Callable[[int], None] = int
+) -> None:
+    """Queue those that are new. `step` is told how many more are done."""
+    Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)  # The same one may be posted twice at once.
+    recognise(suite, arrivals)
+    for start in range(0, len(arrivals), _BATCH):
+        batch = arrivals[start : start + _BATCH]
+        _write(suite, [it for it in batch if it.is_new])
+        step(len(batch))
+    if count := sum(it.is_new for it in arrivals):
+        audit.record(by, ADDED(suite=suite.name, count=count), suite)
+
+
+def add_transcripts(
+    suite: Suite, transcripts: Sequence[Transcript], by: User | None, *, mask: bool = False
+) -> list[Arrival]:
+    masker = Masker(suite.term_values())
+    arrivals = [arrival(it, masker, mask=mask) for it in transcripts]
+    store(suite, arrivals, by)
+    return arrivals
+
+
+def played_turns(transcript: Transcript) -> list[PlayedTurn]:
+    exchanges = enumerate(transcript.exchanges, 1)
+    return [PlayedTurn(number=number, user=it.user, reply=it.reply) for number, it in exchanges]
+
+
+def _write(suite: Suite, arrivals: list[Arrival]) -> None:
+    rows, turns = [], []
+    for it in arrivals:
+        row = Conversation(
+            suite=suite,
+            source=Conversation.Source.IMPORTED,
+            state=Conversation.State.DONE,
+            review_reason=Conversation.ReviewReason.ESCALATION,
+            fingerprint=it.fingerprint,
+            **it.transcript.model_dump(include={"goal", "system", "outside_id", "happened_at"}),
+        )
+        rows.append(row)
+        turns += [Turn.of(row, turn) for turn in played_turns(it.transcript)]
+    Conversation.objects.bulk_create(rows)
+    Turn.objects.bulk_create(turns, 1000)
+    for it, row in zip(arrivals, rows, strict=True):
+        it.pk = row.pk
+
+
+def queued(suite: Suite) -> QuerySet[Conversation]:
+    """What came to the review queue, decided or not, and still has its text."""
+    return suite.conversations.exclude(review_reason="").filter(purged_at=None).order_by("id")
+
+
+def transcripts_of(suite: Suite) -> Iterator[Transcript]:
+    for row in queued(suite).prefetch_related("turns").iterator(_BATCH):
+        yield Transcript(
+            exchanges=tuple(Exchange(user=turn.user, reply=turn.reply) for turn in row.played_turns()),
+            system=row.system,
+            goal=row.goal,
+            outside_id=row.outside_id,
+            happened_at=row.happened_at,
+        )
