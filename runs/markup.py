@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from typing import Protocol
 
 import nh3
 from markdown_it import MarkdownIt
 
-from cases.checks.results import Result
 from cases.values import Verdict
 
 # Links and images stay as the text that was written: a tester wants to see the address, not visit it.
@@ -25,14 +25,22 @@ _SIGNS = re.compile("[\ufdd0-\ufdd2]")
 _PIECES = re.compile("(<[^>]*>|[\ufdd0-\ufdd2])")
 
 
-def reply_html(text: str, results: Iterable[Result] = ()) -> str:
+class _Checked(Protocol):
+    @property
+    def verdict(self) -> Verdict: ...
+
+    @property
+    def evidence(self) -> Iterable[tuple[int, int]]: ...
+
+
+def reply_html(text: str, results: Iterable[_Checked] = ()) -> str:
     html = _markdown.render(_signed(_SIGNS.sub("\ufffd", text), results))
     # A model's headings must not join the page's outline.
     html = _HEADING.sub(lambda match: "</strong></p>" if match[1] else "<p><strong>", _marked(html))
     return nh3.clean(html, tags=_TAGS, attributes={"mark": {"class"}, "ol": {"start"}})
 
 
-def _signed(text: str, results: Iterable[Result]) -> str:
+def _signed(text: str, results: Iterable[_Checked]) -> str:
     signs = [_CLOSE] * len(text)
     # Failures last, so that they win where evidence overlaps.
     for result in sorted(results, key=lambda result: result.verdict == Verdict.FAIL):

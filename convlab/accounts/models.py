@@ -74,6 +74,22 @@ class SignInLink(models.Model):
         return f"Sign-in link for {self.user}"
 
 
+class Token(models.Model):
+    """Lets a program use the API in one role, on behalf of the person who made it."""
+
+    name = models.CharField(max_length=100)
+    role = models.CharField(max_length=20, choices=Role)
+    digest = models.CharField(max_length=64, unique=True)
+    ending = models.CharField(max_length=4)  # Enough to tell which token a pipeline holds.
+    owner = models.ForeignKey(User, models.PROTECT, related_name="tokens")
+    created_at = models.DateTimeField(default=timezone.now)
+    used_at = models.DateTimeField(null=True)
+    revoked_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class AuditEvent(models.Model):
     """Who did what. It names its subject but holds none of its text."""
 
