@@ -19,6 +19,18 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark tests by what they use, so that `-m` can pick them."""
+    uses = {"browser": {"browser"}, "services": {"postgres", "redis"}, "database": {"db", "transactional_db"}}
+    for item in items:
+        for mark, fixtures in uses.items():
+            if fixtures & set(item.fixturenames):
+                item.add_marker(mark)
+        if item.get_closest_marker("django_db"):
+            item.add_marker("database")
+
+
 @pytest.fixture
 def chat_server():
     """Start any number of `ChatServer`s; they stop with the test."""

@@ -15,12 +15,6 @@ _PATIENCE = 30_000
 expect.set_options(timeout=_PATIENCE)
 
 
-def pytest_collection_modifyitems(items):
-    for item in items:
-        if "browser" in item.fixturenames:
-            item.add_marker(pytest.mark.browser)
-
-
 @pytest.fixture(scope="module")
 def browser():
     """For one module only: Playwright runs an event loop in this thread, where async tests want theirs."""

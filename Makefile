@@ -1,0 +1,39 @@
+# Needs only Python 3.11+, make and git. uv does the rest, and is put into .tools/ if the machine has none.
+
+PYTHON ?= python3
+UV ?= $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
+BIN := .venv/bin
+PORT ?= 8000
+DEMO_LANGUAGE ?= en
+
+.PHONY: demo test test-model lint bench messages setup
+
+demo: setup
+	CONVLAB_HOME="$${CONVLAB_HOME:-.demo}" $(BIN)/convlab serve --demo $(DEMO_LANGUAGE) --port $(PORT)
+
+test: setup
+	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
+
+test-model: setup
+	$(BIN)/pytest -m model $(ARGS)
+
+# Django's settings make a home folder, and linting must not touch the real one.
+lint: export CONVLAB_HOME := .tools/home
+lint: setup
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/convlab makemigrations --check --dry-run
+
+bench: setup
+	$(BIN)/python -m benchmarks.gate_files
+	$(BIN)/python -m benchmarks.gate_stored
+
+setup: $(filter .tools/bin/uv,$(UV))
+	$(UV) sync --quiet --locked
+
+# Debian's Python has pip or venv only where its owner installed them, so try one and then the other.
+.tools/bin/uv:
+	$(PYTHON) -m pip install --quiet --target .tools uv \
+		|| { $(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv; }
