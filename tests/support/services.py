@@ -137,7 +137,9 @@ class Installation:
         for process in self._started:
             process.send_signal(signal.SIGKILL)
             process.wait()
-            print(process.log.read_text())  # Shown when the test fails.
+
+    def logs(self):
+        return "".join(process.log.read_text() for process in self._started)
 
 
 @pytest.fixture(scope="session")
@@ -166,3 +168,4 @@ def installation(tmp_path):
     yield make
     for each in made:
         each.close()
+        print(each.logs())  # Shown when the test fails.
