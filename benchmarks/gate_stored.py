@@ -62,8 +62,9 @@ def _compare(url: str, workers: list[psutil.Process], times: int, *, rounds: int
     limit, wall, turns = statistics.median(limits), statistics.median(walls), workload.TURNS * times
     cpu = (_cpu(workers) - cpu_before) / rounds
     return (
-        f"| {workload.CASES * times} | {_AT_ONCE} | {limit:.2f} s | {wall:.2f} s | {wall / limit:.2f}× | 1.3× "
-        f"| {1000 * wall / turns:.2f} ms | {1000 * cpu / turns:.2f} ms | {max(map(_peak, workers)):.0f} MB |"
+        f"| {workload.CASES * times} | {_AT_ONCE} | {limit:.2f} s | {wall:.2f} s | {wall / limit:.2f}× "
+        f"| 1.3× | {1000 * wall / turns:.2f} ms | {1000 * cpu / turns:.2f} ms "
+        f"| {max(map(_peak, workers)):.0f} MB |"
     )
 
 

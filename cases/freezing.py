@@ -1,6 +1,6 @@
 """Turning drafts into versions, which never change."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import cast
 
 from django.db import transaction
@@ -13,6 +13,9 @@ from cases.resolve import Script, resolve
 from cases.terms import Language, Term
 from convlab.accounts import audit
 from convlab.accounts.models import User
+
+# Apps above this one add their own conditions when they load. Each gets the case and its resolved script.
+guards: list[Callable[[Case, script.Case], Sequence[Problem]]] = []
 
 
 class CannotFreeze(Exception):
@@ -46,11 +49,13 @@ def next_version(
 ) -> Version:
     """What freezing this script gives: the current version if nothing differs, else an unsaved one."""
     resolved = in_suite(case.suite, written, terms)
-    if found := problems(resolved):
+    if found := problems(resolved, terms):
         raise CannotFreeze(found)
     current = case.current
     if current and (current.written, current.script) == (written.dump(), resolved.dump()):
         return current
+    if found := [problem for guard in guards for problem in guard(case, resolved)]:
+        raise CannotFreeze(found)
     return Version(
         case=case,
         number=current.number + 1 if current else 1,

@@ -6,6 +6,7 @@ from django.apps import AppConfig
 _REASONS = (
     "cases.events",
     "runs.reasons",
+    "runs.engine.caps",
     "runs.engine.judge",
     "runs.engine.simulated",
     "runs.targets.registry",

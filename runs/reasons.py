@@ -4,8 +4,6 @@ from cases.i18n import gettext_noop
 from cases.reasons import define
 
 CANCELLED = define("run.cancelled", gettext_noop("The run was cancelled."))
-TOKEN_CAP = define("run.token_cap", gettext_noop("The run reached its cap of %(cap)s tokens."))
-COST_CAP = define("run.cost_cap", gettext_noop("The run reached its cost cap of %(cap)s."))
 TARGET_DOWN = define("run.target_down", gettext_noop("%(target)s is not answering: %(cause)s"))
 PROCESS_DIED = define("run.process_died", gettext_noop("The command that was playing this run has died."))
 ADDRESS_CHANGED = define(

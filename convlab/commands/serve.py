@@ -69,11 +69,11 @@ def _listen(host: str, port: int) -> Any:
 
 
 def _start_demo(running: ExitStack, language: str) -> None:
-    from convlab.demo import install, server
+    from convlab.demo.install import install, serve_stand_ins
 
-    stand_ins = server.serve()
+    stand_ins = serve_stand_ins()
     running.callback(stand_ins.close)
-    install.install(stand_ins.url, language)
+    install(stand_ins.url, language)
 
 
 def _start_worker(running: ExitStack) -> None:

@@ -125,6 +125,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("suspected_turn", models.PositiveIntegerField(null=True)),
+                ("dequeued", models.BooleanField(default=False)),
                 ("purged_at", models.DateTimeField(null=True)),
                 (
                     "persona",
@@ -534,7 +535,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="conversation",
             index=models.Index(
-                condition=models.Q(("review_reason", ""), _negated=True),
+                condition=models.Q(models.Q(("review_reason", ""), _negated=True), ("dequeued", False)),
                 fields=["suite", "id"],
                 name="conversation_queued",
             ),
@@ -625,6 +626,13 @@ class Migration(migrations.Migration):
                     _connector="OR",
                 ),
                 name="run_is_finished_when_its_rows_are",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="run",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("token_cap__gt", 0), ("cost_cap__gt", 0)),
+                name="run_caps_are_positive_if_set",
             ),
         ),
         migrations.AddConstraint(

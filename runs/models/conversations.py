@@ -72,6 +72,7 @@ class Conversation(models.Model):
 
     review_reason = models.CharField(max_length=30, choices=ReviewReason, blank=True)
     suspected_turn = models.PositiveIntegerField(null=True)
+    dequeued = models.BooleanField(default=False)  # Decided, or grouped with a near-duplicate.
     purged_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -99,7 +100,11 @@ class Conversation(models.Model):
         indexes = [
             models.Index(fields=["run", "id"], condition=Q(state="waiting"), name="conversation_waiting"),
             models.Index(fields=["lease"], condition=Q(state="playing"), name="conversation_playing"),
-            models.Index(fields=["suite", "id"], condition=~Q(review_reason=""), name="conversation_queued"),
+            models.Index(
+                fields=["suite", "id"],
+                condition=~Q(review_reason="") & Q(dequeued=False),
+                name="conversation_queued",
+            ),
         ]
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 
 from cases.models import Case, Suite, Version
 from cases.reasons import Reason
+from cases.transcript import Usage
 from runs.models.targets import Target, TargetSnapshot
 
 
@@ -78,6 +79,9 @@ class Run(models.Model):
                 name="run_is_finished_when_its_rows_are",
             ),
             models.CheckConstraint(
+                condition=Q(token_cap__gt=0) & Q(cost_cap__gt=0), name="run_caps_are_positive_if_set"
+            ),
+            models.CheckConstraint(
                 condition=Q(target__isnull=False) | Q(held_until__isnull=False),
                 name="workers_play_only_stored_targets",
             ),
@@ -93,6 +97,10 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
+
+    @property
+    def spent(self) -> Usage:
+        return Usage(tokens_in=self.tokens_in, tokens_out=self.tokens_out, cost=self.cost)
 
     @property
     def stop_reason(self) -> Reason | None:

@@ -13,7 +13,9 @@ from runs.worker.database import OUTAGES
 
 logger = logging.getLogger(__name__)
 
-hourly: list[Callable[[], None]] = []  # Apps above this one add theirs when they load.
+# Apps above this one add theirs when they load.
+hourly: list[Callable[[], None]] = []
+steady: list[Callable[[], None]] = []  # Each is repeated in a thread of its own.
 
 
 def wrap_up(only: int | None = None) -> None:

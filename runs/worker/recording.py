@@ -9,7 +9,7 @@ from django.db import transaction
 
 from cases.reasons import Reason
 from cases.transcript import Usage
-from runs import reasons
+from runs.engine.caps import Caps
 from runs.engine.played import PlayedTurn
 from runs.finishing import count_done, lock_runs, stop_run
 from runs.models import Conversation, Run, Turn
@@ -82,12 +82,9 @@ def _spend(run: Run, amounts: Sequence[Usage]) -> None:
 
 
 def _capped(run: Run) -> Iterator[tuple[int, Reason]]:
-    if run.token_cap is not None and run.tokens_in + run.tokens_out >= run.token_cap:
-        yield run.pk, reasons.TOKEN_CAP(cap=run.token_cap)
-    if run.cost_cap is not None and run.cost >= run.cost_cap:
-        yield run.pk, reasons.COST_CAP(cap=run.cost_cap)
-    campaign = run.campaign
-    if campaign and campaign.cost_cap is not None:
-        costs = dict(campaign.runs.values_list("id", "cost"))
-        if sum(costs.values()) >= campaign.cost_cap:
-            yield from ((run_id, reasons.COST_CAP(cap=campaign.cost_cap)) for run_id in costs)
+    if reason := Caps(tokens=run.token_cap, cost=run.cost_cap).reached(run.spent):
+        yield run.pk, reason
+    if run.campaign and run.campaign.cost_cap:
+        costs = dict(run.campaign.runs.values_list("id", "cost"))
+        if reason := Caps(cost=run.campaign.cost_cap).reached(Usage(cost=sum(costs.values()))):
+            yield from ((run_id, reason) for run_id in costs)

@@ -31,8 +31,8 @@ class Worker:
         self._hourly_due = 0.0
 
     def start(self) -> None:
-        """Begin to sweep. Chores have their own thread, since a webhook may take long."""
-        for tick in (self._sweep, self._chores):
+        """Begin to sweep. Chores have their own threads, since a webhook or a judge may take long."""
+        for tick in (self._sweep, self._chores, *chores.steady):
             self._timers.append(threading.Thread(target=self._repeat, args=[tick], daemon=True))
             self._timers[-1].start()
 
@@ -67,7 +67,7 @@ class Worker:
             player.quit()
         with self._one_player:
             for timer in self._timers:
-                timer.join()
+                timer.join(5)  # A chore that is cut short is taken up again.
         try:
             presence.leave(self._name)
         except OUTAGES as error:

@@ -1,4 +1,4 @@
-"""Real processes, and something breaks in the middle of a run. Each run must still finish by itself, whole."""
+"""Real processes, and something breaks in the middle of a run. It must still finish by itself, whole."""
 
 import asyncio
 import json
