@@ -1,18 +1,20 @@
 """The kinds of value that settings are made of, and how a form shows them."""
 
+import json
 import re
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, Any
 from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import AfterValidator
 
 from cases.i18n import gettext as _
 from cases.values import Text
+from runs.targets.data import cleaned
 
 _HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_FRAMING_HEADERS = {"content-length", "transfer-encoding"}
+_FRAMING_HEADERS = {"content-length", "host", "transfer-encoding"}
 _SECRET_NAME = re.compile(r"(^|[-_])(authorization|cookie|(api)?key|token|secret|password)$", re.IGNORECASE)
 
 
@@ -28,6 +30,7 @@ class Group(StrEnum):
     HEADERS = "headers"
     LIMITS = "limits"
     PRICES = "prices"
+    USE = "use"
 
 
 class Input(StrEnum):
@@ -50,6 +53,7 @@ class Shown:
     input: Input | None = None
     example: str = ""
     choices: dict[str, str] | None = None
+    follows: dict[str, dict[str, str]] | None = None  # What to start with, by the value of another setting.
 
 
 class SettingError(ValueError):
@@ -58,6 +62,19 @@ class SettingError(ValueError):
     def __init__(self, setting: str, message: str) -> None:
         super().__init__(message)
         self.setting = setting
+
+
+def typed_json(text: str) -> Any:
+    """JSON that a person typed, or a ValueError that helps them."""
+    try:
+        return cleaned(json.loads(text))
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            _("This is not valid JSON: see line %(line)s. Look for a missing quote, comma or bracket.")
+            % {"line": error.lineno}
+        ) from None
+    except (ValueError, RecursionError):
+        raise ValueError(_("This JSON is too large or nested too deeply.")) from None
 
 
 def checked_address(url: str) -> str:

@@ -1,7 +1,7 @@
 """The protocols by name. Importing this is cheap: clients are imported when they are opened."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from cases.i18n import gettext as _
 from runs.targets.base import Client, Model, Pace, Secrets, Settings
@@ -26,6 +26,6 @@ def open_client(settings: Settings, secrets: Secrets, *, pace: Pace | None = Non
 
 def open_model(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Model:
     """Open a judge or a simulated user likewise. The target's own system prompt and tools are not sent."""
-    if not isinstance(settings, OpenAISettings):
+    if not settings.takes_instructions:
         raise ValueError(_("Only an OpenAI-compatible target can judge or play the user."))
-    return settings.open(secrets, pace)
+    return cast(Model, settings.open(secrets, pace))

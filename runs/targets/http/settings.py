@@ -21,6 +21,15 @@ class Memory(StrEnum):
     COOKIE = "cookie"
 
 
+_WITH_ID = '{"message": "{{message}}", "session_id": "{{session}}"}'
+_EXAMPLES: dict[str, str] = {
+    Memory.HISTORY: '{"messages": "{{messages}}"}',
+    Memory.OUR_ID: _WITH_ID,
+    Memory.THEIR_ID: _WITH_ID,
+    Memory.COOKIE: '{"message": "{{message}}"}',
+}
+
+
 def _path(path: str) -> str:
     import jmespath  # Late, for the sake of commands that use no HTTP endpoint.
 
@@ -83,8 +92,9 @@ class HttpSettings(Settings):
                 "the case says that tools return."
             ),
             Input.TEMPLATE,
+            follows={"memory": _EXAMPLES},
         ),
-    ] = '{"messages": "{{messages}}"}'
+    ] = _EXAMPLES[Memory.HISTORY]
     reply_path: Annotated[
         Path,
         Field(title=gettext_noop("Where the reply is")),
@@ -103,7 +113,7 @@ class HttpSettings(Settings):
         Field(title=gettext_noop("Where the session id is")),
         Shown(
             Group.ANSWER,
-            gettext_noop("Only for a session id from its first answer."),
+            gettext_noop("A JMESPath too."),
             Input.CODE,
             "thread_id",
         ),

@@ -1,12 +1,11 @@
 """Templates of requests. A body is parsed before it is filled, so a value can never change its shape."""
 
-import json
 import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from cases.i18n import gettext as _
-from runs.targets.data import cleaned, dumps
+from runs.targets.data import dumps
+from runs.targets.fields import typed_json
 
 PLACEHOLDERS = ("message", "messages", "history", "session", "key", "tool_results")
 
@@ -21,15 +20,7 @@ def placeholders(template: str) -> set[str]:
 def parse(template: str) -> Any:
     """The body as data, or a ValueError. A placeholder may stand with or without quotes."""
     quoted = _STRING_OR_PLACEHOLDER.sub(lambda found: f'"{found[1]}"' if found[1] else found[0], template)
-    try:
-        return cleaned(json.loads(quoted))
-    except json.JSONDecodeError as error:
-        raise ValueError(
-            _("This is not valid JSON: see line %(line)s. Look for a missing quote, comma or bracket.")
-            % {"line": error.lineno}
-        ) from None
-    except (ValueError, RecursionError):
-        raise ValueError(_("This JSON is too large or nested too deeply.")) from None
+    return typed_json(quoted)
 
 
 def fill(template: Any, values: Mapping[str, Any]) -> Any:

@@ -14,7 +14,7 @@ from runs.targets.openai.settings import OpenAISettings
 from runs.targets.outgoing import Outgoing
 
 _PATH = "/chat/completions"
-_LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length"}
+_LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length", "host"}
 
 
 class _Transport(httpx2.AsyncBaseTransport):

@@ -35,6 +35,7 @@ class OpenAISettings(Settings):
     help = gettext_noop(
         "A model at OpenAI, Azure, vLLM, Ollama, llama.cpp or any server that speaks like them."
     )
+    takes_instructions = True
 
     protocol: Literal["openai"] = "openai"
     url: Annotated[

@@ -1,0 +1,1 @@
+"""The pages on which targets are set up and tried."""

@@ -1,0 +1,194 @@
+import re
+
+import pytest
+from django.urls import reverse
+
+from convlab.accounts.models import AuditEvent
+from runs.connect.forms import TargetForm
+from runs.models import Target
+from runs.targets.base import Secrets
+from runs.targets.registry import PROTOCOLS
+from tests.support import making
+from tests.support.asking import refuse
+
+pytestmark = pytest.mark.django_db
+
+URL = "http://127.0.0.1:8000/v1"
+SECRETS = Secrets(key="sk-Zq7hW2pLm9Xc4Vb8", headers={"X-Team": "tiger"})
+
+
+@pytest.fixture(autouse=True)
+def admin(sign_in):
+    return sign_in("admin")
+
+
+def keyed(url=URL, **settings):
+    target = making.target(url, **settings)
+    target.set_secrets(SECRETS)
+    target.save()
+    return target
+
+
+def filled(start=None, **typed):
+    """What a browser sends for the form as it opens, with these fields typed over."""
+    form = TargetForm(start or Target(name="New", settings={"url": URL, "model": "m"}))
+    return {field.name: field.value() for field in form if field.value() not in (None, False)} | typed
+
+
+def edit(client, target, route="target_edit", **typed):
+    response = client.post(reverse(route, args=[target.pk]), filled(target, **{"retries": 0, **typed}))
+    target.refresh_from_db()
+    return response
+
+
+def audited():
+    return list(AuditEvent.objects.order_by("id").values_list("action", flat=True))
+
+
+@pytest.mark.parametrize("protocol", PROTOCOLS)
+def test_the_form_has_every_setting(client, protocol):
+    page = client.get(reverse("target_new"), {"protocol": protocol}).text
+    assert set(PROTOCOLS[protocol].model_fields) - set(re.findall(r'name="(\w+)"', page)) == {"protocol"}
+
+
+def test_a_target_is_added_with_its_key_encrypted(client):
+    typed = filled(
+        key=f" {SECRETS.key}\n",
+        secret_headers="X-Team: tiger\r\n",
+        system_prompt="Be\r\nbrief.",
+        params='temperature = 0\r\nreasoning_effort=low\r\n\r\nstop = ["a=b"]',
+        tools='{"name": "find"}',
+    )
+    assert client.post(reverse("target_new"), typed).status_code == 302
+    target = Target.objects.get()
+    settings = target.settings_value()
+    assert settings.params == {"temperature": 0, "reasoning_effort": "low", "stop": ["a=b"]}
+    assert (settings.system_prompt, settings.tools[0]["function"]) == ("Be\nbrief.", {"name": "find"})
+    assert target.secrets() == SECRETS
+    assert SECRETS.key not in str([*Target.objects.values(), *AuditEvent.objects.values()])
+    assert audited() == ["target.added"]
+
+
+def test_saving_an_untouched_form_changes_nothing(client):
+    target = keyed(
+        params={"stop": "1", "n": 1}, tools=[{"name": "find"}], system_prompt=" Hi\n", price_in=0.15
+    )
+    snapshot = target.snapshot()
+    assert edit(client, target).status_code == 302
+    assert (target.snapshot(), target.secrets(), audited()) == (snapshot, SECRETS, [])
+
+
+@pytest.mark.parametrize(
+    ("field", "text", "message"),
+    [
+        ("name", "Assistant", "Another target has this name"),
+        ("url", "localhost", "starts with http"),
+        ("model", " ", "required"),
+        ("params", "temperature = 0,2", "value of temperature is unclear"),
+        ("params", "temperature", "Write line 1 like this"),
+        ("params", "model = other", "cannot be set"),
+        ("tools", "[{]", "not valid JSON"),
+        ("tools", "[1]", "form that the example shows"),
+        ("headers", "Authorization: Bearer 1", "secret headers"),
+        ("timeout", "0", "greater than"),
+        ("price_in", "nan", "Enter a number"),
+        ("concurrency", "0", "greater than"),
+    ],
+)
+def test_a_refused_form_names_the_cause_and_keeps_what_was_typed(client, field, text, message):
+    making.target(URL)
+    response = client.post(reverse("target_new"), filled(system_prompt="Sell <b>pumps", **{field: text}))
+    assert list(response.context["form"].errors) == [field]
+    assert message in response.text
+    assert text in response.text
+    assert "Sell &lt;b&gt;pumps" in response.text
+    assert Target.objects.count() == 1
+
+
+def test_settings_that_do_not_fit_together_mark_the_field_to_change(client):
+    start = Target(name="New", settings={"protocol": "http", "url": URL})
+    response = client.post(reverse("target_new") + "?protocol=http", filled(start, memory="our_id"))
+    assert list(response.context["form"].errors) == ["body"]
+
+
+def test_no_page_shows_a_secret(client):
+    target = keyed()
+    pages = [client.get(reverse(route, args=[target.pk])) for route in ("target", "target_copy")]
+    pages += [
+        client.get(reverse("targets")),
+        edit(client, target, key=SECRETS.key + "ä", secret_headers="X-Team tiger"),
+        edit(client, target, key=SECRETS.key, secret_headers="X-Team: tiger", model=""),
+    ]
+    for page in pages:
+        assert page.status_code == 200
+        assert SECRETS.key not in page.text
+        assert "tiger" not in page.text
+
+
+@pytest.mark.parametrize("route", ["target_edit", "target_copy"])
+@pytest.mark.parametrize("button", [{}, {"test": "1"}], ids=["save", "test"])
+def test_another_address_asks_for_the_secrets_again(client, chat_server, route, button):
+    other, target = chat_server(lambda body: "Hi"), keyed()
+    response = edit(client, target, route, url=other.url, name="Other", **button)
+    assert set(response.context["form"].errors) == {"key", "secret_headers"}
+    assert (other.requests, Target.objects.get().settings["url"]) == ([], URL)
+
+
+def test_a_moved_target_has_only_the_secrets_given_anew_and_is_no_stand_in(client):
+    target = keyed()
+    Target.objects.update(stand_in=True)
+    edit(client, target, url=URL + "/b", key="new", drop_secret_headers="on", model="large")
+    assert (target.secrets(), target.stand_in) == (Secrets(key="new"), False)
+    assert audited() == ["target.moved", "target.changed", "target.rekeyed"]
+
+
+def test_the_test_uses_the_unsaved_form_with_the_stored_key(client, chat_server):
+    server = chat_server(lambda body: "<script>Hi</script>")
+    target = keyed(server.url)
+    page = edit(client, target, model="large", name="", test="1").text
+    assert "The connection works" in page
+    assert "<script>" not in page
+    assert server.requests[0]["model"] == "large"
+    assert server.headers[0]["Authorization"] == f"Bearer {SECRETS.key}"
+    assert (target.settings["model"], audited()) == ("test", [])
+
+
+def test_the_test_names_the_cause_of_a_failure(client, chat_server):
+    server = chat_server(lambda body: refuse(401, f"{SECRETS.key} has expired"))
+    assert "wants a valid key (HTTP 401): ••• has expired" in edit(client, keyed(server.url), test="1").text
+
+
+def test_a_key_that_cannot_be_decrypted_can_be_replaced(client):
+    target = making.target(URL)
+    Target.objects.update(sealed_secrets="from another installation")
+    assert "can no longer be decrypted" in client.get(reverse("target", args=[target.pk])).text
+    edit(client, target, key="new")
+    assert target.secrets().key == "new"
+
+
+def test_a_copy_at_the_same_address_keeps_the_secrets(client):
+    edit(client, keyed(), "target_copy", name="Larger", model="large")
+    assert [(it.settings["model"], it.secrets()) for it in Target.objects.order_by("id")] == [
+        ("test", SECRETS),
+        ("large", SECRETS),
+    ]
+
+
+def test_a_target_is_archived_and_brought_back(client):
+    target = keyed()
+    for route, listed in [("target_archive", "archived"), ("target_bring_back", "assistants")]:
+        page = client.post(reverse(route, args=[target.pk]), follow=True)
+        assert [it for it, _ in page.context[listed]] == [target]
+    assert audited() == ["target.archived", "target.brought_back"]
+
+
+def test_others_read_but_neither_change_nor_test(client, sign_in):
+    target = keyed()
+    Target.objects.update(stand_in=True)
+    sign_in("author", "reviewer")
+    for page in (client.get(reverse("targets")), client.get(reverse("target", args=[target.pk]))):
+        assert "Rule-based stand-in" in page.text
+        assert "Test connection" not in page.text
+    assert client.post(reverse("target_new"), filled(test="1")).status_code == 403
+    for route in ("target_edit", "target_copy", "target_archive", "target_bring_back"):
+        assert edit(client, target, route).status_code == 403
