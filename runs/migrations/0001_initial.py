@@ -14,51 +14,6 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name="WorkerSeen",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("name", models.CharField(max_length=300, unique=True)),
-                ("seen_at", models.DateTimeField()),
-                ("playing", models.PositiveIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Campaign",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("label", models.CharField(blank=True, max_length=200)),
-                ("cost_cap", models.FloatField(blank=True, null=True)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "suite",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="campaigns",
-                        to="cases.suite",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Conversation",
             fields=[
                 (
@@ -159,6 +114,51 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="WorkerSeen",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=300, unique=True)),
+                ("seen_at", models.DateTimeField()),
+                ("playing", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Campaign",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("label", models.CharField(blank=True, max_length=200)),
+                ("cost_cap", models.FloatField(blank=True, null=True)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "started_by",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "suite",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="campaigns",
+                        to="cases.suite",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="JudgeVerdict",
             fields=[
                 (
@@ -242,6 +242,61 @@ class Migration(migrations.Migration):
                     "suite",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="cases.suite"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Diagnosis",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("why", "Why did it fail?"),
+                            ("shortest", "The shortest version"),
+                            ("distance", "How far does it hold?"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("of_draft", models.BooleanField(default=False)),
+                ("subject", models.JSONField(null=True)),
+                ("key", models.CharField(max_length=16)),
+                ("small_talk", models.JSONField(default=list)),
+                ("farthest", models.PositiveIntegerField(default=0)),
+                ("cap", models.PositiveIntegerField()),
+                ("greatest_cost", models.PositiveIntegerField()),
+                ("spent", models.PositiveIntegerField(default=0)),
+                ("readings", models.JSONField(default=list)),
+                ("finding", models.JSONField(null=True)),
+                ("cause", models.CharField(blank=True, max_length=20)),
+                (
+                    "case",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="diagnoses", to="cases.case"
+                    ),
+                ),
+                ("conversations", models.ManyToManyField(related_name="diagnoses", to="runs.conversation")),
+                (
+                    "saved_as",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="cases.case",
+                    ),
+                ),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="diagnoses", to="runs.run"
                     ),
                 ),
             ],
@@ -507,6 +562,41 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Experiment",
+            fields=[
+                (
+                    "conversation",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="experiment",
+                        serialize=False,
+                        to="runs.conversation",
+                    ),
+                ),
+                ("key", models.CharField(max_length=16)),
+                (
+                    "diagnosis",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="experiments",
+                        to="runs.diagnosis",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name="diagnosis",
+            constraint=models.CheckConstraint(
+                condition=models.Q(
+                    models.Q(("cause", ""), ("finding__isnull", True), ("subject__isnull", False)),
+                    models.Q(("finding__isnull", False), models.Q(("cause", ""), _negated=True)),
+                    _connector="OR",
+                ),
+                name="diagnosis_has_a_subject_or_a_finding",
+            ),
         ),
         migrations.AddIndex(
             model_name="runcase",

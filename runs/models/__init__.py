@@ -1,5 +1,6 @@
 from runs.models.conversations import Conversation, JudgeVerdict, Turn
 from runs.models.demo import Demo
+from runs.models.diagnoses import Diagnosis, Experiment
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
 from runs.models.targets import Target, TargetSnapshot
 from runs.models.workers import WorkerSeen
@@ -8,6 +9,8 @@ __all__ = [
     "Campaign",
     "Conversation",
     "Demo",
+    "Diagnosis",
+    "Experiment",
     "JudgeVerdict",
     "Run",
     "RunCase",

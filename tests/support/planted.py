@@ -4,10 +4,14 @@ import itertools
 import random
 from dataclasses import dataclass
 
+from cases.drafts import create_case
+from cases.freezing import freeze
 from cases.script import Case
 from cases.transcript import Reply
 from runs.engine.play import play
 from runs.engine.scripted import ScriptedUser
+from tests.support import chat as chat_api
+from tests.support import making
 
 
 @dataclass(frozen=True)
@@ -161,3 +165,13 @@ class Player:
     async def __call__(self, script, wording=0):
         self.scripts.append(script)
         return await play(ScriptedUser(script, wording), self, judge=self.judge)
+
+
+def stored_shop(chat_server, script, **faults):
+    """A suite with this one case frozen, and a target that is an `Assistant` over HTTP."""
+    assistant = Assistant(**faults)
+    server = chat_server(lambda body: assistant(chat_api.said(body)))
+    suite = making.suite(terms=PUMPS.terms)
+    case = create_case(suite, script.model_copy(update={"terms": None, "language": None}), None)
+    freeze(case, None)
+    return suite, case, making.target(server.url), server

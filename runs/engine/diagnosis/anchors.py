@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from cases.resolve import vocabulary_of
 from cases.script import Case
 from cases.transcript import Exchange
-from runs.engine.diagnosis.subject import last_context, setter, vocabulary_of
+from runs.engine.diagnosis.subject import last_context, setter
 from runs.engine.diagnosis.variations import has_means
 
 

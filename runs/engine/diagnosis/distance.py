@@ -9,12 +9,13 @@ from functools import cached_property
 from itertools import cycle, islice, pairwise
 
 from cases.reasons import Reason
+from cases.resolve import vocabulary_of
 from cases.script import Case, Turn
 from runs.engine.diagnosis import reasons
 from runs.engine.diagnosis.finding import Finding, Mark, Reading, Variation
 from runs.engine.diagnosis.lab import TRIES, Lab, calls
 from runs.engine.diagnosis.proof import checks_the_answer
-from runs.engine.diagnosis.subject import last_context, setter, straight, vocabulary_of, with_turns
+from runs.engine.diagnosis.subject import last_context, setter, straight, with_turns
 from runs.engine.diagnosis.variations import can_stand_alone, restated, spelled_out
 from runs.engine.diagnosis.wording import default_small_talk, distraction
 

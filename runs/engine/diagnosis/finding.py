@@ -5,7 +5,8 @@ from enum import StrEnum
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext
 from cases.reasons import Reason
-from cases.values import Value
+from cases.values import Value, Verdict
+from runs.engine.diagnosis import reasons
 
 
 class Cause(StrEnum):
@@ -66,6 +67,10 @@ class Mark(StrEnum):
     HOLLOW = "hollow"  # It passed, but on nothing beyond an echo or silence.
     ERRED = "erred"
 
+    @property
+    def verdict(self) -> Verdict:
+        return {Mark.PASSED: Verdict.PASS, Mark.FAILED: Verdict.FAIL}.get(self, Verdict.ERROR)
+
 
 class Reading(Value):
     """One experiment: a script, and a mark for each time that it was played."""
@@ -83,9 +88,12 @@ class Reading(Value):
         return sum(mark in (Mark.PASSED, Mark.HOLLOW) for mark in self.marks)
 
     @property
+    def worst(self) -> Mark:
+        return next((it for it in (Mark.ERRED, Mark.FAILED, Mark.HOLLOW) if it in self.marks), Mark.PASSED)
+
+    @property
     def tally(self) -> str:
-        mark = next((it for it in (Mark.ERRED, Mark.FAILED, Mark.HOLLOW) if it in self.marks), Mark.PASSED)
-        tries = len(self.marks)
+        mark, tries = self.worst, len(self.marks)
         templates = {
             Mark.ERRED: ngettext(
                 "%(count)s of %(tries)s try erred", "%(count)s of %(tries)s tries erred", tries
@@ -117,3 +125,9 @@ class Finding(Value):
     holds: int | None = None  # The greatest distance at which a constraint held.
     lost: int | None = None
     breaks: tuple[str, ...] = ()  # The keys of the scripts that broke it, for a person to look at.
+
+    @property
+    def is_final(self) -> bool:
+        """Whether the same experiments would only find the same again, unlike after an error or a cap."""
+        lasting = (reasons.hollow().code, reasons.no_means().code)
+        return self.cause != Cause.UNKNOWN or self.reason.code in lasting

@@ -113,6 +113,4 @@ def _rules(checks: Sequence[Check]) -> tuple[Check, ...]:
 
 
 def _bare(turn: Turn, expect: tuple[Check, ...]) -> Turn:
-    return turn.model_copy(
-        update={"expect": expect, "means": "", "stands_alone": False, "examples": Examples()}
-    )
+    return turn.model_copy(update={"expect": expect, "examples": Examples()})

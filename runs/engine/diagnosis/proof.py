@@ -4,10 +4,10 @@ import re
 
 from cases.checks.results import Result
 from cases.checks.vocabulary import Span, Vocabulary
+from cases.resolve import vocabulary_of
 from cases.script import Case
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Mark
-from runs.engine.diagnosis.subject import vocabulary_of
 from runs.engine.played import Ended, Played, PlayedTurn
 
 # Silence keeps a prohibition, an echo can have any length or form, and a judge may be content with either.

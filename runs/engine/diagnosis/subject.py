@@ -5,7 +5,7 @@ from functools import reduce
 
 from cases.checks.base import Context
 from cases.checks.results import context_after
-from cases.checks.vocabulary import Vocabulary, vocabulary_for
+from cases.resolve import vocabulary_of
 from cases.script import Case, Turn
 from runs.engine.played import Played
 from runs.engine.scripted import ScriptedUser
@@ -30,10 +30,6 @@ def with_turns(case: Case, turns: Sequence[Turn]) -> Case:
 
 def only(case: Case, numbers: Sequence[int]) -> Case:
     return with_turns(case, [case.turns[number - 1] for number in numbers])
-
-
-def vocabulary_of(case: Case) -> Vocabulary:
-    return vocabulary_for(case.terms or (), case.language or "none")
 
 
 def last_context(case: Case) -> Context:

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from cases.reasons import Reason
+from cases.resolve import vocabulary_of
 from cases.script import Case
 from runs.engine.diagnosis import reasons
 from runs.engine.diagnosis.finding import Cause, Finding, Mark, Reading, Variation
 from runs.engine.diagnosis.lab import TRIES, Lab, calls
-from runs.engine.diagnosis.subject import last_context, vocabulary_of
+from runs.engine.diagnosis.subject import last_context
 from runs.engine.diagnosis.variations import alone, can_stand_alone, has_means, restated, spelled_out
 
 # Every cause rests on "it fails every time". An assistant that fails half the time fails 3 replays in a row

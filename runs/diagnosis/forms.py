@@ -1,0 +1,38 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from convlab.accounts.models import User
+from runs.diagnosis.plans import Plan
+from runs.diagnosis.services import MOST_CALLS, start
+from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.models import Run, Target
+from runs.starting import CannotStart
+
+
+class StartForm(forms.Form):
+    """Asks for a target only where the plan has no assistant that the workers can reach."""
+
+    target = forms.ModelChoiceField(Target.objects.none(), label=_("Assistant"), empty_label=None)
+    cap = forms.IntegerField(label=_("Cap on calls"), min_value=1, max_value=MOST_CALLS)
+
+    def __init__(self, plan: Plan, data: Any = None, **initial: Any) -> None:
+        initial["cap"] = min(plan.greatest_cost, DEFAULT_CAP)
+        super().__init__(data, initial=initial, auto_id="diagnosis-%s")
+        self.plan = plan
+        self.targets = Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("name")
+        if plan.assistant:
+            del self.fields["target"]
+        else:
+            self.fields["target"].queryset = self.targets  # type: ignore[attr-defined]
+
+    def start(self, by: User) -> Run | None:
+        """The trial, or None and the form says why."""
+        if not self.is_valid():
+            return None
+        try:
+            return start(self.plan, by, self.cleaned_data["cap"], self.cleaned_data.get("target"))
+        except CannotStart as error:
+            self.add_error(None, str(error))
+            return None
