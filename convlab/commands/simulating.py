@@ -1,0 +1,114 @@
+"""What `convlab simulate` does once Django is up."""
+
+import argparse
+import json
+import sys
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from cases.models import Scenario, Suite
+from cases.spelling import with_suggestion
+from cases.values import storable
+from convlab.commands import UsageError
+from convlab.commands.gating.progress import progress
+from convlab.commands.target_options import Endpoint, assistant_from, model_from, overridden
+from convlab.terminal import harmless
+from runs.by_name import suite_named, target_named
+from runs.explore.campaigns import Plan, start_campaign
+from runs.explore.report import conversation_reports
+from runs.explore.tally import Outcome, tally_of
+from runs.models import Campaign, Run, TargetSnapshot
+from runs.starting import CannotStart
+from runs.targets.base import Secrets
+from runs.worker.here import play_here
+from runs.worker.stage import Keys
+
+_INCOMPLETE = 3
+_MOST_CAUSES = 5
+
+
+def simulate(args: argparse.Namespace) -> int:
+    try:
+        campaign, keys, concurrency = _start(args)
+    except CannotStart as error:
+        raise UsageError(str(error)) from None
+    run = campaign.runs.get()
+    with progress("Simulating") as show:
+        finished = play_here(
+            run, keys, concurrency=concurrency, on_progress=lambda run: show(run.done, 0, run.total)
+        )
+    reports = conversation_reports(run)
+    written = not args.json or _write({"conversations": reports}, args.json)
+    print(harmless(_summary(campaign, run, Counter(it["reason"] for it in reports if it["reason"]))))
+    replied = any(turn["reply"] is not None for it in reports for turn in it["turns"])
+    if not replied:
+        print("convlab simulate: The assistant never replied, so nothing was explored.", file=sys.stderr)
+    return 0 if finished and replied and written else _INCOMPLETE
+
+
+def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
+    own, user, judge = assistant_from(args), model_from(args, "user"), model_from(args, "judge")
+    suite = suite_named(args.suite)
+    if own:
+        assistant, concurrency = _snapshot(own), own.concurrency
+    else:
+        target = target_named(args.target)
+        assistant = TargetSnapshot.of(target.name, overridden(target.settings_value(), args), target)
+        concurrency = target.concurrency
+    plan = Plan(
+        suite,
+        _scenarios(suite, args.scenario),
+        assistants=[assistant],
+        simulators=[_snapshot(user)] if user else [],
+        judge=_snapshot(judge) if judge else None,
+        count=args.count,
+        sample_rate=args.sample,
+        cost_cap=args.cost_cap,
+        label=storable(args.label)[:200],
+    )
+    if args.seed is not None:
+        plan = replace(plan, seed=args.seed)
+    keys = Keys(assistant=_secrets(own), judge=_secrets(judge), simulator=_secrets(user))
+    return start_campaign(plan, None, here=True), keys, args.concurrency or concurrency
+
+
+def _snapshot(endpoint: Endpoint) -> TargetSnapshot:
+    return TargetSnapshot.of(endpoint.name, endpoint.settings)
+
+
+def _secrets(endpoint: Endpoint | None) -> Secrets:
+    return endpoint.secrets if endpoint else Secrets()
+
+
+def _scenarios(suite: Suite, keys: list[str] | None) -> list[Scenario]:
+    stored = {it.key: it for it in suite.scenarios.filter(archived_at=None).order_by("id")}
+    for key in keys or ():
+        if key not in stored:
+            raise UsageError(with_suggestion(f"There is no scenario “{key}”.", key, stored))
+    return [it for key, it in stored.items() if not keys or key in keys]
+
+
+def _write(report: dict[str, object], path: Path) -> bool:
+    try:
+        path.write_text(json.dumps(report, indent=2) + "\n", encoding="utf-8")
+    except OSError as error:
+        print(harmless(f"convlab simulate: Cannot write {path}: {error.strerror}."), file=sys.stderr)
+        return False
+    return True
+
+
+def _summary(campaign: Campaign, run: Run, causes: Counter[str]) -> str:
+    tally = tally_of(campaign)
+    sections = {
+        "How the conversations ended": tally.by_ending(),
+        "Why some ended early": causes.most_common(_MOST_CAUSES),
+        "Queued for review": tally.by_reason(),
+    }
+    lines = [f"{campaign}: {run.assistant} with {run.simulator} as the user, on {run.suite}"]
+    for title, rows in sections.items():
+        if rows:
+            lines += ["", title, *(f"{count:>6}  {' '.join(str(text).split())}" for text, count in rows)]
+    confirmed = tally.outcomes[Outcome.CONFIRMED]
+    last = f"Goal confirmed in {confirmed} of {tally.complete} played to their end; {tally.queued} queued."
+    return "\n".join([*lines, "", last])

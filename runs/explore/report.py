@@ -1,0 +1,32 @@
+"""A simulation as JSON data. Scripts rely on these keys, so none may be renamed or removed."""
+
+from typing import Any
+
+from cases.checks.results import Result
+from runs.models import Conversation, Run
+from runs.reports.build import conversation_report
+
+
+def conversation_reports(run: Run) -> list[dict[str, Any]]:
+    rows = run.conversations.select_related("scenario").prefetch_related("turns").order_by("id")
+    return [_report(row) for row in rows.iterator(200)]
+
+
+def goal_results(conversation: Conversation) -> list[Result]:
+    return [Result.model_validate(data) for data in conversation.goal_results or ()]
+
+
+def _report(row: Conversation) -> dict[str, Any]:
+    played = row.played()
+    return {
+        "id": row.pk,
+        "scenario": row.scenario and row.scenario.key,
+        "seed": row.seed,
+        "ended": played.ending.ended,
+        "reason": played.ending.reason and str(played.ending.reason),
+        "queued": bool(row.review_reason),
+        "queued_because": row.review_reason or None,
+        "suspected_turn": row.suspected_turn,
+        "reached_when": [{"kind": it.kind, "verdict": it.verdict, "reason": str(it)} for it in goal_results(row)],
+        "turns": [turn.model_dump(mode="json") for turn in conversation_report(played, 0, row.repeat).turns],
+    }

@@ -1,0 +1,152 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
+
+from cases.models import Persona, Scenario
+from runs.explore.campaigns import Plan, start_campaign
+from runs.models import Campaign
+from tests.support import making
+from tests.support.simulator import asks_twice, simulator, stored_scenario
+
+pytestmark = pytest.mark.django_db
+
+TYPED = {"goal": "Find <b>the</b> seal", "max_turns": 5, "habits": ["terse"], "sets": ["Classic", ""]}
+
+
+@pytest.fixture
+def suite():
+    return making.suite()
+
+
+@pytest.fixture
+def plan(suite, chat_server):
+    scenario = stored_scenario(suite, goal="Find <b>it</b>", reached_when=[{"mentions": "S-120"}])
+    assistant = making.target(chat_server(lambda body: "No idea.").url)
+    return Plan(suite, [scenario], [assistant], [simulator(chat_server(asks_twice).url)], count=2)
+
+
+def test_the_empty_page_says_what_is_missing(client, sign_in):
+    sign_in("admin")
+    assert "Exploring starts with a suite" in client.get(reverse("explore")).text
+    stored_scenario(making.suite())
+    page = client.get(reverse("explore")).text
+    assert "Connect a model" in page
+    assert "Write a scenario" not in page
+
+
+def test_saving_keeps_a_check_that_was_typed_but_not_added(client, sign_in, suite):
+    sign_in("reviewer")
+    client.post(reverse("scenario_new"), TYPED | {"check-kind": "mentions", "check-phrases": "S-120"})
+    assert Scenario.objects.get().written == {
+        **TYPED,
+        "id": "find-btheb-seal",
+        "sets": ["Classic"],
+        "reached_when": [{"mentions": "S-120"}],
+    }
+
+
+def test_adding_and_removing_checks_saves_nothing_and_keeps_the_rest(client, sign_in, suite):
+    sign_in("author")
+    carried = ['{"mentions": "S-110"}', '{"avoids": "Nova"}']
+    page = client.post(reverse("scenario_new"), TYPED | {"checks": carried, "remove_check": 0}).text
+    assert ("Must avoid Nova" in page, "Must mention S-110" in page) == (True, False)
+    assert "Find &lt;b&gt;the&lt;/b&gt; seal" in page
+    assert 'value="Classic" selected' in page
+    assert not Scenario.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("wrong", "cause"),
+    [
+        ({"max_turns": 0}, "greater than or equal to 1"),
+        ({"sets": ["Clasic"]}, "There is no term “Clasic”"),
+        ({"check-kind": "matches", "check-text": "(S-"}, "the new check is not complete"),
+    ],
+)
+def test_a_refused_scenario_names_the_cause_and_keeps_what_was_typed(client, sign_in, suite, wrong, cause):
+    sign_in("author")
+    page = client.post(reverse("scenario_new"), TYPED | wrong).text
+    assert cause in page
+    assert "Find &lt;b&gt;" in page
+    assert not Scenario.objects.exists()
+
+
+def test_an_edit_warns_of_another_and_keeps_what_only_a_file_can_say(client, sign_in, suite):
+    sign_in("author")
+    scenario = stored_scenario(suite, tool_results={"stock": "3"})
+    url = reverse("scenario", args=[scenario.pk])
+    refused = client.post(url, TYPED | {"seen": "an older one"})
+    assert "Someone has changed this scenario" in refused.text
+    client.post(url, TYPED | {"seen": refused.context["form"].seen})
+    saved = Scenario.objects.get().value()
+    assert (saved.id, saved.goal, saved.tool_results) == ("seal", TYPED["goal"], {"stock": "3"})
+
+
+def test_one_click_makes_a_scenario_from_a_case(client, sign_in, suite):
+    sign_in("author")
+    case = making.case(suite, "seal", {"user": "Which seal?", "expect": [{"mentions": "S-120"}]})
+    for _ in range(2):
+        page = client.post(reverse("scenario_from_case", args=[case.pk]), follow=True).text
+    assert "Must mention S-120" in page
+    assert {it.key for it in Scenario.objects.all()} == {"seal", "seal-2"}
+
+
+def test_a_persona_is_saved_once_and_leaves_the_list_when_archived(client, sign_in, suite):
+    sign_in("author")
+    typed = {"name": "Buyer", "description": "Counts every cent", "habits": ["digresses"]}
+    assert "Digresses" in client.post(reverse("persona_new"), typed, follow=True).text
+    assert "already has a persona" in client.post(reverse("persona_new"), typed).text
+    client.post(reverse("persona_archive", args=[Persona.objects.get().pk]), {"archived": ""})
+    assert "Buyer" not in client.get(reverse("personas")).text
+    assert "Buyer" in client.get(reverse("personas"), {"archived": ""}).text
+
+
+def test_a_refused_start_names_the_cause_and_keeps_the_choices(client, sign_in, plan):
+    sign_in("reviewer")
+    chosen = {name: getattr(plan, name)[0].pk for name in ("scenarios", "assistants", "simulators")}
+    typed = chosen | {"personas": "written", "count": 4, "sample": 10, "label": "Friday"}
+    page = client.post(reverse("campaign_new"), typed | {"cost_cap": 2}).text
+    assert "has prices" in page
+    assert "Friday" in page
+    client.post(reverse("campaign_new"), typed)
+    run = Campaign.objects.get().runs.get()
+    assert (run.total, run.sample_rate) == (4, 0.1)
+
+
+def test_a_viewer_reads_everything_and_changes_nothing(client, sign_in, plan):
+    sign_in()
+    campaign, scenario = start_campaign(plan, None), plan.scenarios[0]
+    persona = Persona.objects.create(suite=plan.suite, name="Buyer", description="A buyer")
+    one = {"campaign": campaign, "scenario": scenario, "persona": persona}
+    for url in [*map(reverse, ["explore", "scenarios", "personas"]), *(reverse(it, args=[one[it].pk]) for it in one)]:
+        page = client.get(url)
+        assert (page.status_code, "<b>it" in page.text) == (200, False)
+    changing = [reverse(f"{name}_new") for name in one] + [
+        reverse(name, args=[one[name.split("_")[0]].pk])
+        for name in ("campaign_cancel", "scenario", "scenario_archive", "scenario_from_case", "persona", "persona_archive")
+    ]
+    assert {client.post(url).status_code for url in changing} == {403}
+
+
+def test_the_live_page_polls_until_the_end_and_filters_by_outcome(client, sign_in, plan, transactional_db):
+    sign_in("author")
+    url = reverse("campaign", args=[start_campaign(plan, None).pk])
+    waiting = client.get(url, headers={"HX-Request": "true"}).text
+    assert "hx-trigger" in waiting
+    assert "No worker is running" in waiting
+    making.play_waiting()
+    assert "hx-trigger" not in client.get(url, headers={"HX-Request": "true"}).text
+    filters = [{"outcome": "doubtful"}, {"outcome": "confirmed"}, {"outcome": "\0", "run": "x"}]
+    assert [len(client.get(url, it).context["page"]) for it in filters] == [2, 0, 2]
+
+
+def test_the_list_of_simulations_needs_a_fixed_number_of_queries(client, sign_in, plan):
+    person = sign_in("author")
+    counts = []
+    for _ in range(2):
+        start_campaign(plan, person)
+        with CaptureQueriesContext(connection) as queries:
+            client.get(reverse("explore"))
+        counts.append(len(queries))
+    assert counts[0] == counts[1]
