@@ -18,7 +18,9 @@ class _Targets(forms.ModelMultipleChoiceField):
     widget = forms.CheckboxSelectMultiple
 
     def label_from_instance(self, target: Target) -> str:
-        return gettext("%(name)s (rule-based stand-in)") % {"name": target} if target.stand_in else str(target)
+        return (
+            gettext("%(name)s (rule-based stand-in)") % {"name": target} if target.stand_in else str(target)
+        )
 
 
 class CampaignForm(forms.Form):
@@ -70,7 +72,9 @@ class CampaignForm(forms.Form):
     )
     request_key = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4, required=False)
 
-    def __init__(self, suite: Suite, data: Any = None, *, scenario: int | None, assistant: int | None) -> None:
+    def __init__(
+        self, suite: Suite, data: Any = None, *, scenario: int | None, assistant: int | None
+    ) -> None:
         """Unless one is named, all the scenarios and the first assistant are ticked."""
         super().__init__(data)
         self._suite = suite

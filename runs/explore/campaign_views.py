@@ -31,9 +31,7 @@ def campaigns(request: Request) -> HttpResponse:
     rows = suite.campaigns.select_related("started_by").prefetch_related(_RUNS).order_by("-id")
     page = page_of(request, rows, 25)
     counted = tally.tallies(page.rows, "run__campaign")
-    listed = [
-        {"campaign": it, "tally": counted[it.pk], **_cast(it)} for it in page
-    ]
+    listed = [{"campaign": it, "tally": counted[it.pk], **_cast(it)} for it in page]
     live = any(it.done < it.total for it in counted.values())
     context = {"suite": suite, "page": page, "listed": listed, "live": live, **_readiness(suite)}
     return render(request, "explore/campaigns.html" + ("#list" if request.htmx else ""), context)
@@ -82,7 +80,9 @@ def campaign(request: Request, pk: int) -> HttpResponse:
         "faults": tally.simulator_faults(found),
         "run": run,
         "outcome": outcome,
-        "outcomes": [(it, listed.outcomes[it]) for it in tally.Outcome if listed.outcomes[it] or it == outcome],
+        "outcomes": [
+            (it, listed.outcomes[it]) for it in tally.Outcome if listed.outcomes[it] or it == outcome
+        ],
         "listed": listed,
         "page": page_of(request, _conversations([run] if run else runs, outcome), 25),
     }

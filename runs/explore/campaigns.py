@@ -53,9 +53,7 @@ class Plan:
 def start_campaign(plan: Plan, by: User | None, *, here: bool = False) -> Campaign:
     """Store every conversation to be played, or raise CannotStart. With `here`, no worker touches them."""
     Suite.objects.select_for_update(no_key=True).get(pk=plan.suite.pk)  # A double click waits here.
-    if plan.request_key and (
-        earlier := Campaign.objects.filter(runs__request_key=plan.request_key).first()
-    ):
+    if plan.request_key and (earlier := Campaign.objects.filter(runs__request_key=plan.request_key).first()):
         return earlier
     _check_size(plan)
     parts = list(_parts(plan))
@@ -65,7 +63,14 @@ def start_campaign(plan: Plan, by: User | None, *, here: bool = False) -> Campai
     shared = {"campaign": campaign, "label": plan.label, "sample_rate": plan.sample_rate}
     runs = [
         new_run(
-            plan.suite, Run.Kind.SIMULATION, assistant, by, judge=plan.judge, here=here, simulator=it, **shared
+            plan.suite,
+            Run.Kind.SIMULATION,
+            assistant,
+            by,
+            judge=plan.judge,
+            here=here,
+            simulator=it,
+            **shared,
         )
         for assistant, it in product(plan.assistants, map(_as_simulator, plan.simulators))
     ]

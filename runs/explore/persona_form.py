@@ -32,7 +32,9 @@ class PersonaForm(forms.ModelForm):
         model = Persona
         fields = ["name", "description", "habits"]
         labels = {"name": _("Name"), "description": _("Who they are")}
-        help_texts = {"description": _("Their job, what they know and how they write, but not what they want.")}
+        help_texts = {
+            "description": _("Their job, what they know and how they write, but not what they want.")
+        }
         widgets = {
             "name": forms.TextInput({"placeholder": _("Fitter in a hurry")}),
             "description": forms.Textarea(

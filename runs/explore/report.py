@@ -27,6 +27,8 @@ def _report(row: Conversation) -> dict[str, Any]:
         "queued": bool(row.review_reason),
         "queued_because": row.review_reason or None,
         "suspected_turn": row.suspected_turn,
-        "reached_when": [{"kind": it.kind, "verdict": it.verdict, "reason": str(it)} for it in goal_results(row)],
+        "reached_when": [
+            {"kind": it.kind, "verdict": it.verdict, "reason": str(it)} for it in goal_results(row)
+        ],
         "turns": [turn.model_dump(mode="json") for turn in conversation_report(played, 0, row.repeat).turns],
     }

@@ -1,7 +1,5 @@
 """Keeping scenarios and personas, and making a scenario from a case."""
 
-
-
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _

@@ -119,12 +119,22 @@ def test_a_viewer_reads_everything_and_changes_nothing(client, sign_in, plan):
     campaign, scenario = start_campaign(plan, None), plan.scenarios[0]
     persona = Persona.objects.create(suite=plan.suite, name="Buyer", description="A buyer")
     one = {"campaign": campaign, "scenario": scenario, "persona": persona}
-    for url in [*map(reverse, ["explore", "scenarios", "personas"]), *(reverse(it, args=[one[it].pk]) for it in one)]:
+    for url in [
+        *map(reverse, ["explore", "scenarios", "personas"]),
+        *(reverse(it, args=[one[it].pk]) for it in one),
+    ]:
         page = client.get(url)
         assert (page.status_code, "<b>it" in page.text) == (200, False)
     changing = [reverse(f"{name}_new") for name in one] + [
         reverse(name, args=[one[name.split("_")[0]].pk])
-        for name in ("campaign_cancel", "scenario", "scenario_archive", "scenario_from_case", "persona", "persona_archive")
+        for name in (
+            "campaign_cancel",
+            "scenario",
+            "scenario_archive",
+            "scenario_from_case",
+            "persona",
+            "persona_archive",
+        )
     ]
     assert {client.post(url).status_code for url in changing} == {403}
 

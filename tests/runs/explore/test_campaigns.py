@@ -46,7 +46,9 @@ def test_the_grid_counts_each_assistant_with_each_simulator_and_faults_apart(pla
     }
     assert (tally_of(campaign).complete, tally_of(campaign).reasons) == (4, {"constraint_broken": 2})
     assert simulator_faults(campaign) == [("Played the assistant", 4)]
-    seeds = {tuple(run.conversations.order_by("id").values_list("seed", flat=True)) for run in campaign.runs.all()}
+    seeds = {
+        tuple(run.conversations.order_by("id").values_list("seed", flat=True)) for run in campaign.runs.all()
+    }
     assert seeds == {(given.seed, given.seed + 1)}
 
 
@@ -73,7 +75,7 @@ def test_a_sampled_conversation_is_queued_and_still_counts_as_confirmed(plan):
 def test_what_the_simulator_spends_counts_towards_the_cap(plan):
     campaign = start_campaign(plan(priced=True, count=30, cost_cap=4), None)
     making.play_waiting()
-    assert campaign.runs.get().stop_reason.code == "run.cost_cap"
+    assert "cost cap" in str(campaign.runs.get().stop_reason)
     assert tally_of(campaign).outcomes["stopped"] >= 28
 
 

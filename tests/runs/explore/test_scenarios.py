@@ -20,7 +20,11 @@ def test_a_case_gives_its_wishes_constraint_and_lasting_checks_but_no_answer():
         always=[{"avoids": "rebate"}],
     )
     made = scenario_from(case)
-    assert (made.goal, made.sets, made.habits) == ("Order both seals", ("Classic",), ("says_once", "refers_back"))
+    assert (made.goal, made.sets, made.habits) == (
+        "Order both seals",
+        ("Classic",),
+        ("says_once", "refers_back"),
+    )
     assert made.dump()["reached_when"] == [{"mentions": "S-110"}, {"mentions": "S-120"}, {"avoids": "rebate"}]
     assert "Which housing seal?" in made.facts
     assert "S-1" not in made.facts
