@@ -48,6 +48,9 @@ def _play(args: argparse.Namespace, interruption: Interruption) -> Report:
     if args.server:
         from convlab.commands.gating.on_server import gate
     elif args.suite:
+        from convlab.startup import start_django
+
+        start_django()
         from convlab.commands.gating.on_suite import gate
     else:
         from convlab.commands.gating.on_files import gate

@@ -43,8 +43,8 @@ class Diagnosis(Part):
 
 class ConversationReport(Part):
     verdict: Verdict
-    wording: int = 0
-    repeat: int = 0
+    wording: int = 0  # 0 is the script as written.
+    repeat: int = 1
     first_failed_turn: int | None = None
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
     usage: Usage = Usage()
@@ -101,5 +101,6 @@ class About(Part):
     repeats: int = 1
     partial: bool = False
     stopped: str | None = None  # Why the run ended early.
+    run: int | None = None  # The id of a stored run.
     url: str | None = None
     diagnosis_usage: Usage = Usage()

@@ -104,8 +104,8 @@ def which(case: CaseReport, conversation: ConversationReport) -> str:
     parts = []
     if any(it.wording for it in case.conversations):
         parts.append(_("Wording %(number)d") % {"number": conversation.wording + 1})
-    if any(it.repeat for it in case.conversations):
-        parts.append(_("Repeat %(number)d") % {"number": conversation.repeat + 1})
+    if any(it.repeat > 1 for it in case.conversations):
+        parts.append(_("Repeat %(number)d") % {"number": conversation.repeat})
     return " · ".join(parts)
 
 

@@ -12,6 +12,7 @@ class Interruption:
     """Raises KeyboardInterrupt until there is something to report; after `defer`, only on insisting."""
 
     def __init__(self) -> None:
+        self.happened = False
         self._count = 0
         self._notify: Callable[[], object] | None = None
 
@@ -23,14 +24,11 @@ class Interruption:
         for number, handler in self._before.items():
             signal.signal(number, handler)
 
-    @property
-    def happened(self) -> bool:
-        return self._count > 0
-
     def defer(self, notify: Callable[[], object] = lambda: None) -> None:
         self._notify = notify
 
     def _handle(self, *_: object) -> None:
+        self.happened = True
         self._count += 1
         if not self._notify or self._count >= _INSISTING:
             raise KeyboardInterrupt

@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from cases.values import Verdict
+from cases.values import Verdict, storable
 from convlab.commands import UsageError
 from convlab.commands.arguments import positive_amount, whole_number
 from convlab.commands.outputs import check_outputs, read_file
@@ -43,12 +43,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser, "judge")
 
     add = parser.add_argument_group("the run").add_argument
-    add("--label", metavar="TEXT", default="", help="shown with the run, such as a commit")
-    add("--idempotency-key", metavar="KEY", help="with --server: the same key again joins the first run")
-    add("--token-cap", metavar="N", type=whole_number(1), help="send no more turns after N tokens")
+    add("--label", metavar="TEXT", type=_label, default="", help="shown with the run, such as a commit")
+    add(
+        "--idempotency-key",
+        metavar="KEY",
+        type=_key,
+        help="with --server: the same key again joins the first run",
+    )
+    add("--token-cap", metavar="N", type=whole_number(1, 10**15), help="send no more turns after N tokens")
     add("--cost-cap", metavar="AMOUNT", type=positive_amount, help="the same for cost; needs prices")
     add("--diagnose", action="store_true", help="find the cause of each failure by experiment")
-    add("--diagnose-cap", metavar="N", type=whole_number(1), help="at most N calls for that (5000)")
+    add("--diagnose-cap", metavar="N", type=whole_number(1, 10**6), help="at most N calls for that (5000)")
 
     add = parser.add_argument_group("reports").add_argument
     add("--json", metavar="FILE", type=Path, help="every turn and check")
@@ -84,6 +89,18 @@ def outputs(args: argparse.Namespace) -> dict[str, Path]:
 
 def selection(args: argparse.Namespace) -> Selection:
     return Selection(cases=args.case, tags=args.tag, rerun=_not_passed(args.rerun) if args.rerun else None)
+
+
+def _label(text: str) -> str:
+    if len(text) > 200:
+        raise argparse.ArgumentTypeError("expected at most 200 characters")
+    return storable(text)
+
+
+def _key(text: str) -> str:
+    if not (text.isascii() and text.isprintable() and 0 < len(text) <= 200):
+        raise argparse.ArgumentTypeError("expected 1 to 200 ASCII characters")
+    return text
 
 
 def _not_passed(path: Path) -> tuple[str, ...]:

@@ -6,13 +6,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from runs.engine.diagnosis.subject import subject_of
-
 from cases.script import Case
 from cases.transcript import Usage
 from cases.values import Verdict
 from convlab.commands.gating.progress import Show, progress
 from convlab.commands.gating.trouble import say
+from runs.engine.diagnosis.subject import subject_of
 from runs.engine.play import Judge
 from runs.engine.played import Ended, Played
 from runs.engine.player import Player
@@ -83,7 +82,7 @@ class Playing:
             # A long conversation that starts last would keep the run waiting with its other slots idle.
             positions.sort(key=lambda it: -len(self._cases[it].turns))
         for position in positions:
-            for wording, repeat in product(range(self._wordings[position]), range(self._repeats)):
+            for wording, repeat in product(range(self._wordings[position]), range(1, self._repeats + 1)):
                 yield _Job(position, wording, repeat)
 
     async def _work(self, jobs: Iterator[_Job], show: Show) -> None:

@@ -20,7 +20,7 @@ HOSTILE = (
 
 def case(id, *verdicts, verdict=None, kind="conversation", text="Take S-510 now", **more):
     conversations = []
-    for repeat, it in enumerate(verdicts):
+    for repeat, it in enumerate(verdicts, 1):
         check = CheckReport(kind="about", verdict=it, reason=f"Because: {text}", evidence=[(5, 10), (7, 14)])
         call = ToolCall(name=text, arguments={text: text}, result=text)
         turn = TurnReport(

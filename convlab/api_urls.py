@@ -1,0 +1,19 @@
+"""What pipelines use: the API, its tokens, and reports."""
+
+from django.contrib.auth.decorators import login_not_required
+from django.urls import path
+
+from convlab.api import api
+from convlab.pages import tokens
+from runs.reports.views import download
+
+_operations, _app, _namespace = api.urls
+for _operation in _operations:
+    login_not_required(_operation.callback)  # They ask for a token instead.
+
+urlpatterns = [
+    path("api/v1/", (_operations, _app, _namespace)),
+    path("runs/<int:pk>/report/<slug:format>/", download, name="run_report"),
+    path("settings/tokens/", tokens.tokens, name="tokens"),
+    path("settings/tokens/<int:pk>/revoke/", tokens.revoke, name="token_revoke"),
+]

@@ -1,0 +1,76 @@
+"""`convlab gate --server`: a server's workers play, and this process waits for the report."""
+
+import argparse
+import time
+import uuid
+from typing import Any
+
+from convlab.commands import UsageError
+from convlab.commands.gating import collector, options
+from convlab.commands.gating.interruption import Interruption
+from convlab.commands.gating.progress import progress
+from convlab.commands.gating.server import Refused, Server
+from convlab.commands.gating.trouble import NoVerdict, say
+from convlab.commands.target_options import secret_from
+from runs.reports.as_json import read_lines
+from runs.reports.report import Report
+
+State = dict[str, Any]
+"""A run as the API describes it."""
+
+
+def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
+    if not (token := secret_from("CONVLAB_TOKEN")):
+        raise UsageError("--server needs a token in CONVLAB_TOKEN. Make one under Settings, API tokens.")
+    server = Server(args.server, token, interruption)
+    body = {
+        name: getattr(args, name) for name in ("suite", "target", "label", "repeats", "token_cap", "cost_cap")
+    }
+    body |= options.selection(args).dump()
+    collector.resume()
+    interruption.defer()  # From here on there may be a run to cancel.
+    try:
+        run = server.call(
+            "POST", "runs", body, headers={"Idempotency-Key": args.idempotency_key or uuid.uuid4().hex}
+        )
+    except Refused as error:
+        raise UsageError(str(error)) from None
+    say(f"Following {run['url']}")
+    try:
+        run = _wait(server, run, interruption, diagnosing=False)
+        if args.diagnose and not (interruption.happened or run["stopped"]):
+            _diagnose(server, run, args.diagnose_cap, interruption)
+        report = server.call("GET", f"runs/{run['id']}/report?format=jsonl", read=read_lines)
+        if report.verdict != run["verdict"]:
+            raise NoVerdict("The server's report disagrees with its verdict.")
+    except (Refused, NoVerdict) as error:
+        raise NoVerdict(f"{error}\nThe run may still be going: {run['url']}") from None
+    report.amend(url=run["url"])
+    return report
+
+
+def _diagnose(server: Server, run: State, cap: int | None, interruption: Interruption) -> None:
+    try:
+        trial = server.call("POST", f"runs/{run['id']}/diagnose", {"cap": cap} if cap else {})
+    except Refused as error:
+        say(f"No diagnosis: {error}")  # The verdict stands without one.
+        return
+    if trial:
+        _wait(server, trial, interruption, diagnosing=True)
+
+
+def _wait(server: Server, run: State, interruption: Interruption, *, diagnosing: bool) -> State:
+    pause, warned = 0.1, False
+    with progress("Diagnosing" if diagnosing else "Playing") as show:
+        while not run["finished"]:
+            show(run["done"], 0, 0) if diagnosing else show(run["done"], run["not_passed"], run["total"])
+            if run["unattended"] and not warned:
+                warned = True
+                say("No worker is alive on the server. The run waits for one.")
+            time.sleep(pause)
+            pause = min(1.5 * pause, 1)
+            if interruption.happened:
+                run = server.call("POST", f"runs/{run['id']}/cancel")
+            else:
+                run = server.call("GET", f"runs/{run['id']}")
+    return run

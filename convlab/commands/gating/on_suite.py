@@ -1,0 +1,77 @@
+"""`convlab gate --suite`: the frozen cases, played in this process and stored. Django must be up."""
+
+import argparse
+
+from runs.diagnosis.services import diagnose_run
+from runs.models import Run, TargetSnapshot
+from runs.starting import CannotStart, new_run, start_gate
+from runs.worker.here import play_here
+from runs.worker.stage import Keys
+
+from cases.values import Verdict
+from convlab.commands import UsageError
+from convlab.commands.gating import collector, options
+from convlab.commands.gating.interruption import Interruption
+from convlab.commands.gating.progress import progress
+from convlab.commands.gating.trouble import say
+from convlab.commands.target_options import assistant_from, model_from, overridden
+from runs.by_name import selected_keys, suite_named, target_named
+from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.reports.report import Report
+from runs.reports.stored import report_of
+from runs.targets.base import Secrets
+
+
+def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
+    try:
+        run, keys, concurrency = _start(args)
+    except CannotStart as error:
+        raise UsageError(str(error)) from None
+    interruption.defer()
+    collector.resume()
+    _play(run, keys, concurrency, interruption)
+    if args.diagnose and not (interruption.happened or run.stopped):
+        cap = args.diagnose_cap or DEFAULT_CAP
+        if trial := diagnose_run(run, None, cap, here=True):
+            say(f"Diagnosing with at most {cap} calls.")
+            _play(trial, keys, concurrency, interruption)
+    return report_of(run)
+
+
+def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
+    own, judge = assistant_from(args), model_from(args, "judge")
+    suite = suite_named(args.suite)
+    if own:
+        assistant, concurrency = TargetSnapshot.of(own.name, own.settings), own.concurrency
+    else:
+        target = target_named(args.target)
+        assistant = TargetSnapshot.of(target.name, overridden(target.settings_value(), args), target)
+        concurrency = target.concurrency
+    options.check_prices(args, assistant.settings_value())
+    only = selected_keys(suite, options.selection(args))
+    run = new_run(
+        suite,
+        Run.Kind.GATE,
+        assistant,
+        None,
+        judge=TargetSnapshot.of(judge.name, judge.settings) if judge else None,
+        here=True,
+        label=args.label,
+        repeats=args.repeats,
+        token_cap=args.token_cap,
+        cost_cap=args.cost_cap,
+    )
+    keys = Keys(assistant=own.secrets if own else Secrets(), judge=judge.secrets if judge else Secrets())
+    return start_gate(run, only), keys, args.concurrency or concurrency
+
+
+def _play(run: Run, keys: Keys, concurrency: int, interruption: Interruption) -> None:
+    is_gate = run.kind == Run.Kind.GATE
+    not_passed = run.conversations.filter(verdict__in=[Verdict.FAIL, Verdict.ERROR])
+    with progress("Playing" if is_gate else "Diagnosing") as show:
+
+        def on_progress(run: Run) -> None:
+            show(run.done, not_passed.count(), run.total) if is_gate else show(run.done, 0, 0)
+
+        if not play_here(run, keys, concurrency=concurrency, on_progress=on_progress):
+            interruption.happened = True

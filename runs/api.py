@@ -1,0 +1,174 @@
+"""The API's runs: start a gate, follow it, cancel it, and fetch its report."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from convlab.accounts.access import Request
+from convlab.accounts.models import Role
+from convlab.accounts.tokens import REFUSALS, TokenAuth
+from django.http import FileResponse
+from django.utils.translation import gettext as _
+from ninja import Header, Router, Schema, Status
+from ninja.errors import HttpError
+from pydantic import BaseModel, ConfigDict, Field
+
+from cases.values import Text, Verdict
+from runs import reasons
+from runs.by_name import selected_keys, suite_named, target_named
+from runs.diagnosis.services import diagnose_run
+from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.engine.selection import Selection
+from runs.finishing import stop_run
+from runs.models import Run
+from runs.reports.views import report_file
+from runs.starting import CannotStart, new_run, start_gate
+from runs.worker.presence import is_unattended
+
+router = Router(tags=["runs"])
+
+_MAY_RUN = TokenAuth(Role.AUTHOR, Role.REVIEWER)
+
+
+class Start(BaseModel):
+    # A mistyped cap must not start a run without one.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    suite: Text = Field(description="The suite's name. Its frozen cases are played.")
+    target: Text = Field(description="The name of the assistant's target.")
+    label: Text = Field("", max_length=200, description="Shown with the run, such as a commit.")
+    repeats: int = Field(1, ge=1, le=100)
+    cases: tuple[Text, ...] | None = Field(None, description="Only these ids, each of which must exist.")
+    tags: tuple[Text, ...] | None = Field(None, description="Only cases with one of these tags.")
+    rerun: tuple[Text, ...] | None = Field(None, description="Only these ids, where they still exist.")
+    token_cap: int | None = Field(None, ge=1, le=10**15)
+    cost_cap: float | None = Field(None, gt=0, description="Needs a target with prices.")
+
+
+class Diagnose(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    cap: int = Field(DEFAULT_CAP, ge=1, le=10**6, description="The most calls to spend.")
+
+
+class RunState(Schema):
+    id: int
+    url: str = Field(description="The run's page.")
+    suite: str
+    target: str
+    label: str
+    finished: bool
+    verdict: Literal["pass", "fail", "incomplete"] | None = Field(description="Null until it has finished.")
+    partial: bool
+    total: int = Field(description="Conversations in the run.")
+    done: int
+    not_passed: int = Field(description="Finished conversations that failed or erred.")
+    unattended: bool = Field(description="No worker is alive to play it.")
+    stopped: str | None = Field(description="Why it ended early.")
+    started_at: datetime
+    finished_at: datetime | None
+
+
+@router.post(
+    "/runs", auth=_MAY_RUN, response={200: RunState, 201: RunState, **REFUSALS}, operation_id="start"
+)
+def start(
+    request: Request,
+    body: Start,
+    key: Annotated[Text, Header(alias="Idempotency-Key", max_length=200)] = "",  # type: ignore[type-arg]
+) -> Status[RunState]:
+    """Start a gate. With the Idempotency-Key of an earlier start, the answer is 200 and that run."""
+    try:
+        suite, target = suite_named(body.suite), target_named(body.target)
+        prices = target.settings_value()
+        if body.cost_cap and not (prices.price_in or prices.price_out):
+            raise CannotStart(
+                _("A cost cap needs prices, and the target %(name)s has none.") % {"name": target}
+            )
+        fields = body.model_dump(include={"label", "repeats", "token_cap", "cost_cap"})
+        wanted = new_run(suite, Run.Kind.GATE, target, request.user, request_key=key, **fields)
+        selection = Selection(cases=body.cases, tags=body.tags, rerun=body.rerun)
+        run = start_gate(wanted, selected_keys(suite, selection))
+        # A key that a pipeline forgot to vary must not answer for another commit, or a part for the whole.
+        if run.partial != selection.partial or any(getattr(run, name) != it for name, it in fields.items()):
+            raise HttpError(409, _("That idempotency key has already started a run with other settings."))
+    except CannotStart as error:
+        raise HttpError(422, str(error)) from None
+    return Status(201 if run is wanted else 200, _state(request, run))
+
+
+@router.get("/runs/{int:id}", response={200: RunState, **REFUSALS}, operation_id="status")
+def status(request: Request, id: int) -> RunState:
+    """How far a run is, and its verdict once it has finished."""
+    return _state(request, _run(id))
+
+
+@router.post(
+    "/runs/{int:id}/cancel", auth=_MAY_RUN, response={200: RunState, **REFUSALS}, operation_id="cancel"
+)
+def cancel(request: Request, id: int) -> RunState:
+    """End a run now. What was played is kept, and a finished run stays as it is."""
+    stop_run(_run(id).pk, reasons.CANCELLED())
+    return _state(request, _run(id))
+
+
+@router.get("/runs/{int:id}/report", response={200: dict, **REFUSALS}, operation_id="report")
+def report(
+    request: Request, id: int, format: Literal["json", "jsonl", "junit", "html"] = "json"
+) -> FileResponse:
+    """A finished gate's report, as `convlab gate` writes it."""
+    return report_file(_finished_gate(id), format)
+
+
+@router.post(
+    "/runs/{int:id}/diagnose",
+    auth=_MAY_RUN,
+    response={200: RunState, 204: None, **REFUSALS},
+    operation_id="diagnose",
+)
+def diagnose(request: Request, id: int, body: Diagnose) -> Status[RunState | None]:
+    """Find the causes of a finished gate's failures.
+
+    The answer is the run that plays the experiments, or 204 if there is nothing to diagnose. Once that run
+    has finished, the gate's report carries the causes.
+    """
+    try:
+        trial = diagnose_run(_finished_gate(id), request.user, body.cap)
+    except CannotStart as error:
+        raise HttpError(422, str(error)) from None
+    return Status(200, _state(request, trial)) if trial else Status(204, None)
+
+
+def _run(id: int) -> Run:
+    if run := Run.objects.select_related("suite", "assistant").filter(pk=id).first():
+        return run
+    raise HttpError(404, _("There is no run %(id)s.") % {"id": id})
+
+
+def _finished_gate(id: int) -> Run:
+    run = _run(id)
+    if run.kind != Run.Kind.GATE:
+        raise HttpError(409, _("Run %(id)s is not a gate.") % {"id": id})
+    if not run.finished_at:
+        raise HttpError(409, _("Run %(id)s has not finished yet.") % {"id": id})
+    return run
+
+
+def _state(request: Request, run: Run) -> RunState:
+    return RunState(
+        id=run.pk,
+        url=request.build_absolute_uri(run.get_absolute_url()),
+        suite=run.suite.name,
+        target=run.assistant.name,
+        label=run.label,
+        finished=run.finished_at is not None,
+        # A trial's verdict is about experiments, and must not be taken for a gate's.
+        verdict=(run.verdict or None) if run.kind == Run.Kind.GATE else None,
+        partial=run.partial,
+        total=run.total,
+        done=run.done,
+        not_passed=run.conversations.filter(verdict__in=[Verdict.FAIL, Verdict.ERROR]).count(),
+        unattended=is_unattended(run),
+        stopped=str(run.stop_reason) if run.stopped else None,
+        started_at=run.created_at,
+        finished_at=run.finished_at,
+    )

@@ -1,0 +1,58 @@
+"""The report of a stored gate."""
+
+from collections.abc import Mapping
+
+from django.conf import settings
+from django.utils import timezone
+
+from cases.values import Verdict
+from runs.diagnosis.services import findings_of
+from runs.engine.diagnosis.finding import Finding
+from runs.models import Conversation, Run, RunCase
+from runs.reports.build import case_report, conversation_report, diagnosis_of
+from runs.reports.report import Report
+from runs.reports.values import About, CaseReport, ConversationReport
+
+_CASES_AT_ONCE = 200
+
+
+def report_of(run: Run) -> Report:
+    """The run must be a gate that has finished."""
+    assert run.finished_at
+    report = Report(
+        About(
+            suite=run.suite.name,
+            target=run.assistant.name,
+            judge=run.judge.name if run.judge else "",
+            label=run.label,
+            started_at=timezone.localtime(run.created_at),
+            seconds=round((run.finished_at - run.created_at).total_seconds(), 3),
+            repeats=run.repeats,
+            partial=run.partial,
+            stopped=str(run.stop_reason) if run.stopped else None,
+            run=run.pk,
+            url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,
+        )
+    )
+    findings = findings_of(run)
+    rows = run.cases.select_related("case", "version").defer("case__draft", "version__written").order_by("id")
+    for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):
+        report.add(_case(row, findings))
+    return report
+
+
+def _case(row: RunCase, findings: Mapping[int, Finding]) -> CaseReport:
+    assert row.version
+    outside_the_script = {
+        "id": row.case.key,
+        "tags": tuple(tag.name for tag in row.case.tags.all()),
+        "known_failure": row.known_failure,
+    }
+    conversations = (_conversation(it, findings.get(it.pk)) for it in row.conversations.all())
+    return case_report(row.version.value().model_copy(update=outside_the_script), conversations)
+
+
+def _conversation(row: Conversation, finding: Finding | None) -> ConversationReport:
+    # The verdict is the recorded one, whatever a purge has left of the turns.
+    recorded = {"verdict": Verdict(row.verdict), "diagnosis": diagnosis_of(finding) if finding else None}
+    return conversation_report(row.played(), row.wording, row.repeat).model_copy(update=recorded)
