@@ -3,9 +3,6 @@
 from datetime import datetime
 from typing import Annotated, Literal
 
-from convlab.accounts.access import Request
-from convlab.accounts.models import Role
-from convlab.accounts.tokens import REFUSALS, TokenAuth
 from django.http import FileResponse
 from django.utils.translation import gettext as _
 from ninja import Header, Router, Schema, Status
@@ -13,6 +10,9 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, Field
 
 from cases.values import Text, Verdict
+from convlab.accounts.access import Request
+from convlab.accounts.models import Role
+from convlab.accounts.tokens import REFUSALS, TokenAuth
 from runs import reasons
 from runs.by_name import selected_keys, suite_named, target_named
 from runs.diagnosis.services import diagnose_run
@@ -86,10 +86,11 @@ def start(
             )
         fields = body.model_dump(include={"label", "repeats", "token_cap", "cost_cap"})
         wanted = new_run(suite, Run.Kind.GATE, target, request.user, request_key=key, **fields)
-        selection = Selection(cases=body.cases, tags=body.tags, rerun=body.rerun)
-        run = start_gate(wanted, selected_keys(suite, selection))
+        only = selected_keys(suite, Selection(cases=body.cases, tags=body.tags, rerun=body.rerun))
+        run = start_gate(wanted, only)
         # A key that a pipeline forgot to vary must not answer for another commit, or a part for the whole.
-        if run.partial != selection.partial or any(getattr(run, name) != it for name, it in fields.items()):
+        played = set(run.cases.values_list("case__key", flat=True)) if run.partial else None
+        if played != only or any(getattr(run, name) != it for name, it in fields.items()):
             raise HttpError(409, _("That idempotency key has already started a run with other settings."))
     except CannotStart as error:
         raise HttpError(422, str(error)) from None

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from hashlib import sha256
 from html import escape
 from importlib.resources import files
-from itertools import pairwise
 
 from cases.i18n import gettext as _
 from cases.i18n import ngettext
@@ -188,9 +187,7 @@ def _turn(turn: TurnReport) -> _Html:
         _tag("p", "number", _("Turn %(number)d") % {"number": turn.number}, *chips),
         _tag("p", "bubble user", _tag("span", "hidden", _("User"), ": "), turn.user),
         *map(_tool_call, turn.tool_calls),
-        _tag("p", "bubble", _tag("span", "hidden", _("Assistant"), ": "), *_marked(turn))
-        if turn.reply
-        else None,
+        _reply(turn) if turn.reply else None,
         _tag("ul", "checks", *findings) if findings else None,
         *(_tag("p", "aside", note) for note in turn.notes),
     )
@@ -206,15 +203,11 @@ def _tool_call(call: ToolCall) -> _Html:
     )
 
 
-def _marked(turn: TurnReport) -> Iterator[str]:
-    """The reply with its evidence marked. Where marks overlap, that of a failed check wins."""
-    text = turn.reply or ""
-    marks = [(start, end, check.verdict) for check in turn.checks for start, end in check.evidence]
-    edges = sorted({0, len(text), *(edge for start, end, _verdict in marks for edge in (start, end))})
-    for left, right in pairwise(edges):
-        verdicts = {verdict for start, end, verdict in marks if start <= left < end}
-        piece = text[left:right]
-        yield _tag("mark", "fail" if Verdict.FAIL in verdicts else "pass", piece) if verdicts else piece
+def _reply(turn: TurnReport) -> _Html:
+    from runs.markup import reply_html  # Markdown takes a while to import, and most gates write no HTML.
+
+    html = harmless(reply_html(turn.reply or "", turn.checks))
+    return _tag("div", "bubble", _tag("span", "hidden", _("Assistant"), ": "), _Html(html))
 
 
 def _finding(verdict: Verdict, text: str) -> _Html:

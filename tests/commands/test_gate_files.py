@@ -12,7 +12,7 @@ from aiohttp import web
 
 from tests.needs import ROOT
 from tests.support.chat import completion, said
-from tests.support.gate import case, run_gate, write_cases
+from tests.support.gate import case, forgetful, forgotten, right_unless_asked, run_gate, write_cases
 
 
 @pytest.fixture
@@ -22,10 +22,6 @@ def gate(tmp_path, capsys):
         return run_gate(capsys, tmp_path, path, "--base-url", server.url, "--model", "m", *options)
 
     return run
-
-
-def right_unless_asked(body):
-    return "wrong" if "bad" in said(body)[-1] else "right"
 
 
 def test_passing_cases_exit_0_and_the_two_sets_stand_side_by_side(gate, chat_server):
@@ -220,16 +216,6 @@ def test_a_negated_judged_check_does_not_pass_when_the_judge_is_broken(gate, cha
     options = ("--judge-url", judge.url, "--judge-model", "j", "--retries", 0)
     gated = gate(chat_server(right_unless_asked), cases, *options)
     assert (gated.code, gated.conversation()["turns"][0]["checks"][0]["verdict"]) == (3, "error")
-
-
-def forgetful(body):
-    return "It is S-110." if "Classic" in said(body)[-1] else "It is S-510."
-
-
-def forgotten():
-    script = case("seal", "I have a Classic.", "Which shaft seal?", expect=[{"mentions": "S-110"}])
-    script["turns"][0]["sets"] = ["Classic"]
-    return script
 
 
 def test_diagnosis_names_the_cause_in_every_report(gate, chat_server, tmp_path):

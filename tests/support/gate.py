@@ -6,11 +6,8 @@ from typing import NamedTuple
 import yaml
 
 from convlab.cli import main
-
-TERMS = [
-    {"name": "Classic", "group": "variant", "also": ["older variant"], "signs": ["S-110", "S-120"]},
-    {"name": "Nova", "group": "variant", "signs": ["S-510", "S-520"]},
-]
+from tests.support import making
+from tests.support.chat import said
 
 
 def case(id, *said, expect=({"mentions": "right"},), **more):
@@ -21,7 +18,7 @@ def case(id, *said, expect=({"mentions": "right"},), **more):
 
 
 def write_cases(path, *cases, **more):
-    data = {"convlab": 1, "suite": "Pumps", "terms": TERMS, "cases": list(cases), **more}
+    data = {"convlab": 1, "suite": "Pumps", "terms": making.TERMS, "cases": list(cases), **more}
     path.write_text(yaml.safe_dump(data, sort_keys=False), encoding="utf-8")
     return path
 
@@ -49,3 +46,27 @@ def run_gate(capsys, folder, *arguments):
     except SystemExit as exit:
         code = exit.code
     return Gated(code, *capsys.readouterr(), json.loads(path.read_bytes()) if path.exists() else None)
+
+
+def store_cases(*cases):
+    """The same cases, frozen in the suite Pumps."""
+    suite = making.suite("Pumps")
+    for it in cases:
+        fields = {name: value for name, value in it.items() if name not in ("id", "turns")}
+        making.case(suite, it["id"], *it["turns"], **fields)
+    return suite
+
+
+def right_unless_asked(body):
+    return "wrong" if "bad" in said(body)[-1] else "right"
+
+
+def forgetful(body):
+    return "It is S-110." if "Classic" in said(body)[-1] else "It is S-510."
+
+
+def forgotten():
+    """A case that `forgetful` fails by losing the constraint."""
+    script = case("seal", "I have a Classic.", "Which shaft seal?", expect=[{"mentions": "S-110"}])
+    script["turns"][0]["sets"] = ["Classic"]
+    return script
