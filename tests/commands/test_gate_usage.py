@@ -1,9 +1,15 @@
 """Bad usage and bad input exit with 2, name the cause, and send nothing."""
 
+import re
+import shlex
 from pathlib import Path
 
 import pytest
+import yaml
 
+from convlab.cli import parser_for
+from convlab.commands.gating import options
+from tests.needs import ROOT
 from tests.support.gate import case, run_gate, write_cases
 
 
@@ -83,3 +89,14 @@ def test_a_key_that_cannot_be_sent_is_named_but_not_shown(refused, monkeypatch):
     error = refused("cases.yaml TARGET")
     assert "OPENAI_API_KEY" in error
     assert "secret" not in error
+
+
+def test_the_commands_in_the_manuals_pipelines_are_valid(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    github, gitlab = map(
+        yaml.safe_load, re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/gate.md").read_text(), re.S)
+    )
+    for command in (github["jobs"]["gate"]["steps"][3]["run"], gitlab["conversations"]["script"][1]):
+        args = parser_for("gate").parse_intermixed_args(shlex.split(command.partition("convlab gate")[2]))
+        options.check(args)
+        assert args.junit == Path("gate.xml")
