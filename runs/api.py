@@ -15,7 +15,7 @@ from convlab.accounts.models import Role
 from convlab.accounts.tokens import REFUSALS, TokenAuth
 from runs import reasons
 from runs.by_name import selected_keys, suite_named, target_named
-from runs.diagnosis.services import diagnose_run
+from runs.diagnosis.services import MOST_CALLS, diagnose_run
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.engine.selection import Selection
 from runs.finishing import stop_run
@@ -47,7 +47,7 @@ class Start(BaseModel):
 class Diagnose(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    cap: int = Field(DEFAULT_CAP, ge=1, le=10**6, description="The most calls to spend.")
+    cap: int = Field(DEFAULT_CAP, ge=1, le=MOST_CALLS, description="The most calls to spend.")
 
 
 class RunState(Schema):

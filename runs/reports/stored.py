@@ -1,12 +1,12 @@
 """The report of a stored gate."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from django.conf import settings
 from django.utils import timezone
 
 from cases.values import Verdict
-from runs.diagnosis.services import findings_of
+from runs.diagnosis.results import findings_of
 from runs.engine.diagnosis.finding import Finding
 from runs.models import Conversation, Run, RunCase
 from runs.reports.build import case_report, conversation_report, diagnosis_of
@@ -14,6 +14,8 @@ from runs.reports.report import Report
 from runs.reports.values import About, CaseReport, ConversationReport
 
 _CASES_AT_ONCE = 200
+
+warnings: list[Callable[[Run], str]] = []  # Apps above this one add theirs when they load; "" means none.
 
 
 def report_of(run: Run) -> Report:
@@ -30,6 +32,7 @@ def report_of(run: Run) -> Report:
             repeats=run.repeats,
             partial=run.partial,
             stopped=str(run.stop_reason) if run.stopped else None,
+            warnings=tuple(filter(None, (warn(run) for warn in warnings))),
             run=run.pk,
             url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,
         )

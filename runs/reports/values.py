@@ -101,6 +101,7 @@ class About(Part):
     repeats: int = 1
     partial: bool = False
     stopped: str | None = None  # Why the run ended early.
+    warnings: tuple[str, ...] = ()  # Such as that the judge is not known to be any good.
     run: int | None = None  # The id of a stored run.
     url: str | None = None
     diagnosis_usage: Usage = Usage()

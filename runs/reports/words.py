@@ -50,6 +50,7 @@ def notes(report: Report) -> Iterator[str]:
     """What a reader should know before trusting the verdict."""
     if report.about.stopped:
         yield _("The run ended early: %(reason)s") % {"reason": report.about.stopped}
+    yield from report.about.warnings
     if report.about.partial:
         yield _("This is a partial run: it says nothing about the cases that were left out.")
     if mended := report.counts()[Standing.MENDED]:

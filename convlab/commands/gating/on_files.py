@@ -24,6 +24,8 @@ from runs.targets.base import Model
 from runs.targets.pace import local_pace
 from runs.targets.registry import open_client, open_model
 
+_UNMEASURED = "A gate on files cannot tell how well its judge agrees with people. The web app measures that."
+
 
 def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     assistant, judge = assistant_from(args), model_from(args, "judge")
@@ -44,6 +46,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         label=args.label,
         repeats=args.repeats,
         partial=selection.partial,
+        warnings=(_UNMEASURED,) if loaded.references else (),
         started_at=datetime.now(UTC),
     )
     report = Report(about)

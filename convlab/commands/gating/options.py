@@ -53,7 +53,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--token-cap", metavar="N", type=whole_number(1, 10**15), help="send no more turns after N tokens")
     add("--cost-cap", metavar="AMOUNT", type=positive_amount, help="the same for cost; needs prices")
     add("--diagnose", action="store_true", help="find the cause of each failure by experiment")
-    add("--diagnose-cap", metavar="N", type=whole_number(1, 10**6), help="at most N calls for that (5000)")
+    add("--diagnose-cap", metavar="N", type=whole_number(1, 100_000), help="at most N calls for that (5000)")
 
     add = parser.add_argument_group("reports").add_argument
     add("--json", metavar="FILE", type=Path, help="every turn and check")
