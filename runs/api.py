@@ -1,7 +1,7 @@
 """The API's runs: start a gate, follow it, cancel it, and fetch its report."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Literal
 
 from django.http import FileResponse
 from django.utils.translation import gettext as _
@@ -9,7 +9,7 @@ from ninja import Header, Router, Schema, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, Field
 
-from cases.values import Text, Verdict
+from cases.values import Text, Verdict, storable
 from convlab.accounts.access import Request
 from convlab.accounts.models import Role
 from convlab.accounts.tokens import REFUSALS, TokenAuth
@@ -27,6 +27,7 @@ from runs.worker.presence import is_unattended
 router = Router(tags=["runs"])
 
 _MAY_RUN = TokenAuth(Role.AUTHOR, Role.REVIEWER)
+_KEY = Header("", alias="Idempotency-Key", max_length=200, description="Makes the start safe to send again.")
 
 
 class Start(BaseModel):
@@ -74,7 +75,7 @@ class RunState(Schema):
 def start(
     request: Request,
     body: Start,
-    key: Annotated[Text, Header(alias="Idempotency-Key", max_length=200)] = "",  # type: ignore[type-arg]
+    key: str = _KEY,
 ) -> Status[RunState]:
     """Start a gate. With the Idempotency-Key of an earlier start, the answer is 200 and that run."""
     try:
@@ -85,7 +86,7 @@ def start(
                 _("A cost cap needs prices, and the target %(name)s has none.") % {"name": target}
             )
         fields = body.model_dump(include={"label", "repeats", "token_cap", "cost_cap"})
-        wanted = new_run(suite, Run.Kind.GATE, target, request.user, request_key=key, **fields)
+        wanted = new_run(suite, Run.Kind.GATE, target, request.user, request_key=storable(key), **fields)
         only = selected_keys(suite, Selection(cases=body.cases, tags=body.tags, rerun=body.rerun))
         run = start_gate(wanted, only)
         # A key that a pipeline forgot to vary must not answer for another commit, or a part for the whole.
