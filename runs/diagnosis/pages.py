@@ -20,6 +20,8 @@ from runs.engine.diagnosis.finding import Cause
 from runs.finishing import stop_run
 from runs.models import Diagnosis, Run
 
+_SHORT = 2  # With more earlier turns than this, the turns under study would be out of sight.
+
 may_run = requires(Role.AUTHOR, Role.REVIEWER)
 
 
@@ -102,6 +104,7 @@ def _page(request: Request, found: Diagnosis, form: StartForm | None = None) -> 
     context["origin"] = found.conversations.order_by("id").first()
     if found.cause and found.subject:
         context["exhibits"] = shown.exhibits(found)
+        context["unfolded"] = all(len(it.earlier) <= _SHORT for it in context["exhibits"])
     if _can_shorten(found):
         later = Diagnosis.objects.filter(
             kind=Diagnosis.Kind.SHORTEST, case=found.case, key=found.key, run__assistant=found.run.assistant

@@ -24,7 +24,7 @@ def causes_of(run: Run) -> Counter[Cause]:
 def latest_of(run: Run) -> list[Diagnosis]:
     """The diagnoses that are the latest on some conversation of the run."""
     ids = set(dict(_of(run).values_list("conversations", "id")).values())
-    rows = _of(run).select_related("case").defer("subject", "case__draft", "case__search_text").distinct()
+    rows = _of(run).select_related("case").defer("case__draft", "case__search_text").distinct()
     return [it for it in rows if it.pk in ids]
 
 

@@ -46,6 +46,7 @@ class Exhibit:
 
     reading: Reading
     tries: list[tuple[int, Mark]]  # The conversation's id, and its mark.
+    mark: Mark  # Of the try that is shown.
     earlier: list[PlayedTurn]
     last: list[PlayedTurn]
 
@@ -61,8 +62,8 @@ def exhibits(diagnosis: Diagnosis) -> list[Exhibit]:
         firsts = {mark: pk for pk, mark in reversed(tries)}
         chosen += [(reading, tries, pk) for pk in sorted(firsts.values())]
     rows = Conversation.objects.prefetch_related("turns").in_bulk([pk for _, _, pk in chosen])
-    played = [(reading, tries, rows[pk].played_turns()) for reading, tries, pk in chosen]
-    return [Exhibit(reading, tries, turns[:-1], turns[-1:]) for reading, tries, turns in played]
+    played = [(reading, tries, dict(tries)[pk], rows[pk].played_turns()) for reading, tries, pk in chosen]
+    return [Exhibit(reading, tries, mark, turns[:-1], turns[-1:]) for reading, tries, mark, turns in played]
 
 
 def _telling(diagnosis: Diagnosis) -> list[Reading]:
