@@ -47,7 +47,7 @@ class ScenarioForm(forms.Form):
         required=False,
     )
     habits = habits_field()
-    max_turns = forms.IntegerField(label=_("Most turns"), min_value=1, max_value=100, initial=8)
+    max_turns = forms.IntegerField(label=_("Turn limit"), min_value=1, max_value=100, initial=8)
 
     def __init__(self, scenario: Scenario, data: QueryDict | None) -> None:
         self._scenario = scenario

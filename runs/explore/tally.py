@@ -14,7 +14,7 @@ from runs.models import Campaign, Conversation, Run, TargetSnapshot
 
 class Outcome(models.TextChoices):
     CONFIRMED = "confirmed", _("Goal confirmed")
-    DOUBTFUL = "doubtful", _("Sent to review")
+    DOUBTFUL = "doubtful", _("In doubt")
     SIMULATOR_FAULT = "simulator_fault", _("Simulator’s fault")
     TARGET_ERROR = "target_error", _("Assistant gave no reply")
     STOPPED = "stopped", _("Stopped")
