@@ -10,6 +10,7 @@ from cases.script import Scenario, Turn
 from cases.transcript import Reply, Usage
 from cases.values import Verdict, storable
 from runs.engine import simulator_faults as faults
+from runs.engine.breaker import Breaker
 from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, PlayedTurn
 from runs.engine.simulator_prompt import FIRST_CALL, NO_TEXT, REMINDER, SCHEMA, prompt_for
@@ -30,15 +31,21 @@ class _Answer(NamedTuple):
 
 
 class SimulatedUser:
-    """Plays a scenario that holds its own language, terms, persona and habits."""
+    """Plays a scenario that holds its own language, terms, persona and habits.
 
-    def __init__(self, scenario: Scenario, model: Model, *, seed: int) -> None:
+    Conversations that share a `breaker` stop asking a model that is plainly down.
+    """
+
+    def __init__(
+        self, scenario: Scenario, model: Model, *, seed: int, breaker: Breaker | None = None
+    ) -> None:
         self.vocabulary = vocabulary_of(scenario)
         self.always = tuple(filter(holds_throughout, scenario.reached_when))
         self.prompt = prompt_for(scenario, seed)
         self._scenario = scenario
         self._model = model
         self._seed = seed
+        self._breaker = breaker or Breaker()
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
         if history and history[-1].last:
@@ -66,13 +73,19 @@ class SimulatedUser:
         return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
 
     async def _ask(self, history: Sequence[PlayedTurn], attempt: int) -> Reply:
+        if self._breaker.reason:
+            raise TargetError(self._breaker.reason)
         messages = self._messages(history, remind=attempt > 0)
         try:
-            return await self._model.complete(messages, schema=SCHEMA, params={"seed": self._seed + attempt})
+            reply = await self._model.complete(messages, schema=SCHEMA, params={"seed": self._seed + attempt})
         except TargetError as error:
-            if error.reason in (reasons.empty(), reasons.only_thinking()):
-                return Reply()
-            raise
+            if error.down:
+                self._breaker.down(error)
+            if error.reason not in (reasons.empty(), reasons.only_thinking()):
+                raise
+            reply = Reply()
+        self._breaker.replied()
+        return reply
 
     def _messages(self, history: Sequence[PlayedTurn], *, remind: bool) -> list[dict[str, str]]:
         """The conversation from the other side, with only what a chat window shows of each reply."""

@@ -5,6 +5,7 @@ from aiohttp import web
 from runs.targets.registry import open_client, open_model, parse_settings
 
 from cases.script import Habit
+from runs.engine.breaker import Breaker
 from runs.engine.judge import ModelJudge
 from runs.engine.play import play
 from runs.engine.simulated import SimulatedUser
@@ -116,6 +117,17 @@ async def test_outages_are_put_down_to_the_side_that_had_them(simulate):
     assert played.ending.ended == "simulator_fault"
     played, outcome = await simulate([says("Hello")], [web.Response(status=500)])
     assert (played.ending.ended, outcome.review_reason) == ("target_error", "")
+
+
+async def test_a_simulator_that_is_plainly_down_is_not_asked_any_more(chat_server):
+    server, breaker = chat_server(lambda body: web.Response(status=401)), Breaker()
+    model = open_model(parse_settings({"url": server.url, "model": "m", "protocol": "openai"}), Secrets())
+    endings = [
+        await SimulatedUser(scenario(), model, seed=n, breaker=breaker).next_turn([]) for n in range(9)
+    ]
+    await model.close()
+    assert all("401" in str(ending.reason) for ending in endings)
+    assert len(server.requests) == 3
 
 
 async def test_the_second_request_holds_the_simulators_own_opening_and_the_seed(simulate):

@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from cases.transcript import Exchange, Reply
 from runs.engine.simulator_faults import fault_in
+from tests.needs import shared
 
 
 def code(message, *pairs):
@@ -125,3 +128,30 @@ def test_short_answers_to_different_replies_are_no_loop():
 def test_the_user_is_not_blamed_for_an_assistant_that_keeps_asking_the_same():
     again = ("As I said, I have the older variant.", "Which pump do you have?")
     assert code(again[0], again, again) is None
+
+
+def test_no_user_message_of_three_public_data_sets_is_blamed():
+    def load(name):
+        return json.loads(shared(f"data/{name}.json").read_bytes())
+
+    conversations = [
+        *([(it["role"], it["content"]) for it in row["traj"]] for row in load("tau-bench/gpt-4o-airline")),
+        *(
+            [(it["from"], it["value"]) for it in row["conversations"]]
+            for row in load("sharegpt-glaive/glaive_toolcall_en_demo")
+        ),
+        *(
+            [("user", it["raw_utterance"]) for it in row["turn"]]
+            for row in load("trec-cast-2020/automatic_evaluation_topics_annotated_v1.1")
+        ),
+    ]
+    codes = []
+    for messages in conversations:
+        pairs = []
+        for role, text in messages:
+            if role in ("user", "human"):
+                codes.append(code(text, *pairs))
+                pairs.append((text, ""))
+            elif role in ("assistant", "gpt") and text:
+                pairs[-1] = (pairs[-1][0], text)
+    assert codes == [None] * 396
