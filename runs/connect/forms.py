@@ -62,7 +62,7 @@ class TargetForm(forms.Form):
         label=_("Key"),
         required=False,
         strip=True,
-        help_text=_("Stored encrypted and never shown again. Leave it empty if the server needs none."),
+        help_text=_("If the server needs one. It is stored encrypted and never shown again."),
         error_messages={"invalid": _("The key holds a character that keys do not have. Copy it again.")},
         widget=forms.PasswordInput({**_SECRET, "autocomplete": "new-password"}),
     )

@@ -128,7 +128,7 @@ def field_for(info: FieldInfo, how: Shown) -> forms.Field:
 
 
 def _bounds(info: FieldInfo) -> dict[str, Any]:
-    bounds = {}
+    bounds: dict[str, Any] = {}
     for bound in info.metadata:
         match bound:
             case Ge(ge=least):

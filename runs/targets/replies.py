@@ -8,8 +8,11 @@ from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
 from runs.targets.failures import Failure, complaint
 from runs.targets.hiding import Hider
+from runs.targets.outgoing import LARGEST_ANSWER
 
 _THINKING_PARTS = ("thinking", "reasoning")
+_CUT_OFF = ("length", "max_tokens", "model_length")
+_STOPPED = ("content_filter", "error", "abort", "insufficient_system_resource")
 
 
 def read_json(text: str, hider: Hider) -> Any:
@@ -26,6 +29,15 @@ def reported_error(data: Any, hider: Hider) -> Failure:
     passing = isinstance(code, int) and (code in (408, 429) or 500 <= code < 600)
     detail = hider.excerpt(complaint(dumps(data)))
     return Failure(reasons.reported_error(detail=detail or "–"), passing=passing)
+
+
+def require_finished(fields: dict[str, Any]) -> None:
+    """Raise if the server says that the reply is not whole, in OpenAI's, Anthropic's or Ollama's words."""
+    finish = fields.get("finish_reason") or fields.get("stop_reason") or fields.get("done_reason")
+    if finish in _CUT_OFF:
+        raise Failure(reasons.cut_off())
+    if finish in _STOPPED:
+        raise Failure(reasons.stopped(cause=finish))
 
 
 def text_of(content: Any) -> str:
@@ -54,7 +66,9 @@ def tool_call(data: Any, hider: Hider) -> ToolCall:
     call = outer["function"] if isinstance(outer.get("function"), dict) else outer
     if not (isinstance(name := call.get("name"), str) and name):
         raise Failure(reasons.bad_tool_call(detail=hider.excerpt(dumps(data))))
-    arguments = next((call[key] for key in ("arguments", "args", "input") if call.get(key) is not None), {})
+    arguments: Any = next(
+        (call[key] for key in ("arguments", "args", "input") if call.get(key) is not None), {}
+    )
     if isinstance(arguments, str):
         with suppress(ValueError):
             arguments = cleaned(loads(arguments.strip() or "{}"), hider.in_reply)
@@ -69,6 +83,8 @@ def tool_call(data: Any, hider: Hider) -> ToolCall:
 
 def usable(reply: Reply) -> Reply:
     """A reply that says nothing would pass every "must not say", so it is an error."""
+    if len(reply.text) + len(reply.thinking) > LARGEST_ANSWER:  # A stream may be larger, but not its text.
+        raise Failure(reasons.too_large(megabytes=LARGEST_ANSWER // 1_000_000))
     if reply.tool_calls or any(char.isprintable() and not char.isspace() for char in reply.text):
         return reply
     raise Failure(reasons.only_thinking() if reply.thinking else reasons.empty())

@@ -14,7 +14,15 @@ from runs.targets.events import DONE, Event, EventReader, is_stream
 from runs.targets.failures import Failure
 from runs.targets.hiding import Hider
 from runs.targets.http.settings import HttpSettings
-from runs.targets.replies import read_json, reported_error, text_of, thinking_of, tool_call, usable
+from runs.targets.replies import (
+    read_json,
+    reported_error,
+    require_finished,
+    text_of,
+    thinking_of,
+    tool_call,
+    usable,
+)
 
 _SUGGESTIONS = 8
 
@@ -110,6 +118,10 @@ class Picker:
         fields = document if isinstance(document, dict) else {}
         if fields.get("error") or "error" in (event_name, fields.get("type"), fields.get("event")):
             raise reported_error(document, self._hider)
+        choices = fields.get("choices")
+        for part in (fields, fields.get("delta"), *(choices[:1] if isinstance(choices, list) else ())):
+            if isinstance(part, dict):
+                require_finished(part)
         return document
 
     def _all(self, path: str, documents: Sequence[Any]) -> list[Any]:

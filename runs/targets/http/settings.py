@@ -113,7 +113,7 @@ class HttpSettings(Settings):
         Field(title=gettext_noop("Where the session id is")),
         Shown(
             Group.ANSWER,
-            gettext_noop("A JMESPath too."),
+            gettext_noop("If unsure, guess and test: the raw answer will show it."),
             Input.CODE,
             "thread_id",
         ),

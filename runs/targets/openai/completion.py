@@ -10,10 +10,7 @@ from runs.targets.data import cleaned
 from runs.targets.events import DONE, EventReader, is_stream
 from runs.targets.failures import Failure
 from runs.targets.hiding import Hider
-from runs.targets.replies import read_json, reported_error, text_of, thinking_of, tool_call
-
-_CUT_OFF = ("length", "max_tokens", "model_length")
-_STOPPED = ("content_filter", "error", "abort", "insufficient_system_resource")
+from runs.targets.replies import read_json, reported_error, require_finished, text_of, thinking_of, tool_call
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +27,7 @@ def read_completion(answer: str, hider: Hider) -> Completion:
     choice = _choice(data, hider)
     if not isinstance(message := choice.get("message"), dict):
         raise Failure(reasons.not_a_completion(detail=hider.excerpt(answer)))
-    if (finish := choice.get("finish_reason")) in _CUT_OFF:
-        raise Failure(reasons.cut_off())
-    if finish in _STOPPED:
-        raise Failure(reasons.stopped(cause=finish))
+    require_finished(choice)
     content = message.get("content")
     thinking, text = split_thinking(text_of(content) or text_of(message.get("refusal")))
     usage = _object(data.get("usage"))
