@@ -18,6 +18,7 @@ ROLES = (*VERSIONS, "user")
 
 _T = TypeVar("_T")
 _CHARACTERS_PER_TOKEN = 4
+_open_urls: set[str] = set()
 
 
 def model_name(role: str, language: str) -> str:
@@ -62,12 +63,16 @@ class StandIns:
         try:
             self.url = self._call(self._listen(port))
         except OSError:
-            self.close()
+            self._stop()
             raise
+        _open_urls.add(self.url)
 
     def close(self) -> None:
-        if self._loop.is_closed():
-            return
+        if not self._loop.is_closed():
+            _open_urls.discard(self.url)
+            self._stop()
+
+    def _stop(self) -> None:
         self._call(self._runner.cleanup())
         self._loop.call_soon_threadsafe(self._loop.stop)
         self._thread.join()
@@ -102,6 +107,11 @@ class StandIns:
 def serve(port: int = 0, *, delay: float = 0.15) -> StandIns:
     """Start the stand-ins; port 0 takes a free one."""
     return StandIns(port, delay)
+
+
+def is_serving(url: str) -> bool:
+    """Whether this process serves the stand-ins at that address."""
+    return url in _open_urls
 
 
 def _reply(asked: _Request, messages: Sequence[Mapping[str, str]]) -> str:

@@ -107,7 +107,7 @@ async def test_diagnosis_names_a_conversation_fault_for_every_failure_of_before(
             studies.append(Why(subject_of(demo.resolved(case), 0, played), replays=1, tries=1))
 
     causes = Counter(finding.cause for finding in await conduct(studies, replay))
-    assert causes.keys() == {"constraint", "reference", "both"}
+    assert causes == {"constraint": 14, "reference": 13, "both": 1}
 
 
 async def test_the_simulated_user_reaches_every_goal_on_after(demo):

@@ -1,0 +1,156 @@
+"""The guide's steps. Each is ticked by what is in the database, not by a click."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from cases.models import Suite
+from cases.values import Verdict
+from convlab.accounts.models import User
+from convlab.demo.tour import Tour
+from runs.models import Run, Target
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    key: str
+    title: str
+    text: str
+    done: bool
+    button: str
+    url: str
+    allowed: bool = True  # Whether the reader's roles let them take it.
+    posts: bool = False
+    result_url: str = ""  # Where to see what came of it.
+
+
+def demo_steps(tour: Tour, reader: User) -> Iterator[Step]:
+    yield from _gating(tour, reader)
+    yield from _exploring(tour, reader)
+    yield _connect(reader)
+
+
+def own_steps(suite: Suite | None, reader: User) -> Iterator[Step]:
+    """For a team that works without the demo."""
+    yield _connect(reader)
+    yield Step(
+        "write",
+        _("Write and freeze a case"),
+        _("Write down what a user says, turn by turn, and what each reply must hold. Then freeze the case."),
+        done=bool(suite and suite.cases.filter(current__isnull=False).exists()),
+        button=_("Write a case") if suite else _("Create a suite"),
+        url=_in_suite("case_new", suite) if suite else reverse("suite_new"),
+        allowed=reader.may_author,
+    )
+    yield Step(
+        "gate",
+        _("Run the gate"),
+        _("A gate plays every frozen case against your assistant and shows where a reply went wrong."),
+        done=bool(suite and suite.runs.filter(kind=Run.Kind.GATE, finished_at__isnull=False).exists()),
+        button=_("Start a run"),
+        url=_in_suite("run_new", suite) if suite else reverse("run_new"),
+        allowed=reader.may_run,
+    )
+
+
+def _gating(tour: Tour, reader: User) -> Iterator[Step]:
+    compare = ""
+    if tour.gates:
+        before, after = tour.gates
+        compare = f"{reverse('compare')}?a={before.pk}&b={after.pk}"
+    yield Step(
+        "run",
+        _("Run both versions"),
+        _(
+            "The sample assistant comes in two versions. “Before” remembers only its last few messages and "
+            "guesses at “the other one”. “After” says which pump and which part it means. Play the same "
+            "cases against both."
+        ),
+        done=bool(tour.gates),
+        button=_("Run both versions"),
+        url=reverse("guide_run", args=[tour.demo.pk]),
+        allowed=reader.may_run,
+        posts=True,
+        result_url=_in_suite("runs", tour.demo.suite),
+    )
+    yield Step(
+        "compare",
+        _("See conversations rise while single questions stay level"),
+        "",
+        done=bool(tour.gates),
+        button="",
+        url="",
+        result_url=compare,
+    )
+
+
+def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
+    queue = _in_suite("review", tour.demo.suite)
+    yield Step(
+        "explore",
+        _("Explore with a simulated user"),
+        _(
+            "Scripts cover only the paths that someone wrote. Let the sample user talk to “before” with "
+            "nothing but a goal and a persona. What the checks cannot confirm goes to the review queue."
+        ),
+        done=bool(tour.simulation),
+        button=_("Let the sample user explore"),
+        url=reverse("guide_explore", args=[tour.demo.pk]),
+        allowed=reader.may_run,
+        posts=True,
+        result_url=reverse("campaign", args=[tour.simulation.campaign_id])
+        if tour.simulation and tour.simulation.campaign_id
+        else "",
+    )
+    yield Step(
+        "review",
+        _("Review what it found"),
+        _(
+            "The simulated user only proposes; you decide. Read one of its conversations and mark the turn "
+            "that went wrong."
+        ),
+        done=tour.reviewed,
+        button=_("Open the review queue"),
+        url=queue,
+        allowed=reader.may_review,
+        result_url=queue,
+    )
+    yield Step(
+        "promote",
+        _("Promote a failure to a case"),
+        _("Say what a right reply must hold, and promote the conversation. It becomes a frozen case."),
+        done=bool(tour.promoted),
+        button=_("Open the review queue"),
+        url=queue,
+        allowed=reader.may_review,
+        result_url=tour.promoted.get_absolute_url() if tour.promoted else "",
+    )
+    yield Step(
+        "prove",
+        _("Watch the gate catch it"),
+        _("Your new case is now part of the gate. It should fail on “before” and pass on “after”."),
+        done=tour.promoted_verdicts == [Verdict.FAIL, Verdict.PASS],
+        button=_("Run both versions again"),
+        url=reverse("guide_run", args=[tour.demo.pk]),
+        allowed=reader.may_run,
+        posts=True,
+    )
+
+
+def _connect(reader: User) -> Step:
+    return Step(
+        "connect",
+        _("Connect your own assistant"),
+        _("Give convlab the address of your assistant and test the connection. Your own cases come next."),
+        done=Target.objects.active().filter(use=Target.Use.ASSISTANT, stand_in=False).exists(),
+        button=_("Connect an assistant"),
+        url=reverse("target_new"),
+        allowed=reader.is_admin,
+        result_url=reverse("targets"),
+    )
+
+
+def _in_suite(route: str, suite: Suite) -> str:
+    return f"{reverse(route)}?suite={suite.pk}"

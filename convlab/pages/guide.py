@@ -1,0 +1,114 @@
+"""Getting started: a page of its own, and a panel on the demo's overview."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cases.choosing import chosen_suite
+from cases.models import Suite
+from convlab.accounts.access import Request, requires
+from convlab.accounts.models import Role, User
+from convlab.demo.install import install
+from convlab.demo.server import is_serving
+from convlab.demo.steps import Step, demo_steps, own_steps
+from convlab.demo.tour import Tour, explore_before, run_both
+from convlab.demo.wording import LANGUAGES
+from runs.models import Demo
+from runs.starting import CannotStart
+
+_HIDDEN = "guide_hidden"
+
+
+@dataclass(frozen=True, slots=True)
+class Guide:
+    steps: list[Step]
+    tour: Tour | None = None
+    served: bool = False
+    addable: tuple[str, ...] = ()  # Languages in which the reader could add the demo.
+
+    @property
+    def next(self) -> Step | None:
+        return next((step for step in self.steps if not step.done), None)
+
+    @property
+    def done(self) -> int:
+        return sum(step.done for step in self.steps)
+
+
+def overview_guide(request: Request, suite: Suite | None) -> Guide | None:
+    """The panel for a demo's suite, unless the reader has put it away."""
+    demo = None if request.session.get(_HIDDEN) else _demo_of(suite)
+    return _demo_guide(demo, request.user) if demo else None
+
+
+def _demo_of(suite: Suite | None) -> Demo | None:
+    return Demo.objects.select_related("suite", "before", "after", "user").filter(suite=suite).first()
+
+
+def _demo_guide(demo: Demo, reader: User) -> Guide:
+    tour, served = Tour(demo), is_serving(demo.url)
+    missing = set(LANGUAGES).difference(Demo.objects.values_list("language", flat=True))
+    addable = tuple(missing) if served and reader.is_admin else ()
+    return Guide(list(demo_steps(tour, reader)), tour, served, addable)
+
+
+def page(request: Request) -> HttpResponse:
+    suite = chosen_suite(request)
+    demo = _demo_of(suite)
+    guide = _demo_guide(demo, request.user) if demo else Guide(list(own_steps(suite, request.user)))
+    demos = Suite.objects.active().filter(demo__isnull=False).order_by("id")
+    return render(request, "guide/page.html", {"guide": guide, "suite": suite, "demos": demos})
+
+
+def progress(request: Request, pk: int) -> HttpResponse:
+    tour = Tour(get_object_or_404(Demo, pk=pk))
+    if not tour.going:
+        return HttpResponseClientRefresh()  # The rest of the overview has changed too.
+    return render(request, "guide/panel.html#progress", {"tour": tour})
+
+
+@require_POST
+@requires(Role.AUTHOR, Role.REVIEWER)
+def start(request: Request, pk: int, what: Callable[[Demo, User], None]) -> HttpResponse:
+    demo = get_object_or_404(Demo, pk=pk)
+    try:
+        what(demo, request.user)
+    except CannotStart as refusal:
+        messages.error(request, str(refusal))
+    return _back(request, demo.suite)
+
+
+@require_POST
+@requires(Role.ADMIN)
+def add_language(request: Request, pk: int) -> HttpResponse:
+    language = request.POST.get("language", "")
+    if language not in LANGUAGES:
+        raise Http404
+    return _back(request, install(get_object_or_404(Demo, pk=pk).url, language))
+
+
+@require_POST
+def hide(request: Request) -> HttpResponse:
+    request.session[_HIDDEN] = True
+    return redirect("overview")
+
+
+def _back(request: Request, suite: Suite) -> HttpResponse:
+    route = "guide" if "own_page" in request.POST else "overview"
+    return redirect(f"{reverse(route)}?suite={suite.pk}")
+
+
+urlpatterns = [
+    path("guide/", page, name="guide"),
+    path("guide/hide/", hide, name="guide_hide"),
+    path("guide/<int:pk>/progress/", progress, name="guide_progress"),
+    path("guide/<int:pk>/run/", start, {"what": run_both}, name="guide_run"),
+    path("guide/<int:pk>/explore/", start, {"what": explore_before}, name="guide_explore"),
+    path("guide/<int:pk>/languages/", add_language, name="guide_add_language"),
+]

@@ -1,0 +1,131 @@
+from contextlib import closing
+
+import pytest
+from django.urls import reverse
+
+from cases.models import Case, Suite
+from convlab.demo.install import install
+from convlab.demo.server import serve
+from convlab.demo.tour import Score
+from review.models import Decision
+from runs import reasons
+from runs.finishing import stop_run
+from runs.models import Run
+from tests.support import making
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def stand_ins():
+    with closing(serve(delay=0)) as server:
+        yield server
+
+
+@pytest.fixture
+def demo(stand_ins):
+    return install(stand_ins.url, "en").demo
+
+
+def guide(client):
+    return client.get(reverse("guide")).context["guide"]
+
+
+def press(client):
+    client.post(guide(client).next.url)
+    making.play_waiting()
+
+
+def promote(suite, *expect):
+    turns = [{"user": "Classic, number of the shaft seal?"}, {"user": "And the other one?", "expect": expect}]
+    Case.objects.filter(pk=making.case(suite, "found", *turns).pk).update(origin=Case.Origin.SIMULATED)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_each_step_is_ticked_by_what_was_really_done(demo, client, sign_in):
+    sign_in("admin")
+    kept = ["seals-for-the-older-pump", "number-then-price", "shop-hours", "nova-inlet-torque"]
+    demo.suite.cases.exclude(key__in=kept).update(archived_at=demo.suite.created_at)
+    assert (guide(client).done, guide(client).next.key) == (0, "run")
+
+    press(client)
+    assert guide(client).tour.scores == {
+        "conversation": [Score(1, 2), Score(2, 2)],
+        "question": [Score(1, 2), Score(1, 2)],
+    }
+    assert guide(client).next.key == "explore"
+
+    press(client)
+    assert guide(client).next.key == "review"
+
+    found = demo.suite.conversations.exclude(review_reason="").first()
+    Decision.objects.create(
+        conversation=found, by=making.person(), outcome="promoted", turn=1, fault="reference"
+    )
+    assert guide(client).next.key == "promote"
+
+    promote(demo.suite, {"mentions": "S-120"})
+    assert guide(client).next.key == "prove"
+
+    press(client)
+    assert guide(client).next.key == "connect"
+
+    making.target(demo.url, "Ours")
+    assert guide(client).next is None
+
+
+def test_a_double_click_starts_one_pair_of_runs_and_cancelled_runs_tick_nothing(demo, client, sign_in):
+    sign_in("author")
+    for _ in range(2):
+        client.post(reverse("guide_run", args=[demo.pk]))
+    progress = reverse("guide_progress", args=[demo.pk])
+    assert client.get(progress).text.count("<progress") == Run.objects.count() == 2
+
+    for run in Run.objects.all():
+        stop_run(run.pk, reasons.CANCELLED())
+
+    assert client.get(progress).headers["HX-Refresh"] == "true"
+    assert guide(client).done == 0
+
+
+def test_without_the_stand_ins_nothing_starts_and_the_page_says_why(demo, stand_ins, client, sign_in):
+    stand_ins.close()
+    sign_in("author")
+    assert "The stand-ins are not running" in client.get(reverse("guide")).text
+    client.post(reverse("guide_run", args=[demo.pk]))
+    assert not Run.objects.exists()
+
+
+def test_an_archived_stand_in_stops_both_runs(demo, client, sign_in):
+    demo.after.archived_at = demo.after.created_at
+    demo.after.save()
+    sign_in("author")
+    page = client.post(reverse("guide_run", args=[demo.pk]), {"own_page": ""}, follow=True)
+    assert "Sample assistant, after is archived" in page.text
+    assert not Run.objects.exists()
+
+
+def test_a_viewer_reads_the_guide_but_starts_nothing(demo, client, sign_in):
+    sign_in()
+    assert "Your roles do not allow this step" in client.get(reverse("guide")).text
+    for route in ("guide_run", "guide_explore", "guide_add_language"):
+        assert client.post(reverse(route, args=[demo.pk])).status_code == 403
+
+
+def test_an_admin_adds_the_demo_in_the_other_language(demo, client, sign_in):
+    sign_in("admin")
+    url = reverse("guide_add_language", args=[demo.pk])
+    assert guide(client).addable == ("de",)
+    assert client.post(url, {"language": "fr"}).status_code == 404
+
+    assert client.post(url, {"language": "de"}).url.endswith(f"suite={Suite.objects.get(language='de').pk}")
+    assert guide(client).addable == ()
+
+
+def test_without_a_demo_the_guide_leads_to_a_first_gate(client, sign_in):
+    sign_in("admin")
+    assert guide(client).next.key == "connect"
+    making.target("http://127.0.0.1:8001/v1")
+    assert guide(client).next.url == reverse("suite_new")
+    making.case(making.suite(), "hello", {"user": "Hello", "expect": [{"min_words": 1}]})
+    assert guide(client).next.key == "gate"
