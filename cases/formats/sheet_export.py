@@ -21,13 +21,12 @@ _OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "reache
 
 def to_csv(file: CaseFile) -> tuple[bytes, list[Note]]:
     """One table: the cases, or the scenarios of a suite that has only those."""
-    if file.scenarios and not file.cases:
-        return write_csv(_scenario_table(file)), list(_left_out(file, {"scenarios"}))
-    return write_csv(_case_table(file)), list(_left_out(file, {"cases"}))
+    table = _scenario_table(file) if file.scenarios and not file.cases else _case_table(file)
+    return write_csv(table), left_out(file, workbook=False)
 
 
 def to_xlsx(file: CaseFile) -> tuple[bytes, list[Note]]:
-    notes = list(_left_out(file, {"cases", "scenarios", "terms"}))
+    notes = left_out(file, workbook=True)
     sheets = {_("Cases"): _case_table(file)}
     if file.scenarios:
         sheets[_("Scenarios")] = _scenario_table(file)
@@ -42,6 +41,11 @@ def to_xlsx(file: CaseFile) -> tuple[bytes, list[Note]]:
     if notes:
         sheets[_("Not included")] = [[_("Where"), _("What")], *([note.place, note.text] for note in notes)]
     return write_xlsx(sheets), notes
+
+
+def left_out(file: CaseFile, *, workbook: bool) -> list[Note]:
+    one_table = {"cases" if file.cases else "scenarios"}
+    return list(_left_out(file, {"cases", "scenarios", "terms"} if workbook else one_table))
 
 
 def template() -> bytes:

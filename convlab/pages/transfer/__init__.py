@@ -1,0 +1,1 @@
+"""The pages that bring files in and take them out."""

@@ -1,0 +1,59 @@
+"""The export page and its downloads."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+
+from cases.choosing import chosen_suite
+from cases.exporting import FORMATS, case_file
+from cases.formats import sheet_export
+from cases.formats.openai_messages import write_line
+from convlab.accounts.access import Request
+from convlab.web import params
+from runs import intake
+
+_NOTES = 200
+
+
+def export_page(request: Request) -> HttpResponse:
+    suite, (format, drafts) = chosen_suite(request), _choice(request)
+    if suite is None:
+        return render(request, "transfer/export.html")
+    cases = suite.cases.filter(archived_at=None)
+    notes = []
+    if format in ("csv", "xlsx"):
+        notes = sheet_export.left_out(case_file(suite, drafts=drafts), workbook=format == "xlsx")
+    context = {
+        "suite": suite,
+        "format": format,
+        "drafts": drafts,
+        "all": cases.count(),
+        "frozen": cases.exclude(current=None).count(),
+        "conversations": intake.queued(suite).count(),
+        "notes": notes[:_NOTES],
+        "more_notes": max(0, len(notes) - _NOTES),
+    }
+    return render(request, "transfer/export.html", context)
+
+
+def download(request: Request) -> HttpResponse:
+    suite, (format, drafts) = chosen_suite(request), _choice(request)
+    if suite is None:
+        raise Http404
+    name = slugify(suite.name, allow_unicode=True) or "suite"
+    if params.text(request.GET, "as") == "transcripts":
+        lines = "".join(map(write_line, intake.transcripts_of(suite)))
+        return attachment(lines.encode(), "application/x-ndjson", f"{name}-conversations.jsonl")
+    data, _notes = FORMATS[format].write(case_file(suite, drafts=drafts))
+    return attachment(data, FORMATS[format].content_type, f"{name}.{format}")
+
+
+def attachment(data: bytes, content_type: str, name: str) -> HttpResponse:
+    disposition = str(content_disposition_header(True, name))
+    return HttpResponse(data, content_type=content_type, headers={"Content-Disposition": disposition})
+
+
+def _choice(request: Request) -> tuple[str, bool]:
+    format = params.text(request.GET, "format")
+    return format if format in FORMATS else "yaml", params.text(request.GET, "drafts") == "1"

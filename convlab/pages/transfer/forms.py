@@ -1,0 +1,104 @@
+"""The form behind both upload pages. The browser sends it whole each time, so a preview stores nothing."""
+
+from datetime import UTC, datetime, time
+from typing import Any
+
+from django import forms
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from cases.formats.columns import ROLES
+from cases.formats.detect import Reader
+from cases.formats.errors import FormatError
+from cases.formats.found import Found, Options, Upload
+from cases.formats.text import MAX_BYTES
+from cases.models import Suite
+from cases.script import MAX_ID
+from cases.values import storable
+from convlab.accounts.models import User
+from convlab.importing.job import Import
+
+_COLUMN = "column:"
+
+
+class _Date(forms.DateInput):
+    input_type = "date"
+
+
+class UploadForm(forms.Form):
+    pasted = forms.CharField(
+        label=_("Or paste"), required=False, strip=False, widget=forms.Textarea({"rows": 6})
+    )
+    suite = forms.ModelChoiceField(None, label=_("Into the suite"), required=False, empty_label=_("A new suite"))
+    name = forms.CharField(label=_("Name of the new suite"), required=False, max_length=MAX_ID)
+    outside_id = forms.CharField(label=_("Ticket or conversation id (optional)"), required=False, max_length=MAX_ID)
+    date = forms.DateField(label=_("When it happened (optional)"), required=False, widget=_Date)
+    as_transcripts = forms.BooleanField(required=False)
+    expected_as_mentions = forms.BooleanField(required=False)
+    no_header = forms.BooleanField(required=False)
+    freeze = forms.BooleanField(required=False)
+    unmasked = forms.BooleanField(required=False)
+
+    def __init__(self, *args: Any, escalations: bool, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.escalations = escalations
+        suite: Any = self.fields["suite"]
+        suite.queryset = Suite.objects.active().order_by("name")
+        if escalations:
+            suite.required, suite.empty_label = True, None
+        self.fields["pasted"].widget.attrs["placeholder"] = (
+            gettext("User: Which seal does my pump need?\nAssistant: The S-510.")
+            if escalations
+            else gettext("Cells copied from Excel, with their headings, or a conversation")
+        )
+
+    @property
+    def has_source(self) -> bool:
+        return bool(self.files.get("files") or self.data.get("pasted", "").strip())
+
+    def chosen_roles(self) -> dict[str, str]:
+        """A column that the person has not touched sends no role, so the next file is detected afresh."""
+        return {
+            key.removeprefix(_COLUMN): role
+            for key, role in self.data.items()
+            if key.startswith(_COLUMN) and (role == "" or role in ROLES)
+        }
+
+    def reader(self) -> Reader:
+        data = self.cleaned_data
+        as_transcripts = self.escalations or data["as_transcripts"]
+        return Reader(Options(as_transcripts, data["expected_as_mentions"], data["no_header"], self.chosen_roles()))
+
+    def uploads(self) -> list[Upload]:
+        files: Any = self.files
+        uploads = [Upload(storable(it.name), it.read(MAX_BYTES + 1)) for it in files.getlist("files")]
+        if (pasted := self.cleaned_data["pasted"]).strip():
+            uploads.append(Upload(gettext("Pasted text"), storable(pasted).encode()))
+        return uploads
+
+    def job(self, founds: list[Found], by: User) -> Import:
+        data: Any = self.cleaned_data
+        if self.escalations and any(found.terms for found in founds):
+            raise FormatError(gettext("This file holds terms, which only an author can import."))
+        self._label(founds)
+        keep = self.data.getlist("keep")  # type: ignore[attr-defined]
+        return Import(self._suite_name(founds), founds, by, data["freeze"], not data["unmasked"], set(keep))
+
+    def _suite_name(self, founds: list[Found]) -> str:
+        if suite := self.cleaned_data["suite"]:
+            return suite.name
+        named = (found.case_file.suite.strip() for found in founds if found.case_file)
+        return self.cleaned_data["name"] or next(filter(None, named), gettext("Imported cases"))
+
+    def _label(self, founds: list[Found]) -> None:
+        id, date = self.cleaned_data["outside_id"], self.cleaned_data["date"]
+        if id and sum(len(found.transcripts) for found in founds) > 1:
+            raise FormatError(gettext("An id is for one conversation, but here are several. Leave it empty."))
+        moment = date and timezone.make_aware(datetime.combine(date, time(12))).astimezone(UTC)
+        for found in founds:
+            found.made_up_ids = found.made_up_ids and not id
+            found.transcripts = [
+                it.model_copy(update={"outside_id": id or it.outside_id, "happened_at": it.happened_at or moment})
+                for it in found.transcripts
+            ]

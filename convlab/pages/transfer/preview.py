@@ -1,0 +1,61 @@
+"""What the preview shows of an import that has not happened."""
+
+from itertools import islice
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from cases.formats.columns import ROLES
+from cases.formats.errors import FormatError
+from cases.formats.masking import KINDS
+from convlab.accounts.models import User
+from convlab.importing.job import Outcome
+from convlab.importing.plan import Change
+from convlab.pages.transfer.forms import UploadForm
+from runs.intake import played_turns
+
+_ITEMS = 25
+_TRANSCRIPTS = 5
+_LINES = 2000  # Of notes and of replacements, which scroll.
+_COLUMNS = 60
+
+
+def context_of(form: UploadForm, by: User) -> dict[str, Any]:
+    context: dict[str, Any] = {"form": form}
+    if not form.has_source or not form.is_valid():
+        return context
+    reader = form.reader()
+    try:
+        founds = reader.read(form.uploads())
+        job = form.job(founds, by)
+        context |= _of_outcome(job.preview())
+        context |= {"kept": job.keep, "formats": dict.fromkeys(it.format for it in founds if it.format)}
+    except FormatError as error:
+        context["refusal"] = str(error)
+    columns = list(islice(reader.columns.values(), _COLUMNS))
+    return context | {
+        "columns": columns,
+        "chosen": form.chosen_roles(),
+        "roles": {name: _(role.label) for name, role in ROLES.items()} | {"": _("Do not use")},
+        "has_expected": any(column.role == "expected" for column in columns),
+        "has_answers": any(column.role in ("expected", "reply") for column in columns),
+    }
+
+
+def _of_outcome(outcome: Outcome) -> dict[str, Any]:
+    plan = outcome.plan
+    # What needs a look comes first, and what stays the same last.
+    cases = sorted(plan.cases, key=lambda it: (not (it.problems or it.remark), it.change == Change.SAME))
+    new = [it for it in outcome.arrivals if it.is_new]
+    replacements = [(it, _(KINDS[it.kind])) for arrival in new for it in arrival.replacements]
+    return {
+        "outcome": outcome,
+        "notes": outcome.notes[:_LINES],
+        "more_notes": max(0, len(outcome.notes) - _LINES),
+        "cases": cases[:_ITEMS],
+        "scenarios": plan.scenarios[:_ITEMS],
+        "transcripts": [(it, played_turns(it.transcript)) for it in (new or outcome.arrivals)[:_TRANSCRIPTS]],
+        "replacements": replacements[:_LINES],
+        "more_replacements": max(0, len(replacements) - _LINES),
+        "new_conversations": bool(new),
+    }
