@@ -50,7 +50,9 @@ class Queued(Schema):
     left_out: list[str] = Field(description="What could not be carried over, such as an image.")
 
 
-@router.post("/transcripts", auth=TokenAuth(Role.AUTHOR, Role.REVIEWER), response={200: Queued, 201: Queued} | REFUSALS)
+@router.post(
+    "/transcripts", auth=TokenAuth(Role.AUTHOR, Role.REVIEWER), response={200: Queued, 201: Queued} | REFUSALS
+)
 def post_transcript(request: HttpRequest, body: Escalation) -> Any:
     """Put a real conversation into the review queue. The answer is 201 if it was stored, else 200."""
     suite = Suite.objects.active().filter(name=storable(body.suite)).first()
@@ -59,7 +61,9 @@ def post_transcript(request: HttpRequest, body: Escalation) -> Any:
     found = Found("")
     try:
         with reading():
-            record = tree.load_json(json.dumps(body.model_dump(include={"messages", "outside_id", "date", "goal"})))
+            record = tree.load_json(
+                json.dumps(body.model_dump(include={"messages", "outside_id", "date", "goal"}))
+            )
             openai_messages.read(record, found, "")
             if body.date:
                 moment(body.date)  # A file gets by without an unclear date; a program can send a better one.

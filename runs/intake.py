@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.crypto import salted_hmac
 
 from cases.formats.masking import Masker, Replacement
 from cases.i18n import gettext_noop
@@ -39,7 +40,14 @@ class Arrival:
 
 def arrival(transcript: Transcript, masker: Masker, *, mask: bool, local_id: bool = False) -> Arrival:
     masked, replacements = masker.mask(transcript)
+    if masked.outside_id != transcript.outside_id:
+        # One placeholder would make all conversations that go by an address or a number the same one.
+        masked = masked.model_copy(update={"outside_id": _pseudonym(transcript.outside_id)})
     return Arrival(masked if mask else transcript, replacements, _fingerprint(transcript), local_id)
+
+
+def _pseudonym(id: str) -> str:
+    return "id_" + salted_hmac("outside id", id, algorithm="sha256").hexdigest()[:16]
 
 
 def _fingerprint(transcript: Transcript) -> str:
@@ -47,11 +55,11 @@ def _fingerprint(transcript: Transcript) -> str:
     said = [
         Exchange(user=it.user, reply=it.reply and Reply(text=it.reply.text)) for it in transcript.exchanges
     ]
-    masked = Masker(()).mask(Transcript(exchanges=tuple(said)))[0]
+    id = _SET_APART.sub("", transcript.outside_id)
+    masked = Masker(()).mask(Transcript(exchanges=tuple(said), outside_id=id))[0]
+    id = id if masked.outside_id == id else _pseudonym(id)
     calls = [call.name for it in transcript.exchanges if it.reply for call in it.reply.tool_calls]
-    text = json.dumps(
-        [_SET_APART.sub("", transcript.outside_id), str(transcript.happened_at), calls, masked.dump()]
-    )
+    text = json.dumps([id, str(transcript.happened_at), calls, masked.dump()["exchanges"]])
     return hashlib.sha256(re.sub(r"\[(e-mail|phone|account) \d+\]", "", text).encode()).hexdigest()
 
 

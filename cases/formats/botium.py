@@ -9,6 +9,7 @@ from typing import Any
 from cases.formats.errors import FormatError, at_line, short
 from cases.formats.foreign_checks import holds_any, pattern_for
 from cases.formats.found import Found, Note, reading
+from cases.formats.text import MAX_BYTES
 from cases.i18n import gettext as _
 from cases.script import MAX_TEXT, MAX_TURNS, Case
 
@@ -107,7 +108,7 @@ class _Convo:
         self.found, self.library = found, library
         self.turns: list[dict[str, Any]] = []
         self.memory: dict[str, str] = {}
-        self.steps = 0
+        self.steps = self.size = 0
 
     def play(self, steps: list[_Step], depth: int) -> None:
         for step in steps:
@@ -176,6 +177,9 @@ class _Convo:
         return None
 
     def _filled(self, text: str) -> str:
+        self.size += len(text) + 10
+        if self.size > MAX_BYTES // 10:
+            raise FormatError(_("This convo is too long, or its partial convos include each other."))
         size = len(text) + sum(len(self.memory.get(it, "")) for it in _VARIABLE.findall(text))
         if size > MAX_TEXT:
             raise FormatError(

@@ -1,4 +1,4 @@
-"""Other tools' text matching in terms of our checks."""
+"""Other tools' expectations in terms of our checks."""
 
 import re
 from typing import Any
@@ -20,6 +20,11 @@ def holds_any(texts: list[str], *, negated: bool = False, inside_words: bool = F
         return check
     check = {"matches": "(?i)" + "|".join(map(pattern_for, texts))}
     return {"not": check} if negated else check
+
+
+def agrees_with(answer: str) -> dict[str, Any]:
+    # Not translated: the same file must give the same case, whoever imports it.
+    return {"judge": f"The reply says, in any wording: {answer.strip()}"}
 
 
 def why_invalid(check: dict[str, Any]) -> str:

@@ -123,7 +123,7 @@ def _candidates(text: str, key: str) -> Iterator[tuple[int, int, str]]:
 
 
 def _cue(text: str, start: int, key: str) -> str:
-    before = f"{key} {text[:start]}" if start < _REACH else text[start - _REACH : start]
+    before = f"{key[-_REACH:]} {text[:start]}" if start < _REACH else text[start - _REACH : start]
     cues = list(_CUES.finditer(before))
     if not cues:
         return ""

@@ -8,10 +8,12 @@ from cases.formats.columns import guess
 from cases.formats.errors import FormatError, short
 from cases.formats.found import Found, id_from, reading
 from cases.formats.promptfoo_asserts import Unsupported, checks_for
+from cases.formats.tree import json_text
 from cases.i18n import gettext as _
 from cases.script import MAX_TEXT, Case
 
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *(?:\| *(?:dump|trim|safe) *)?\}\}")
+_MAX_DEFAULTS = 100_000_000  # Characters that the prompt and the default test add to all tests together.
 _CARRIED = {"vars", "assert", "metadata", "description", "options"}
 
 
@@ -38,8 +40,11 @@ class Converter:
 
     def add(self, tests: Iterable[tuple[str, Any]]) -> None:
         cases: dict[object, tuple[str, dict[str, Any]]] = {}
+        defaults = len(self._prompt) + len(json_text(self._default))
         for index, (place, test) in enumerate(tests):
             with reading(place):
+                if (index + 1) * defaults > _MAX_DEFAULTS:
+                    raise FormatError(_("“defaultTest” repeats too much over these tests. Split the file."))
                 if not isinstance(test, dict):
                     raise FormatError(_("A test must have “vars” or “assert”."))
                 turn = self._turn(test, place)

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from cases.formats.errors import short
-from cases.formats.foreign_checks import holds_any, pattern_for, why_invalid
+from cases.formats.foreign_checks import agrees_with, holds_any, pattern_for, why_invalid
 from cases.i18n import gettext as _
 
 _RUBRICS = {"llm-rubric", "model-graded-closedqa", "g-eval"}
@@ -53,4 +53,4 @@ def _with_text(kind: str, values: list[str]) -> list[dict[str, Any]]:
             return [{"matches": values[0]}]
     if kind in _RUBRICS:
         return [{"judge": value.strip()} for value in values]
-    return [{"judge": f"Agrees with this answer: {value.strip()}"} for value in values if kind in _FACTS]
+    return [agrees_with(value) for value in values if kind in _FACTS]

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cases.formats.errors import FormatError, short
+from cases.formats.foreign_checks import agrees_with
 from cases.formats.found import Found, Options, id_from, reading
 from cases.formats.table import Record, Table, grouped, in_order
 from cases.i18n import gettext as _
@@ -77,8 +78,7 @@ def _turn(record: Record, options: Options) -> Turn:
     if options.expected_as_mentions and record.values("expected"):
         checks.append({"mentions": record.values("expected")})
     elif answer := record.text("expected"):
-        # Not translated: the same file must give the same case, whoever imports it.
-        checks.append({"judge": f"Agrees with this answer: {answer}"})
+        checks.append(agrees_with(answer))
     lists = {role: record.values(role) for role in TURN_LISTS if role in record.cells}
     return Turn.model_validate(
         {"user": record.text("user"), "means": record.text("means"), "expect": checks} | lists

@@ -8,11 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cases.formats.columns import ROLES, guess, plain
+from cases.formats.dialogue import SPEAKERS
 from cases.formats.errors import FormatError, short
 from cases.formats.found import Options
 from cases.formats.grid import Grid, Row
 from cases.i18n import gettext as _
 
+_MAX_COLUMNS = 500
 _HEADER_WITHIN = 40  # Rows; above it may stand a title and remarks.
 
 
@@ -49,7 +51,9 @@ def join(values: list[str] | tuple[str, ...]) -> str:
 
 def known_headings(cells: list[str], options: Options) -> int:
     named = {plain(heading) for heading in options.columns}
-    return sum(1 for it in cells[:500] if it and (guess(it)[0] or it.startswith("__") or plain(it) in named))
+    return sum(
+        1 for it in cells[:_MAX_COLUMNS] if it and (guess(it)[0] or it.startswith("__") or plain(it) in named)
+    )
 
 
 class Table:
@@ -131,15 +135,24 @@ def _header_index(rows: list[Row], options: Options) -> int:
     # A lone known word, such as the title "Questions", is a header only in a table of one column.
     wide = [count > 1 or max(filled) == 1 for count in filled]
     best = max(range(len(rows)), key=lambda index: (wide[index], known[index]))
-    return best if known[best] or not any(known) else known.index(max(known))
+    if not known[best] and any(known):
+        best = known.index(max(known))
+    if max(filled) == 1 and known[best + 1 : best + 2] == [1]:
+        return best + 1  # "Questions" above "Question".
+    # "Customer" heads a column of questions, but in a log under unknown headings it is a value.
+    speaks = known[best] == 1 and any(plain(cell) in SPEAKERS for cell in rows[best][1])
+    return best - 1 if best and speaks and filled[best - 1] >= filled[best] > 1 else best
 
 
 def _columns(header: list[str], rows: list[Row]) -> list[Column]:
     samples: dict[int, str] = {}
     for _number, cells in reversed(rows):
         samples.update((index, cell) for index, cell in enumerate(cells) if cell)
+    indexes = sorted({*samples, *(index for index, cell in enumerate(header) if cell)})
+    if len(indexes) > _MAX_COLUMNS:
+        raise FormatError(_("A table can have at most %(limit)s columns.") % {"limit": _MAX_COLUMNS})
     columns, seen = [], Counter[str]()
-    for index in sorted({*samples, *(index for index, cell in enumerate(header) if cell)}):
+    for index in indexes:
         heading = short("".join(header[index : index + 1]), 100) or f"#{index + 1}"
         seen[heading] += 1
         unique = heading if seen[heading] == 1 else f"{heading} ({seen[heading]})"

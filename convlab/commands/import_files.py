@@ -17,7 +17,7 @@ from convlab.startup import start_django
 from convlab.terminal import harmless
 
 if TYPE_CHECKING:
-    from convlab.importing.job import Outcome
+    from convlab.importing.outcome import Outcome
 
 _QUIET_BELOW = 2000  # Items; a smaller import is over before progress would help.
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop, ngettext
+from django.utils.translation import gettext_noop
 
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, Note
@@ -19,7 +19,8 @@ from cases.script import MAX_ID
 from cases.values import storable
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from convlab.importing.plan import Change, Plan, make_plan
+from convlab.importing.outcome import Outcome
+from convlab.importing.plan import Change, make_plan
 from convlab.importing.write import write_plan
 from runs import intake
 
@@ -29,67 +30,6 @@ IMPORTED = define(
 )
 
 Stage = Literal["comparing", "writing"]
-
-
-@dataclass
-class Outcome:
-    plan: Plan
-    arrivals: list[intake.Arrival]
-    notes: list[Note]
-    makes_suite: bool
-
-    @property
-    def changes(self) -> Counter[str]:
-        return Counter([*(it.change for it in self.plan.cases), *(it.change for it in self.plan.scenarios)])
-
-    @property
-    def changes_anything(self) -> bool:
-        plan, changes = self.plan, self.changes
-        settings = self.makes_suite or plan.settings or plan.changed_terms
-        items = changes[Change.NEW] or changes[Change.CHANGED] or any(it.version for it in plan.cases)
-        return bool(settings or items or any(it.is_new for it in self.arrivals))
-
-    def summary(self) -> list[str]:
-        """A line for each kind of thing. It reads the same before and after writing."""
-        plan, lines = self.plan, []
-        counted = _("%(things)s: %(new)s new, %(changed)s changed, %(same)s unchanged.")
-
-        def count(things: str, changes: list[Change], turns: int = 0) -> None:
-            if changes:
-                what = things % {"count": len(changes)}
-                if turns:
-                    what += " " + ngettext("(%(count)s turn)", "(%(count)s turns)", turns) % {"count": turns}
-                lines.append(counted % ({"things": what} | {it.value: changes.count(it) for it in Change}))
-
-        cases, scenarios = [it.change for it in plan.cases], [it.change for it in plan.scenarios]
-        turns = sum(len(it.value.turns) for it in plan.cases)
-        count(ngettext("%(count)s case", "%(count)s cases", len(cases)), cases, turns)
-        count(ngettext("%(count)s scenario", "%(count)s scenarios", len(scenarios)), scenarios)
-        arrived = [Change.NEW if it.is_new else Change.SAME for it in self.arrivals]
-        turns = sum(bool(exchange.user) for it in self.arrivals for exchange in it.transcript.exchanges)
-        count(ngettext("%(count)s conversation", "%(count)s conversations", len(arrived)), arrived, turns)
-        if number := len(plan.changed_terms):
-            line = ngettext(
-                "%(count)s term is new or changed.", "%(count)s terms are new or changed.", number
-            )
-            lines.append(line % {"count": number})
-        if plan.settings and not self.makes_suite:
-            lines.append(
-                _("Settings of the suite that change: %(names)s.") % {"names": ", ".join(plan.settings)}
-            )
-        if number := sum(1 for it in plan.cases if it.version):
-            line = ngettext(
-                "%(count)s case gets a frozen version.", "%(count)s cases get a frozen version.", number
-            )
-            lines.append(line % {"count": number})
-        if number := sum(1 for it in plan.cases if it.problems):
-            line = ngettext(
-                "%(count)s case cannot be frozen yet and stays a draft.",
-                "%(count)s cases cannot be frozen yet and stay drafts.",
-                number,
-            )
-            lines.append(line % {"count": number})
-        return lines
 
 
 @dataclass

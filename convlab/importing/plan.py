@@ -1,7 +1,6 @@
 """What an import would do to a suite's cases, scenarios and terms."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import cast
@@ -17,7 +16,6 @@ from cases.models import Case, Scenario, Suite, Version
 from cases.problems import problems, term_problems
 from cases.resolve import Script, relative, resolve
 from cases.terms import Language, Term
-from cases.values import storable
 from convlab.accounts.models import User
 
 _SETTINGS = ("language", "reference", "small_talk")
@@ -75,7 +73,7 @@ def make_plan(
         for case in _fitted(found.cases, found, plan):
             row = cases.get(case.id)
             item = _merged(row, case, found, plan, by) if row else _new(suite, case, by)
-            _try_freezing(item, plan, by, found.name if freeze else None)
+            _try_freezing(item, plan, by, freeze)
             plan.cases.append(item)
             step()
         for scenario in _fitted(found.scenarios, found, plan):
@@ -183,17 +181,19 @@ def _take_marks(item: CasePlan, stored: script.Case, brought: script.Case, *, re
         item.row.known_failure, item.marked, item.change = known_failure, True, Change.CHANGED
 
 
-def _try_freezing(item: CasePlan, plan: Plan, by: User | None, file: str | None) -> None:
-    """Without the name of a file to note on the version, this only finds the problems."""
+def _try_freezing(item: CasePlan, plan: Plan, by: User | None, freeze: bool) -> None:
     resolved = in_suite(plan.suite, item.value, plan.terms)
     current = item.row.current
-    if current and current.script == resolved.dump():
+    is_frozen = current and (not item.row.changed or current.written == item.value.dump())
+    if current and is_frozen and current.script == resolved.dump():
         return
-    if file is not None:
-        with suppress(CannotFreeze):
-            item.version = next_version(item.row, item.value, plan.terms, by, note=storable(file))
-            return
-    item.problems = [str(problem) for problem in problems(resolved, plan.terms)]
+    if not freeze:
+        item.problems = [str(problem) for problem in problems(resolved, plan.terms)]
+        return
+    try:
+        item.version = next_version(item.row, item.value, plan.terms, by)
+    except CannotFreeze as refusal:
+        item.problems = [str(problem) for problem in refusal.problems]
 
 
 def _scenario(row: Scenario | None, value: script.Scenario, found: Found, plan: Plan) -> ScenarioPlan:

@@ -12,9 +12,9 @@ function setUp(form) {
   function refresh(delay = 0) {
     // What is imported must be what the preview showed.
     document.getElementById("confirm")?.toggleAttribute("disabled", true);
-    form.dispatchEvent(new Event("htmx:abort", { bubbles: true }));
+    htmx.trigger(form, "htmx:abort");
     clearTimeout(timer);
-    timer = setTimeout(() => form.dispatchEvent(new Event("preview")), delay);
+    timer = setTimeout(() => htmx.trigger(form, "preview"), delay);
   }
 
   // Copies in memory: a browser refuses to send a file again once it was mended on disk.

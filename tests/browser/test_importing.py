@@ -7,13 +7,19 @@ from tests.support import making
 
 
 def serious_violations(page):
-    return [it["id"] for it in Axe().run(page).response["violations"] if it["impact"] in ("serious", "critical")]
+    return [
+        it["id"] for it in Axe().run(page).response["violations"] if it["impact"] in ("serious", "critical")
+    ]
 
 
 def test_a_sheet_with_unknown_headings_is_remapped_imported_and_exported(page_as):
     page = page_as("author")
     page.goto("/import/")
-    sheet = {"name": "fragen.csv", "mimeType": "text/csv", "buffer": "Was;Soll\nWie groß?;1,5 mm\n".encode("cp1252")}
+    sheet = {
+        "name": "fragen.csv",
+        "mimeType": "text/csv",
+        "buffer": "Was;Soll\nWie groß?;1,5 mm\n".encode("cp1252"),
+    }
     page.get_by_label("Choose files").set_input_files(sheet)
     expect(page.get_by_text("No column holds what the user says")).to_be_visible()
     page.get_by_label("Was", exact=True).select_option(label="What the user says")
@@ -32,7 +38,10 @@ def test_a_sheet_with_unknown_headings_is_remapped_imported_and_exported(page_as
     page.goto("/export/")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
-    assert 'user: Wie groß?\n        expect:\n          - mentions:\n              - 1,5 mm' in download.value.path().read_text()
+    assert (
+        "user: Wie groß?\n        expect:\n          - mentions:\n              - 1,5 mm"
+        in download.value.path().read_text()
+    )
 
 
 def test_a_pasted_escalation_is_masked_but_for_what_the_reviewer_keeps(page_as):

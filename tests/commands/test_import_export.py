@@ -92,7 +92,7 @@ def test_an_exported_sheet_changes_nothing_though_it_holds_less(convlab):
 def test_a_changed_case_becomes_a_draft_beside_its_frozen_version(convlab):
     convlab("import a.yaml --freeze", a_yaml=SUITE)
     changed = SUITE.replace("Hallo", "Moin")
-    assert "0 new, 1 changed, 1 unchanged" in convlab("import a.yaml", a_yaml=changed)
+    assert ": 1 changed, 1 unchanged" in convlab("import a.yaml", a_yaml=changed)
     assert (convlab("export"), convlab("export --drafts")) == (SUITE, changed)
     convlab("import a.yaml --freeze")
     assert list(Case.objects.order_by("id").values_list("current__number", "changed")) == [

@@ -30,9 +30,13 @@ class UploadForm(forms.Form):
     pasted = forms.CharField(
         label=_("Or paste"), required=False, strip=False, widget=forms.Textarea({"rows": 6})
     )
-    suite = forms.ModelChoiceField(None, label=_("Into the suite"), required=False, empty_label=_("A new suite"))
+    suite = forms.ModelChoiceField(
+        None, label=_("Into the suite"), required=False, empty_label=_("A new suite")
+    )
     name = forms.CharField(label=_("Name of the new suite"), required=False, max_length=MAX_ID)
-    outside_id = forms.CharField(label=_("Ticket or conversation id (optional)"), required=False, max_length=MAX_ID)
+    outside_id = forms.CharField(
+        label=_("Ticket or conversation id (optional)"), required=False, max_length=MAX_ID
+    )
     date = forms.DateField(label=_("When it happened (optional)"), required=False, widget=_Date)
     as_transcripts = forms.BooleanField(required=False)
     expected_as_mentions = forms.BooleanField(required=False)
@@ -68,7 +72,9 @@ class UploadForm(forms.Form):
     def reader(self) -> Reader:
         data = self.cleaned_data
         as_transcripts = self.escalations or data["as_transcripts"]
-        return Reader(Options(as_transcripts, data["expected_as_mentions"], data["no_header"], self.chosen_roles()))
+        return Reader(
+            Options(as_transcripts, data["expected_as_mentions"], data["no_header"], self.chosen_roles())
+        )
 
     def uploads(self) -> list[Upload]:
         files: Any = self.files
@@ -99,6 +105,8 @@ class UploadForm(forms.Form):
         for found in founds:
             found.made_up_ids = found.made_up_ids and not id
             found.transcripts = [
-                it.model_copy(update={"outside_id": id or it.outside_id, "happened_at": it.happened_at or moment})
+                it.model_copy(
+                    update={"outside_id": id or it.outside_id, "happened_at": it.happened_at or moment}
+                )
                 for it in found.transcripts
             ]

@@ -9,7 +9,7 @@ from cases.formats.columns import ROLES
 from cases.formats.errors import FormatError
 from cases.formats.masking import KINDS
 from convlab.accounts.models import User
-from convlab.importing.job import Outcome
+from convlab.importing.outcome import Outcome
 from convlab.importing.plan import Change
 from convlab.pages.transfer.forms import UploadForm
 from runs.intake import played_turns

@@ -22,7 +22,9 @@ class _Cancelled(Exception):
 
 def streamed(work: Callable[[Report], str]) -> StreamingHttpResponse:
     """JSON lines: `text`, `done` and `total` as reported, and last the `html` that the work returns."""
-    response = StreamingHttpResponse(_lines(work, translation.get_language()), content_type="application/x-ndjson")
+    response = StreamingHttpResponse(
+        _lines(work, translation.get_language()), content_type="application/x-ndjson"
+    )
     response["X-Accel-Buffering"] = "no"
     return response
 

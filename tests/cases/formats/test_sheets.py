@@ -64,13 +64,13 @@ def test_a_merged_question_is_one_turn_with_the_checks_of_all_its_rows():
 def test_an_expected_answer_is_judged_unless_the_person_says_otherwise():
     text = "Frage;Erwartete Antwort\nWie breit?;1,5 mm\n"
     judged, mentioned = (read("a.csv", text, expected_as_mentions=it).cases[0] for it in (False, True))
-    assert judged.turns[0].dump()["expect"] == [{"judge": "Agrees with this answer: 1,5 mm"}]
+    assert judged.turns[0].dump()["expect"] == [{"judge": "The reply says, in any wording: 1,5 mm"}]
     assert mentioned.turns[0].dump()["expect"] == [{"mentions": ["1,5 mm"]}]
     assert judged.id == mentioned.id
 
 
 def test_questions_without_names_get_different_ids():
-    ids = [case.id for case in read("a.csv", "Question\nC?\nC++?\nC?\nOne, two; three\n").cases]
+    ids = [case.id for case in read("a.csv", "Questions\nQuestion\nC?\nC++?\nC?\nOne, two; three\n").cases]
     assert len(set(ids)) == 4
 
 
@@ -106,6 +106,7 @@ def test_turn_numbers_put_rows_in_order():
         ("user,mentions\nHow wide?,1,5 mm\n", "row 2: This row has more cells than the header"),
         ('user,mentions\n"Hi,x\nHo,y\n', "row 2: A quotation mark opens a cell"),
         ("user,user\na,b\n", "The columns user, user (2) mean the same"),
+        ("Wer,Was\nKunde,Hi\nBot,Ho\n", "The headings found are: Wer, Was"),
         ("Was,Soll\na,b\n", "The headings found are: Was, Soll"),
         (
             "user\nGrüße\n".encode() + "Maß\n".encode("cp1252"),

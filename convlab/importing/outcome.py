@@ -1,0 +1,88 @@
+"""What an import does or did, and that in words."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from cases.formats.found import Note
+from convlab.importing.plan import Change, Plan
+from runs import intake
+
+
+@dataclass
+class Outcome:
+    plan: Plan
+    arrivals: list[intake.Arrival]
+    notes: list[Note]
+    makes_suite: bool
+
+    @property
+    def changes(self) -> Counter[str]:
+        return Counter([*(it.change for it in self.plan.cases), *(it.change for it in self.plan.scenarios)])
+
+    @property
+    def changes_anything(self) -> bool:
+        plan, changes = self.plan, self.changes
+        settings = self.makes_suite or plan.settings or plan.changed_terms
+        items = changes[Change.NEW] or changes[Change.CHANGED] or any(it.version for it in plan.cases)
+        return bool(settings or items or any(it.is_new for it in self.arrivals))
+
+    def summary(self) -> list[str]:
+        """It reads the same before and after writing."""
+        return [*self._contents(), *self._effects()]
+
+    def _contents(self) -> Iterator[str]:
+        if cases := self.plan.cases:
+            turns = _turns(sum(len(it.value.turns) for it in cases))
+            line = ngettext(
+                "%(count)s case (%(turns)s): %(fate)s.", "%(count)s cases (%(turns)s): %(fate)s.", len(cases)
+            )
+            yield line % {"count": len(cases), "turns": turns, "fate": _fate([it.change for it in cases])}
+        if scenarios := self.plan.scenarios:
+            line = ngettext("%(count)s scenario: %(fate)s.", "%(count)s scenarios: %(fate)s.", len(scenarios))
+            yield line % {"count": len(scenarios), "fate": _fate([it.change for it in scenarios])}
+        if count := len(self.arrivals):
+            turns = _turns(sum(bool(turn.user) for it in self.arrivals for turn in it.transcript.exchanges))
+            fate = _fate([Change.NEW if it.is_new else Change.SAME for it in self.arrivals])
+            line = ngettext(
+                "%(count)s conversation (%(turns)s): %(fate)s.",
+                "%(count)s conversations (%(turns)s): %(fate)s.",
+                count,
+            )
+            yield line % {"count": count, "turns": turns, "fate": fate}
+
+    def _effects(self) -> Iterator[str]:
+        plan = self.plan
+        if count := len(plan.changed_terms):
+            line = ngettext("%(count)s term is new or changed.", "%(count)s terms are new or changed.", count)
+            yield line % {"count": count}
+        if plan.settings and not self.makes_suite:
+            yield _("Settings of the suite that change: %(names)s.") % {"names": ", ".join(plan.settings)}
+        if count := sum(1 for it in plan.cases if it.version):
+            line = ngettext(
+                "%(count)s case gets a frozen version.", "%(count)s cases get a frozen version.", count
+            )
+            yield line % {"count": count}
+        if count := sum(1 for it in plan.cases if it.problems):
+            line = ngettext(
+                "%(count)s case cannot be frozen yet and stays a draft.",
+                "%(count)s cases cannot be frozen yet and stay drafts.",
+                count,
+            )
+            yield line % {"count": count}
+
+
+def _turns(count: int) -> str:
+    return ngettext("%(count)s turn", "%(count)s turns", count) % {"count": count}
+
+
+def _fate(changes: list[Change]) -> str:
+    words = {
+        Change.NEW: _("%(count)s new"),
+        Change.CHANGED: _("%(count)s changed"),
+        Change.SAME: _("%(count)s unchanged"),
+    }
+    return ", ".join(text % {"count": changes.count(it)} for it, text in words.items() if it in changes)

@@ -1,0 +1,109 @@
+import json
+import threading
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from cases.models import Case, Suite
+from convlab.pages.transfer.progress import streamed
+from runs.models import Conversation
+from tests.support import making
+from tests.support.imports import read
+
+pytestmark = pytest.mark.django_db
+
+CHAT = "User: I am a@example.org\nAssistant: Hello"
+
+
+def confirm(client, url, **fields):
+    *_progress, last = client.post(url, {"confirm": "1", **fields}).streaming_content
+    return json.loads(last)["html"]
+
+
+@pytest.mark.parametrize(
+    ("roles", "url"), [((), "/import/"), ((), "/review/add/"), (("reviewer",), "/import/")]
+)
+def test_bringing_things_in_needs_a_role(client, sign_in, roles, url):
+    sign_in(*roles)
+    assert client.post(url, {"confirm": "1", "pasted": CHAT}).status_code == 403
+
+
+def test_a_preview_shows_each_replacement_and_writes_nothing(client, sign_in):
+    suite = making.suite()
+    sign_in("reviewer")
+    with CaptureQueriesContext(connection) as queries:
+        response = client.post("/review/add/", {"suite": suite.pk, "pasted": CHAT})
+    assert '<del>a@example.org</del> <ins class="nowrap">[e-mail 1]</ins>' in response.text
+    assert all(it["sql"].startswith("SELECT") and "example.org" not in it["sql"] for it in queries)
+
+
+def test_a_files_text_stays_text_in_the_preview(client, sign_in):
+    sign_in("author")
+    sheet = SimpleUploadedFile("a.csv", b"case,user,mentions,<blink>\n<blink>,<blink>,<blink>,<blink>")
+    html = client.post("/import/", {"files": [sheet]}).text
+    assert "&lt;blink&gt;" in html
+    assert "<blink>" not in html
+
+
+@pytest.mark.django_db(transaction=True)
+def test_pasting_an_escalation_twice_makes_one(client, sign_in):
+    fields = {"suite": making.suite().pk, "outside_id": "T-1", "date": "2025-03-14"}
+    sign_in("reviewer")
+    confirm(client, "/review/add/", pasted=CHAT, **fields)
+    assert "already here, with another text" in confirm(client, "/review/add/", pasted=f"{CHAT}!", **fields)
+    row = Conversation.objects.get()
+    assert (row.outside_id, str(row.happened_at.date()), row.review_reason) == (
+        "T-1",
+        "2025-03-14",
+        "escalation",
+    )
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("pasted", ["convlab: 1\ncases: [{id: a, turns: []}]", "term,group\nNova,other"])
+def test_a_reviewer_cannot_change_cases_or_terms_through_the_escalation_page(client, sign_in, pasted):
+    suite = making.suite()
+    before = suite.term_values()
+    sign_in("reviewer")
+    assert "cannot be imported" in confirm(client, "/review/add/", suite=suite.pk, pasted=pasted)
+    assert (Case.objects.count(), Suite.objects.get().term_values()) == (0, before)
+
+
+def test_progress_is_streamed_and_hanging_up_stops_the_work():
+    stopped = threading.Event()
+
+    def work(report):
+        try:
+            while not stopped.wait(0.01):
+                report("Writing", 1, 2)
+        finally:
+            stopped.set()
+
+    response = streamed(work)
+    assert next(state for state in map(json.loads, response) if state) == {
+        "text": "Writing",
+        "done": 1,
+        "total": 2,
+    }
+    response.close()
+    assert stopped.is_set()
+
+
+@pytest.mark.parametrize("format", ["yaml", "json", "csv", "xlsx"])
+def test_every_download_can_be_imported(client, sign_in, format):
+    suite = making.suite('Größe "1"\n')
+    making.case(suite, "a", {"user": "Hi", "expect": [{"mentions": "x"}]})
+    making.case(suite, "b", {"user": "Ho"}, frozen=False)
+    sign_in()
+    for drafts, ids in [("0", ["a"]), ("1", ["a", "b"])]:
+        response = client.get("/export/file/", {"suite": suite.pk, "format": format, "drafts": drafts})
+        assert [case.id for case in read(f"a.{format}", response.content).cases] == ids
+
+
+def test_the_export_page_says_what_a_sheet_cannot_hold(client, sign_in):
+    making.case(making.suite(), "a", {"user": "Hi", "expect": [{"max_words": 5}]})
+    sign_in()
+    assert "a, turn 1" in client.get("/export/?format=xlsx").text
+    assert "a, turn 1" not in client.get("/export/?format=yaml").text
