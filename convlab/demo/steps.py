@@ -136,6 +136,7 @@ def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
         url=reverse("guide_run", args=[tour.demo.pk]),
         allowed=reader.may_run,
         posts=True,
+        result_url=tour.gates[0].get_absolute_url() if tour.gates else "",
     )
 
 

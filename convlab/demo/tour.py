@@ -14,7 +14,7 @@ from convlab.accounts.models import User
 from convlab.demo.server import is_serving
 from review.models import Decision
 from runs.explore.campaigns import Plan, start_campaign
-from runs.models import Demo, Run
+from runs.models import Conversation, Demo, Run
 from runs.starting import CannotStart, new_run, start_gate
 
 _TIMES_PER_SCENARIO = 3
@@ -52,6 +52,19 @@ class Tour:
             kind: [Score(**run.cases.filter(kind=kind).aggregate(**counts)) for run in self.gates]
             for kind in (Kind.CONVERSATION, Kind.QUESTION)
         }
+
+    @property
+    def questions_level(self) -> bool:
+        return len(set(self.scores.get(Kind.QUESTION, ()))) == 1
+
+    @cached_property
+    def example(self) -> Conversation | None:
+        """A conversation in which "before" lost the thread after a good start."""
+        if not self.gates:
+            return None
+        return (
+            self.gates[0].conversations.filter(first_failed_turn__gt=1).order_by("run_case_id", "id").first()
+        )
 
     @cached_property
     def simulation(self) -> Run | None:

@@ -53,6 +53,7 @@ def test_each_step_is_ticked_by_what_was_really_done(demo, client, sign_in):
         "conversation": [Score(1, 2), Score(2, 2)],
         "question": [Score(1, 2), Score(1, 2)],
     }
+    assert guide(client).tour.example.get_absolute_url().endswith("#turn-3")
     assert guide(client).next.key == "explore"
 
     press(client)
