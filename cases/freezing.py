@@ -62,6 +62,9 @@ def next_version(
         written=written.dump(),
         script=resolved.dump(),
         kind=resolved.kind,
+        turn_count=len(resolved.turns),
+        wording_count=1 + sum(len(turn.also_said) for _, turn in script.walk(resolved.turns)),
+        needs_judge=resolved.needs_judge,
         note=note,
         author=by,
     )

@@ -134,10 +134,15 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     written = models.JSONField()  # The draft as it was, for restoring and refreezing.
     script = models.JSONField()  # The same with its language and terms, which is what gates play.
-    kind = models.CharField(max_length=20)
     note = models.TextField(blank=True)
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+
+    # Worked out from the script, so that starting a gate need not read it.
+    kind = models.CharField(max_length=20)
+    turn_count = models.PositiveIntegerField()
+    wording_count = models.PositiveIntegerField()
+    needs_judge = models.BooleanField()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["case", "number"], name="version_number_is_unique")]

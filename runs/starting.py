@@ -1,6 +1,7 @@
 """Starting a run: one row per conversation, written in one transaction. The rows are the truth."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +17,7 @@ from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.finishing import finish_if_done
 from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
+from runs.rows import insert_rows
 from runs.worker.announce import announce
 
 _BATCH = 1000
@@ -59,24 +61,23 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
     if earlier := _already_started(run):
         return earlier
     frozen = run.suite.cases.filter(archived_at=None, current__isnull=False).order_by("id")
-    rows = frozen.values_list("id", "key", "known_failure", "current_id", "current__script")
+    version = ("current_id", "current__kind", "current__turn_count", "current__wording_count")
+    rows = frozen.values_list("id", "key", "known_failure", "current__needs_judge", *version)
     wanted = None if only is None else set(only)
     planned = []
-    for case_id, key, known_failure, version_id, data in rows.iterator(_BATCH):
+    for case_id, key, known_failure, needs_judge, version_id, kind, turn_count, wording_count in rows:
         if wanted is None or key in wanted:
-            value = script.Case.model_validate(data)
-            _need_judge(run, value)
-            held = RunCase(
-                case_id=case_id, version_id=version_id, kind=value.kind, known_failure=known_failure
-            )
-            planned.append((held, len(value.turns), len(wordings(value))))
+            if needs_judge:
+                _need_judge(run, key)
+            held = RunCase(case_id=case_id, version_id=version_id, kind=kind, known_failure=known_failure)
+            planned.append((held, turn_count, wording_count))
     run.partial = wanted is not None
     # Long scripts go first, so that the run does not end waiting for one of them.
     longest_first = sorted(planned, key=lambda plan: -plan[1])
     try:
         with transaction.atomic():
             _save_with_cases(run, [held for held, _turns, _count in planned])
-            launch(run, [row for held, _turns, count in longest_first for row in _rows(run, held, count)])
+            launch(run, (row for held, _turns, count in longest_first for row in _rows(run, held, count)))
     except IntegrityError:
         if earlier := _already_started(run):
             return earlier
@@ -100,7 +101,8 @@ def start_rerun(earlier: Run, by: User | None) -> Run:
 @transaction.atomic
 def start_trial(run: Run, case: Case, value: script.Case, history: Sequence[PlayedTurn] = ()) -> Run:
     """Try a script that holds its terms, ahead of other work. A chat goes on from its `history`."""
-    _need_judge(run, value)
+    if value.needs_judge:
+        _need_judge(run, value.id)
     run.urgent = run.partial = True
     held = RunCase(case=case, kind=value.kind)
     _save_with_cases(run, [held])
@@ -124,11 +126,12 @@ def launch(run: Run, conversations: Iterable[Conversation]) -> None:
 
 def add_conversations(run: Run, conversations: Iterable[Conversation]) -> None:
     """Give more work to a run that is new, or locked in this transaction."""
-    rows = list(conversations)
-    for row in rows:
-        row.run, row.suite_id = run, run.suite_id
-    Conversation.objects.bulk_create(rows, batch_size=_BATCH)
-    run.total += len(rows)
+    remaining = iter(conversations)
+    while rows := list(islice(remaining, _BATCH)):
+        for row in rows:
+            row.run_id, row.suite_id = run.pk, run.suite_id
+        insert_rows(rows)
+        run.total += len(rows)
     run.save(update_fields=["total"])
     if run.held_until is None:
         transaction.on_commit(announce)
@@ -141,17 +144,17 @@ def _already_started(run: Run) -> Run | None:
     return earlier
 
 
-def _need_judge(run: Run, value: script.Case) -> None:
-    if value.needs_judge and not run.judge:
+def _need_judge(run: Run, key: str) -> None:
+    if not run.judge:
         message = _("The case %(case)s has a judged check, but the suite has no judge.")
-        raise CannotStart(message % {"case": value.id})
+        raise CannotStart(message % {"case": key})
 
 
 def _save_with_cases(run: Run, held: Sequence[RunCase]) -> None:
     run.save()
     for row in held:
-        row.run = run
-    RunCase.objects.bulk_create(held, batch_size=_BATCH)
+        row.run_id = run.pk
+    insert_rows(held)
 
 
 def _rows(run: Run, held: RunCase, wording_count: int, **fields: Any) -> list[Conversation]:

@@ -135,9 +135,12 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField()),
                 ("written", models.JSONField()),
                 ("script", models.JSONField()),
-                ("kind", models.CharField(max_length=20)),
                 ("note", models.TextField(blank=True)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("kind", models.CharField(max_length=20)),
+                ("turn_count", models.PositiveIntegerField()),
+                ("wording_count", models.PositiveIntegerField()),
+                ("needs_judge", models.BooleanField()),
                 (
                     "author",
                     models.ForeignKey(

@@ -1,6 +1,7 @@
 """`convlab worker`."""
 
 import argparse
+import gc
 
 from convlab.commands import UsageError
 from convlab.startup import start_django
@@ -17,6 +18,7 @@ def run(args: argparse.Namespace) -> int:
     if not settings.REDIS_URL:
         raise UsageError("Set REDIS_URL. Without Redis, `convlab serve` is its own worker.")
 
+    import runs.targets.openai.client  # noqa: F401 - Now, so that the first run does not wait for the SDK.
     from convlab.celery import app
 
     # One thread plays; the other takes announcements meanwhile.
@@ -28,6 +30,9 @@ def run(args: argparse.Namespace) -> int:
         without_mingle=True,
         without_heartbeat=True,
     )
+    # Else the collector goes through every loaded module again and again while conversations play.
+    gc.freeze()
+    gc.set_threshold(20_000)
     print("The worker is running.", flush=True)
     worker.start()
     return worker.exitcode or 0

@@ -13,7 +13,7 @@ from runs.engine.caps import Caps
 from runs.engine.played import PlayedTurn
 from runs.finishing import count_done, lock_runs, stop_run
 from runs.models import Conversation, Run, Turn
-from runs.rows import update_rows
+from runs.rows import insert_rows, update_rows
 
 _PROGRESS = ("marks", "first_failed_turn")
 _ENDING = (
@@ -62,7 +62,7 @@ def record(batch: Sequence[Progress]) -> bool:
             turns += [Turn.of(now, turn) for turn in fresh]
             _spend(runs[row.run_id], [progress.spent, *(turn.spent for turn in fresh)])
             (finished[row.run_id] if progress.ending else going).append(now)
-        Turn.objects.bulk_create(turns)
+        insert_rows(turns)
         update_rows(going, _PROGRESS)
         for run in runs.values():
             rows = finished[run.pk]

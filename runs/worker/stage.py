@@ -50,11 +50,11 @@ class Stage:
         self._run = run
         self._database = database
         self._breaker = Breaker()
-        judge_key = run.judge and _secrets(run.judge, keys.judge)
-        simulator_key = run.simulator and _secrets(run.simulator, keys.simulator)
+        judge_key = run.judge and secrets_of(run.judge, keys.judge)
+        simulator_key = run.simulator and secrets_of(run.simulator, keys.simulator)
         self._client = open_client(
             run.assistant.settings_value(),
-            _secrets(run.assistant, keys.assistant),
+            secrets_of(run.assistant, keys.assistant),
             pace=shared_pace(database, run.assistant.target),
         )
         self._opened: list[Client | Model] = [self._client]
@@ -120,7 +120,7 @@ class Stage:
         return model
 
 
-def _secrets(snapshot: TargetSnapshot, given: Secrets) -> Secrets:
+def secrets_of(snapshot: TargetSnapshot, given: Secrets) -> Secrets:
     target = snapshot.target
     if target is None:
         return given
