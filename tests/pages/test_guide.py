@@ -7,6 +7,7 @@ from cases.models import Case, Suite
 from convlab.demo.install import install
 from convlab.demo.server import serve
 from convlab.demo.tour import Score
+from convlab.pages.guide import overview_guide
 from review.models import Decision
 from runs import reasons
 from runs.finishing import stop_run
@@ -130,3 +131,13 @@ def test_without_a_demo_the_guide_leads_to_a_first_gate(client, sign_in):
     assert guide(client).next.url == reverse("suite_new")
     making.case(making.suite(), "hello", {"user": "Hello", "expect": [{"min_words": 1}]})
     assert guide(client).next.key == "gate"
+
+
+def test_the_overview_has_the_guide_only_for_a_demo_and_until_it_is_hidden(demo, client, sign_in):
+    sign_in()
+    request = client.get(reverse("guide")).wsgi_request
+    assert overview_guide(request, demo.suite).next.key == "run"
+    assert overview_guide(request, making.suite()) is None
+
+    assert overview_guide(client.post(reverse("guide_hide")).wsgi_request, demo.suite) is None
+    assert guide(client).tour
