@@ -1,0 +1,139 @@
+"""A draft as it lies open in the editor.
+
+The page holds it and sends it with every request, so the server keeps nothing between them. Unlike a script
+it may have blanks, and each turn has a name that outlasts reordering, so typed text finds its own turn.
+"""
+
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Annotated, Any
+
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, Field, ValidationError
+
+from cases import script
+from cases.checks.base import Check
+from cases.checks.registry import AnyCheck
+from cases.terms import Language, Term
+from cases.values import storable
+
+ALWAYS = "always"  # Stands for the whole case where a turn or a branch could be named.
+TEXT_LISTS = ("also_said", "right", "wrong")
+
+_Name = Annotated[str, Field(pattern=r"^t[0-9a-f]{10}$", default_factory=lambda: f"t{secrets.token_hex(5)}")]
+
+
+class Refused(Exception):
+    """What was asked for cannot be done. The message is for the person who asked."""
+
+
+class OpenBranch(BaseModel):
+    name: _Name
+    when: list[AnyCheck] = []
+    turns: list["OpenTurn"] = []
+
+
+class OpenTurn(BaseModel):
+    name: _Name
+    user: str = ""
+    also_said: list[str] = []
+    means: str | None = None  # None while its box is not shown.
+    stands_alone: bool = False
+    sets: list[str] = []
+    clears: list[str] = []
+    allows: list[str] = []
+    tool_results: dict[str, str] = {}
+    expect: list[AnyCheck] = []
+    right: list[str] = []
+    wrong: list[str] = []
+    branches: list[OpenBranch] = []
+
+    @classmethod
+    def of(cls, turn: script.Turn) -> "OpenTurn":
+        branches = [{"when": it.when, "turns": [*map(cls.of, it.turns)]} for it in turn.branches]
+        fields = {**dict(turn), **dict(turn.examples), "means": turn.means or None, "branches": branches}
+        return cls.model_validate(fields)
+
+    def written(self) -> dict[str, Any]:
+        """The turn as a script holds it."""
+        also_said, right, wrong = ([*filter(str.strip, getattr(self, name))] for name in TEXT_LISTS)
+        return {
+            **self.model_dump(exclude={"name", "right", "wrong", "branches"}),
+            "also_said": also_said,
+            "means": self.means or "",
+            "examples": {"right": right, "wrong": wrong},
+            "branches": [{"when": it.when, "turns": _written(it.turns)} for it in self.branches],
+        }
+
+    def twin(self) -> "OpenTurn":
+        return self.of(script.Turn.model_validate(self.written()))
+
+
+class Desk(BaseModel):
+    title: str = ""
+    goal: str = ""
+    language: Language | None = None
+    terms: tuple[Term, ...] | None = None
+    always: list[AnyCheck] = []
+    turns: list[OpenTurn] = []
+
+    @classmethod
+    def of(cls, draft: script.Case) -> "Desk":
+        return cls.model_validate({**dict(draft), "turns": [*map(OpenTurn.of, draft.turns)]})
+
+    def draft(self, key: str) -> script.Case:
+        try:
+            return script.Case.model_validate({**dict(self), "id": key, "turns": _written(self.turns)})
+        except ValidationError as error:
+            first = error.errors()[0]
+            if first["type"] == "value_error":
+                raise Refused(str(first["ctx"]["error"])) from None
+            message = _("A text can have at most %(limit)s characters. Shorten it to save the draft.")
+            raise Refused(message % {"limit": script.MAX_TEXT}) from None
+
+    def take_typing(self, typed: Mapping[str, Any]) -> None:
+        """Take over the boxes that were typed in. Each is named for its turn and its place there."""
+
+        def text(box: str, before: str) -> str:
+            return storable(typed.get(box, before))
+
+        self.title, self.goal = text("title", self.title), text("goal", self.goal)
+        for _siblings, turn in _every(self.turns):
+            turn.user = text(f"{turn.name}-user", turn.user)
+            if turn.means is not None:
+                turn.means = text(f"{turn.name}-means", turn.means)
+            for name in TEXT_LISTS:
+                texts = getattr(turn, name)
+                texts[:] = [text(f"{turn.name}-{name}-{index}", it) for index, it in enumerate(texts)]
+
+    def around(self, name: str) -> tuple[list[OpenTurn], int]:
+        """The list that a turn stands in, and its index there."""
+        for siblings, turn in _every(self.turns):
+            if turn.name == name:
+                return siblings, siblings.index(turn)
+        raise Refused(_("That part of the case is no longer there."))
+
+    def turn(self, name: str) -> OpenTurn:
+        siblings, index = self.around(name)
+        return siblings[index]
+
+    def branch(self, name: str) -> OpenBranch | None:
+        branches = (branch for _siblings, turn in _every(self.turns) for branch in turn.branches)
+        return next((branch for branch in branches if branch.name == name), None)
+
+    def checks(self, name: str) -> list[Check]:
+        """A turn's checks, a branch's conditions, or the checks for every reply."""
+        if name == ALWAYS:
+            return self.always
+        return branch.when if (branch := self.branch(name)) else self.turn(name).expect
+
+
+def _written(turns: Sequence[OpenTurn]) -> list[dict[str, Any]]:
+    return [turn.written() for turn in turns]
+
+
+def _every(turns: list[OpenTurn]) -> Iterator[tuple[list[OpenTurn], OpenTurn]]:
+    for turn in turns:
+        yield turns, turn
+        for branch in turn.branches:
+            yield from _every(branch.turns)

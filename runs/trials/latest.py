@@ -1,0 +1,76 @@
+"""What the editor is told of the runs that played its case."""
+
+from dataclasses import dataclass
+
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
+
+from cases.editor.heard import Heard, HeardTurn
+from cases.models import Case
+from cases.script import walk
+from convlab.accounts.models import User
+from runs.engine.scripted import wordings
+from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, Turn
+
+
+@dataclass(frozen=True)
+class Wording:
+    conversation: Conversation
+    said: str  # What it says differently; empty for the script as written.
+
+
+def assistants() -> QuerySet[Target]:
+    return Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("id")
+
+
+def suggester(case: Case) -> Target | None:
+    """The model that may suggest checks: the suite's judge."""
+    judge = SuiteSettings.of(case.suite).judge
+    return judge if judge and not judge.archived_at else None
+
+
+def latest_conversation(case: Case, user: User) -> Conversation | None:
+    """The case as written, from this person's last trial or the last finished gate, whichever is newer."""
+    own = Q(run__kind=Run.Kind.TRIAL, run__urgent=True, run__started_by=user)
+    gated = Q(run__kind=Run.Kind.GATE) & ~Q(verdict="")
+    held = RunCase.objects.filter(own | gated, case=case).order_by("-id").first()
+    if not held:
+        return None
+    rows = held.conversations.filter(wording=0, purged_at=None).select_related("run__assistant__target")
+    return rows.filter(pk=held.shown_id).first() or rows.order_by("id").first()
+
+
+def wordings_beside(conversation: Conversation) -> list[Wording]:
+    """Each wording that the same run played, if there was more than one."""
+    every = wordings(conversation.case_value())
+    rows = Conversation.objects.filter(run_case=conversation.run_case_id, repeat=conversation.repeat)
+    found = [Wording(row, "".join(every[row.wording].values())) for row in rows.order_by("wording")]
+    return found if len(found) > 1 else []
+
+
+def heard_of(case: Case, conversation: Conversation | None, *, waiting: bool, can_ask: bool) -> Heard:
+    turns = tuple(
+        HeardTurn(
+            user=turn.user,
+            reply=turn.reply and turn.reply.model_copy(update={"steps": (), "thinking": ""}),
+            place=turn.place,
+            error=str(turn.error or ""),
+            results=tuple(result for result in turn.results if any(result.check.properties())),
+        )
+        for turn in (conversation.played_turns() if conversation else ())
+    )
+    return Heard(
+        turns=turns, waiting=waiting, can_ask=can_ask, can_suggest=bool(suggester(case)), taken=_taken(case)
+    )
+
+
+def _taken(case: Case) -> tuple[tuple[str, str], ...]:
+    places = [place for place, _turn in walk(case.draft_value().turns) if "." in place]
+    if not places:
+        return ()
+    turns = Turn.objects.filter(conversation__run_case__case=case, conversation__purged_at=None)
+    pairs = turns.annotate(
+        place=Cast(KT("data__place"), TextField()), said=Cast(KT("data__user"), TextField())
+    )
+    return tuple(sorted(pairs.filter(place__in=places).values_list("place", "said").distinct()))

@@ -1,0 +1,122 @@
+"""Fragments that the editor loads."""
+
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from cases.editor.access import may_edit
+from cases.editor.edits import check_value
+from cases.editor.sitting import Sitting
+from cases.freezing import in_suite
+from cases.models import Case
+from cases.steps import steps
+from convlab.accounts.access import Request, requires
+from convlab.accounts.models import Role
+from convlab.web import params
+from runs import reasons
+from runs.finishing import stop_run
+from runs.models import Conversation, Run
+from runs.starting import CannotStart
+from runs.trials.latest import assistants, heard_of, latest_conversation, suggester, wordings_beside
+from runs.trials.playing import chat_on, try_draft
+from runs.trials.suggesting import NoSuggestions, suggest
+from runs.worker.presence import is_unattended
+
+_BAR = "runs/trials/bar.html"
+
+
+def _case(pk: int) -> Case:
+    return get_object_or_404(Case.objects.select_related("suite"), pk=pk)
+
+
+def _own_case(request: Request, pk: int) -> Case:
+    case = _case(pk)
+    if not may_edit(request.user, case):
+        raise PermissionDenied
+    return case
+
+
+def bar(request: Request, pk: int) -> HttpResponse:
+    context = _state(request, _case(pk))
+    run = context["run"]
+    chosen = request.session.get("trial_target") if not run or not run.target_id else run.target_id
+    return render(request, _BAR, context | {"assistants": assistants(), "chosen": chosen})
+
+
+def state(request: Request, pk: int) -> HttpResponse:
+    return render(request, f"{_BAR}#state", _state(request, _case(pk)))
+
+
+@require_POST
+@requires(Role.AUTHOR, Role.REVIEWER)
+def start(request: Request, pk: int) -> HttpResponse:
+    case, refusal = _own_case(request, pk), ""
+    earlier = latest_conversation(case, request.user)
+    try:
+        target = assistants().filter(pk=params.number(request.POST, "target")).first()
+        if not target:
+            raise CannotStart(_("That assistant is no longer there. Reload the page to choose another."))
+        request.session["trial_target"] = target.pk
+        if "chat" in request.POST:
+            chat_on(case, target, request.user, earlier)
+        else:
+            try_draft(case, target, request.user)
+        _stop(earlier)
+    except CannotStart as error:
+        refusal = str(error)
+    return render(request, f"{_BAR}#state", _state(request, case) | {"refusal": refusal})
+
+
+@require_POST
+@requires(Role.AUTHOR, Role.REVIEWER)
+def stop(request: Request, pk: int) -> HttpResponse:
+    _stop(latest_conversation(_case(pk), request.user))
+    return state(request, pk)
+
+
+@require_POST
+@requires(Role.AUTHOR, Role.REVIEWER)
+def suggestions(request: Request, pk: int) -> HttpResponse:
+    case = _own_case(request, pk)
+    draft, model = case.draft_value(), suggester(case)
+    step = steps(draft, Sitting.open(request.user, case).vocabulary).get(params.text(request.POST, "place"))
+    context: dict[str, Any]
+    try:
+        if not model:
+            raise NoSuggestions(_("This suite has no judge model to ask."))
+        if not (step and step.turn.user.strip()):
+            raise NoSuggestions(_("Write what the user says first."))
+        checks = suggest(model, draft, step, params.text(request.POST, "reply"), case.suite.reference)
+        context = {"suggestions": [(check, check_value(check)) for check in checks]}
+    except NoSuggestions as error:
+        context = {"refusal": str(error)}
+    return render(request, "runs/trials/suggestions.html", context)
+
+
+def _stop(conversation: Conversation | None) -> None:
+    if conversation and conversation.run and _is_playing(conversation.run):
+        stop_run(conversation.run.pk, reasons.CANCELLED())
+
+
+def _is_playing(run: Run) -> bool:
+    return run.kind == Run.Kind.TRIAL and not run.finished_at
+
+
+def _state(request: Request, case: Case) -> dict[str, Any]:
+    conversation = latest_conversation(case, request.user)
+    run = conversation.run if conversation else None
+    waiting = bool(run and _is_playing(run))
+    heard = heard_of(case, conversation, waiting=waiting, can_ask=assistants().exists())
+    context = {"case": case, "run": run, "conversation": conversation, "heard": heard.model_dump_json()}
+    if run and waiting:
+        context |= {"waiting": True, "unattended": is_unattended(run)}
+    elif conversation and conversation.run_case:
+        # A verdict is worth showing only while it is the verdict on this very draft.
+        draft = in_suite(case.suite, case.draft_value())
+        if any(draft.checks()) and conversation.case_value() == draft:
+            context |= {"verdict": conversation.run_case.verdict, "wordings": wordings_beside(conversation)}
+    return context

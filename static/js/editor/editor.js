@@ -1,0 +1,206 @@
+// The case editor. The server renders it and decides everything; this sends it what is typed and clicked.
+//
+// For a page that embeds it: `await editor.settled()` saves all typing, a form with `data-after-editor` waits
+// for that by itself, and "editor:saved" bubbles after each change of the saved draft.
+
+import { listen, take } from "./controls.js";
+import { boxesOf, fit, merge } from "./merge.js";
+import { Outbox } from "./outbox.js";
+import "./selection.js";
+import { Trial } from "./trial.js";
+
+const PAUSE_MS = 500;
+
+class CaseEditor extends HTMLElement {
+  #pause = null;
+  #conflicted = false;
+
+  connectedCallback() {
+    boxesOf(this).forEach(fit);
+    if (!this.dataset.url || this.outbox) return;
+    this.outbox = new Outbox(this.dataset.url, this);
+    this.trial = new Trial(this, () => this.act({ do: "save", quiet: true }));
+    listen(this);
+    this.addEventListener("input", ({ target }) => this.#onInput(target));
+    this.#recover();
+    this.#focus(this.dataset.focus);
+  }
+
+  get revision() {
+    return JSON.parse(this.dataset.held).revision;
+  }
+
+  get unsaved() {
+    return "unsaved" in this.dataset || this.#typed().length > 0 || this.#pending().some((it) => !it.quiet);
+  }
+
+  act(action) {
+    if (action.do === "freeze") this.#takeMentions();
+    return this.outbox.add(action);
+  }
+
+  // Whether the draft is now saved as it is shown.
+  async settled({ mentions = true } = {}) {
+    if (mentions) this.#takeMentions();
+    if (this.#typed().length) this.act({ do: "save" });
+    await this.outbox.idle();
+    if (!("unsaved" in this.dataset || this.outbox.failed)) return true;
+    this.#focus("editor-conflict");
+    return false;
+  }
+
+  request(action) {
+    const { do: what, at = "", value = "", answers = [] } = action;
+    const held = Object.entries({ ...JSON.parse(this.dataset.held), heard: this.trial.heard, do: what, at, value });
+    const shown = Object.fromEntries(boxesOf(this).map((box) => [box.id, box.value]));
+    return { action, shown, fields: [...held, ...this.#typed(), ...answers] };
+  }
+
+  answered({ action, shown }, html) {
+    if (!this.isConnected) return;
+    if (html !== null) this.#show(html, action, shown);
+    if (html === null || "refused" in this.dataset) {
+      const box = document.getElementById(action.box);
+      if (box) box.value = `${action.value} ${box.value}`.trim();
+    } else if (action.do === "say" && !("unsaved" in this.dataset)) {
+      this.trial.ask();
+    }
+  }
+
+  // Says how things stand, and keeps in the browser whatever the server does not have yet.
+  changed() {
+    if (!this.isConnected) return;
+    const stuck = this.outbox.stalled || this.outbox.failed || "unsaved" in this.dataset;
+    const state = stuck && this.unsaved ? "unsaved" : this.unsaved ? "saving" : "saved";
+    for (const label of this.querySelectorAll("#editor-saving > *")) label.hidden = label.dataset.state !== state;
+
+    const waiting = this.querySelector("#editor-waiting");
+    const texts = this.outbox.stalled ? this.#pending().filter((it) => it.box) : [];
+    const item = ({ value }) => Object.assign(document.createElement("li"), { textContent: value });
+    waiting.querySelector("ul").replaceChildren(...texts.map(item));
+    waiting.hidden = !texts.length;
+    if (!this.recovering) this.#remember();
+  }
+
+  #show(html, action, shown) {
+    const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("case-editor");
+    const asks = fresh.querySelector("#editor-asks");
+    asks?.remove();
+    const notices = fresh.querySelector("#editor-notices");
+    if (action.quiet && !notices.children.length) notices.replaceWith(this.querySelector("#editor-notices").cloneNode(true));
+
+    const revision = this.revision;
+    merge(this, fresh, shown);
+    htmx.process(this);
+    this.#ask(asks, action);
+    if (document.activeElement.id === "composer") this.querySelector("#editor-end").scrollIntoView({ block: "nearest" });
+    this.#focus(this.dataset.focus);
+
+    const conflict = this.querySelector("#editor-conflict");
+    if (conflict && (!this.#conflicted || action.do === "freeze")) conflict.scrollIntoView({ block: "nearest" });
+    this.#conflicted = Boolean(conflict);
+    if (this.revision !== revision) {
+      this.dispatchEvent(new CustomEvent("editor:saved", { bubbles: true, detail: { revision: this.revision } }));
+    }
+  }
+
+  #ask(asks, action) {
+    const dialog = this.querySelector("#editor-dialog");
+    if (asks) {
+      dialog.replaceChildren(document.importNode(asks.content, true));
+      if (!dialog.open) dialog.showModal();
+      dialog.querySelector("[aria-invalid=true]")?.focus();
+    } else if (action.answers) {
+      dialog.close();
+    }
+  }
+
+  #onInput(box) {
+    if (!box.matches("[data-typed], [data-box]")) return;
+    fit(box);
+    this.changed();
+    if (!box.matches("[data-typed]")) return;
+    // Someone who never pauses is saved all the same.
+    this.#pause ??= setTimeout(() => {
+      this.#pause = null;
+      if (this.isConnected && this.#typed().length) this.act({ do: "save" });
+    }, PAUSE_MS);
+  }
+
+  #typed() {
+    const changed = [...this.querySelectorAll("[data-typed]")].filter((box) => box.value !== box.defaultValue);
+    return changed.map((box) => [box.id, box.value]);
+  }
+
+  #pending() {
+    return [this.outbox.sending?.action, ...this.outbox.actions].filter(Boolean);
+  }
+
+  #takeMentions() {
+    for (const box of this.querySelectorAll("[data-box=mention]")) take(this, box);
+  }
+
+  #focus(id) {
+    if (id) document.getElementById(id)?.focus();
+  }
+
+  get #storageKey() {
+    return `convlab:${this.dataset.owner}:${this.dataset.url}`;
+  }
+
+  #remember() {
+    const boxes = boxesOf(this).filter((box) => box.value !== box.defaultValue);
+    const texts = Object.fromEntries(boxes.map((box) => [box.id, box.value]));
+    const request = this.unsaved ? (this.outbox.sending ?? this.request({ do: "save" })) : null;
+    try {
+      if (request || texts.composer) {
+        localStorage.setItem(this.#storageKey, JSON.stringify({ request, actions: this.outbox.actions, texts }));
+      } else {
+        localStorage.removeItem(this.#storageKey);
+      }
+    } catch {
+      // Storage is full or forbidden. The page still has the text, and warns before it is left.
+    }
+  }
+
+  // What an earlier page could not save is sent now. If the draft has moved on since, that is a conflict.
+  async #recover() {
+    let kept;
+    try {
+      kept = JSON.parse(localStorage.getItem(this.#storageKey));
+    } catch {
+      return;
+    }
+    if (!kept) return;
+    if (kept.request) {
+      this.recovering = this.inert = true;
+      const shown = Object.fromEntries(boxesOf(this).map((box) => [box.id, box.value]));
+      await this.outbox.resend({ ...kept.request, shown });
+      this.recovering = this.inert = false;
+    }
+    for (const [id, text] of Object.entries(kept.texts)) {
+      const box = document.getElementById(id);
+      if (box) box.value = text;
+    }
+    kept.actions.forEach((action) => this.act(action));
+    if (this.#typed().length) this.act({ do: "save" });
+    this.changed();
+  }
+}
+
+customElements.define("case-editor", CaseEditor);
+
+addEventListener("beforeunload", (event) => {
+  const editor = document.querySelector("case-editor[data-url]");
+  if (editor?.unsaved) event.preventDefault();
+});
+
+// A link that is followed right after typing waits the moment that saving takes.
+document.addEventListener("click", async (event) => {
+  const editor = document.querySelector("case-editor[data-url]");
+  const link = event.target.closest("a[href]:not([target], [hx-get], [href^='#'])");
+  if (!link || !editor?.unsaved || editor.outbox.stalled || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  await editor.settled({ mentions: false });
+  location.assign(link.href);
+});

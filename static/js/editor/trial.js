@@ -1,0 +1,39 @@
+// The editor's side of the trial bar, which the runs' side renders: replies come in, requests for them go out.
+
+export class Trial {
+  heard = "";
+  #wanted = false;
+
+  constructor(editor, onNews) {
+    this.editor = editor;
+    editor.addEventListener("htmx:afterSettle", () => {
+      const heard = editor.querySelector("[data-heard]")?.dataset.heard ?? "";
+      if (heard !== this.heard) {
+        this.heard = heard;
+        onNews();
+      }
+      this.#askIfIdle();
+    });
+  }
+
+  // A message that is sent while the assistant still answers the last one waits for that answer.
+  ask() {
+    this.#wanted = true;
+    this.#askIfIdle();
+  }
+
+  suggest(button) {
+    const turn = button.closest("[data-at]");
+    const reply = turn.querySelector(`#${turn.id}-reply [data-selectable]`)?.textContent ?? "";
+    const values = { place: button.dataset.place, reply };
+    htmx.ajax("POST", button.dataset.suggest, { source: button, target: `#${turn.id}-suggested`, values });
+  }
+
+  #askIfIdle() {
+    const button = this.editor.querySelector("[data-chat]");
+    if (this.#wanted && button && !JSON.parse(this.heard).waiting && !button.form.matches(".htmx-request")) {
+      this.#wanted = false;
+      button.form.requestSubmit(button);
+    }
+  }
+}
