@@ -47,7 +47,7 @@ class Panel:
 
 
 def panel(request: Request, case: Case, *, embedded: bool = False) -> Panel:
-    """The editor for a saved draft. An `embedded` one leaves the heading and freezing to the page around it."""
+    """The editor for a saved draft. An `embedded` one leaves freezing to the page around it."""
     sitting = Sitting.open(request.user, case, embedded=embedded)
     turns = sitting.desk.turns
     if embedded and turns:

@@ -24,7 +24,7 @@ def try_draft(case: Case, target: Target, by: User) -> Run:
 
 
 def chat_on(case: Case, target: Target, by: User, earlier: Conversation | None) -> Run:
-    """Get the replies that are missing. Those that this assistant gave to the same turns are not asked again."""
+    """Get the replies that are missing. What this assistant said to the same turns stands."""
     draft = case.draft_value()
     plain = draft.model_copy(update={"turns": _plain(draft.turns), "always": _rules(draft.always)})
     value = _playable(case, plain)
