@@ -95,7 +95,10 @@ def recognise(suite: Suite, arrivals: Sequence[Arrival]) -> None:
 
 @transaction.atomic
 def store(
-    suite: Suite, arrivals: Sequence[Arrival], by: User | None, step: Callable[[int], None] = int
+    suite: Suite,
+    arrivals: Sequence[Arrival],
+    by: User | None,
+    step: Callable[[int], None] = lambda count: None,
 ) -> None:
     """Queue those that are new. `step` is told how many more are done."""
     Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)  # The same one may be posted twice at once.

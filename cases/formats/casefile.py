@@ -139,7 +139,8 @@ def _shaped(data: Any, model: type[Value], path: tuple[str | int, ...]) -> Any:
     """The data in the model's shape: a single value becomes a list, and a key left empty is as if absent."""
     if not isinstance(data, dict):
         return data
-    fields, shaped = _fields(model), {}
+    fields = _fields(model)
+    shaped: dict[str, Any] = {}
     for key, value in data.items():
         if key not in fields:
             cause = _("The key “%(key)s” is unknown.") % {"key": short(key)}

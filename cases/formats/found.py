@@ -14,6 +14,8 @@ from cases.script import Case, CaseFile, Scenario
 from cases.terms import Term
 from cases.transcript import Transcript
 
+_TYPOGRAPHY = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")  # What a word processor changes unasked.
+
 
 @dataclass(frozen=True)
 class Upload:
@@ -65,7 +67,7 @@ class Found:
 
 def id_from(text: str) -> str:
     """An id that stays the same when rows are reordered or an expectation changes."""
-    plain = " ".join(unicodedata.normalize("NFC", text).casefold().split())
+    plain = " ".join(unicodedata.normalize("NFC", text).casefold().translate(_TYPOGRAPHY).split())
     start = "-".join(re.findall(r"[^\W_]+", plain[:200])[:6])[:48].rstrip("-")
     return f"{start}-{hashlib.sha256(plain.encode(errors='replace')).hexdigest()[:6]}".lstrip("-")
 

@@ -53,7 +53,11 @@ class Converter:
                 (str(it) for key, it in metadata.items() if key.lower() == "conversationid" and it), ""
             )
             title = test.get("description") or ""
-            case = {"id": thread or id_from(turn["user"] or str(title)), "title": title, "turns": []}
+            case: dict[str, Any] = {
+                "id": thread or id_from(turn["user"] or str(title)),
+                "title": title,
+                "turns": [],
+            }
             cases.setdefault(thread or index, (place, case))[1]["turns"].append(turn)
         for place, case in cases.values():
             with reading(place):
@@ -112,7 +116,7 @@ class Converter:
     def _checks(
         self, assertion: dict[str, Any], variables: dict[str, Any], transformed: bool, place: str
     ) -> Iterator[dict[str, Any]]:
-        kind = str(assertion.get("type") or next(iter(assertion), ""))
+        kind = str(assertion.get("type") or next(iter(assertion), "")).strip().lower()
         if kind == "assert-set" and "threshold" not in assertion:
             for inner in as_list(assertion.get("assert")):
                 yield from self._checks(_mapping(inner), variables, transformed, place)

@@ -46,7 +46,7 @@ def split(cell: str) -> list[str]:
 
 
 def join(values: list[str] | tuple[str, ...]) -> str:
-    return " | ".join(value.replace("|", "\\|") for value in values)
+    return " | ".join(value.strip().replace("|", "\\|") for value in values)
 
 
 def known_headings(cells: list[str], options: Options) -> int:
@@ -88,8 +88,8 @@ class Table:
             self.check_row(number, cells)
             record = Record(self.grid.place(number))
             for column in columns:
-                if cause := self.grid.broken.get((number, column.index)):
-                    raise FormatError(cause, place=record.place)
+                if why := self.grid.broken.get((number, column.index)):
+                    raise FormatError(why, place=record.place)
                 if column.index < len(cells) and cells[column.index]:
                     record.cells.setdefault(column.role, []).append(cells[column.index])
                     if (number, column.index) in self.grid.merged:

@@ -9,7 +9,7 @@ from cases import script
 from cases.drafts import labelled, put_draft
 from cases.formats.errors import FormatError
 from cases.formats.found import Found
-from cases.formats.sheet_export import same_in_a_sheet
+from cases.formats.sheet_export import left_out, same_in_a_sheet
 from cases.freezing import CannotFreeze, in_suite, next_version
 from cases.i18n import gettext as _
 from cases.models import Case, Scenario, Suite, Version
@@ -148,6 +148,9 @@ def _merged(row: Case, value: script.Case, found: Found, plan: Plan, by: User | 
     else:
         item.change = Change.CHANGED
         item.remark = _("It replaces a draft that was never frozen.") if edited else ""
+        if found.from_sheet and (lost := left_out(script.CaseFile(convlab=1, cases=(draft,)), workbook=True)):
+            loss = _("The new draft lacks what the sheet could not hold.")
+            item.remark = " ".join(filter(None, [item.remark, loss, *(note.text for note in lost[:3])]))
         put_draft(row, item.value, by)
         row.revision += 1
     if row.archived_at:

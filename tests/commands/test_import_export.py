@@ -89,6 +89,13 @@ def test_an_exported_sheet_changes_nothing_though_it_holds_less(convlab):
     assert "Nothing changed" in convlab("import b.csv --freeze", b_csv=convlab("export --format csv"))
 
 
+def test_an_edited_sheet_says_which_checks_the_case_loses(convlab):
+    convlab("import a.yaml --freeze", a_yaml=SUITE)
+    out = convlab("import b.csv --dry-run", b_csv=convlab("export --format csv").replace("Which", "What"))
+    assert "b: The new draft lacks what the sheet could not hold." in out
+    assert "50 words" in out
+
+
 def test_a_changed_case_becomes_a_draft_beside_its_frozen_version(convlab):
     convlab("import a.yaml --freeze", a_yaml=SUITE)
     changed = SUITE.replace("Hallo", "Moin")

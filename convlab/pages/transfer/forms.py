@@ -30,7 +30,7 @@ class UploadForm(forms.Form):
     pasted = forms.CharField(
         label=_("Or paste"), required=False, strip=False, widget=forms.Textarea({"rows": 6})
     )
-    suite = forms.ModelChoiceField(
+    suite = forms.ModelChoiceField[Suite](
         None, label=_("Into the suite"), required=False, empty_label=_("A new suite")
     )
     name = forms.CharField(label=_("Name of the new suite"), required=False, max_length=MAX_ID)

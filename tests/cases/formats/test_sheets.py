@@ -165,7 +165,8 @@ def test_an_exported_sheet_comes_back_unchanged(name, write):
 
 
 def test_an_exported_workbook_says_what_it_could_not_hold():
-    file = suite({"user": "Hi", "stands_alone": True, "expect": [{"max_words": 5}]}, language="de")
+    checks = [{"max_words": 5}, {"judge": "Is polite. "}, {"judge": "Is short."}]
+    file = suite({"user": "Hi", "stands_alone": True, "expect": checks}, language="de")
     data, notes = sheet_export.to_xlsx(file)
     assert [note.place for note in notes] == ["suite", "-a, turn 1", "-a, turn 1"]
     assert all(word in note.text for word, note in zip(["language", "stands_alone", "5"], notes, strict=True))
