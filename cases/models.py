@@ -150,7 +150,7 @@ class Version(models.Model):
     def __str__(self) -> str:
         return f"{self.case} v{self.number}"
 
-    def save(self, **kwargs: Any) -> None:  # type: ignore[override]
+    def save(self, **kwargs: Any) -> None:
         if not self._state.adding:
             raise TypeError("A frozen version never changes.")
         super().save(**kwargs)

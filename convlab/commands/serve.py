@@ -6,10 +6,10 @@ import sys
 from contextlib import ExitStack
 from typing import Any
 
-import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
+from waitress.server import create_server
 
 from convlab.commands import UsageError
 from convlab.startup import start_django
@@ -53,7 +53,7 @@ def _listen(host: str, port: int) -> Any:
     if host not in _EVERY_ADDRESS:
         settings.ALLOWED_HOSTS.append(_in_url(host))
     try:
-        return waitress.create_server(
+        return create_server(
             get_wsgi_application(),
             host=host,
             port=port,

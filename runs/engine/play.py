@@ -29,7 +29,9 @@ class User(Protocol):
     """A script or a simulator. It goes by the history alone, so that any worker can resume it."""
 
     vocabulary: Vocabulary
-    always: Sequence[Check]
+
+    @property
+    def always(self) -> Sequence[Check]: ...
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending: ...
 
@@ -63,7 +65,7 @@ async def play(
         try:
             reply = await session.send(turns, cue.turn.user, cue.turn.tool_results)
         except TargetError as error:
-            turn = turn.model_copy(update={"error": error.reason})
+            turn = turn.model_copy(update={"error": error.reason, "overhead": cue.usage + error.usage})
             if error.down and on_down:
                 on_down(error)
         else:

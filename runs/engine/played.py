@@ -33,7 +33,7 @@ class PlayedTurn(Exchange):
     error: Reason | None = None
     results: tuple[Result, ...] = ()
     goal: tuple[Result, ...] = ()  # How near a scenario's goal is; no part of the verdict.
-    overhead: Usage = Usage()  # What the judge and the simulated user spent on this turn.
+    overhead: Usage = Usage()  # What the judge, the simulated user and an unusable reply cost.
 
     @property
     def verdict(self) -> Verdict | None:

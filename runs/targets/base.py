@@ -22,6 +22,7 @@ class TargetError(Exception):
         super().__init__(reason.code)
         self.reason = reason
         self.down = down  # No other conversation will fare better: a bad key, a spent quota, nobody there.
+        self.usage = Usage()  # An unusable reply is paid for all the same.
 
     def __str__(self) -> str:
         return str(self.reason)

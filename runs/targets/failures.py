@@ -1,13 +1,15 @@
 """What a failed request means: whether to ask again, and whether the target is down."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from typing import Any
 
 from cases.reasons import Reason
+from cases.transcript import Usage
 from runs.targets import reasons
 from runs.targets.base import TargetError
 from runs.targets.data import loads
@@ -56,6 +58,16 @@ class Failure(TargetError):
         self.delivered = delivered  # False only where the server surely never saw the request.
         self.wait = wait
         self.answer = answer
+
+
+@contextmanager
+def paid(usage: Usage) -> Iterator[None]:
+    """A failure inside this block has cost this much more, which counts towards a run's cap."""
+    try:
+        yield
+    except Failure as failure:
+        failure.usage += usage
+        raise
 
 
 def refusal(answer: Answer, hider: Hider) -> Failure:

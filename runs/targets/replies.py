@@ -6,7 +6,7 @@ from typing import Any
 from cases.transcript import Reply, ToolCall
 from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
-from runs.targets.failures import Failure, complaint
+from runs.targets.failures import Failure, complaint, paid
 from runs.targets.hiding import Hider
 from runs.targets.outgoing import LARGEST_ANSWER
 
@@ -87,4 +87,5 @@ def usable(reply: Reply) -> Reply:
         raise Failure(reasons.too_large(megabytes=LARGEST_ANSWER // 1_000_000))
     if reply.tool_calls or any(char.isprintable() and not char.isspace() for char in reply.text):
         return reply
-    raise Failure(reasons.only_thinking() if reply.thinking else reasons.empty())
+    with paid(reply.usage):
+        raise Failure(reasons.only_thinking() if reply.thinking else reasons.empty())

@@ -49,7 +49,7 @@ class Stage:
     def __init__(self, run: Run, keys: Keys, database: Database) -> None:
         self._run = run
         self._database = database
-        self._breaker = Breaker()
+        self._breaker, self._simulator_breaker = Breaker(), Breaker()
         judge_key = run.judge and secrets_of(run.judge, keys.judge)
         simulator_key = run.simulator and secrets_of(run.simulator, keys.simulator)
         self._client = open_client(
@@ -73,8 +73,11 @@ class Stage:
 
     @property
     def down(self) -> Reason | None:
-        cause = self._breaker.reason
-        return cause and reasons.TARGET_DOWN(target=self._run.assistant.name, cause=str(cause))
+        run = self._run
+        for target, breaker in ((run.assistant, self._breaker), (run.simulator, self._simulator_breaker)):
+            if breaker.reason:
+                return reasons.TARGET_DOWN(target=str(target), cause=str(breaker.reason))
+        return None
 
     async def play(
         self, row: Conversation, history: Sequence[PlayedTurn], on_turn: OnTurn
@@ -83,10 +86,10 @@ class Stage:
         _memory.set(StoredVerdicts(self._database, row.pk))
         if self._simulator and row.source == Conversation.Source.SIMULATED:
             scenario, seed = Scenario.model_validate(row.script), row.seed or 0
-            user = SimulatedUser(scenario, self._simulator, seed=seed)
+            user = SimulatedUser(scenario, self._simulator, seed=seed, breaker=self._simulator_breaker)
             played = await self._play(user, history, on_turn)
             found = triage(scenario, played, seed=seed, sample=self._run.sample_rate)
-            fields = {
+            fields: dict[str, Any] = {
                 "simulator_prompt": user.prompt,
                 "goal_results": [result.dump() for result in found.results],
                 "review_reason": str(found.review_reason),

@@ -15,7 +15,7 @@ from runs.targets.registry import parse_settings
 from runs.worker.here import play_here
 from runs.worker.stage import Keys
 from tests.support import making
-from tests.support.chat import said
+from tests.support.chat import completion, said
 from tests.support.services import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -113,6 +113,16 @@ def test_a_cap_ends_the_run_as_incomplete(suite, chat_server, cap):
     making.play_waiting(run)
     assert (run.verdict, len(server.requests)) == ("incomplete", 2)
     assert "cap" in str(run.stop_reason)
+
+
+@pytest.mark.parametrize("answer", [completion("S-1", "length"), completion("")], ids=["cut off", "empty"])
+def test_unusable_replies_count_towards_the_cap(suite, chat_server, answer):
+    server = chat_server(lambda body: answer)
+    for number in range(6):
+        making.case(suite, f"q{number}", asks("Hello"))
+    run = making.gate(suite, making.target(server.url, concurrency=1), token_cap=30)
+    making.play_waiting(run)
+    assert (run.tokens_in, run.tokens_out, len(server.requests)) == (20, 10, 2)
 
 
 def test_a_bad_key_ends_the_run_early_with_one_message(suite, chat_server):

@@ -10,7 +10,7 @@ from cases.transcript import Exchange, Reply, ToolCall, Usage
 from runs.targets import reasons
 from runs.targets.base import Pace, Secrets
 from runs.targets.data import cleaned, dumps
-from runs.targets.failures import Failure
+from runs.targets.failures import Failure, paid
 from runs.targets.openai.completion import Completion, read_completion
 from runs.targets.openai.params import Changes, changed, next_change
 from runs.targets.openai.sdk import Completions
@@ -46,11 +46,14 @@ class OpenAIClient:
         rounds: list[Success[Completion]] = []
         calls: list[ToolCall] = []
         steps: list[dict[str, Any]] = []
+        spent = Usage()
         for _ in range(TOOL_ROUNDS):
-            rounds.append(await self._ask({"messages": messages + steps, **tools}, self._settings.params))
+            with paid(spent):
+                rounds.append(await self._ask({"messages": messages + steps, **tools}, self._settings.params))
             completion = rounds[-1].value
+            spent += completion.usage
             if not completion.tool_calls:
-                usable(Reply(text=completion.text, thinking=completion.thinking))
+                usable(Reply(text=completion.text, thinking=completion.thinking, usage=spent))
                 steps += [{"role": "assistant", "content": completion.text}] if steps else []
                 return self._reply(rounds, calls, steps)
             answered = [_answered(call, tool_results) for call in completion.tool_calls]
@@ -58,7 +61,8 @@ class OpenAIClient:
             steps += _tool_messages(completion, answered)
             if any(call.result is None for call in answered):
                 return self._reply(rounds, calls, steps)
-        raise Failure(reasons.tool_loop(rounds=TOOL_ROUNDS))
+        with paid(spent):
+            raise Failure(reasons.tool_loop(rounds=TOOL_ROUNDS))
 
     async def complete(
         self,
@@ -104,7 +108,9 @@ class OpenAIClient:
                 return replace(success, notes=success.notes + notes)
 
     async def _once(self, body: Mapping[str, Any]) -> Completion:
-        return read_completion(await self._completions.create(body), self._outgoing.hider)
+        return read_completion(
+            await self._completions.create(body), self._outgoing.hider, self._settings.usage
+        )
 
     def _reply(
         self, rounds: Sequence[Success[Completion]], calls: Sequence[ToolCall] = (), steps: Sequence[Any] = ()
@@ -116,7 +122,7 @@ class OpenAIClient:
             thinking="\n\n".join(it.value.thinking for it in rounds if it.value.thinking),
             tool_calls=tuple(calls),
             seconds=sum(it.seconds for it in rounds),
-            usage=sum((self._settings.usage(*it.value.tokens) for it in rounds), Usage()),
+            usage=sum((it.value.usage for it in rounds), Usage()),
             notes=tuple(note for at, note in enumerate(notes) if note not in notes[:at]),
             steps=tuple(steps),
         )

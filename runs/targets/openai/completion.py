@@ -1,14 +1,15 @@
 """Reading one chat completion, whole or streamed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from cases.thinking import split_thinking
-from cases.transcript import ToolCall
+from cases.transcript import ToolCall, Usage
 from runs.targets import reasons
 from runs.targets.data import cleaned
 from runs.targets.events import DONE, EventReader, is_stream
-from runs.targets.failures import Failure
+from runs.targets.failures import Failure, paid
 from runs.targets.hiding import Hider
 from runs.targets.replies import read_json, reported_error, require_finished, text_of, thinking_of, tool_call
 
@@ -19,24 +20,26 @@ class Completion:
     thinking: str
     tool_calls: tuple[ToolCall, ...]
     message: dict[str, Any]
-    tokens: tuple[object, object]
+    usage: Usage
 
 
-def read_completion(answer: str, hider: Hider) -> Completion:
+def read_completion(answer: str, hider: Hider, price: Callable[[object, object], Usage]) -> Completion:
     data = _joined(answer, hider) if is_stream(answer) else read_json(answer, hider)
     choice = _choice(data, hider)
     if not isinstance(message := choice.get("message"), dict):
         raise Failure(reasons.not_a_completion(detail=hider.excerpt(answer)))
-    require_finished(choice)
+    tokens = _object(data.get("usage"))
+    usage = price(tokens.get("prompt_tokens"), tokens.get("completion_tokens"))
+    with paid(usage):
+        require_finished(choice)
     content = message.get("content")
     thinking, text = split_thinking(text_of(content) or text_of(message.get("refusal")))
-    usage = _object(data.get("usage"))
     return Completion(
         text=text,
         thinking="\n\n".join(filter(None, (_reasoning(message), thinking_of(content), thinking))),
         tool_calls=tuple(tool_call(call, hider) for call in _list(message.get("tool_calls"))),
         message=message,
-        tokens=(usage.get("prompt_tokens"), usage.get("completion_tokens")),
+        usage=usage,
     )
 
 
