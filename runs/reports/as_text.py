@@ -1,5 +1,6 @@
 """The report as a summary for a terminal or a CI log."""
 
+import os
 from collections import defaultdict
 from itertools import islice
 
@@ -12,7 +13,7 @@ from cases.values import Verdict
 from convlab.terminal import harmless
 from runs.reports import words
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, Standing
+from runs.reports.values import CaseReport, Standing, TurnReport
 
 _COLOURS = {
     "pass": "green",
@@ -29,9 +30,16 @@ _NAMED = 5  # Cases that are named under one error.
 _QUOTED = 300
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        # rich would exit with 1, and so turn `convlab gate | head` into a failure.
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 def print_summary(report: Report) -> None:
     """The verdict comes last, where the eye lands."""
-    console = Console(highlight=False, soft_wrap=True)
+    console = _Console(highlight=False, soft_wrap=True)
     counts = report.counts()
     for standing in reversed(Standing):
         if counts[standing] and standing != Standing.PASS:
@@ -90,15 +98,22 @@ def _detailed(case: CaseReport) -> list[Text]:
     asides = (words.known(case) if case.known_failure else "", words.how_often(case))
     lines += [_line(it, indent=4) for it in asides if it]
     if (shown := words.telling(case)) and (turn := shown.failure):
-        reply = turn.reply or ", ".join(f"calls {call.name}" for call in turn.tool_calls)
-        lines.append(_line(f"Turn {turn.number}: {_clipped(turn.user)}", indent=4))
-        lines.append(_line(f"Reply: {_clipped(reply)}", "dim", indent=4))
-        lines += [
-            _line(f"x {it.reason}", "red", indent=4) for it in turn.checks if it.verdict == Verdict.FAIL
-        ]
+        if case.known_failure:  # It is shown on every run, so it must not crowd out what is new.
+            lines.append(_line(words.trouble(shown), "dim", indent=4))
+        else:
+            lines += _failure(turn)
         if shown.diagnosis:
             lines.append(_line(words.cause(shown.diagnosis), "cyan", indent=4))
     return lines
+
+
+def _failure(turn: TurnReport) -> list[Text]:
+    reply = turn.reply or ", ".join(f"calls {call.name}" for call in turn.tool_calls)
+    return [
+        _line(f"Turn {turn.number}: {_clipped(turn.user)}", indent=4),
+        _line(f"Reply: {_clipped(reply)}", "dim", indent=4),
+        *(_line(f"x {it.reason}", "red", indent=4) for it in turn.checks if it.verdict == Verdict.FAIL),
+    ]
 
 
 def _errors(report: Report) -> list[Text]:

@@ -63,7 +63,10 @@ def _wait(server: Server, run: State, interruption: Interruption, *, diagnosing:
     pause, warned = 0.1, False
     with progress("Diagnosing" if diagnosing else "Playing") as show:
         while not run["finished"]:
-            show(run["done"], 0, 0) if diagnosing else show(run["done"], run["not_passed"], run["total"])
+            if diagnosing:
+                show(run["done"], 0, 0)
+            else:
+                show(run["done"], run["not_passed"], run["total"])
             if run["unattended"] and not warned:
                 warned = True
                 say("No worker is alive on the server. The run waits for one.")

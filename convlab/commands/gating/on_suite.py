@@ -2,12 +2,6 @@
 
 import argparse
 
-from runs.diagnosis.services import diagnose_run
-from runs.models import Run, TargetSnapshot
-from runs.starting import CannotStart, new_run, start_gate
-from runs.worker.here import play_here
-from runs.worker.stage import Keys
-
 from cases.values import Verdict
 from convlab.commands import UsageError
 from convlab.commands.gating import collector, options
@@ -15,11 +9,19 @@ from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
 from convlab.commands.gating.trouble import say
 from convlab.commands.target_options import assistant_from, model_from, overridden
+from runs import reasons
 from runs.by_name import selected_keys, suite_named, target_named
+from runs.diagnosis.plans import for_run
+from runs.diagnosis.services import diagnose_run
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.finishing import stop_run
+from runs.models import Run, TargetSnapshot
 from runs.reports.report import Report
 from runs.reports.stored import report_of
+from runs.starting import CannotStart, new_run, start_gate
 from runs.targets.base import Secrets
+from runs.worker.here import play_here
+from runs.worker.stage import Keys
 
 
 def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
@@ -32,8 +34,9 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     _play(run, keys, concurrency, interruption)
     if args.diagnose and not (interruption.happened or run.stopped):
         cap = args.diagnose_cap or DEFAULT_CAP
+        calls = min(for_run(run).greatest_cost, cap)
         if trial := diagnose_run(run, None, cap, here=True):
-            say(f"Diagnosing with at most {cap} calls.")
+            say(f"Diagnosing with at most {calls} calls.")
             _play(trial, keys, concurrency, interruption)
     return report_of(run)
 
@@ -71,7 +74,12 @@ def _play(run: Run, keys: Keys, concurrency: int, interruption: Interruption) ->
     with progress("Playing" if is_gate else "Diagnosing") as show:
 
         def on_progress(run: Run) -> None:
-            show(run.done, not_passed.count(), run.total) if is_gate else show(run.done, 0, 0)
+            if interruption.happened:  # It came just before `play_here` began to listen.
+                stop_run(run.pk, reasons.CANCELLED())
+            if is_gate:
+                show(run.done, not_passed.count(), run.total)
+            else:
+                show(run.done, 0, 0)
 
         if not play_here(run, keys, concurrency=concurrency, on_progress=on_progress):
             interruption.happened = True
