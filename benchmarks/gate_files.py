@@ -6,24 +6,15 @@ python -m benchmarks.gate_files [--rounds N] [--skip-large]
 import argparse
 import os
 import statistics
-import subprocess
-import sys
-import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
 
 from benchmarks import mock, workload
+from benchmarks.process import Cost, run
 
 # Times the usual suite, conversations at once, and the greatest ratio aimed at.
 _ROWS = [(1, 32, 1.6), (10, 128, 1.4)]
 _LARGE = (100, 128, 1.4)
-
-
-class _Cost(NamedTuple):
-    wall: float
-    cpu: float
-    megabytes: float
 
 
 def main() -> None:
@@ -47,12 +38,12 @@ def main() -> None:
 def _compare(url: str, folder: Path, times: int, concurrency: int, aim: float, *, rounds: int) -> str:
     file = folder / "cases.yaml"
     # In a process of its own, since a child's peak memory starts at its parent's.
-    _run("benchmarks.workload", times, file)
+    run("benchmarks.workload", times, file)
     target = ("--base-url", url, "--model", mock.MODEL, "--concurrency", concurrency)
     bare, gate = [], []
     for _ in range(rounds):  # In turns, so that both meet the same load.
-        bare.append(_run("benchmarks.bare", url, times, concurrency))
-        gate.append(_run("convlab", "gate", file, *target, "--json", folder / "report.json"))
+        bare.append(run("benchmarks.bare", url, times, concurrency))
+        gate.append(run("convlab", "gate", file, *target, "--json", folder / "report.json"))
     limit, cost = _median(bare), _median(gate)
     turns = workload.TURNS * times
     return (
@@ -62,21 +53,8 @@ def _compare(url: str, folder: Path, times: int, concurrency: int, aim: float, *
     )
 
 
-def _run(module: str, *arguments: object) -> _Cost:
-    """It must exit with 0, which for the gate means that every check ran and passed."""
-    command = [sys.executable, "-m", module, *map(str, arguments)]
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=Path(__file__).parents[1]) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    wall = time.perf_counter() - started
-    if status:
-        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
-    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    return _Cost(wall, usage.ru_utime + usage.ru_stime, megabytes)
-
-
-def _median(costs: list[_Cost]) -> _Cost:
-    return _Cost(*map(statistics.median, zip(*costs, strict=True)))
+def _median(costs: list[Cost]) -> Cost:
+    return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
 if __name__ == "__main__":

@@ -6,17 +6,19 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
 from convlab.accounts.tokens import TokenAuth
+from review.posting import router as transcripts
 from runs.api import router as runs
 
 api = NinjaAPI(
     title="convlab",
     version="1",
-    description="Start gates, follow them and fetch their reports. Tokens are made under Settings.",
+    description="Start gates, fetch their reports, and post real conversations. Tokens are made under Settings.",
     urls_namespace="api",
     docs_url=None,  # Swagger UI needs inline styles, which the content security policy forbids.
     auth=TokenAuth(),
 )
 api.add_router("", runs)
+api.add_router("", transcripts)
 
 
 @api.exception_handler(AuthenticationError)

@@ -273,6 +273,6 @@ def test_an_interrupted_gate_exits_3_and_reports_what_finished(chat_server, tmp_
 def test_a_log_that_is_closed_or_not_utf_8_does_not_change_the_verdict(gate, chat_server, monkeypatch):
     reading, writing = os.pipe()
     os.close(reading)
-    with open(writing, "w", encoding="ascii") as log, monkeypatch.context() as patch:
+    with os.fdopen(writing, "w", encoding="ascii") as log, monkeypatch.context() as patch:
         patch.setattr(sys, "stdout", log)
         assert gate(chat_server(right_unless_asked), [case("a")], suite="Ersatzteile für Pumpen").code == 0

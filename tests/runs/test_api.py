@@ -120,7 +120,7 @@ def test_no_operation_takes_a_session_or_nobody(client, sign_in):
         (method, path.replace("{id}", "1")) for path, it in schema["paths"].items() for method in it
     ]
     sign_in("admin")
-    assert ("post", "/api/v1/runs") in operations
+    assert {("post", "/api/v1/runs"), ("post", "/api/v1/transcripts")} <= set(operations)
     assert {it.generic(*operation).status_code for operation in operations for it in (client, Client())} == {
         401
     }
