@@ -15,7 +15,7 @@ class Cost(NamedTuple):
 
 
 def run(module: str, *arguments: object) -> Cost:
-    """Run `python -m module`. It must exit with 0, which for the gate means that every check ran and passed."""
+    """`python -m module` must exit with 0, which for the gate means that every check ran and passed."""
     command = [sys.executable, "-m", module, *map(str, arguments)]
     started = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=Path(__file__).parents[1]) as process:

@@ -12,7 +12,7 @@ from runs.api import router as runs
 api = NinjaAPI(
     title="convlab",
     version="1",
-    description="Start gates, fetch their reports, and post real conversations. Tokens are made under Settings.",
+    description="Start gates, fetch their reports, and post real conversations.",
     urls_namespace="api",
     docs_url=None,  # Swagger UI needs inline styles, which the content security policy forbids.
     auth=TokenAuth(),

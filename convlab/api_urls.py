@@ -9,6 +9,7 @@ from runs.reports.views import download
 
 _operations, _app, _namespace = api.urls
 for _operation in _operations:
+    assert _operation.callback
     login_not_required(_operation.callback)  # They ask for a token instead.
 
 urlpatterns = [

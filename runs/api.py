@@ -1,7 +1,7 @@
 """The API's runs: start a gate, follow it, cancel it, and fetch its report."""
 
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal, cast
 
 from django.http import FileResponse
 from django.utils.translation import gettext as _
@@ -164,7 +164,7 @@ def _state(request: Request, run: Run) -> RunState:
         label=run.label,
         finished=run.finished_at is not None,
         # A trial's verdict is about experiments, and must not be taken for a gate's.
-        verdict=(run.verdict or None) if run.kind == Run.Kind.GATE else None,
+        verdict=cast(Any, run.verdict or None) if run.kind == Run.Kind.GATE else None,
         partial=run.partial,
         total=run.total,
         done=run.done,

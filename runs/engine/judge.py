@@ -111,7 +111,7 @@ class ModelJudge:
         except TargetError as error:
             if self._breaker and error.down:
                 self._breaker.down(error)
-            return _not_asked(error.reason), Usage()
+            return _not_asked(error.reason), error.usage
         if self._breaker:
             self._breaker.replied()
         return read_answer(answer.text, conversation), answer.usage

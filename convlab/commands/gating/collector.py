@@ -1,6 +1,6 @@
 """Keeping the garbage collector away from modules and cases, which live until the command ends.
 
-Walking them slows the start by a third, and would make each turn dearer the larger the suite is.
+Walking them slows the start, and would make each turn dearer the larger the suite is.
 """
 
 import gc

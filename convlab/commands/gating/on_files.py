@@ -17,7 +17,7 @@ from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
 from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.play import Judge
-from runs.engine.player import Player, interrupted
+from runs.engine.unstored import UnstoredRun, interrupted
 from runs.reports.report import Report
 from runs.reports.values import About
 from runs.targets.base import Model
@@ -74,13 +74,13 @@ async def _play(
         collector.resume()
 
         caps = Caps(tokens=args.token_cap, cost=args.cost_cap)
-        player = Player(client, concurrency=args.concurrency or assistant.concurrency, caps=caps)
+        run = UnstoredRun(client, concurrency=args.concurrency or assistant.concurrency, caps=caps)
         loop = asyncio.get_running_loop()
-        interruption.defer(lambda: loop.call_soon_threadsafe(player.stop, interrupted()))
+        interruption.defer(lambda: loop.call_soon_threadsafe(run.stop, interrupted()))
         stack.callback(interruption.defer)
 
         started = time.monotonic()
-        playing = Playing(loaded.cases, player, judges, report, diagnose=args.diagnose)
+        playing = Playing(loaded.cases, run, judges, report, diagnose=args.diagnose)
         await playing.play_all()
         await playing.diagnose(args.diagnose_cap)
         report.amend(seconds=round(time.monotonic() - started, 3))

@@ -14,8 +14,8 @@ from convlab.commands.gating.trouble import say
 from runs.engine.diagnosis.subject import subject_of
 from runs.engine.play import Judge
 from runs.engine.played import Ended, Played
-from runs.engine.player import Player
 from runs.engine.scripted import wordings
+from runs.engine.unstored import UnstoredRun
 from runs.reports.build import case_report, conversation_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import ConversationReport
@@ -31,13 +31,13 @@ class Playing:
     def __init__(
         self,
         cases: Sequence[Case],
-        player: Player,
+        run: UnstoredRun,
         judges: Mapping[str, Judge],
         report: Report,
         *,
         diagnose: bool,
     ) -> None:
-        self._cases, self._player, self._judges, self._report = cases, player, judges, report
+        self._cases, self._run, self._judges, self._report = cases, run, judges, report
         self._wordings = [len(wordings(case)) for case in cases]
         self._repeats = report.about.repeats
         self._total = sum(self._wordings) * self._repeats
@@ -50,11 +50,11 @@ class Playing:
         jobs = self._jobs()
         with progress("Playing") as show:
             show(0, 0, self._total)
-            await asyncio.gather(*(self._work(jobs, show) for _ in range(self._player.concurrency)))
+            await asyncio.gather(*(self._work(jobs, show) for _ in range(self._run.concurrency)))
 
     async def diagnose(self, cap: int | None) -> None:
         """Comes after the gate, so that what it spends cannot change the verdict."""
-        if not self._subjects or self._player.stopped:
+        if not self._subjects or self._run.stopped:
             return
         from runs.engine.diagnosis import driver, rounds, why
 
@@ -78,7 +78,7 @@ class Playing:
 
     def _jobs(self) -> Iterator[_Job]:
         positions = list(range(len(self._cases)))
-        if self._player.concurrency > 1:
+        if self._run.concurrency > 1:
             # A long conversation that starts last would keep the run waiting with its other slots idle.
             positions.sort(key=lambda it: -len(self._cases[it].turns))
         for position in positions:
@@ -91,7 +91,7 @@ class Playing:
             show(self._done, self._not_passed, self._total)
 
     async def _play(self, case: Case, wording: int) -> Played:
-        return await self._player.play(case, wording, self._judges.get(case.id))
+        return await self._run.play(case, wording, self._judges.get(case.id))
 
     def _record(self, job: _Job, played: Played) -> None:
         case = self._cases[job.position]

@@ -3,7 +3,6 @@ import json
 
 import pytest
 from aiohttp import web
-from runs.targets.registry import open_model, parse_settings
 
 from cases.transcript import Exchange, Reply, ToolCall
 from runs.engine import judge as judge_module
@@ -11,7 +10,8 @@ from runs.engine.breaker import Breaker
 from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.judge_answer import read_answer
 from runs.targets.base import Secrets
-from tests.support.chat import said
+from runs.targets.registry import open_model, parse_settings
+from tests.support.chat import completion, said
 
 PASS = '{"evidence": "S-110", "reason": "It gives the number.", "pass": true}'
 
@@ -131,3 +131,9 @@ async def test_a_judge_that_is_plainly_down_is_left_alone(judged_by):
     outcomes = [(await judge.ask("A", conversation()))[0] for _ in range(6)]
     assert all(it.verdict == "error" and "401" in str(it.reason) for it in outcomes)
     assert len(server.requests) == 3
+
+
+async def test_an_answer_that_was_cut_off_is_an_error_that_was_paid_for(judged_by):
+    _, model = judged_by(lambda body: completion(PASS, finish_reason="length"))
+    outcome, usage = await ModelJudge(model, identity="j").ask("A", conversation())
+    assert (outcome.verdict, usage.tokens_in) == ("error", 10)

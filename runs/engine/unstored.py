@@ -14,10 +14,10 @@ from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.engine.scripted import ScriptedUser
 from runs.targets.base import Client
 
-interrupted = define("player.interrupted", gettext_noop("The run was interrupted."))
+interrupted = define("unstored.interrupted", gettext_noop("The run was interrupted."))
 
 
-class Player:
+class UnstoredRun:
     def __init__(self, client: Client, *, concurrency: int, caps: Caps) -> None:
         self.concurrency = concurrency
         self.stopped: Reason | None = None  # Set once no further turn may be sent.
@@ -66,12 +66,12 @@ class Player:
 
 
 class _StoppableUser(ScriptedUser):
-    def __init__(self, case: Case, wording: int, player: Player) -> None:
+    def __init__(self, case: Case, wording: int, run: UnstoredRun) -> None:
         super().__init__(case, wording)
-        self._player = player
+        self._run = run
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
         cue = await super().next_turn(history)
-        if self._player.stopped and isinstance(cue, Cue):
-            return Ending(ended=Ended.STOPPED, reason=self._player.stopped)
+        if self._run.stopped and isinstance(cue, Cue):
+            return Ending(ended=Ended.STOPPED, reason=self._run.stopped)
         return cue
