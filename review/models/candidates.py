@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cases.models import Archivable, Case
-from runs.models import Conversation
+from runs.models import Conversation, Run
 
 
 class Candidate(models.Model):
@@ -106,6 +106,7 @@ class Promotion(models.Model):
     case = models.OneToOneField(Case, models.PROTECT, related_name="promotion")
     turn = models.PositiveIntegerField()  # Its reply is what the checks must reject.
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    replay = models.ForeignKey(Run, models.SET_NULL, null=True, related_name="+")  # The latest.
     handed_to = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -25,6 +25,11 @@ class JudgedReply(models.Model):
     def __str__(self) -> str:
         return self.sentence
 
+    @property
+    def key(self) -> str:
+        """Names it within its conversation."""
+        return f"{self.turn}-{self.digest}"
+
 
 class Label(models.Model):
     """A person's answer."""

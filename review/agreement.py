@@ -1,0 +1,106 @@
+"""How far a judge agrees with people."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.db.models import Case, QuerySet, Sum, When
+
+from cases.values import Verdict
+from review.models import Opinion
+
+ENOUGH = 20  # Labelled replies.
+ENOUGH_OF_EACH = 5  # A judge that passes everything looks perfect on good replies alone.
+GOOD_KAPPA = 0.6
+TOLERATED = 0.2  # The share of false passes, and of answers without a verdict.
+
+
+class Standing(StrEnum):
+    UNMEASURED = "unmeasured"
+    POOR = "poor"
+    GOOD = "good"
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """Counts of labelled replies."""
+
+    both_yes: int = 0
+    both_no: int = 0
+    false_passes: int = 0  # The judge says yes, people say no.
+    false_fails: int = 0
+    unclear: int = 0  # The judge gave no verdict.
+    disputed: int = 0  # People are split evenly.
+    unasked: int = 0
+
+    @property
+    def people_yes(self) -> int:
+        return self.both_yes + self.false_fails
+
+    @property
+    def people_no(self) -> int:
+        return self.both_no + self.false_passes
+
+    @property
+    def compared(self) -> int:
+        return self.people_yes + self.people_no
+
+    @property
+    def agreed(self) -> int:
+        return self.both_yes + self.both_no
+
+    @property
+    def answered(self) -> int:
+        return self.compared + self.unclear
+
+    @property
+    def kappa(self) -> float | None:
+        """Cohen's kappa; None where both sides always gave one and the same answer."""
+        judge_yes, judge_no = self.both_yes + self.false_passes, self.both_no + self.false_fails
+        by_chance = judge_yes * self.people_yes + judge_no * self.people_no
+        room = self.compared**2 - by_chance
+        return (self.agreed * self.compared - by_chance) / room if room else None
+
+    @property
+    def often_unclear(self) -> bool:
+        return self.answered >= ENOUGH and self.unclear > TOLERATED * self.answered
+
+    @property
+    def standing(self) -> Standing:
+        if self.often_unclear:
+            return Standing.POOR
+        if self.compared < ENOUGH or min(self.people_yes, self.people_no) < ENOUGH_OF_EACH:
+            return Standing.UNMEASURED
+        good = (self.kappa or 0) >= GOOD_KAPPA and self.false_passes <= TOLERATED * self.people_no
+        return Standing.GOOD if good else Standing.POOR
+
+
+def labelled_opinions() -> QuerySet[Opinion]:
+    """With `lead`, the number of people who said yes less the number who said no."""
+    vote = Case(When(reply__labels__holds=True, then=1), When(reply__labels__holds=False, then=-1))
+    return Opinion.objects.annotate(lead=Sum(vote)).filter(lead__isnull=False)
+
+
+def agreements(judge_ids: Iterable[int]) -> dict[int, Agreement]:
+    counts: dict[int, Counter[str]] = {pk: Counter() for pk in judge_ids}
+    rows = labelled_opinions().filter(judge__in=list(counts)).values_list("judge", "verdict", "lead", "pk")
+    for judge_id, verdict, lead, _ in rows:
+        counts[judge_id][_cell(verdict, lead)] += 1
+    return {pk: Agreement(**cells) for pk, cells in counts.items()}
+
+
+def agreement(judge_id: int) -> Agreement:
+    return agreements([judge_id])[judge_id]
+
+
+def _cell(verdict: str, lead: int) -> str:
+    if not verdict:
+        return "unasked"
+    if verdict == Verdict.ERROR:
+        return "unclear"
+    if not lead:
+        return "disputed"
+    if verdict == Verdict.PASS:
+        return "both_yes" if lead > 0 else "false_passes"
+    return "false_fails" if lead > 0 else "both_no"

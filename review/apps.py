@@ -1,0 +1,16 @@
+from django.apps import AppConfig
+
+
+class ReviewConfig(AppConfig):
+    name = "review"
+
+    def ready(self) -> None:
+        """The apps below this one cannot import it, so it hands them its hooks."""
+        from cases import freezing
+        from review import asking, grouping, rejection, trust
+        from runs.reports import stored
+        from runs.worker import chores
+
+        freezing.guards.append(rejection.guard)
+        chores.steady.extend([grouping.group_new, asking.ask_some])
+        stored.warnings.append(trust.run_warning)

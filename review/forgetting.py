@@ -1,0 +1,15 @@
+"""This app's part of a purge."""
+
+from collections.abc import Collection
+
+from review.grouping import disband
+from review.models import Note, Opinion
+
+
+def forget(conversation_ids: Collection[int]) -> None:
+    """Remove what may quote these conversations. Decisions, labels and verdicts stay."""
+    Note.objects.filter(conversation__in=conversation_ids).delete()
+    opinions = Opinion.objects.filter(reply__conversation__in=conversation_ids)
+    opinions.filter(verdict="").delete()
+    opinions.update(reason=None)
+    disband(conversation_ids)

@@ -1,0 +1,43 @@
+"""Questions for a judge. Pages only store them; a worker asks (see `review.asking`)."""
+
+import hashlib
+from collections.abc import Collection
+
+from django.db import transaction
+
+from cases.i18n import gettext_noop
+from cases.reasons import define
+from cases.values import Verdict
+from review.models import JudgedReply, Opinion
+from runs.models import TargetSnapshot
+
+PURGED = define("review.purged", gettext_noop("the text of the conversation was purged"))
+
+_BATCH = 500
+
+
+def digest(sentence: str) -> str:
+    return hashlib.sha256(sentence.encode()).hexdigest()
+
+
+def judged_reply(conversation_id: int, turn: int, sentence: str) -> JudgedReply:
+    return JudgedReply.objects.get_or_create(
+        conversation_id=conversation_id, turn=turn, digest=digest(sentence), defaults={"sentence": sentence}
+    )[0]
+
+
+def about(conversation_id: int, turn: int, judge: TargetSnapshot) -> dict[str, Opinion]:
+    """What the judge has said, or is about to say, of one reply; by property."""
+    rows = Opinion.objects.filter(judge=judge, reply__conversation=conversation_id, reply__turn=turn)
+    return {opinion.reply.sentence: opinion for opinion in rows.select_related("reply")}
+
+
+@transaction.atomic
+def request(judge: TargetSnapshot, reply_ids: Collection[int], *, urgent: bool = False) -> None:
+    """Queue the questions to which this judge has not given a clear answer yet."""
+    ids = list(reply_ids)
+    for start in range(0, len(ids), _BATCH):
+        batch = ids[start : start + _BATCH]
+        Opinion.objects.filter(judge=judge, reply__in=batch, verdict=Verdict.ERROR).delete()
+        rows = (Opinion(reply_id=pk, judge=judge, urgent=urgent) for pk in batch)
+        Opinion.objects.bulk_create(rows, ignore_conflicts=True)

@@ -1,0 +1,125 @@
+"""Whether a promoted case's checks reject the recorded bad reply. Until they do, it cannot be frozen."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from django.utils.translation import gettext as _
+
+from cases import script
+from cases.checks.base import Outcome
+from cases.checks.results import Result, check_reply
+from cases.models import Case
+from cases.problems import Problem
+from cases.resolve import vocabulary_of
+from cases.steps import Step, steps
+from cases.transcript import Reply
+from cases.values import Verdict
+from review import opinions
+from review.models import Opinion, Promotion
+from runs.models import SuiteSettings, TargetSnapshot
+
+_PROMOTED = (Case.Origin.SIMULATED, Case.Origin.ESCALATION, Case.Origin.DIAGNOSIS)
+
+
+class State(StrEnum):
+    REJECTED = "rejected"
+    ACCEPTED = "accepted"
+    NO_JUDGE = "no_judge"
+    UNASKED = "unasked"
+    ASKING = "asking"
+    JUDGE_ERRED = "judge_erred"
+
+
+@dataclass(frozen=True)
+class Rejection:
+    state: State
+    step: Step
+    reply: Reply
+    results: tuple[Result, ...]
+    judge: TargetSnapshot | None = None
+    open_questions: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        return {
+            State.REJECTED: _("The checks reject the recorded reply."),
+            State.ACCEPTED: _("No check rejects the recorded reply yet. Say what a right reply must have."),
+            State.NO_JUDGE: _(
+                "Only a judged check could reject the recorded reply, but the suite has no judge."
+            ),
+            State.UNASKED: _("The judge must read the recorded reply before this case can be frozen."),
+            State.ASKING: _("The judge is still reading the recorded reply."),
+            State.JUDGE_ERRED: _("The judge gave no verdict on the recorded reply. Ask it again."),
+        }[self.state]
+
+
+def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
+    """How a resolved script treats the recorded reply; None if it has no turns."""
+    if not value.turns:
+        return None
+    reply = _recorded(promotion, value)
+    step = _wrong_step(value, reply)
+    sentences = list(dict.fromkeys(sentence for check in step.checks for sentence in check.properties()))
+    judge = _judge(promotion) if sentences else None
+    asked = opinions.about(promotion.conversation_id, promotion.turn, judge) if judge else {}
+    judged = {text: _outcome(it) for text, it in asked.items() if it.verdict}
+    results = check_reply(step.checks, reply, replace(step.context, judged=judged))
+    unclear = tuple(it for it in sentences if it not in judged or judged[it].verdict == Verdict.ERROR)
+    if any(result.verdict == Verdict.FAIL for result in results):
+        state = State.REJECTED
+    elif not unclear:
+        state = State.ACCEPTED
+    elif not judge:
+        state = State.NO_JUDGE
+    elif any(it not in asked for it in unclear):
+        state = State.UNASKED
+    else:
+        state = State.JUDGE_ERRED if all(it in judged for it in unclear) else State.ASKING
+    shown = tuple(it for it in results if all(sentence in judged for sentence in it.check.properties()))
+    return Rejection(state, step, reply, shown, judge, unclear)
+
+
+def ask_judge(promotion: Promotion, found: Rejection) -> None:
+    """Have a worker put the open questions to the suite's judge."""
+    if found.judge and found.state in (State.UNASKED, State.JUDGE_ERRED):
+        where = (promotion.conversation_id, promotion.turn)
+        replies = [opinions.judged_reply(*where, sentence).pk for sentence in found.open_questions]
+        opinions.request(found.judge, replies, urgent=True)
+
+
+def guard(case: Case, value: script.Case) -> list[Problem]:
+    """Runs for every freeze. Later versions are free once an author has removed the wrong example."""
+    promotion = Promotion.objects.filter(case=case).first() if case.origin in _PROMOTED else None
+    found = promotion and rejection(promotion, value)
+    if not found or found.state == State.REJECTED:
+        return []
+    if case.current and not _keeps(found.step, found.reply):
+        return []
+    return [Problem(found.step.place, str(found))]
+
+
+def _wrong_step(value: script.Case, reply: Reply) -> Step:
+    """The turn that keeps the reply as a wrong example, wherever editing has moved it; else the last."""
+    by_place = steps(value, vocabulary_of(value))
+    holding = [step for step in by_place.values() if _keeps(step, reply)]
+    return holding[-1] if holding else by_place[str(len(value.turns))]
+
+
+def _keeps(step: Step, reply: Reply) -> bool:
+    """A browser's text box changes line ends, so white space does not count."""
+    return any(example.split() == reply.text.split() for example in step.turn.examples.wrong)
+
+
+def _recorded(promotion: Promotion, value: script.Case) -> Reply:
+    conversation = promotion.conversation
+    if conversation.purged_at:  # The draft's copy is all that is left.
+        return Reply(text="".join(value.turns[-1].examples.wrong[-1:]))
+    return conversation.turns.current().get(number=promotion.turn).value().reply or Reply()
+
+
+def _judge(promotion: Promotion) -> TargetSnapshot | None:
+    target = SuiteSettings.of(promotion.conversation.suite).judge
+    return target.snapshot() if target and not target.archived_at else None
+
+
+def _outcome(opinion: Opinion) -> Outcome:
+    return Outcome(verdict=Verdict(opinion.verdict), reason=opinion.explanation or opinions.PURGED())

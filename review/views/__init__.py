@@ -1,0 +1,1 @@
+"""The pages of the queue, of promotion and of the judges."""

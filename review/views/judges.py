@@ -1,0 +1,128 @@
+"""How each judge compares with people."""
+
+from dataclasses import dataclass
+
+from django.contrib import messages
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from cases.models import Suite
+from cases.values import Verdict
+from convlab.accounts.access import Request, requires
+from convlab.accounts.models import Role
+from convlab.web import params
+from convlab.web.paging import page_of
+from review import agreement, labels, trust
+from review.models import Label, Opinion
+from runs.engine.played import PlayedTurn
+from runs.models import Run, SuiteSettings, Target, TargetSnapshot
+from runs.worker.presence import live_workers
+
+_LIMITS = {"enough": agreement.ENOUGH, "each": agreement.ENOUGH_OF_EACH, "kappa": agreement.GOOD_KAPPA}
+
+
+@dataclass(frozen=True)
+class _Row:
+    judge: TargetSnapshot
+    agreement: agreement.Agreement
+    suites: list[Suite]  # Where it is the judge today.
+    outdated: bool
+
+
+def judges(request: Request) -> HttpResponse:
+    suites: dict[int, list[Suite]] = {}
+    in_use = SuiteSettings.objects.filter(judge__isnull=False, suite__archived_at=None)
+    for chosen in in_use.select_related("judge", "suite"):
+        if chosen.judge:
+            suites.setdefault(chosen.judge.snapshot().pk, []).append(chosen.suite)
+    ran = Exists(Run.objects.filter(judge=OuterRef("pk")))
+    asked = Exists(Opinion.objects.filter(judge=OuterRef("pk")))
+    found = TargetSnapshot.objects.filter(Q(pk__in=suites) | ran | asked).select_related("target")
+    snapshots = sorted(found, key=lambda it: (it.pk not in suites, -it.pk))
+    figures = agreement.agreements(it.pk for it in snapshots)
+    context = {
+        "rows": [_Row(it, figures[it.pk], suites.get(it.pk, []), _outdated(it)) for it in snapshots],
+        "models": _models(),
+        "any_labels": Label.objects.exists(),
+        "limits": _LIMITS,
+    }
+    return render(request, "review/judges.html", context)
+
+
+def judge(request: Request, pk: int) -> HttpResponse:
+    snapshot = get_object_or_404(TargetSnapshot.objects.select_related("target"), pk=pk)
+    found = agreement.agreement(pk)
+    differing = agreement.labelled_opinions().filter(
+        Q(verdict=Verdict.PASS, lead__lt=0) | Q(verdict=Verdict.FAIL, lead__gt=0) | Q(verdict=Verdict.ERROR),
+        judge=snapshot,
+    )
+    # In reverse alphabetical order, false passes come first and errors last.
+    rows = differing.order_by("-verdict", "id").prefetch_related("reply__conversation__turns")
+    page = page_of(request, rows, size=20)
+    labelled = Label.objects.filter(reply__opinions__judge=snapshot)
+    context = {
+        "judge": snapshot,
+        "outdated": _outdated(snapshot),
+        "agreement": found,
+        "done": found.answered + found.disputed,
+        "warning": trust.warning(snapshot, found),
+        "page": page,
+        "disagreements": [(opinion, _turn(opinion)) for opinion in page],
+        "labels": labelled.count(),
+        "blind": labelled.filter(blind=True).count(),
+        "any_labels": Label.objects.exists(),
+        "unattended": found.unasked and not live_workers(),
+        "limits": _LIMITS,
+    }
+    return render(request, "review/judge.html", context)
+
+
+@require_POST
+@requires(Role.REVIEWER, Role.AUTHOR)
+def try_on_labels(request: Request) -> HttpResponse:
+    chosen = params.number(request.POST, "target")
+    target = next((it for it in _models() if it.pk == chosen), None)
+    if target is None:
+        messages.error(request, _("Choose a model that can judge."))
+        return redirect("judges")
+    snapshot = target.snapshot()
+    labels.try_judge(snapshot, request.user)
+    return redirect("judge", snapshot.pk)
+
+
+@require_POST
+@requires(Role.REVIEWER, Role.AUTHOR)
+def stop_trying(request: Request, pk: int) -> HttpResponse:
+    labels.stop_trying(get_object_or_404(TargetSnapshot, pk=pk))
+    return redirect("judge", pk)
+
+
+def warning(request: Request) -> HttpResponse:
+    """A fragment for other pages: empty unless a judge that cannot be trusted gates the run or suite."""
+    run = Run.objects.filter(pk=params.number(request.GET, "run") or 0).first()
+    suite = Suite.objects.filter(pk=params.number(request.GET, "suite") or 0).first()
+    gating = trust.gating_judge_of_run(run) if run else trust.gating_judge_of_suite(suite) if suite else None
+    text = gating and trust.warning(gating, agreement.agreement(gating.pk))
+    return render(request, "review/warning.html", {"judge": gating, "text": text}) if text else HttpResponse()
+
+
+def _models() -> list[Target]:
+    """Models set up to judge, and any other target that a suite has made its judge."""
+    judging = Q(use=Target.Use.MODEL) | Q(pk__in=SuiteSettings.objects.values("judge"))
+    found = Target.objects.active().filter(judging).order_by("name")
+    return [target for target in found if target.settings_value().protocol == "openai"]
+
+
+def _outdated(snapshot: TargetSnapshot) -> bool:
+    target = snapshot.target
+    return bool(
+        target and (target.name, target.settings_value()) != (snapshot.name, snapshot.settings_value())
+    )
+
+
+def _turn(opinion: Opinion) -> PlayedTurn | None:
+    conversation = opinion.reply.conversation
+    return None if conversation.purged_at else conversation.played_turns()[opinion.reply.turn - 1]

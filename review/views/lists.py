@@ -1,0 +1,103 @@
+"""The queue, what was decided, and the drafts that promotions left."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+
+from cases.models import Scenario, Suite
+from convlab.accounts.access import Request
+from convlab.web import params
+from convlab.web.paging import page_of
+from review import deciding
+from review.drafting import goal_of
+from review.models import Candidate, Decision, Promotion
+from review.queue import Filters
+from review.views.common import reviewers, undoable
+from runs.models import Conversation, Turn
+
+
+@dataclass(frozen=True)
+class _Row:
+    conversation: Conversation
+    goal: str
+    opening: str
+    duplicates: int
+
+
+def queue(request: Request) -> HttpResponse:
+    filters = Filters.read(request.GET)
+    waiting = filters.waiting()
+    people = ("candidate__assignee", "candidate__claimed_by")
+    page = page_of(
+        request, waiting.select_related(*people).defer("simulator_prompt", "system").order_by("id")
+    )
+    context = {
+        "page": page,
+        "rows": _rows(page.rows),
+        "count": waiting.count(),
+        "now": timezone.now(),
+        "reviewers": reviewers(),
+        "undoable": undoable(request.user),
+    }
+    return render(request, "review/queue.html", context | _filter_bar(filters))
+
+
+def decided(request: Request) -> HttpResponse:
+    filters = Filters.read(request.GET)
+    asked = {name: params.text(request.GET, name) for name in ("outcome", "fault")}
+    chosen = {name: it for name, it in {**asked, "turn": params.number(request.GET, "turn")}.items() if it}
+    rows = Decision.objects.filter(filters.matching("conversation__"), **chosen).order_by("-id")
+    page = page_of(request, rows.select_related("by", "conversation__promotion__case"))
+    context = {
+        "page": page,
+        "rows": list(zip(page, _rows([it.conversation for it in page]), strict=True)),
+        "chosen": chosen,
+        "outcomes": Decision.Outcome.choices,
+        "faults": deciding.faults(),
+    }
+    return render(request, "review/decided.html", context | _filter_bar(filters))
+
+
+def drafts(request: Request) -> HttpResponse:
+    unfinished = Promotion.objects.filter(case__current=None, case__archived_at=None).order_by("id")
+    page = page_of(request, unfinished.select_related("case__suite", "by", "handed_to"))
+    return render(request, "review/drafts.html", {"page": page})
+
+
+def sample(request: Request) -> HttpResponse:
+    """How often the conversations that looked fine turned out wrong, which measures the filter itself."""
+    filters = Filters.read(request.GET)
+    drawn = Decision.objects.filter(
+        filters.matching("conversation__"), conversation__review_reason=Conversation.ReviewReason.SAMPLE
+    )
+    counts = drawn.exclude(outcome=Decision.Outcome.UNREALISTIC_USER).aggregate(
+        reviewed=Count("pk"), wrong=Count("pk", filter=Q(outcome__in=Decision.REAL_FAULTS))
+    )
+    return render(request, "review/sample.html", counts)
+
+
+def _rows(conversations: list[Conversation]) -> list[_Row]:
+    ids = [it.pk for it in conversations]
+    members = Candidate.objects.filter(duplicate_of__in=ids).values_list("duplicate_of")
+    duplicates = dict(members.annotate(Count("pk")))
+    # Two turns, since the assistant may have spoken first.
+    early = Turn.objects.current().filter(conversation__in=ids, number__lte=2).order_by("-number")
+    openings = {
+        pk: data["user"] for pk, data in early.values_list("conversation", "data") if data.get("user")
+    }
+    return [_Row(it, goal_of(it), openings.get(it.pk, ""), duplicates.get(it.pk, 0)) for it in conversations]
+
+
+def _filter_bar(filters: Filters) -> dict[str, Any]:
+    scenarios = Scenario.objects.filter(Q(archived_at=None) | Q(pk=filters.scenario)).order_by("id")
+    return {
+        "filters": filters,
+        "suites": Suite.objects.only("name").order_by("name"),
+        "scenarios": scenarios.filter(suite=filters.suite) if filters.suite else scenarios,
+        "sources": Conversation.Source.choices,
+        "reasons": Conversation.ReviewReason.choices,
+    }

@@ -1,0 +1,25 @@
+import json
+
+import pytest
+
+from tests.support.reviewing import race
+
+_RACE = "import json; from tests.support.reviewing import race; print(json.dumps(race()))"
+
+
+def check(found):
+    assert found["handed"] == found["queued"]
+    assert found["cases"] == 10
+    assert len(found["told"]) == 30
+    assert all("has already decided on this conversation: Promoted" in it for it in found["told"])
+
+
+@pytest.mark.services
+def test_reviewers_on_postgresql_never_share_or_lose_an_item_and_make_one_case(installation, postgres):
+    convlab = installation(DATABASE_URL=postgres.new_database())
+    assert convlab.run("migrate").returncode == 0
+    check(json.loads(convlab.python(_RACE)))
+
+
+def test_nor_do_they_on_the_default_database(transactional_db):
+    check(race())

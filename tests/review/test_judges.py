@@ -1,0 +1,168 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from review import labels
+from review.agreement import Agreement, agreement
+from review.asking import ask_some
+from review.models import Label, Opinion
+from review.trust import run_warning
+from runs.models import Turn
+from tests.support import making
+from tests.support.reviewing import judge_target, judged_gate, make_judge
+from tests.support.services import wait_for
+
+pytestmark = pytest.mark.usefixtures("transactional_db")
+
+REPLIES = [f"{word}, number {number}" for word in ("Please", "Go away") for number in range(10)]
+
+
+def polite(reply):
+    return "Please" in reply
+
+
+def rulings_of(run):
+    return [ruling for it in run.conversations.order_by("id") for ruling in labels.rulings(it)]
+
+
+def label_truly(run, person):
+    for ruling in rulings_of(run):
+        labels.label(ruling, person, polite(ruling.turn.reply.text))
+
+
+def mark(client, ruling, holds, **fields):
+    url = reverse("judge_mark", args=[ruling.conversation.pk])
+    return client.post(url, {"ruling": ruling.key, "holds": holds, **fields})
+
+
+@pytest.fixture
+def lenient(chat_server):
+    return judge_target(chat_server, lambda reply: True, "Lenient")
+
+
+def test_a_mark_measures_the_judge_and_rewrites_nothing(client, suite, reviewer, chat_server, lenient):
+    run = judged_gate(suite, chat_server, lenient, ["Go away"])
+    [ruling], recorded = rulings_of(run), list(Turn.objects.values())
+
+    assert 'aria-pressed="true"' in mark(client, ruling, "no").text
+
+    run.refresh_from_db()
+    assert agreement(run.judge_id) == Agreement(false_passes=1)
+    assert (run.verdict, list(Turn.objects.values())) == ("pass", recorded)
+    assert "Judge: yes, people: no" in client.get(reverse("judge", args=[run.judge_id])).text
+    mark(client, ruling, "none")
+    assert agreement(run.judge_id) == Agreement()
+
+
+def test_under_not_it_is_still_the_judges_own_answer_that_counts(suite, chat_server, lenient):
+    run = judged_gate(suite, chat_server, lenient, ["Please"], {"not": {"judge": "It is rude"}})
+    assert (run.verdict, [it.holds for it in rulings_of(run)]) == ("fail", [True])
+
+
+def test_the_majority_counts_and_a_tie_is_left_out(suite, chat_server, lenient):
+    run = judged_gate(suite, chat_server, lenient, ["Well"])
+    seen = []
+    for holds in (True, False, False):
+        labels.label(rulings_of(run)[0], making.person("reviewer"), holds)
+        seen.append(agreement(run.judge_id))
+    assert seen == [Agreement(both_yes=1), Agreement(disputed=1), Agreement(false_passes=1)]
+
+
+def test_blind_labelling_hides_the_verdict_and_offers_each_reply_once(
+    client, suite, reviewer, chat_server, lenient
+):
+    run = judged_gate(suite, chat_server, lenient, REPLIES[:3])
+    url = reverse("judge_blind", args=[run.judge_id])
+    for _ in range(3):
+        page = client.get(url)
+        assert "That is how it reads" not in page.text
+        assert "turn-number pass" not in page.text
+        mark(client, page.context["ruling"], "yes", blind="")
+
+    assert "Nothing is left to label" in client.get(url).text
+    assert Label.objects.filter(blind=True).count() == 3
+    mark(client, rulings_of(run)[0], "no")
+    assert Label.objects.filter(blind=True).count() == 2
+
+
+def test_viewers_see_marks_but_cannot_give_them(client, suite, sign_in, chat_server, lenient):
+    [ruling] = rulings_of(judged_gate(suite, chat_server, lenient, ["Please"]))
+    sign_in()
+    assert "The judge said yes" in client.get(reverse("judge_marks", args=[ruling.conversation.pk])).text
+    assert mark(client, ruling, "yes").status_code == 403
+    assert client.post(reverse("judge_try"), {"target": lenient.pk}).status_code == 403
+
+
+def test_a_judge_warns_until_it_is_measured_and_again_once_it_changes(client, suite, reviewer, chat_server):
+    judge = judge_target(chat_server, polite)
+    run = judged_gate(suite, chat_server, judge, REPLIES)
+
+    def warnings():
+        return [
+            client.get(reverse("judge_warning"), it).text for it in ({"run": run.pk}, {"suite": suite.pk})
+        ]
+
+    assert all("has not been measured" in text for text in (run_warning(run), *warnings()))
+    label_truly(run, reviewer)
+    assert [run_warning(run), *warnings()] == ["", "", ""]
+
+    judge.settings["model"] = "newer"
+    judge.save()
+    assert [bool(text) for text in warnings()] == [False, True]
+    assert "Earlier settings" in client.get(reverse("judges")).text
+
+
+def test_a_judge_that_gates_nothing_is_no_cause_for_warning(client, suite, reviewer, chat_server, lenient):
+    making.case(suite, "known", {"user": "Hi", "expect": [{"judge": "It is polite"}]}, known_failure="Later")
+    run = judged_gate(suite, chat_server, lenient, ["Ask the judge"], {"mentions": "judge"})
+    assert run_warning(run) == client.get(reverse("judge_warning"), {"suite": suite.pk}).text == ""
+
+
+def test_a_changed_judge_is_tried_on_the_labels_by_a_worker(
+    client, suite, reviewer, chat_server, lenient, request
+):
+    run = judged_gate(suite, chat_server, lenient, REPLIES)
+    label_truly(run, reviewer)
+    assert "10 of 20 replies (kappa 0.00), and passed 10 of the 10 that they failed" in run_warning(run)
+    better = judge_target(chat_server, polite, "Better")
+
+    page = client.post(reverse("judge_try"), {"target": better.pk}, follow=True)
+    assert "20 replies to go" in page.text
+    assert not better.server.requests
+    request.getfixturevalue("worker")
+    wait_for(lambda: not Opinion.objects.filter(verdict="").exists())
+
+    assert agreement(better.snapshot().pk) == Agreement(both_yes=10, both_no=10)
+    assert len(better.server.requests) == 20
+    make_judge(suite, better)
+    assert client.get(reverse("judge_warning"), {"suite": suite.pk}).text == ""
+    assert "does poorly" in run_warning(run)
+
+
+def test_a_trial_outlives_its_worker_and_can_be_cancelled(client, suite, reviewer, chat_server, lenient):
+    label_truly(judged_gate(suite, chat_server, lenient, REPLIES[:3]), reviewer)
+    other = judge_target(chat_server, polite, "Other")
+    labels.try_judge(other.snapshot(), reviewer)
+    asked = Opinion.objects.filter(judge=other.snapshot())
+    asked.update(held_until=timezone.now() + timedelta(minutes=1))
+    asked.filter(pk=asked[0].pk).update(held_until=timezone.now() - timedelta(minutes=1))
+
+    ask_some()
+    client.post(reverse("judge_stop", args=[other.snapshot().pk]))
+
+    assert agreement(other.snapshot().pk) == Agreement(both_yes=1)
+
+
+def test_a_key_does_not_go_to_an_address_that_the_judge_has_left(suite, reviewer, chat_server, lenient):
+    label_truly(judged_gate(suite, chat_server, lenient, ["Please"]), reviewer)
+    other = judge_target(chat_server, polite, "Other")
+    before = other.snapshot()
+    labels.try_judge(before, reviewer)
+    other.settings["url"] = lenient.server.url
+    other.save()
+
+    ask_some()
+
+    assert (other.server.requests, agreement(before.pk)) == ([], Agreement(unclear=1))

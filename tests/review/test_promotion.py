@@ -1,0 +1,250 @@
+import pytest
+from django.urls import reverse
+
+from cases import script
+from cases.drafts import save_draft
+from cases.freezing import CannotFreeze, freeze, in_suite
+from cases.models import Case
+from cases.transcript import Reply, ToolCall
+from review import deciding
+from review.asking import ask_some
+from review.models import Promotion
+from review.promoting import promote
+from review.queue import waiting_count
+from review.similar import similar_cases
+from runs.intake import add_transcripts
+from runs.models import Conversation, Run
+from runs.starting import launch, new_run
+from tests.needs import shared
+from tests.support import making
+from tests.support.imports import read
+from tests.support.reviewing import SEALS, escalation, expect, forgetful, judge_target, make_judge, simulate
+
+
+@pytest.fixture
+def promotion(suite, reviewer):
+    return promote(escalation(suite).pk, reviewer, 2, "constraint")
+
+
+def finish(client, promotion, **fields):
+    promotion.case.refresh_from_db()
+    fields = {"way": "blocks", "revision": promotion.case.revision, **fields}
+    page = client.post(reverse("promotion_finish", args=[promotion.conversation_id]), fields, follow=True)
+    promotion.case.refresh_from_db()
+    return page.text
+
+
+def replay(client, promotion, target):
+    client.post(reverse("promotion_prove", args=[promotion.conversation_id]), {"target": target.pk})
+    making.play_waiting()
+    return client.get(reverse("promotion_proof", args=[promotion.conversation_id])).text
+
+
+def test_the_draft_ends_at_the_wrong_turn_and_keeps_the_reply_and_the_constraint(
+    transactional_db, suite, reviewer, chat_server
+):
+    [conversation] = simulate(suite, chat_server, tool_results={"stock": "4 left"})
+
+    case = promote(conversation.pk, reviewer, 2, "constraint").case
+
+    stock = {"tool_results": {"stock": "4 left"}}
+    assert case.draft["turns"] == [
+        {"user": SEALS[0][0], "sets": ["Classic"], **stock},
+        {"user": SEALS[1][0], "examples": {"wrong": [SEALS[1][1]]}, **stock},
+    ]
+    assert (case.origin, case.draft["goal"], case.current) == ("simulated", "Find the housing seal", None)
+
+
+def test_recorded_tool_results_carry_over_and_a_greeting_does_not(suite, reviewer):
+    calls = [ToolCall(name="stock", result=text) for text in ("S-110: 4", "S-120: 0", "S-110: 4")]
+    turns = [("", "Hello!"), ("In stock?", Reply(text="Both.", tool_calls=[*calls, ToolCall(name="log")]))]
+    conversation = escalation(suite, turns)
+
+    with pytest.raises(deciding.Refused, match="says nothing"):
+        promote(conversation.pk, reviewer, 1, "other")
+    [turn] = promote(conversation.pk, reviewer, 2, "knowledge").case.draft_value().turns
+
+    assert turn.tool_results == {"stock": "S-110: 4\nS-120: 0"}
+
+
+def test_a_probe_keeps_its_checks(transactional_db, suite, reviewer, chat_server):
+    turns = [
+        {"user": SEALS[0][0], "sets": ["Classic"]},
+        {"user": SEALS[1][0], "expect": [{"mentions": "S-120"}]},
+    ]
+    value = in_suite(suite, script.Case.model_validate({"id": "stretched", "turns": turns}))
+    run = new_run(suite, Run.Kind.TRIAL, making.target(chat_server(forgetful).url), None)
+    launch(run, [Conversation(script=value.dump())])
+    making.play_waiting()
+    run.conversations.update(review_reason="probe", suspected_turn=2)
+
+    case = promote(run.conversations.get().pk, reviewer, 2, "constraint").case
+
+    assert freeze(case, reviewer).value().turns[1].expect == value.turns[1].expect
+    assert (case.origin, case.draft_value().terms) == ("diagnosis", None)
+
+
+def test_the_second_reviewer_to_promote_is_told(client, suite, reviewer, colleague):
+    conversation = escalation(suite)
+    promote(conversation.pk, colleague, 2, "constraint")
+
+    fields = {"outcome": "promoted", "turn": 1, "fault": "other"}
+    page = client.post(reverse("candidate_decide", args=[conversation.pk]), fields, follow=True)
+
+    assert "colleague has already decided on this conversation" in page.text
+    assert Case.objects.count() == 1
+
+
+def test_checks_that_accept_the_recorded_reply_freeze_by_no_route(client, promotion):
+    case = promotion.case
+    lenient = [{"user": user, "expect": [{"mentions": "seal"}]} for user, _ in SEALS[:2]]
+    save_draft(case, script.Case.model_validate({"id": "x", "turns": lenient}), None, revision=1)
+
+    with pytest.raises(CannotFreeze, match="No check rejects the recorded reply"):
+        freeze(case, None)
+    assert "Not frozen yet" in finish(client, promotion, way="known", why="Waits for the new index")
+    assert (case.current, case.known_failure) == (None, "")
+
+
+def test_the_frozen_case_fails_on_the_faulty_assistant_and_passes_on_the_mended_one(
+    transactional_db, client, promotion, reviewer, chat_server
+):
+    expect(promotion.case, {"mentions": "S-120"})
+    assert "gates from the next run on" in finish(client, promotion)
+
+    suite = promotion.case.suite
+    before = making.gate(suite, making.target(chat_server(forgetful).url, "Before"))
+    after = making.gate(suite, making.target(chat_server(lambda body: "It is S-120.").url, "After"))
+    making.play_waiting(before, after)
+
+    assert (before.verdict, after.verdict) == ("fail", "pass")
+    origin = client.get(reverse("case_origin", args=[promotion.case_id])).text
+    assert f"Conversation {promotion.conversation_id}, turn 2" in origin
+    assert str(reviewer) in origin
+
+
+def test_a_later_version_is_held_to_the_reply_while_it_keeps_the_wrong_example(promotion):
+    case = promotion.case
+    expect(case, {"mentions": "S-120"})
+    freeze(case, None)
+    expect(case, {"mentions": "S-520"})
+    with pytest.raises(CannotFreeze):
+        freeze(case, None)
+
+    del case.draft["turns"][-1]["examples"]
+    save_draft(case, case.draft_value(), None, revision=case.revision)
+    assert freeze(case, None).number == 2
+
+
+@pytest.mark.parametrize("holds", [False, True, "unsure"])
+def test_with_a_judged_check_the_judge_must_reject_the_recorded_reply(
+    transactional_db, client, promotion, chat_server, holds
+):
+    expect(promotion.case, {"judge": "It gives the number for the older pump"})
+    assert "the suite has no judge" in finish(client, promotion)
+    judge = judge_target(chat_server, lambda reply: holds)
+    make_judge(promotion.case.suite, judge)
+
+    assert "The judge is still reading" in finish(client, promotion)
+    assert not judge.server.requests
+    ask_some()
+    proof = client.get(reverse("promotion_proof", args=[promotion.conversation_id])).text
+    finish(client, promotion)
+
+    assert SEALS[1][1] in str(judge.server.requests[0])
+    assert SEALS[2][0] not in str(judge.server.requests[0])
+    assert {False: "checks reject", True: "No check rejects", "unsure": "gave no verdict"}[holds] in proof
+    assert bool(promotion.case.current) == (holds is False)
+
+
+def test_a_replay_says_how_often_it_fails_again_and_warns_if_it_does_not(
+    transactional_db, client, promotion, chat_server
+):
+    faulty = making.target(chat_server(forgetful).url, "Before")
+    mended = making.target(chat_server(lambda body: "It is S-120.").url, "After")
+    broken = making.target(chat_server(lambda body: "").url, "Broken")
+    assert (
+        "has no check"
+        in client.post(f"/review/{promotion.conversation_id}/promotion/prove/", {"target": faulty.pk}).text
+    )
+    expect(promotion.case, {"mentions": "S-120"})
+
+    assert "Failed again 3 of 3 times on Before" in replay(client, promotion, faulty)
+    untested = replay(client, promotion, broken)
+    assert "3 replays could not be tested" in untested
+    assert "did not come back" not in untested
+    assert "did not come back" in replay(client, promotion, mended)
+    assert "did not come back" in finish(client, promotion)
+
+
+def test_a_known_failure_needs_its_reason(client, promotion):
+    expect(promotion.case, {"mentions": "S-120"})
+    assert "Say why this is a known failure" in finish(client, promotion, way="known")
+
+    finish(client, promotion, way="known", why="Waits for the new index")
+
+    assert promotion.case.current
+    assert promotion.case.known_failure == "Waits for the new index"
+
+
+def test_an_expert_finishes_a_draft_that_was_handed_over(client, promotion, reviewer):
+    expert = making.person("author", username="expert")
+    finish(client, promotion, way="hand", expert=expert.pk, note="Which number is right?")
+    assert promotion.case.current is None
+    assert promotion.case.comments.get().text == "Which number is right?"
+
+    client.force_login(expert, backend="django.contrib.auth.backends.ModelBackend")
+    assert [it.handed_to for it in client.get(reverse("review_drafts")).context["page"]] == [expert]
+    expect(promotion.case, {"about": "Classic"})
+    finish(client, promotion)
+
+    assert (promotion.case.current.author, Promotion.objects.get().by) == (expert, reviewer)
+
+
+def test_undo_removes_an_untouched_draft_archives_an_edited_one_and_leaves_a_frozen_one(promotion, reviewer):
+    pk = promotion.conversation_id
+    deciding.undo(pk, reviewer)
+    assert (Case.objects.count(), waiting_count()) == (0, 1)
+
+    expect(promote(pk, reviewer, 2, "constraint").case, {"mentions": "S-120"})
+    deciding.undo(pk, reviewer)
+    assert Case.objects.get().archived_at
+
+    case = promote(pk, reviewer, 2, "constraint").case
+    expect(case, {"mentions": "S-120"})
+    freeze(case, reviewer)
+    with pytest.raises(deciding.Refused, match="frozen"):
+        deciding.undo(pk, reviewer)
+    assert Conversation.objects.get(pk=pk).decision.outcome == "promoted"
+
+
+def test_similar_cases_come_in_the_order_of_their_likeness(suite):
+    def case(id, *said):
+        return making.case(suite, id, *({"user": text} for text in said), frozen=False)
+
+    case("unrelated", "What are your opening hours on the weekend?")
+    near = case("near", "What is the number of the shaft seal?")
+    same = case("same", SEALS[0][0], SEALS[1][0])
+
+    assert similar_cases(suite, [SEALS[0][0], SEALS[1][0]]) == [same, near]
+    assert similar_cases(suite, ["?"]) == []
+
+
+def test_every_tau_bench_transcript_reads_in_the_queue_and_can_be_promoted(client, suite, reviewer):
+    found = read("airline.json", shared("data/tau-bench/gpt-4o-airline.json").read_bytes())
+    arrivals = add_transcripts(suite, found.transcripts, None)
+    assert waiting_count() == 36
+
+    for arrival in arrivals:
+        page = client.get(reverse("candidate", args=[arrival.pk])).text
+        answered = [it for it in arrival.transcript.exchanges if it.reply]
+        calls = [call for it in answered for call in it.reply.tool_calls]
+        assert page.count("The tool answered:") == len(calls)
+        assert ">None<" not in page
+
+        case = promote(arrival.pk, reviewer, len(answered), "knowledge").case
+        expect(case, {"calls": "check_the_policy"})
+        turns = freeze(case, reviewer).value().turns
+        for turn, exchange in zip(turns, answered, strict=True):
+            assert turn.user == exchange.user
+            assert all(call.result in turn.tool_results[call.name] for call in exchange.reply.tool_calls)
