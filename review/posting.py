@@ -51,7 +51,10 @@ class Queued(Schema):
 
 
 @router.post(
-    "/transcripts", auth=TokenAuth(Role.AUTHOR, Role.REVIEWER), response={200: Queued, 201: Queued} | REFUSALS
+    "/transcripts",
+    operation_id="post_transcript",
+    auth=TokenAuth(Role.REVIEWER),
+    response={200: Queued, 201: Queued} | REFUSALS,
 )
 def post_transcript(request: HttpRequest, body: Escalation) -> Any:
     """Put a real conversation into the review queue. The answer is 201 if it was stored, else 200."""
