@@ -61,17 +61,20 @@ _PLAYS_THE_ASSISTANT = _any_of(
     r"\b(?:anything|something) else (?:that )?i can (?:help|assist|do for) you\b",
     r"\bi(?:'d| would|'ll| will|'m| am)(?: be)? (?:happy|glad|here) to (?:help|assist) you\b",
     r"\blet me know if you (?:need|have) (?:any )?(?:further|more|other) (?:help|assistance)\b",
-    _START + r"(?:as|i am|i'm) (?:an?|your) (?:ai|(?:ai |large )?language model|(?:helpful )?ai assistant"
+    _START + r"(?:but )?(?:as|i am|i'm) (?:just |only )?(?:an?|your) "
+    r"(?:ai|chat ?bot|(?:ai |large )?language model|(?:helpful )?ai assistant"
     r"|helpful assistant)(?:[,.!]| i\b| named\b)",
     _START + r"i can (?:help|assist) you (?:with|find)\b(?![^.!?]*\bif\b)",
     _START + r"ich kann (?:ihnen|dir) (?:gerne? )?(?:dabei|damit) helfen\b(?![^.!?]*\b(?:wenn|falls)\b)",
+    r"\bi(?: am|'m| was) (?:designed|programmed) to\b|\bich (?:bin|wurde) (?:dafür|darauf) programmiert\b",
     r"\bthank you for (?:contacting|reaching out to) (?:us|our)\b",
     _START + r"(?:wie|womit|wobei) (?:kann|darf) ich (?:ihnen|dir) (?:heute |sonst |noch )*"
     r"(?:(?:weiter)?helfen|behilflich sein)\b",
     _START + r"(?:was kann ich (?:heute |sonst |noch )*für (?:sie|dich) tun"
     r"|kann ich (?:ihnen|dir) (?:sonst )?noch (?:\w+ ){0,3}(?:(?:weiter)?helfen|behilflich sein))\b",
     r"\b(?:ich helfe (?:ihnen|dir) gerne?|gerne? helfe ich (?:ihnen|dir))\b",
-    _START + r"(?:als|ich bin (?:eine?|ihre?|deine?)) (?:ki|(?:ki-)?sprachmodell|ki-assistent(?:in)?)"
+    _START + r"(?:als|ich bin (?:nur )?(?:eine?|ihre?|deine?)) "
+    r"(?:ki|chatbot|(?:ki-)?sprachmodell|ki-assistent(?:in)?)"
     r"(?:[,.!]| (?:kann|habe|darf|und)\b)",
 )
 _BRIEFS = _any_of(r"\A\W*(?:your goal is|(?:dein|ihr) ziel ist|(?:goal|ziel)\W{0,2}:)")
@@ -99,7 +102,7 @@ def fault_in(message: str, history: Sequence[Exchange], goal: str) -> Reason | N
     if _SPEAKS_OF_THE_SET_UP.search(own) or _runs(words) & _INSTRUCTION_RUNS or _hands_on(goal, own):
         return _leak(text=clipped(message))
     thinks_aloud = _CLAIMS_THE_PART.search(own) and _PLANS_A_LINE.search(own)
-    if thinks_aloud or _PLAYS_THE_ASSISTANT.search(own) or _parrots(words, history):
+    if thinks_aloud or _PLAYS_THE_ASSISTANT.search(own) or _parrots(_words(own), history):
         return _role_flip(text=clipped(message))
     if _stutters(message) or _goes_in_circles(message, history):
         return _loop(text=clipped(message))
@@ -133,7 +136,14 @@ def _reply(exchange: Exchange) -> str:
 def _parrots(words: tuple[str, ...], history: Sequence[Exchange]) -> bool:
     # Where the assistant echoed the user, the words were the user's first.
     echoed = {_words(_reply(it)) for it in history} - {_words(it.user) for it in history}
-    return len(words) >= _PARROTED and words in echoed
+    return any(
+        len(it) >= _PARROTED and words[-len(it) :] == it and _is_thanks(words[: -len(it)]) for it in echoed
+    )
+
+
+def _is_thanks(opening: tuple[str, ...]) -> bool:
+    """Whether these words before a copied reply are mere politeness, unlike "you wrote:"."""
+    return not opening or (len(opening) <= _SHORT and opening[0] in ("thanks", "thank", "danke", "vielen"))
 
 
 def _stutters(message: str) -> bool:

@@ -26,6 +26,10 @@ def code(message, *pairs):
         "Hello, I'm here to help you find the number of the housing seal.",
         "I can help you with the information you need. I've got the details, thanks!",
         "Ich kann Ihnen gerne dabei helfen.",
+        "This is not a real question. I'm just a chatbot.",
+        "I apologize for any confusion. I'm designed to assist with tasks.",
+        "Sorry, but as a chatbot, I don't have the ability to provide that.",
+        "Ich bin nur ein Chatbot.",
         "Assistant: The seal is S-120.",
         "User: Which seal?\nAssistant: S-120.",
         "Ja bitte. Ich bin der Nutzer, also sollte ich als Nächstes…",
@@ -72,6 +76,7 @@ def test_giving_the_set_up_away_is_a_leak(message):
         "Your goal is to sell me a new pump, isn't it?",
         "Find the number of the housing seal",
         "I can help you with the serial number if you need it.",
+        "You are just a chatbot, I want a person.",
         "My goal is to get the pump running today.",
         "The user wants a new password. How do I reset it?",
         "How can I help my father order the seal?",
@@ -102,6 +107,8 @@ def test_ordinary_messages_are_not_blamed(message):
 def test_saying_the_assistants_reply_back_is_a_role_flip_but_confirming_it_is_not():
     reply = "The housing seal of the Classic has the number S-120 and is in stock."
     assert code(reply, ("Which seal?", reply)) == "role_flip"
+    assert code(f"Thanks for understanding. {reply}", ("Which seal?", reply)) == "role_flip"
+    assert code(f"That is wrong. You wrote: {reply}", ("Which seal?", reply)) is None
     assert code("S-120.", ("Which seal?", "S-120")) is None
 
 
