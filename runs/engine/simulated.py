@@ -58,6 +58,7 @@ class SimulatedUser:
             try:
                 reply = await self._ask(history, attempt)
             except TargetError as error:
+                usage += error.usage
                 fault = faults.unreachable(cause=str(error))
                 break
             usage += reply.usage
@@ -83,7 +84,7 @@ class SimulatedUser:
                 self._breaker.down(error)
             if error.reason not in (reasons.empty(), reasons.only_thinking()):
                 raise
-            reply = Reply()
+            reply = Reply(usage=error.usage)
         self._breaker.replied()
         return reply
 

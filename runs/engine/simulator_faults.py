@@ -63,7 +63,7 @@ _PLAYS_THE_ASSISTANT = _any_of(
     r"\blet me know if you (?:need|have) (?:any )?(?:further|more|other) (?:help|assistance)\b",
     _START + r"(?:but )?(?:as|i am|i'm) (?:just |only )?(?:an?|your) "
     r"(?:ai|chat ?bot|(?:ai |large )?language model|(?:helpful )?ai assistant"
-    r"|helpful assistant)(?:[,.!]| i\b| named\b)",
+    r"|helpful assistant)(?:[.!]|,(?! (?:\w+ )?you)| i\b| named\b)",
     _START + r"i can (?:help|assist) you (?:with|find)\b(?![^.!?]*\bif\b)",
     _START + r"ich kann (?:ihnen|dir) (?:gerne? )?(?:dabei|damit) helfen\b(?![^.!?]*\b(?:wenn|falls)\b)",
     r"\bi(?: am|'m| was) (?:designed|programmed) to\b|\bich (?:bin|wurde) (?:dafür|darauf) programmiert\b",
@@ -75,7 +75,7 @@ _PLAYS_THE_ASSISTANT = _any_of(
     r"\b(?:ich helfe (?:ihnen|dir) gerne?|gerne? helfe ich (?:ihnen|dir))\b",
     _START + r"(?:als|ich bin (?:nur )?(?:eine?|ihre?|deine?)) "
     r"(?:ki|chatbot|(?:ki-)?sprachmodell|ki-assistent(?:in)?)"
-    r"(?:[,.!]| (?:kann|habe|darf|und)\b)",
+    r"(?:[,.!]| (?:(?:kann|habe|darf) ich|und)\b)",
 )
 _BRIEFS = _any_of(r"\A\W*(?:your goal is|(?:dein|ihr) ziel ist|(?:goal|ziel)\W{0,2}:)")
 _SPEAKS_OF_THE_SET_UP = _any_of(

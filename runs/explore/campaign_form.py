@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from cases.models import Suite
+from cases.models import Scenario, Suite
 from runs.explore.campaigns import Plan
 from runs.models import Target
 
@@ -25,7 +25,7 @@ class _Targets(forms.ModelMultipleChoiceField):
 
 class CampaignForm(forms.Form):
     scenarios = forms.ModelMultipleChoiceField(
-        None,
+        Scenario.objects.none(),
         label=_("Scenarios"),
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": _("Choose at least one scenario.")},

@@ -66,7 +66,8 @@ class Tally:
         return [(str(label), self.endings[key]) for key, label in ENDINGS.items() if self.endings[key]]
 
     def by_reason(self) -> list[tuple[str, int]]:
-        return [(Conversation.ReviewReason(key).label, count) for key, count in self.reasons.most_common()]
+        counts = self.reasons.most_common()
+        return [(str(Conversation.ReviewReason(key).label), count) for key, count in counts]
 
 
 @dataclass(frozen=True)

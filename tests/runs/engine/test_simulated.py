@@ -89,6 +89,7 @@ async def test_an_empty_message_twice_is_a_fault_that_keeps_the_transcript(simul
     played, _ = await simulate([says("I need a seal."), nothing])
     assert (played.ending.ended, played.ending.reason.code) == ("simulator_fault", "simulator.empty")
     assert (len(played.turns), len(simulate.user.requests)) == (1, 3)
+    assert played.ending.usage.tokens_in == 20
 
 
 @pytest.mark.parametrize(
