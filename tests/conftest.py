@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from convlab.demo.server import serve
 from runs.worker.announce import listeners
 from runs.worker.worker import Worker
 from tests.support import making
@@ -43,6 +44,14 @@ def chat_server():
     yield start
     for server in servers:
         server.close()
+
+
+@pytest.fixture(scope="module")
+def stand_ins():
+    """The demo's sample assistant and sample user."""
+    server = serve(delay=0)
+    yield server
+    server.close()
 
 
 @pytest.fixture

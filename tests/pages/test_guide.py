@@ -1,11 +1,8 @@
-from contextlib import closing
-
 import pytest
 from django.urls import reverse
 
 from cases.models import Case, Suite
 from convlab.demo.install import install
-from convlab.demo.server import serve
 from convlab.demo.tour import Score
 from convlab.pages.guide import overview_guide
 from review.models import Decision
@@ -15,12 +12,6 @@ from runs.models import Run
 from tests.support import making
 
 pytestmark = pytest.mark.django_db
-
-
-@pytest.fixture
-def stand_ins():
-    with closing(serve(delay=0)) as server:
-        yield server
 
 
 @pytest.fixture
