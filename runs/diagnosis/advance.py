@@ -68,5 +68,4 @@ def _queue_for_review(diagnosis: Diagnosis, keys: Sequence[str]) -> None:
         if failed := tries.filter(marks__endswith="f").order_by("id").first():
             failed.review_reason = Conversation.ReviewReason.PROBE
             failed.suspected_turn = failed.first_failed_turn
-            failed.goal = diagnosis.subject_value().goal
-            failed.save(update_fields=["review_reason", "suspected_turn", "goal"])
+            failed.save(update_fields=["review_reason", "suspected_turn"])

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from cases import script
 from cases.drafts import create_case, save_draft
+from cases.editor.access import may_edit
 from cases.models import Case
 from cases.resolve import relative
 from cases.terms import Language
@@ -43,8 +44,7 @@ def replaces_the_draft(diagnosis: Diagnosis) -> bool:
 
 
 def may_save(diagnosis: Diagnosis, person: User) -> bool:
-    being_promoted = replaces_the_draft(diagnosis) and diagnosis.case.origin != Case.Origin.WRITTEN
-    return person.may_author or (person.may_review and being_promoted)
+    return may_edit(person, diagnosis.case) if replaces_the_draft(diagnosis) else person.may_author
 
 
 @transaction.atomic

@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from cases.drafts import create_case, save_draft
 from cases.models import Case
+from review.models import Promotion
 from runs.diagnosis.services import diagnose_run, forget
 from runs.models import Conversation, Diagnosis, Run
 from tests.support import making
@@ -26,6 +27,7 @@ def promotion(chat_server):
     candidate = Conversation.objects.create(suite=suite, source="imported", state="done")
     script = make_case(chat=4).model_copy(update={"terms": None, "language": None})
     draft = create_case(suite, script, None, Case.Origin.ESCALATION)
+    Promotion.objects.create(conversation=candidate, case=draft, turn=7, by=making.person("reviewer"))
     query = f"?conversation={candidate.pk}&asked=shortest"
     return (
         draft,
@@ -84,6 +86,18 @@ def test_cancelling_stops_a_diagnosis_but_no_other_run(client, sign_in, failed):
     assert client.post(reverse("diagnoses_cancel", args=[failed.run_id])).status_code == 404
     assert "was cancelled" in client.post(reverse("diagnoses_cancel", args=[trial.pk]), follow=True).text
     assert Run.objects.get(pk=trial.pk).finished_at
+
+
+def test_the_shortest_version_of_a_gates_failure_is_saved_as_a_new_draft(client, sign_in, failed):
+    sign_in("author")
+    why = diagnose_run(failed.run, None, cap=500).diagnoses.get()
+    making.play_waiting()
+    shortest = client.post(reverse("diagnosis_shorten", args=[why.pk]), {"cap": 1000}).url
+    making.play_waiting()
+    assert shortest in client.get(why.get_absolute_url()).text
+    assert "Save as a draft" in client.get(shortest).text
+    client.post(f"{shortest}save/")
+    assert dict(Case.objects.values_list("key", "turn_count")) == {"parts": 5, "parts-short": 3}
 
 
 def test_a_purged_diagnosis_keeps_its_cause_and_shows_no_text(client, sign_in, failed):

@@ -91,9 +91,7 @@ def script_of(case: Case) -> Case:
     *earlier, last = case.turns
     turns = [_bare(turn, _rules(turn.expect)) for turn in earlier]
     turns.append(_bare(last, (*last.expect, *(it for it in case.always if any(it.properties())))))
-    return Case(
-        id=case.id, language=case.language, terms=case.terms, always=_rules(case.always), turns=tuple(turns)
-    )
+    return case.model_copy(update={"always": _rules(case.always), "turns": tuple(turns)})
 
 
 def key_of(script: Case) -> str:

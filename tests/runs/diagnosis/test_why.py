@@ -2,7 +2,6 @@ import json
 from collections import Counter
 
 import pytest
-from runs.targets.registry import open_client, parse_settings
 
 from cases.checks.base import Outcome
 from cases.script import Case
@@ -15,6 +14,7 @@ from runs.engine.diagnosis.why import Why
 from runs.engine.play import play
 from runs.engine.scripted import ScriptedUser
 from runs.targets.base import Secrets, TargetError
+from runs.targets.registry import open_client, parse_settings
 from tests.needs import shared
 from tests.support.chat import said
 from tests.support.planted import PUMPS, SHOPS, Assistant, Player, make_case, varied_cases
@@ -252,5 +252,5 @@ async def test_real_follow_ups_that_work_only_when_rewritten_are_lost_references
             earlier.append({"user": raw})
     player = Player(lambda said: answers.get(said[-1], "I am not sure what you mean."))
     findings = await conduct(studies, player, cap=greatest_cost(studies))
-    assert len(findings) >= 75
+    assert len(findings) == 76
     assert {it.cause for it in findings} == {"reference"}

@@ -1,0 +1,58 @@
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from cases.drafts import save_draft
+from cases.transcript import Reply
+from review.promoting import promote
+from runs.engine.played import PlayedTurn
+from runs.models import Conversation, Turn
+from tests.support.planted import make_case, stored_shop
+
+
+def assert_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    assert not [it for it in violations if it["impact"] in ("serious", "critical")]
+
+
+def test_a_constraint_is_stretched_until_it_breaks_and_the_break_is_diagnosed(page_as, worker, chat_server):
+    _, case, _, _ = stored_shop(chat_server, make_case(), window=3)
+    page = page_as("author", "reviewer")
+    page.goto(reverse("distance", args=[case.pk]))
+    page.get_by_label("Try as far as").select_option("8")
+    expect(page.get_by_text("Takes at most 147 calls.")).to_be_visible()
+    page.get_by_role("button", name="Measure").click()
+    expect(page.get_by_text("Holds for 3 turns, lost at 4.")).to_be_visible()
+    expect(page.locator(".curve text")).to_have_text(["1", "2", "3", "4"])
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Review conversation").click()
+    page.get_by_role("button", name="Find the cause").click()
+    expect(page.get_by_text("turn 5 passes once the user says Classic again")).to_be_visible()
+    expect(page.locator(".exhibit .tally")).to_have_text(["9 of 9 tries failed", "3 of 3 tries passed"])
+    expect(page.locator(".exhibit .last").last).to_contain_text("As I said, this is for Classic.")
+    assert_accessible(page)
+
+
+def test_a_rambling_conversation_is_shortened_while_it_is_promoted(page_as, worker, chat_server):
+    script = make_case(chat=3).model_copy(update={"terms": None, "language": None})
+    suite, *_ = stored_shop(chat_server, make_case(), guesses=True)
+    real = Conversation.objects.create(
+        suite=suite, source="imported", state="done", review_reason="escalation"
+    )
+    said = [
+        PlayedTurn(number=n, user=it.user, reply=Reply(text="Hm.")) for n, it in enumerate(script.turns, 1)
+    ]
+    Turn.objects.bulk_create(Turn.of(real, turn) for turn in said)
+    real.save()
+    page = page_as("reviewer")
+    draft = promote(real.pk, page.person, len(said), "reference").case
+    save_draft(draft, script, page.person, revision=draft.revision)
+
+    page.goto(reverse("promotion", args=[real.pk]))
+    page.get_by_role("button", name="Find the shortest version").click()
+    page.get_by_role("button", name="Start the experiments").click()
+    page.get_by_role("button", name="Shorten the draft to this").click()
+    expect(page.get_by_role("status").filter(has_text="now holds the shortest version")).to_be_visible()
+    draft.refresh_from_db()
+    assert [turn.user for turn in draft.draft_value().turns] == [turn.user for turn in make_case().turns]
