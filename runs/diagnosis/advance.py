@@ -1,7 +1,7 @@
 """Conducts diagnoses on the workers: each time that a trial's conversations are done, order the next."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.diagnosis.lab import Order, key_of
@@ -24,7 +24,7 @@ def advance(run: Run) -> None:
     tries = _tries(run)
     calls_left = going[0].cap - sum(run.diagnoses.values_list("spent", flat=True))
     steps = next_round([Progress(it.study(), tries[it.pk], it.spent) for it in going], calls_left)
-    experiments = []
+    experiments: list[Experiment] = []
     for diagnosis, step in zip(going, steps, strict=True):
         if isinstance(step, Finding):
             _conclude(diagnosis, step)
@@ -44,7 +44,7 @@ def _tries(run: Run) -> dict[int, dict[str, list[Played]]]:
     return tries
 
 
-def _order(diagnosis: Diagnosis, order: Order) -> Iterable[Experiment]:
+def _order(diagnosis: Diagnosis, order: Order) -> list[Experiment]:
     diagnosis.spent += order.cost
     diagnosis.readings = [it.dump() for it in order.readings] or diagnosis.readings
     diagnosis.save(update_fields=["spent", "readings"])

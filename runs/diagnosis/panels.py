@@ -58,7 +58,7 @@ def _is_stretchable(conversation: Conversation) -> bool:
 def of_run(request: Request, pk: int, form: StartForm | None = None) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     trial = results.going_for(run)
-    context = {
+    context: dict[str, Any] = {
         "run": run,
         "going": trial and shown.going(trial),
         "counts": [shown.Badge(cause, count) for cause, count in results.causes_of(run).most_common()],

@@ -50,9 +50,8 @@ def reachable(snapshot: TargetSnapshot | None) -> TargetSnapshot | None:
 
 def can_explain(conversation: Conversation) -> bool:
     """Whether it failed, and has a script from a case. An experiment's case is that of its diagnosis."""
-    return (
-        conversation.verdict == Verdict.FAIL and not conversation.purged_at and bool(_case_id(conversation))
-    )
+    has_case = conversation.run_case_id or hasattr(conversation, "experiment")
+    return bool(conversation.verdict == Verdict.FAIL and not conversation.purged_at and has_case)
 
 
 def for_conversation(conversation: Conversation) -> Plan:
@@ -124,14 +123,11 @@ def _why(conversations: Iterable[Conversation]) -> list[Planned]:
     return list(planned.values())
 
 
-def _case_id(conversation: Conversation) -> int | None:
-    if conversation.run_case:
-        return conversation.run_case.case_id
-    studies = Diagnosis.objects.filter(experiments__conversation=conversation)
-    return studies.values_list("case_id", flat=True).first()
+def _case_id(conversation: Conversation) -> int:
+    return (conversation.run_case or conversation.experiment.diagnosis).case_id
 
 
-def _diagnosis(kind: str, case_id: int | None, subject: script.Case, **fields: Any) -> Diagnosis:
+def _diagnosis(kind: str, case_id: int, subject: script.Case, **fields: Any) -> Diagnosis:
     diagnosis = Diagnosis(kind=kind, case_id=case_id, subject=subject.dump(), key=key_of(subject), **fields)
     diagnosis.greatest_cost = diagnosis.study().greatest_cost
     return diagnosis

@@ -33,7 +33,7 @@ def start(plan: Plan, by: User | None, cap: int, target: Target | None = None, *
     assistant = target or (like.assistant if like and here else plan.assistant)
     if assistant is None:
         raise CannotStart(_("The workers cannot reach the assistant of that run any more. Choose another."))
-    judge = like and (like.judge if here else reachable(like.judge))
+    judge = (like.judge if here else reachable(like.judge)) if like else None
     run = new_run(plan.suite, Run.Kind.TRIAL, assistant, by, judge=judge, here=here, partial=True)
     if like and judge:
         run.reference = like.reference
