@@ -19,7 +19,7 @@ from cases.transcript import Exchange, Reply, Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from runs.engine.played import PlayedTurn
-from runs.models import Conversation, Turn
+from runs.models import Conversation, Installation, Turn
 
 ADDED = define("conversations.added", gettext_noop("Added real conversations to %(suite)s: %(count)s"))
 
@@ -47,7 +47,7 @@ def arrival(transcript: Transcript, masker: Masker, *, mask: bool, local_id: boo
 
 
 def _pseudonym(id: str) -> str:
-    return "id_" + salted_hmac("outside id", id, algorithm="sha256").hexdigest()[:16]
+    return "id_" + salted_hmac("outside id", id, Installation.salt(), algorithm="sha256").hexdigest()[:16]
 
 
 def _fingerprint(transcript: Transcript) -> str:
