@@ -112,6 +112,11 @@ class CheckForm(forms.Form):
     def chosen(self) -> str:
         return self["kind"].value() or self.kinds[0].kind
 
+    def clean_arguments(self) -> dict[str, str]:
+        if self.errors or KINDS[self.cleaned_data["kind"]].input != Input.TOOL_CALL:
+            return {}
+        return dict(map(_argument, lines(self.cleaned_data["arguments"])))
+
     def clean(self) -> None:
         if self.errors:
             return
@@ -120,8 +125,7 @@ class CheckForm(forms.Form):
             self.check = self._editing  # A file may hold what the form cannot say, such as a typed argument.
             return
         try:
-            written = {kind.kind: _value(kind.input, self.cleaned_data)}
-            self.check = parse_check(written)
+            self.check = parse_check({kind.kind: _value(kind.input, self.cleaned_data)})
         except ValueError as error:
             self.add_error(_FIELDS[kind.input][0], str(error).removeprefix(f"{kind.kind}: "))
         else:
@@ -144,7 +148,7 @@ def _value(sort: Input, typed: Mapping[str, Any]) -> Any:
         case Input.YES_NO:
             return typed["yes_no"] != "no"
         case Input.TOOL_CALL:
-            arguments = dict(map(_argument, lines(typed["arguments"])))
+            arguments = typed["arguments"]
             return {"name": typed["tool"], "with": arguments} if arguments else typed["tool"]
     return typed[sort.value]
 
@@ -152,7 +156,7 @@ def _value(sort: Input, typed: Mapping[str, Any]) -> Any:
 def _argument(line: str) -> tuple[str, str]:
     name, equals, value = line.partition("=")
     if not (equals and name.strip()):
-        raise ValueError(gettext("Write the argument “%(line)s” as “name = value”.") % {"line": line})
+        raise forms.ValidationError(gettext("Write “%(line)s” as “name = value”."), params={"line": line})
     return name.strip(), value.strip()
 
 

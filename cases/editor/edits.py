@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from typing import Any
 
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
@@ -136,13 +135,15 @@ def _remove(sitting: Sitting, act: Act) -> None:
     turn = sitting.desk.turn(act.at)
     name, key = act.value.split(":", 1)
     _offer_undo(sitting, _("Removed."))
-    items: Any = dict(turn)[name]
     if name == "tool_results":
-        items.pop(key, None)
+        turn.tool_results.pop(key, None)
+    elif name == "branches":
+        turn.branches = [branch for branch in turn.branches if branch.name != key]
     elif name in TEXT_LISTS:
-        del items[int(key) : int(key) + 1]
+        del getattr(turn, name)[int(key) : int(key) + 1]
     else:
-        items[:] = [item for item in items if getattr(item, "name", item) != key]
+        names = {"sets": turn.sets, "clears": turn.clears, "allows": turn.allows}[name]
+        names[:] = [it for it in names if it != key]
     sitting.focus = f"{act.at}-user"
 
 
@@ -152,7 +153,7 @@ def _use_suite_terms(sitting: Sitting, act: Act) -> None:
 
 
 def _undo(sitting: Sitting, act: Act) -> None:
-    sitting.desk = Desk.model_validate_json(act.value)
+    sitting.desk, sitting.focus = Desk.model_validate_json(act.value), f"{act.at}-user"
 
 
 def _offer_undo(sitting: Sitting, notice: str) -> None:

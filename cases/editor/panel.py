@@ -7,6 +7,7 @@ from cases import script
 from cases.advice import Advice
 from cases.editor.access import may_edit
 from cases.editor.desk import Refused
+from cases.editor.differences import Difference, differences
 from cases.editor.merging import combine
 from cases.editor.sitting import Sitting
 from cases.editor.turn_views import CheckView, TurnView, TurnViews
@@ -19,7 +20,7 @@ from convlab.accounts.access import Request
 @dataclass(frozen=True)
 class Conflict:
     can_combine: bool
-    differences: list[object]
+    differences: list[Difference]
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ def panel_of(sitting: Sitting) -> Panel:
     views = TurnViews(sitting, draft, _problems(sitting, draft) if draft else ())
     return Panel(
         sitting,
-        may_edit(sitting.user, sitting.case),
+        may_edit(sitting.user, sitting.case) or sitting.unsaved,
         views.turns,
         [CheckView(check) for check in sitting.desk.always],
         [it for it in views.advice[""] if it.code != "no_check"],
@@ -88,4 +89,4 @@ def _problems(sitting: Sitting, draft: script.Case) -> list[Advice]:
 
 def _conflict(sitting: Sitting, mine: script.Case) -> Conflict:
     theirs = sitting.case.draft_value()
-    return Conflict(combine(sitting.base, mine, theirs) is not None, [])
+    return Conflict(combine(sitting.base, mine, theirs) is not None, differences(theirs, mine))

@@ -6,11 +6,12 @@ from typing import Any, cast
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from cases import script
 from cases.checks.vocabulary import Vocabulary, vocabulary_for
 from cases.drafts import DraftConflict, save_draft
-from cases.editor.desk import Desk
+from cases.editor.desk import Desk, Refused
 from cases.editor.heard import Heard
 from cases.models import Case
 from cases.terms import Language, Term
@@ -75,6 +76,8 @@ class Sitting:
 
     def save(self) -> None:
         self.unsaved = True
+        if self.case.archived_at:
+            raise Refused(_("This case was archived meanwhile. Bring it back to save what you typed."))
         draft = self.desk.draft(self.case.key)
         try:
             self.case = save_draft(self.case, draft, self.user, revision=self.revision)

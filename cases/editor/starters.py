@@ -9,8 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cases import script
+from cases.drafts import create_case
 from cases.editor.readiness import UNNAMED
-from cases.models import Suite
+from cases.models import Case, Suite
+from convlab.accounts.models import User
 
 _BLANK = "…"  # For the author to fill in, where the suite has no rival terms.
 
@@ -100,7 +102,17 @@ def with_rivals(suite: Suite) -> dict[str, list[str]]:
     return {group: names for group, names in groups.items() if group and len(names) > 1}
 
 
-def first_draft(suite: Suite, key: str, term: str) -> script.Case:
+def start_case(suite: Suite, key: str, term: str, by: User) -> Case:
+    """A draft from this starter. One that the person began the same way and never touched is used again."""
+    draft = _first_draft(suite, key, term)
+    untouched = suite.cases.filter(
+        key__startswith=UNNAMED, revision=1, current=None, archived_at=None, updated_by=by
+    )
+    same = (case for case in untouched if case.draft == {**draft.dump(), "id": case.key})
+    return next(same, None) or create_case(suite, draft, by)
+
+
+def _first_draft(suite: Suite, key: str, term: str) -> script.Case:
     """The starter's script about this term, in the suite's language. Any other key gives an empty one."""
     starter = next((it for it in STARTERS if it.key == key), None)
     group = next((names for names in with_rivals(suite).values() if term in names), None)

@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from zlib import crc32
 
 from cases import script
 from cases.advice import Advice, advise
+from cases.checks.about import About, RefersTo
 from cases.checks.base import Check
+from cases.checks.mentions import Avoids, Mentions
 from cases.checks.results import Result
 from cases.editor.desk import OpenBranch, OpenTurn
 from cases.editor.edits import check_value
@@ -25,6 +28,11 @@ class CheckView:
     check: Check
     result: Result | None = None
 
+    def __str__(self) -> str:
+        return (
+            str(self.result) if self.result and self.result.verdict != Verdict.PASS else self.check.describe()
+        )
+
     @property
     def value(self) -> str:
         return check_value(self.check)
@@ -38,6 +46,11 @@ class OfferView:
     def value(self) -> str:
         value = self.offer.value
         return value if isinstance(value, str) else check_value(value)
+
+    @property
+    def id(self) -> str:
+        """So that a button keeps its meaning when the offers around it change."""
+        return f"{self.offer.field}-{crc32(self.value.encode()):x}"
 
 
 @dataclass(frozen=True)
@@ -71,6 +84,7 @@ class TurnView:
     pressing: list[OfferView] = field(default_factory=list)  # Without them a right reply would fail.
     offers: list[OfferView] = field(default_factory=list)
     advice: list[Advice] = field(default_factory=list)
+    offering: bool = False  # Whether the offers are shown without being asked for.
     unexplained: bool = False  # A follow-up that says neither what it means nor that it stands alone.
 
     @property
@@ -97,6 +111,10 @@ class TurnViews:
         self.turns = self._of_turns(sitting.desk.turns, "")
         if sitting.heard.waiting and (first := next((it for it in self.turns if not it.heard), None)):
             first.awaited = True
+        # A case that is only being read stays calm, and so do the turns that led up to a recorded fault.
+        if sitting.case.changed:
+            for view in self.turns:
+                view.offering = view is self.turns[-1] or not (view.checks or sitting.embedded)
 
     def _of_turns(self, turns: Sequence[OpenTurn], prefix: str) -> list[TurnView]:
         return [self._of_turn(turn, f"{prefix}{number}") for number, turn in enumerate(turns, 1)]
@@ -130,15 +148,12 @@ class TurnViews:
         from_user = for_user(step, [replies[place] for place in earlier]) if step.turn.user.strip() else []
         sets = [offer for offer in from_user if offer.field == "sets"]
         references = [offer for offer in from_user if offer.field != "sets" and step.earlier][:2]
-        texts = (reply, *step.turn.examples.right, *step.turn.examples.wrong)
-        # Of a wrong example, only what it must not have said is worth offering.
-        wanted = [
-            offer
-            for text in texts
-            for offer in for_reply(step, text)
-            if text not in step.turn.examples.wrong or getattr(offer.value, "kind", "") == "avoids"
-        ]
-        return dict.fromkeys([*sets, *references, *to_allow(step, reply), *wanted])
+        right, wrong = step.turn.examples.right, step.turn.examples.wrong
+        allows = [] if reply in wrong else to_allow(step, reply)
+        if reply and any(it.verdict == Verdict.FAIL for it in self._heard[step.place].results):
+            wrong += (reply,)
+        checks = [it for text in (reply, *right, *wrong) for it in _of_reply(step, text, text in wrong)]
+        return _without_weaker(step, [*sets, *references, *checks, *allows])
 
     def _of_branch(self, branch: OpenBranch, prefix: str) -> BranchView:
         turns = self._of_turns(branch.turns, prefix)
@@ -149,6 +164,23 @@ class TurnViews:
             wordings = (first.turn.user, *first.turn.also_said)
             never_taken = all((first.place, words) not in self._taken for words in wordings)
         return BranchView(branch, [CheckView(check) for check in branch.when], turns, taken_now, never_taken)
+
+
+def _of_reply(step: Step, text: str, wrong: bool) -> list[Offer]:
+    """What a reply must mention comes first. Of a wrong one, only what it must not have said."""
+    offers = for_reply(step, text)
+    if wrong:
+        return [offer for offer in offers if isinstance(offer.value, Avoids)]
+    return sorted(offers, key=lambda offer: not isinstance(offer.value, Mentions))
+
+
+def _without_weaker(step: Step, offers: Sequence[Offer]) -> list[Offer]:
+    """Each offer once, and none that tests less than one beside it, or only what the user has just said."""
+    said = step.context.vocabulary.named(step.turn.user)
+    checks = [*step.checks, *(offer.value for offer in offers)]
+    referred = {check.value for check in checks if isinstance(check, RefersTo)}
+    weaker = [About(value=name) for name in referred], [Mentions(value=name) for name in said]
+    return [offer for offer in dict.fromkeys(offers) if all(offer.value not in kind for kind in weaker)]
 
 
 def _examples(turn: OpenTurn, tried: Sequence[TriedExample]) -> list[ExampleView]:

@@ -4,11 +4,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from cases.choosing import chosen_suite, remember_suite
-from cases.drafts import create_case
-from cases.editor.access import may_edit
+from cases.editor.access import has_say
 from cases.editor.acting import act_on
 from cases.editor.panel import panel, panel_of
-from cases.editor.starters import STARTERS, first_draft, with_rivals
+from cases.editor.starters import STARTERS, start_case, with_rivals
 from cases.marks import set_archived
 from cases.models import Case
 from convlab.accounts.access import Request, requires
@@ -26,8 +25,8 @@ def new_case(request: Request) -> HttpResponse:
     if not suite:
         return redirect("suite_new")
     if request.method == "POST":
-        draft = first_draft(suite, params.text(request.POST, "starter"), params.text(request.POST, "term"))
-        return redirect(create_case(suite, draft, request.user))
+        starter, term = (params.text(request.POST, name) for name in ("starter", "term"))
+        return redirect(start_case(suite, starter, term, request.user))
     context = {"suite": suite, "starters": STARTERS, "groups": list(with_rivals(suite).items())}
     return render(request, "cases/editor/new.html", context)
 
@@ -44,7 +43,7 @@ def case_page(request: Request, pk: int) -> HttpResponse:
 @requires(Role.AUTHOR, Role.REVIEWER)
 def edit(request: Request, pk: int) -> HttpResponse:
     case = _case(pk)
-    if not may_edit(request.user, case):
+    if not has_say(request.user, case):
         raise PermissionDenied
     try:
         sitting = act_on(case, request.user, request.POST)

@@ -49,7 +49,12 @@ def wordings_beside(conversation: Conversation) -> list[Wording]:
     return found if len(found) > 1 else []
 
 
-def heard_of(case: Case, conversation: Conversation | None, *, waiting: bool, can_ask: bool) -> Heard:
+def is_awaited(conversation: Conversation | None) -> bool:
+    run = conversation and conversation.run
+    return bool(run and run.kind == Run.Kind.TRIAL and not run.finished_at)
+
+
+def heard_of(case: Case, conversation: Conversation | None) -> Heard:
     turns = tuple(
         HeardTurn(
             user=turn.user,
@@ -61,7 +66,11 @@ def heard_of(case: Case, conversation: Conversation | None, *, waiting: bool, ca
         for turn in (conversation.played_turns() if conversation else ())
     )
     return Heard(
-        turns=turns, waiting=waiting, can_ask=can_ask, can_suggest=bool(suggester(case)), taken=_taken(case)
+        turns=turns,
+        waiting=is_awaited(conversation),
+        can_ask=assistants().exists(),
+        can_suggest=bool(suggester(case)),
+        taken=_taken(case),
     )
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from cases.editor.access import may_edit
 from cases.editor.edits import check_value
+from cases.editor.panel import panel_of
 from cases.editor.sitting import Sitting
 from cases.freezing import in_suite
 from cases.models import Case
@@ -19,9 +20,16 @@ from convlab.accounts.models import Role
 from convlab.web import params
 from runs import reasons
 from runs.finishing import stop_run
-from runs.models import Conversation, Run
+from runs.models import Conversation
 from runs.starting import CannotStart
-from runs.trials.latest import assistants, heard_of, latest_conversation, suggester, wordings_beside
+from runs.trials.latest import (
+    assistants,
+    heard_of,
+    is_awaited,
+    latest_conversation,
+    suggester,
+    wordings_beside,
+)
 from runs.trials.playing import chat_on, try_draft
 from runs.trials.suggesting import NoSuggestions, suggest
 from runs.worker.presence import is_unattended
@@ -47,8 +55,18 @@ def bar(request: Request, pk: int) -> HttpResponse:
     return render(request, _BAR, context | {"assistants": assistants(), "chosen": chosen})
 
 
+def replies(request: Request, pk: int) -> HttpResponse:
+    """The case with its latest replies, for someone who only reads it."""
+    sitting = Sitting.open(request.user, _case(pk))
+    sitting.heard = heard_of(sitting.case, latest_conversation(sitting.case, request.user))
+    return render(request, "cases/editor/panel.html", {"editor": panel_of(sitting)})
+
+
 def state(request: Request, pk: int) -> HttpResponse:
-    return render(request, f"{_BAR}#state", _state(request, _case(pk)))
+    context = _state(request, _case(pk))
+    if "progress" in context and context["progress"] == request.GET.get("seen"):
+        return HttpResponse(status=204)  # Swapping in the same again could swallow a click on Stop.
+    return render(request, f"{_BAR}#state", context)
 
 
 @require_POST
@@ -98,22 +116,19 @@ def suggestions(request: Request, pk: int) -> HttpResponse:
 
 
 def _stop(conversation: Conversation | None) -> None:
-    if conversation and conversation.run and _is_playing(conversation.run):
+    if conversation and conversation.run and is_awaited(conversation):
         stop_run(conversation.run.pk, reasons.CANCELLED())
-
-
-def _is_playing(run: Run) -> bool:
-    return run.kind == Run.Kind.TRIAL and not run.finished_at
 
 
 def _state(request: Request, case: Case) -> dict[str, Any]:
     conversation = latest_conversation(case, request.user)
     run = conversation.run if conversation else None
-    waiting = bool(run and _is_playing(run))
-    heard = heard_of(case, conversation, waiting=waiting, can_ask=assistants().exists())
+    heard = heard_of(case, conversation)
     context = {"case": case, "run": run, "conversation": conversation, "heard": heard.model_dump_json()}
-    if run and waiting:
-        context |= {"waiting": True, "unattended": is_unattended(run)}
+    if run and heard.waiting:
+        unattended = is_unattended(run)
+        progress = f"{run.pk}-{len(heard.turns)}-{unattended}"
+        context |= {"waiting": True, "unattended": unattended, "progress": progress}
     elif conversation and conversation.run_case:
         # A verdict is worth showing only while it is the verdict on this very draft.
         draft = in_suite(case.suite, case.draft_value())

@@ -13,12 +13,17 @@ export function take(editor, box, action = box.dataset.box) {
 export function listen(editor) {
   editor.addEventListener("click", (event) => onClick(editor, event));
   editor.addEventListener("keydown", (event) => onKey(editor, event));
+  editor.addEventListener("toggle", ({ target }) => reveal(target), true);
   editor.addEventListener("submit", (event) => onAnswers(editor, event));
+}
+
+function reveal(menu) {
+  if (menu.open) menu.querySelector(":scope > .menu-items")?.scrollIntoView({ block: "nearest" });
 }
 
 function onClick(editor, { target, detail }) {
   const toggle = target.closest("[data-toggle]");
-  if (toggle) toggle.ariaExpanded = String(toggle.ariaExpanded !== "true");
+  if (toggle) Object.assign(toggle, { toggled: true, ariaExpanded: String(toggle.ariaExpanded !== "true") });
   const asker = target.closest("[data-suggest]");
   if (asker) editor.settled().then(() => editor.trial.suggest(asker));
 
@@ -34,15 +39,15 @@ function onClick(editor, { target, detail }) {
   editor.act({ do: action, at, value });
   if (button.matches(".offer, .selection-bar *")) {
     // The offer goes away. Someone who chats by mouse types on; by keyboard, they stay with the turn.
-    const chatting = detail > 0 && editor.querySelector("#editor-turns > :last-child")?.id === at;
-    document.getElementById(chatting && !editor.matches(".embedded") ? "composer" : `${at}-mention`)?.focus({ preventScroll: true });
+    const chatting = detail > 0 && editor.matches(`:not(.embedded):has(#editor-turns > #${at}:last-child)`);
+    document.getElementById(chatting ? "composer" : `${at}-mention`)?.focus({ preventScroll: true });
     if (button.closest("[data-keep].suggested")) button.remove();
   }
 }
 
 function onKey(editor, event) {
   const { target, key } = event;
-  if (event.isComposing) return;
+  if (event.isComposing || target.closest("aside [data-keep]")) return; // Comments have keys of their own.
   if (event.altKey && ["ArrowUp", "ArrowDown"].includes(key) && target.closest(".turn")) {
     event.preventDefault();
     editor.act({ do: "move", at: target.closest(".turn").id, value: key === "ArrowUp" ? "up" : "down" });
@@ -89,7 +94,7 @@ document.addEventListener(
     if (!editor || !form.matches("[data-after-editor]") || form === released) return;
     event.preventDefault();
     event.stopImmediatePropagation();
-    if (!(await editor.settled({ mentions: !submitter?.matches("[data-chat]") }))) return;
+    if (!(await editor.settled({ mentions: !form.matches("[data-chat]") }))) return;
     if (form.elements.revision) form.elements.revision.value = editor.revision;
     // A form cannot be submitted again from within its own submit event.
     setTimeout(() => {

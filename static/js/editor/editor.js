@@ -4,6 +4,7 @@
 // for that by itself, and "editor:saved" bubbles after each change of the saved draft.
 
 import { listen, take } from "./controls.js";
+import { keep, recall, refill } from "./keeping.js";
 import { boxesOf, fit, merge } from "./merge.js";
 import { Outbox } from "./outbox.js";
 import "./selection.js";
@@ -44,16 +45,15 @@ class CaseEditor extends HTMLElement {
     if (mentions) this.#takeMentions();
     if (this.#typed().length) this.act({ do: "save" });
     await this.outbox.idle();
-    if (!("unsaved" in this.dataset || this.outbox.failed)) return true;
-    this.#focus("editor-conflict");
-    return false;
+    const saved = !("unsaved" in this.dataset || (this.outbox.failed && this.unsaved));
+    if (!saved) this.#focus("editor-conflict");
+    return saved;
   }
 
   request(action) {
     const { do: what, at = "", value = "", answers = [] } = action;
     const held = Object.entries({ ...JSON.parse(this.dataset.held), heard: this.trial.heard, do: what, at, value });
-    const shown = Object.fromEntries(boxesOf(this).map((box) => [box.id, box.value]));
-    return { action, shown, fields: [...held, ...this.#typed(), ...answers] };
+    return { action, shown: this.#shown(), fields: [...held, ...this.#typed(), ...answers] };
   }
 
   answered({ action, shown }, html) {
@@ -79,7 +79,8 @@ class CaseEditor extends HTMLElement {
     const item = ({ value }) => Object.assign(document.createElement("li"), { textContent: value });
     waiting.querySelector("ul").replaceChildren(...texts.map(item));
     waiting.hidden = !texts.length;
-    if (!this.recovering) this.#remember();
+    if (this.inert) return; // What was kept is being recovered.
+    keep(this, this.unsaved ? (this.outbox.sending ?? this.request({ do: "save" })) : null, this.outbox.actions);
   }
 
   #show(html, action, shown) {
@@ -127,6 +128,10 @@ class CaseEditor extends HTMLElement {
     }, PAUSE_MS);
   }
 
+  #shown() {
+    return Object.fromEntries(boxesOf(this).map((box) => [box.id, box.value]));
+  }
+
   #typed() {
     const changed = [...this.querySelectorAll("[data-typed]")].filter((box) => box.value !== box.defaultValue);
     return changed.map((box) => [box.id, box.value]);
@@ -144,44 +149,16 @@ class CaseEditor extends HTMLElement {
     if (id) document.getElementById(id)?.focus();
   }
 
-  get #storageKey() {
-    return `convlab:${this.dataset.owner}:${this.dataset.url}`;
-  }
-
-  #remember() {
-    const boxes = boxesOf(this).filter((box) => box.value !== box.defaultValue);
-    const texts = Object.fromEntries(boxes.map((box) => [box.id, box.value]));
-    const request = this.unsaved ? (this.outbox.sending ?? this.request({ do: "save" })) : null;
-    try {
-      if (request || texts.composer) {
-        localStorage.setItem(this.#storageKey, JSON.stringify({ request, actions: this.outbox.actions, texts }));
-      } else {
-        localStorage.removeItem(this.#storageKey);
-      }
-    } catch {
-      // Storage is full or forbidden. The page still has the text, and warns before it is left.
-    }
-  }
-
   // What an earlier page could not save is sent now. If the draft has moved on since, that is a conflict.
   async #recover() {
-    let kept;
-    try {
-      kept = JSON.parse(localStorage.getItem(this.#storageKey));
-    } catch {
-      return;
-    }
+    const kept = recall(this);
     if (!kept) return;
     if (kept.request) {
-      this.recovering = this.inert = true;
-      const shown = Object.fromEntries(boxesOf(this).map((box) => [box.id, box.value]));
-      await this.outbox.resend({ ...kept.request, shown });
-      this.recovering = this.inert = false;
+      this.inert = true;
+      await this.outbox.resend({ ...kept.request, shown: this.#shown() });
+      this.inert = false;
     }
-    for (const [id, text] of Object.entries(kept.texts)) {
-      const box = document.getElementById(id);
-      if (box) box.value = text;
-    }
+    refill(this, kept);
     kept.actions.forEach((action) => this.act(action));
     if (this.#typed().length) this.act({ do: "save" });
     this.changed();

@@ -4,8 +4,8 @@ import { Idiomorph } from "../../vendor/idiomorph.js";
 
 export const boxesOf = (root) => [...root.querySelectorAll("[data-typed], [data-box]")];
 
-// What the person has opened stays open.
-const THEIRS = ["open", "aria-expanded"];
+// What the person has opened or closed stays so.
+const isTheirs = (attribute, element) => attribute === "open" || (attribute === "aria-expanded" && element.toggled);
 
 // `sent` has what each box held when the request left.
 export function merge(editor, fresh, sent) {
@@ -21,7 +21,7 @@ export function merge(editor, fresh, sent) {
   Idiomorph.morph(editor, fresh, {
     callbacks: {
       beforeNodeMorphed: (node) => !kept(node),
-      beforeAttributeUpdated: (name) => !THEIRS.includes(name),
+      beforeAttributeUpdated: (name, element) => !isTheirs(name, element),
     },
   });
   for (const [id, text] of served) {

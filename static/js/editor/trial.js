@@ -30,10 +30,10 @@ export class Trial {
   }
 
   #askIfIdle() {
-    const button = this.editor.querySelector("[data-chat]");
-    if (this.#wanted && button && !JSON.parse(this.heard).waiting && !button.form.matches(".htmx-request")) {
+    const form = this.editor.querySelector("[data-chat]:not(.htmx-request)");
+    if (this.#wanted && form && this.heard && !JSON.parse(this.heard).waiting) {
       this.#wanted = false;
-      button.form.requestSubmit(button);
+      form.requestSubmit();
     }
   }
 }
