@@ -37,9 +37,8 @@ def follow(
             break
         context = context_after(context, step.turn)
         # The judge is not asked again, so a judged check has a result only if it had one then.
-        judged = {it.check: it for it in turn.results if any(it.check.properties())}
+        judged = [it for it in turn.results if it.check in step.checks and any(it.check.properties())]
         rules = [check for check in step.checks if not any(check.properties())]
         results = check_reply(rules, turn.reply, context) if turn.reply else ()
-        kept = tuple(judged[check] for check in step.checks if check in judged)
-        followed[turn.place] = turn.model_copy(update={"results": (*results, *kept)})
+        followed[turn.place] = turn.model_copy(update={"results": (*results, *judged)})
     return followed

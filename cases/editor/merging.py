@@ -12,10 +12,10 @@ def combine(base: Case, mine: Case, theirs: Case) -> Case | None:
     """A draft with the changes of both, or None if they changed the same turn or the same field."""
     fields = {}
     for name in Case.model_fields.keys() - {"id", "turns"}:
-        changed = {getattr(mine, name), getattr(theirs, name)} - {getattr(base, name)}
-        if len(changed) > 1:
+        was, my, their = (getattr(draft, name) for draft in (base, mine, theirs))
+        if my != was and their not in (was, my):
             return None
-        fields[name] = changed.pop() if changed else getattr(base, name)
+        fields[name] = their if my == was else my
 
     changes = _changes(base.turns, mine.turns)
     changes += [change for change in _changes(base.turns, theirs.turns) if change not in changes]

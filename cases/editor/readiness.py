@@ -20,13 +20,17 @@ from convlab.accounts.models import User
 UNNAMED = "untitled"  # The id of a new case, until it is frozen and its title is known.
 
 
+def is_unnamed(case: Case) -> bool:
+    return case.current_id is None and bool(re.fullmatch(rf"{UNNAMED}(-\d+)?", case.key))
+
+
 def blockers(case: Case) -> list[Problem]:
     """Why the draft cannot be frozen."""
     terms = case.suite.term_values()
     resolved = in_suite(case.suite, case.draft_value(), terms)
     return (
         problems(resolved, terms)
-        or list(_accepted_though_wrong(resolved))
+        or list(accepted_though_wrong(resolved))
         or [problem for guard in guards for problem in guard(case, resolved)]
     )
 
@@ -40,13 +44,13 @@ def freeze_checked(case: Case, by: User | None, note: str = "", *, revision: int
         raise DraftConflict(locked)
     if found := blockers(locked):
         raise CannotFreeze(found)
-    if locked.current_id is None and re.fullmatch(rf"{UNNAMED}(-\d+)?", locked.key):
+    if is_unnamed(locked):
         locked.key = locked.draft["id"] = free_key(suite.cases.values_list("key", flat=True), locked.title)
         locked.save(update_fields=["key", "draft"])
     return freeze(case, by, note, revision=revision)
 
 
-def _accepted_though_wrong(resolved: script.Case) -> Iterator[Problem]:
+def accepted_though_wrong(resolved: script.Case) -> Iterator[Problem]:
     for place, step in steps(resolved, vocabulary_of(resolved)).items():
         accepted = [it for it in try_examples(step) if not (it.right or it.rejected)]
         # A judge, or a tool call that is missing, may yet reject it. A clock will not.

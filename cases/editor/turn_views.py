@@ -121,15 +121,18 @@ class TurnViews:
 
     def _of_turn(self, turn: OpenTurn, place: str) -> TurnView:
         step, heard = self._steps.get(place), self._heard.get(place)
-        results = {result.check: result for result in heard.results} if heard else {}
+        results = heard.results if heard else ()
         view = TurnView(
             turn,
             place,
             [self._of_branch(it, f"{place}.{number}.") for number, it in enumerate(turn.branches, 1)],
-            [CheckView(check, results.get(check)) for check in turn.expect],
+            [
+                CheckView(check, next((it for it in results if it.check == check), None))
+                for check in turn.expect
+            ],
             _examples(turn, try_examples(step) if step else []),
             heard=heard,
-            broken=[it for it in results.values() if it.check not in turn.expect and it.verdict != "pass"],
+            broken=[it for it in results if it.check not in turn.expect and it.verdict != "pass"],
             advice=[it for it in self.advice[place] if it.code != "no_meaning"],
             unexplained=turn.means is None and any(it.code == "no_meaning" for it in self.advice[place]),
         )

@@ -34,7 +34,7 @@ from runs.trials.playing import chat_on, try_draft
 from runs.trials.suggesting import NoSuggestions, suggest
 from runs.worker.presence import is_unattended
 
-_BAR = "runs/trials/bar.html"
+_STATE = "runs/trials/state.html"
 
 
 def _case(pk: int) -> Case:
@@ -52,7 +52,7 @@ def bar(request: Request, pk: int) -> HttpResponse:
     context = _state(request, _case(pk))
     run = context["run"]
     chosen = request.session.get("trial_target") if not run or not run.target_id else run.target_id
-    return render(request, _BAR, context | {"assistants": assistants(), "chosen": chosen})
+    return render(request, "runs/trials/bar.html", context | {"assistants": assistants(), "chosen": chosen})
 
 
 def replies(request: Request, pk: int) -> HttpResponse:
@@ -66,7 +66,7 @@ def state(request: Request, pk: int) -> HttpResponse:
     context = _state(request, _case(pk))
     if "progress" in context and context["progress"] == request.GET.get("seen"):
         return HttpResponse(status=204)  # Swapping in the same again could swallow a click on Stop.
-    return render(request, f"{_BAR}#state", context)
+    return render(request, _STATE, context)
 
 
 @require_POST
@@ -86,7 +86,7 @@ def start(request: Request, pk: int) -> HttpResponse:
         _stop(earlier)
     except CannotStart as error:
         refusal = str(error)
-    return render(request, f"{_BAR}#state", _state(request, case) | {"refusal": refusal})
+    return render(request, _STATE, _state(request, case) | {"refusal": refusal})
 
 
 @require_POST
@@ -132,6 +132,6 @@ def _state(request: Request, case: Case) -> dict[str, Any]:
     elif conversation and conversation.run_case:
         # A verdict is worth showing only while it is the verdict on this very draft.
         draft = in_suite(case.suite, case.draft_value())
-        if any(draft.checks()) and conversation.case_value() == draft:
+        if any(draft.checks()) and conversation.case_value().model_copy(update={"id": draft.id}) == draft:
             context |= {"verdict": conversation.run_case.verdict, "wordings": wordings_beside(conversation)}
     return context

@@ -2,12 +2,25 @@
 
 const GAP = 8;
 
+const WORD = /[\p{L}\p{M}\p{N}]+(?:(?:(?<=\p{N})[-‑.,]|[-‑](?=\p{N}))[\p{L}\p{M}\p{N}]+)*/gu;
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]/u;
+
+// Checks match whole words, so a double click on the 110 of "S-110" means all of it.
+function wholeWords(text, start, end) {
+  if (start === end) return "";
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (index >= end || index + word.length <= start || UNSPACED.test(word)) continue;
+    [start, end] = [Math.min(start, index), Math.max(end, index + word.length)];
+  }
+  return text.slice(start, end);
+}
+
 function selected(event) {
   const box = document.activeElement;
   if (box?.matches("textarea[data-selectable]")) {
     const { left, top } = box.getBoundingClientRect();
     const spot = event.clientX ? { x: event.clientX, y: event.clientY - 12 } : { x: left + 160, y: top };
-    return { within: box, words: box.value.slice(box.selectionStart, box.selectionEnd), ...spot };
+    return { within: box, words: wholeWords(box.value, box.selectionStart, box.selectionEnd), ...spot };
   }
   const selection = getSelection();
   const within = selection.anchorNode?.parentElement?.closest("[data-selectable]");
@@ -17,7 +30,10 @@ function selected(event) {
   if (!within.contains(range.startContainer)) range.setStart(within, 0);
   if (!within.contains(range.endContainer)) range.setEnd(within, within.childNodes.length);
   const { left, width, top } = range.getBoundingClientRect();
-  return { within, words: range.toString(), x: left + width / 2, y: top };
+  const { length } = range.toString();
+  range.setStart(within, 0);
+  const end = range.toString().length;
+  return { within, words: wholeWords(within.textContent, end - length, end), x: left + width / 2, y: top };
 }
 
 function show(event) {

@@ -11,7 +11,7 @@ from tests.support.editing import EditorPage
 @pytest.fixture
 def both(opened):
     """Two pages on one draft. The second person has changed turn 1 and saved."""
-    mine = opened("one", "two")
+    mine = opened("one", "two", always=[{"calls": {"name": "log", "with": {"level": "1"}}}])
     client = Client()
     client.force_login(
         making.person("author", username="colleague"), "django.contrib.auth.backends.ModelBackend"

@@ -1,0 +1,91 @@
+"""Nothing that is typed into the case editor is lost."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import making
+
+
+@pytest.fixture
+def case(transactional_db):
+    return making.case(making.suite(), "counting", {"user": "one"}, {"user": "two"}, frozen=False)
+
+
+@pytest.fixture
+def opened(page_as, case):
+    def open_editor():
+        page = page_as("author")
+        page.goto(case.get_absolute_url())
+        expect(page.get_by_text("No assistant is connected")).to_be_visible()
+        page.evaluate("document.querySelector('case-editor').settled()")
+        return page
+
+    return open_editor
+
+
+def box(page, number):
+    return page.get_by_label(f"The user says, turn {number}")
+
+
+def saved(page, case):
+    expect(page.get_by_text("Saved", exact=True)).to_be_visible()
+    case.refresh_from_db()
+    return [turn["user"] for turn in case.draft["turns"]]
+
+
+def send(page, text):
+    page.get_by_label("The user’s next message").fill(text)
+    page.keyboard.press("Enter")
+
+
+def test_typing_goes_on_undisturbed_while_a_slow_answer_moves_its_turn(opened, case):
+    page, held = opened(), []
+    page.route("**/edit/", lambda route: held.append(route), times=1)
+    box(page, 2).press("End")
+    with page.expect_request("**/edit/"):
+        page.keyboard.press("Alt+ArrowUp")
+    page.keyboard.type(" and")
+    held[0].continue_()
+    expect(box(page, 1)).to_have_value("two and")
+    page.keyboard.type(" more")
+    assert saved(page, case) == ["two and more", "one"]
+
+
+def test_a_dropped_connection_keeps_the_text_and_saves_it_when_it_is_back(opened, case):
+    page = opened()
+    page.context.set_offline(True)
+    box(page, 1).fill("typed offline")
+    send(page, "three")
+    expect(page.get_by_text("Not saved yet")).to_be_visible()
+    expect(page.locator("#editor-waiting")).to_contain_text("three")
+    page.context.set_offline(False)
+    assert saved(page, case) == ["typed offline", "two", "three"]
+
+
+def test_text_outlasts_a_lapsed_sign_in_and_the_closing_of_its_tab(opened, case, settings):
+    page = opened()
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+    box(page, 2).fill("typed signed out")
+    send(page, "three")
+    page.get_by_label("The user’s next message").fill("half a thought")
+    expect(page.get_by_text("You have been signed out")).to_be_visible()
+    page.close()
+
+    page.context.add_cookies(cookies)
+    page = page.context.new_page()
+    page.goto(case.get_absolute_url())
+    expect(box(page, 3)).to_have_value("three")
+    assert saved(page, case) == ["one", "typed signed out", "three"]
+    expect(page.get_by_label("The user’s next message")).to_have_value("half a thought")
+
+
+def test_two_people_on_one_draft_get_a_conflict_to_resolve(opened, case):
+    first, second = opened(), opened()
+    box(first, 1).fill("the first’s")
+    assert saved(first, case) == ["the first’s", "two"]
+    box(second, 2).fill("the second’s")
+    expect(second.get_by_text(f"{first.person} has changed this draft")).to_be_visible()
+    second.get_by_role("button", name="Combine both").click()
+    expect(box(second, 1)).to_have_value("the first’s")
+    assert saved(second, case) == ["the first’s", "the second’s"]
