@@ -39,6 +39,14 @@ class Rejection:
     judge: TargetSnapshot | None = None
     open_questions: tuple[str, ...] = ()
 
+    @property
+    def may_ask(self) -> bool:
+        return self.state in (State.UNASKED, State.JUDGE_ERRED)
+
+    @property
+    def needs_judge(self) -> bool:
+        return self.may_ask or self.state == State.ASKING
+
     def __str__(self) -> str:
         return {
             State.REJECTED: _("The checks reject the recorded reply."),
@@ -80,7 +88,7 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
 
 def ask_judge(promotion: Promotion, found: Rejection) -> None:
     """Have a worker put the open questions to the suite's judge."""
-    if found.judge and found.state in (State.UNASKED, State.JUDGE_ERRED):
+    if found.judge and found.may_ask:
         where = (promotion.conversation_id, promotion.turn)
         replies = [opinions.judged_reply(*where, sentence).pk for sentence in found.open_questions]
         opinions.request(found.judge, replies, urgent=True)

@@ -1,6 +1,8 @@
 """The cases that may already cover a conversation."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from django.db import models
@@ -12,7 +14,7 @@ _WORD = re.compile(r"[^\W_]{3,}")
 _SEARCHED = 16  # The longest words, which say most; the database narrows the suite down by them.
 _READ = 40
 _SHOWN = 3
-_ALIKE = 0.25
+_ALIKE = 0.2  # The share of their words that both must have.
 
 
 def similar_cases(suite: Suite, said: Sequence[str], *, but: int = 0) -> list[Case]:
@@ -24,11 +26,19 @@ def similar_cases(suite: Suite, said: Sequence[str], *, but: int = 0) -> list[Ca
         start=models.Value(0),
     )
     cases = suite.cases.filter(archived_at=None).exclude(pk=but).annotate(hits=hits).filter(hits__gt=0)
-    scored = []
-    for case in cases.order_by("-hits", "id")[:_READ]:
-        theirs = _words(turn.user for _, turn in walk(case.draft_value().turns))
-        scored.append((len(words & theirs) / len(words | theirs), case))
-    return [case for score, case in sorted(scored, key=lambda it: -it[0])[:_SHOWN] if score >= _ALIKE]
+    read = {
+        case: _words(turn.user for _, turn in walk(case.draft_value().turns))
+        for case in cases.order_by("-hits", "id")[:_READ]
+    }
+    spread = Counter(word for theirs in read.values() for word in theirs)
+
+    def weight(some: set[str]) -> float:
+        """A word that most cases have says little."""
+        return sum(math.log(1 + len(read) / spread[word]) for word in some if spread[word])
+
+    scores = {case: weight(words & theirs) / (weight(words | theirs) or 1) for case, theirs in read.items()}
+    alike = [case for case, theirs in read.items() if len(words & theirs) >= _ALIKE * len(words | theirs)]
+    return sorted(alike, key=lambda case: -scores[case])[:_SHOWN]
 
 
 def _words(texts: Iterable[str]) -> set[str]:

@@ -11,6 +11,13 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 
 document.addEventListener("editor:saved", () => document.getElementById("problems")?.remove());
 
+const finish = document.getElementById("finish");
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("case-editor")) return;
+  event.preventDefault();
+  finish.requestSubmit();
+});
+
 const reading = document.querySelector(".recorded .reading");
 const wrong = reading.querySelector(".turn.focus");
 if (wrong) reading.scrollTop = wrong.offsetTop + wrong.offsetHeight - reading.clientHeight + 40;
