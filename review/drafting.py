@@ -48,9 +48,9 @@ def _of_transcript(
         if turn.user.strip()  # An assistant that spoke first has no turn in a script.
     ]
     goal = goal_of(conversation)
-    title = _title(goal if scenario else turns[0].user)
+    title = _title(turns[0].user)
     return script.Case(
-        id=free_key((), shorten(title, 50, placeholder="")),
+        id=free_key((), shorten(goal if scenario else title, 50, placeholder="")),
         title=title,
         goal=goal,
         terms=_own_terms(scenario.terms if scenario else None, suite_terms),

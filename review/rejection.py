@@ -11,7 +11,7 @@ from cases.checks.results import Result, check_reply
 from cases.models import Case
 from cases.problems import Problem
 from cases.resolve import vocabulary_of
-from cases.steps import Step, steps
+from cases.steps import Step, reads_text, steps
 from cases.transcript import Reply
 from cases.values import Verdict
 from review import opinions
@@ -23,6 +23,7 @@ _PROMOTED = (Case.Origin.SIMULATED, Case.Origin.ESCALATION, Case.Origin.DIAGNOSI
 
 class State(StrEnum):
     REJECTED = "rejected"
+    CONSTRAINT_ONLY = "constraint_only"
     ACCEPTED = "accepted"
     NO_JUDGE = "no_judge"
     UNASKED = "unasked"
@@ -35,7 +36,7 @@ class Rejection:
     state: State
     step: Step
     reply: Reply
-    results: tuple[Result, ...]
+    results: tuple[Result, ...]  # Those that the editor cannot work out from the wrong example.
     judge: TargetSnapshot | None = None
     open_questions: tuple[str, ...] = ()
 
@@ -50,6 +51,9 @@ class Rejection:
     def __str__(self) -> str:
         return {
             State.REJECTED: _("The checks reject the recorded reply."),
+            State.CONSTRAINT_ONLY: _(
+                "The constraint rejects the recorded reply. Now say what a right one must have."
+            ),
             State.ACCEPTED: _("No check rejects the recorded reply yet. Say what a right reply must have."),
             State.NO_JUDGE: _(
                 "Only a judged check could reject the recorded reply, but the suite has no judge."
@@ -73,7 +77,7 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
     results = check_reply(step.checks, reply, replace(step.context, judged=judged))
     unclear = tuple(it for it in sentences if it not in judged or judged[it].verdict == Verdict.ERROR)
     if any(result.verdict == Verdict.FAIL for result in results):
-        state = State.REJECTED
+        state = State.REJECTED if any(value.checks()) else State.CONSTRAINT_ONLY
     elif not unclear:
         state = State.ACCEPTED
     elif not judge:
@@ -82,7 +86,8 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
         state = State.UNASKED
     else:
         state = State.JUDGE_ERRED if all(it in judged for it in unclear) else State.ASKING
-    shown = tuple(it for it in results if all(sentence in judged for sentence in it.check.properties()))
+    beyond_text = (it for it in results if not reads_text(it.check))
+    shown = tuple(it for it in beyond_text if all(sentence in judged for sentence in it.check.properties()))
     return Rejection(state, step, reply, shown, judge, unclear)
 
 

@@ -1,6 +1,7 @@
 """Playing a promoted draft a few times, to see whether the fault comes back."""
 
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -47,6 +48,14 @@ def start_replay(promotion: Promotion, target: Target, by: User) -> None:
         new_run(case.suite, Run.Kind.TRIAL, target, by, repeats=REPEATS), case, value
     )
     promotion.save(update_fields=["replay"])
+
+
+def replay_if_missing(promotion: Promotion, by: User) -> None:
+    """For a reviewer who froze at once: replay on the assistant that gave the bad reply, if it is known."""
+    run = promotion.conversation.run
+    if run and run.target and not promotion.replay:
+        with suppress(CannotStart):
+            start_replay(promotion, run.target, by)
 
 
 def replay_of(promotion: Promotion) -> Replay | None:

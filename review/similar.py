@@ -18,7 +18,7 @@ _ALIKE = 0.2  # The share of their words that both must have.
 
 
 def similar_cases(suite: Suite, said: Sequence[str], *, but: int = 0) -> list[Case]:
-    """By the words of the user's turns, the most similar first."""
+    """By the words of the user's turns, the most similar first. The last turn counts twice."""
     words = _words(said)
     searched = sorted(words, key=lambda word: (-len(word), word))[:_SEARCHED]
     hits = sum(
@@ -36,9 +36,12 @@ def similar_cases(suite: Suite, said: Sequence[str], *, but: int = 0) -> list[Ca
         """A word that most cases have says little."""
         return sum(math.log(1 + len(read) / spread[word]) for word in some if spread[word])
 
-    scores = {case: weight(words & theirs) / (weight(words | theirs) or 1) for case, theirs in read.items()}
+    def likeness(ours: set[str], theirs: set[str]) -> float:
+        return weight(ours & theirs) / (weight(ours | theirs) or 1)
+
+    last = _words(said[-1:])
     alike = [case for case, theirs in read.items() if len(words & theirs) >= _ALIKE * len(words | theirs)]
-    return sorted(alike, key=lambda case: -scores[case])[:_SHOWN]
+    return sorted(alike, key=lambda case: -likeness(words, read[case]) - likeness(last, read[case]))[:_SHOWN]
 
 
 def _words(texts: Iterable[str]) -> set[str]:

@@ -36,17 +36,17 @@ def warning(judge: TargetSnapshot, found: Agreement) -> str:
         return ""
     if found.standing == Standing.UNMEASURED:
         message = _(
-            "The judge %(judge)s has not been measured against enough labels from people, "
+            "The judge “%(judge)s” has not been measured against enough labels from people, "
             "so nobody knows whether its verdicts can be trusted."
         )
     elif found.often_unclear:
         message = _(
-            "The judge %(judge)s does poorly: it gave no verdict on %(unclear)s of %(answered)s labelled "
+            "The judge “%(judge)s” does poorly: it gave no verdict on %(unclear)s of %(answered)s labelled "
             "replies. Do not rely on its verdicts."
         )
     else:
         message = _(
-            "The judge %(judge)s does poorly: it agrees with people on %(agreed)s of %(compared)s replies "
+            "The judge “%(judge)s” does poorly: it agrees with people on %(agreed)s of %(compared)s replies "
             "(kappa %(kappa)s), and passed %(false_passes)s of the %(people_no)s that they failed. "
             "Do not rely on its verdicts."
         )

@@ -8,7 +8,6 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from cases.checks.results import Result
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
@@ -19,6 +18,7 @@ from review.promoting import promote
 from review.queue import Filters
 from review.similar import similar_cases
 from review.views.common import go_on, go_to, reviewers, undoable
+from runs.explore.report import goal_results
 from runs.models import Conversation
 
 _DUPLICATES_SHOWN = 20
@@ -142,7 +142,7 @@ def _page(
     context = {
         "turns": [] if conversation.purged_at else conversation.played_turns(),
         "goal": goal_of(conversation),
-        "goal_results": [Result.model_validate(it) for it in conversation.goal_results or ()],
+        "goal_results": goal_results(conversation),
         "decision": decision,
         "may_decide": waits and request.user.may_review,
         "holder": None if holder == request.user else holder,

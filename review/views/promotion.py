@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from cases.drafts import DraftConflict
 from cases.editor.panel import panel
 from cases.freezing import CannotFreeze, in_suite
+from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
@@ -21,6 +22,7 @@ from review import promoting, rejection, replays
 from review.models import Promotion
 from review.queue import Filters
 from review.views.common import authors, go_on, go_to
+from runs.explore.report import goal_results
 from runs.models import Target
 from runs.starting import CannotStart
 from runs.worker.presence import is_unattended
@@ -113,6 +115,7 @@ def _finish(request: Request, found: Promotion, chosen: dict[str, Any]) -> None:
         messages.success(request, _("“%(case)s” is frozen as a known failure.") % names)
     else:
         messages.success(request, _("“%(case)s” is frozen, and gates from the next run on.") % names)
+    replays.replay_if_missing(found, request.user)
     replay = replays.replay_of(found)
     if replay and replay.run.finished_at and replay.tested and not (replay.failed or replay.outdated):
         messages.warning(request, _("The fault did not come back in the replay, so the case may miss it."))
@@ -152,6 +155,7 @@ def _page(
     context = {
         "conversation": conversation,
         "turns": turns[: found.turn],
+        "unmet": [it for it in goal_results(conversation) if it.verdict == Verdict.FAIL],
         "later": turns[found.turn :],
         "untold": [name for name in (conversation.script or {}).get("sets", ()) if name not in told],
         "editor": panel(request, found.case, embedded=True),

@@ -20,4 +20,4 @@ document.addEventListener("keydown", (event) => {
 
 const reading = document.querySelector(".recorded .reading");
 const wrong = reading.querySelector(".turn.focus");
-if (wrong) reading.scrollTop = wrong.offsetTop + wrong.offsetHeight - reading.clientHeight + 40;
+if (wrong) reading.scrollTop = wrong.offsetTop - 8;

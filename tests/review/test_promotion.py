@@ -18,7 +18,15 @@ from runs.starting import launch, new_run
 from tests.needs import shared
 from tests.support import making
 from tests.support.imports import read
-from tests.support.reviewing import SEALS, escalation, expect, forgetful, judge_target, make_judge, simulate
+from tests.support.reviewing import (
+    SEALS,
+    escalation,
+    forgetful,
+    judge_target,
+    make_judge,
+    set_checks,
+    simulate,
+)
 
 
 @pytest.fixture
@@ -109,7 +117,7 @@ def test_checks_that_accept_the_recorded_reply_freeze_by_no_route(client, promot
 def test_the_frozen_case_fails_on_the_faulty_assistant_and_passes_on_the_mended_one(
     transactional_db, client, promotion, reviewer, chat_server
 ):
-    expect(promotion.case, {"mentions": "S-120"})
+    set_checks(promotion.case, {"mentions": "S-120"})
     assert "gates from the next run on" in finish(client, promotion)
 
     suite = promotion.case.suite
@@ -125,9 +133,9 @@ def test_the_frozen_case_fails_on_the_faulty_assistant_and_passes_on_the_mended_
 
 def test_a_later_version_is_held_to_the_reply_while_it_keeps_the_wrong_example(promotion):
     case = promotion.case
-    expect(case, {"mentions": "S-120"})
+    set_checks(case, {"mentions": "S-120"})
     freeze(case, None)
-    expect(case, {"mentions": "S-520"})
+    set_checks(case, {"mentions": "S-520"})
     with pytest.raises(CannotFreeze):
         freeze(case, None)
 
@@ -140,7 +148,7 @@ def test_a_later_version_is_held_to_the_reply_while_it_keeps_the_wrong_example(p
 def test_with_a_judged_check_the_judge_must_reject_the_recorded_reply(
     transactional_db, client, promotion, chat_server, holds
 ):
-    expect(promotion.case, {"judge": "It gives the number for the older pump"})
+    set_checks(promotion.case, {"judge": "It gives the number for the older pump"})
     assert "the suite has no judge" in finish(client, promotion)
     judge = judge_target(chat_server, lambda reply: holds)
     make_judge(promotion.case.suite, judge)
@@ -167,7 +175,7 @@ def test_a_replay_says_how_often_it_fails_again_and_warns_if_it_does_not(
         "has no check"
         in client.post(f"/review/{promotion.conversation_id}/promotion/prove/", {"target": faulty.pk}).text
     )
-    expect(promotion.case, {"mentions": "S-120"})
+    set_checks(promotion.case, {"mentions": "S-120"})
 
     assert "Failed again 3 of 3 times on Before" in replay(client, promotion, faulty)
     untested = replay(client, promotion, broken)
@@ -178,7 +186,7 @@ def test_a_replay_says_how_often_it_fails_again_and_warns_if_it_does_not(
 
 
 def test_a_known_failure_needs_its_reason(client, promotion):
-    expect(promotion.case, {"mentions": "S-120"})
+    set_checks(promotion.case, {"mentions": "S-120"})
     assert "Say why this is a known failure" in finish(client, promotion, way="known")
 
     finish(client, promotion, way="known", why="Waits for the new index")
@@ -195,7 +203,7 @@ def test_an_expert_finishes_a_draft_that_was_handed_over(client, promotion, revi
 
     client.force_login(expert, backend="django.contrib.auth.backends.ModelBackend")
     assert [it.handed_to for it in client.get(reverse("review_drafts")).context["page"]] == [expert]
-    expect(promotion.case, {"about": "Classic"})
+    set_checks(promotion.case, {"about": "Classic"})
     finish(client, promotion)
 
     assert (promotion.case.current.author, Promotion.objects.get().by) == (expert, reviewer)
@@ -206,12 +214,12 @@ def test_undo_removes_an_untouched_draft_archives_an_edited_one_and_leaves_a_fro
     deciding.undo(pk, reviewer)
     assert (Case.objects.count(), waiting_count()) == (0, 1)
 
-    expect(promote(pk, reviewer, 2, "constraint").case, {"mentions": "S-120"})
+    set_checks(promote(pk, reviewer, 2, "constraint").case, {"mentions": "S-120"})
     deciding.undo(pk, reviewer)
     assert Case.objects.get().archived_at
 
     case = promote(pk, reviewer, 2, "constraint").case
-    expect(case, {"mentions": "S-120"})
+    set_checks(case, {"mentions": "S-120"})
     freeze(case, reviewer)
     with pytest.raises(deciding.Refused, match="frozen"):
         deciding.undo(pk, reviewer)
@@ -243,8 +251,20 @@ def test_every_tau_bench_transcript_reads_in_the_queue_and_can_be_promoted(clien
         assert ">None<" not in page
 
         case = promote(arrival.pk, reviewer, len(answered), "knowledge").case
-        expect(case, {"calls": "check_the_policy"})
+        set_checks(case, {"calls": "check_the_policy"})
         turns = freeze(case, reviewer).value().turns
         for turn, exchange in zip(turns, answered, strict=True):
             assert turn.user == exchange.user
             assert all(call.result in turn.tool_results[call.name] for call in exchange.reply.tool_calls)
+
+
+def test_a_case_that_was_frozen_at_once_is_still_replayed(
+    transactional_db, client, suite, reviewer, chat_server
+):
+    promotion = promote(simulate(suite, chat_server)[0].pk, reviewer, 2, "constraint")
+    set_checks(promotion.case, {"mentions": "S-120"})
+
+    finish(client, promotion)
+    making.play_waiting()
+
+    assert "Failed again 3 of 3 times" in client.get(reverse("case_origin", args=[promotion.case_id])).text

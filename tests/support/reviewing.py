@@ -63,7 +63,7 @@ def simulate(suite, chat_server, count=1, assistant=forgetful, sample_rate=0, **
     return list(run.conversations.order_by("id"))
 
 
-def expect(case, *checks):
+def set_checks(case, *checks):
     """Give the draft's last turn these checks."""
     case.refresh_from_db()
     draft = case.draft_value().dump()
