@@ -6,6 +6,7 @@ from typing import Any, TypeVar, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 from convlab.accounts.models import Role, User
@@ -27,7 +28,8 @@ def requires(*roles: Role) -> Callable[[View], View]:
         @wraps(view)
         def guarded(request: Request, *args: Any, **kwargs: Any) -> HttpResponseBase:
             if not request.user.has_role(*roles):
-                raise PermissionDenied
+                needed = ", ".join(str(role.label) for role in dict.fromkeys((*roles, Role.ADMIN)))
+                raise PermissionDenied(_("It takes one of these roles: %(roles)s.") % {"roles": needed})
             return view(request, *args, **kwargs)
 
         return cast(View, guarded)

@@ -4,11 +4,14 @@ import hashlib
 import secrets
 from datetime import timedelta
 
+from axes.utils import reset as reset_lockouts
 from django.db import transaction
 from django.urls import reverse
 from django.utils import timezone
 
+from convlab.accounts import audit, events
 from convlab.accounts.models import SignInLink, User
+from convlab.accounts.throttle import folded
 
 LIFETIME = timedelta(days=3)
 
@@ -31,15 +34,28 @@ def find_link(token: str) -> SignInLink | None:
     return valid.select_related("user").filter(digest=digest(token)).first()
 
 
+@transaction.atomic
 def spend(link: SignInLink) -> bool:
-    """False if another request was quicker."""
+    """The link takes the place of the person's password. False if another request was quicker."""
     deleted, _ = SignInLink.objects.filter(pk=link.pk).delete()
+    if deleted:
+        link.user.end_sessions()
+        reset_lockouts(username=folded(link.user.username))
+        audit.record(link.user, events.USED_LINK(), link.user)
     return deleted > 0
+
+
+def is_first_admin(user: User) -> bool:
+    return user.is_admin and not any(admin.has_usable_password() for admin in _admins())
+
+
+def _admins() -> list[User]:
+    return list(User.objects.filter(is_admin=True, is_active=True).order_by("id"))
 
 
 def first_admin_link() -> str | None:
     """A way in for as long as no admin has a password."""
-    admins = list(User.objects.filter(is_admin=True, is_active=True).order_by("id"))
+    admins = _admins()
     if any(admin.has_usable_password() for admin in admins):
         return None
     if not admins and User.objects.filter(username__iexact="admin").exists():

@@ -1,6 +1,7 @@
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -46,6 +47,19 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.name or self.username
+
+    def get_absolute_url(self) -> str:
+        return reverse("person", args=[self.pk])
+
+    def end_sessions(self) -> None:
+        """A session holds a hash of the password, so it ends with the password."""
+        self.set_unusable_password()
+        self.save(update_fields=["password"])
+
+    @property
+    def roles(self) -> list[Role]:
+        given = {Role.AUTHOR: self.is_author, Role.REVIEWER: self.is_reviewer, Role.ADMIN: self.is_admin}
+        return [role for role, held in given.items() if held] or [Role.VIEWER]
 
     def has_role(self, *roles: Role) -> bool:
         """Whether the person has one of these roles."""
@@ -105,3 +119,25 @@ class AuditEvent(models.Model):
 
     def __str__(self) -> str:
         return self.action
+
+
+class Retention(models.Model):
+    """For how many days transcripts keep their text. None is for ever."""
+
+    real_days = models.PositiveIntegerField(null=True)
+    played_days = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(condition=models.Q(id=1), name="retention_is_one_row"),
+            models.CheckConstraint(
+                condition=models.Q(real_days__gt=0, played_days__gt=0), name="retention_is_a_day_or_more"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.real_days} and {self.played_days} days"
+
+    @classmethod
+    def current(cls) -> "Retention":
+        return cls.objects.first() or cls(pk=1)

@@ -7,4 +7,6 @@ urlpatterns = [
     path("sign-in/", LoginView.as_view(template_name="accounts/sign_in.html"), name="sign_in"),
     path("sign-in/<slug:token>/", views.sign_in_link, name="sign_in_link"),
     path("sign-out/", LogoutView.as_view(), name="sign_out"),
+    path("settings/account/", views.account, name="account"),
+    path("settings/account/password/", views.password, name="password"),
 ]

@@ -14,11 +14,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     start_django()
+    from convlab.accounts import audit, events
     from convlab.accounts.links import new_link
     from convlab.accounts.models import User
 
     user = User.objects.filter(username__iexact=args.username, is_active=True).first()
     if user is None:
         raise UsageError(f"No active person has the user name {args.username}.")
+    audit.record(None, events.RESET(person=user.username), user)
     print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + new_link(user))
     return 0

@@ -1,0 +1,82 @@
+"""Inviting people, changing what they may do, and shutting them out."""
+
+from collections.abc import Collection
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from convlab.accounts import audit, events, links, tokens
+from convlab.accounts.models import Role, SignInLink, User
+
+
+class Refused(Exception):
+    """The message is for the admin who asked."""
+
+
+@transaction.atomic
+def invite(username: str, name: str, roles: Collection[str], by: User) -> tuple[User, str]:
+    """The new person, and the path of their link."""
+    person = User.objects.create_user(username, None, name=name, **_flags(roles))
+    audit.record(by, events.INVITED(person=person.username, roles=_codes(person)), person)
+    return person, links.new_link(person)
+
+
+@transaction.atomic
+def change(person: User, name: str, roles: Collection[str], by: User) -> None:
+    if Role.ADMIN not in roles:
+        _leave_an_admin(person)
+    before = person.roles
+    User.objects.filter(pk=person.pk).update(name=name, **_flags(roles))
+    person.refresh_from_db()
+    if person.roles != before:
+        audit.record(by, events.ROLES_CHANGED(person=person.username, roles=_codes(person)), person)
+
+
+@transaction.atomic
+def reset(person: User, by: User) -> str:
+    """End the person's password and sessions, and return the path of their way back in."""
+    if person == by:
+        raise Refused(_("Change your own password under “Your account”."))
+    if not person.is_active:
+        raise Refused(_("Reactivate this person first."))
+    person.end_sessions()
+    audit.record(by, events.RESET(person=person.username), person)
+    return links.new_link(person)
+
+
+@transaction.atomic
+def deactivate(person: User, by: User) -> None:
+    """Nothing that let the person in comes back if they are reactivated."""
+    _leave_an_admin(person)
+    if person == by:
+        raise Refused(_("You cannot deactivate yourself. Ask another admin."))
+    if User.objects.filter(pk=person.pk, is_active=True).update(is_active=False):
+        person.end_sessions()
+        SignInLink.objects.filter(user=person).delete()
+        for token in person.tokens.filter(revoked_at=None):
+            tokens.revoke(token, by)
+        audit.record(by, events.DEACTIVATED(person=person.username), person)
+
+
+@transaction.atomic
+def reactivate(person: User, by: User) -> str:
+    if not User.objects.filter(pk=person.pk, is_active=False).update(is_active=True):
+        raise Refused(_("This person is already active."))
+    audit.record(by, events.REACTIVATED(person=person.username), person)
+    return links.new_link(person)
+
+
+def _leave_an_admin(leaving: User) -> None:
+    # Locked, or two admins could remove each other at the same moment.
+    admins = User.objects.select_for_update(no_key=True).filter(is_admin=True, is_active=True).order_by("id")
+    if list(admins) == [leaving]:
+        message = _("%(person)s is the last admin. Make someone else an admin first.")
+        raise Refused(message % {"person": leaving})
+
+
+def _flags(roles: Collection[str]) -> dict[str, bool]:
+    return {f"is_{role}": role in roles for role in (Role.AUTHOR, Role.REVIEWER, Role.ADMIN)}
+
+
+def _codes(person: User) -> list[str]:
+    return [role.value for role in person.roles]

@@ -1,0 +1,1 @@
+"""Settings that concern the whole installation: people, audit, privacy and status."""

@@ -1,0 +1,81 @@
+"""Settings, Privacy, and the page that purges one conversation."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from convlab.accounts.access import Request, requires
+from convlab.accounts.models import Retention, Role
+from convlab.privacy import copies, purging, retention
+from convlab.web import params
+from runs.models import Conversation
+
+_FOUND = 20
+
+
+class _RetentionForm(forms.Form):
+    real_days = forms.IntegerField(
+        label=gettext_lazy("Days to keep real conversations"),
+        help_text=gettext_lazy("Counted from when they came in. Leave it empty to keep them for ever."),
+        required=False,
+        min_value=1,
+        max_value=36_500,
+    )
+    played_days = forms.IntegerField(
+        label=gettext_lazy("Days to keep played conversations"),
+        help_text=gettext_lazy(
+            "Those of gates, trials and simulations. Leave it empty to keep them for ever."
+        ),
+        required=False,
+        min_value=1,
+        max_value=36_500,
+    )
+
+
+@requires(Role.ADMIN)
+def privacy(request: Request) -> HttpResponse:
+    now = Retention.current()
+    initial = {"real_days": now.real_days, "played_days": now.played_days}
+    form = _RetentionForm(request.POST if request.method == "POST" else None, initial=initial)
+    overdue = 0
+    if form.is_valid():
+        wanted = Retention(pk=now.pk, **form.cleaned_data)
+        overdue = retention.overdue(wanted).count()
+        # A slip of the finger must not wipe a year, so the admin confirms the very number.
+        if overdue <= (params.number(request.POST, "confirmed") or 0):
+            retention.save(wanted, request.user)
+            messages.success(request, _("The retention period is saved."))
+            return redirect("privacy")
+    sought = params.text(request.GET, "q")
+    context = {
+        "form": form,
+        "overdue": overdue,
+        "sought": sought,
+        "found": list(copies.holding(sought).select_related("suite")[: _FOUND + 1]) if sought else [],
+        "shown": _FOUND,
+        "counts": Conversation.objects.aggregate(
+            real=Count("id", filter=Q(purged_at=None, source="imported")),
+            played=Count("id", filter=Q(purged_at=None) & ~Q(source="imported")),
+            purged=Count("purged_at"),
+        ),
+    }
+    return render(request, "admin/privacy.html", context)
+
+
+@requires(Role.ADMIN)
+def purge(request: Request, pk: int) -> HttpResponse:
+    conversation = get_object_or_404(Conversation, pk=pk)
+    offers = copies.cases_quoting(conversation)
+    if request.method == "POST":
+        ticked = request.POST.getlist("case")
+        purging.purge(conversation, [it.case for it in offers if str(it.case.pk) in ticked], request.user)
+        messages.success(request, _("The text is purged."))
+        return redirect("purge", pk)
+    turns = [] if conversation.purged_at else conversation.played_turns()
+    return render(
+        request, "admin/purge.html", {"conversation": conversation, "turns": turns, "offers": offers}
+    )

@@ -1,0 +1,1 @@
+"""Removing the text of transcripts from every app that holds a copy."""

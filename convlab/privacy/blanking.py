@@ -1,0 +1,104 @@
+"""Values without their text. They keep their shape and verdicts, so pages and reports still read them."""
+
+from collections.abc import Container, Iterable, Sequence
+from typing import Any
+
+from cases import script
+from cases.checks.base import Check, Input
+from cases.checks.registry import parse_check
+from cases.checks.results import Result
+from cases.reasons import Reason
+from cases.transcript import Reply
+from runs.engine.played import PlayedTurn
+
+BLANK = "[purged]"
+
+_FREE_TEXT = (Input.PHRASES, Input.TEXT, Input.TOOL_CALL)
+
+
+def turn(played: PlayedTurn) -> PlayedTurn:
+    """Built from what may stay, so that a field added later is dropped and not kept by mistake."""
+    kept = ("number", "place", "sets", "clears", "standing", "last", "overhead")
+    reply = played.reply
+    return PlayedTurn(
+        **{name: getattr(played, name) for name in kept},
+        user=played.user and BLANK,
+        reply=reply and Reply(text=BLANK, seconds=reply.seconds, usage=reply.usage),
+        error=played.error and reason(played.error),
+        results=tuple(map(result, played.results)),
+        goal=tuple(map(result, played.goal)),
+    )
+
+
+def result(old: Result) -> Result:
+    return Result(check=_check(old.check), verdict=old.verdict, reason=reason(old.reason))
+
+
+def reason(old: Reason) -> Reason:
+    params = {name: it if isinstance(it, int | float) else BLANK for name, it in old.params.items()}
+    return Reason(code=old.code, params=params)
+
+
+def case(old: script.Case, id: str) -> script.Case:
+    return script.Case(
+        id=id,
+        title=BLANK,
+        language=old.language,
+        terms=old.terms,
+        always=_checks(old.always),
+        turns=_turns(old.turns),
+    )
+
+
+def without_examples(data: dict[str, Any], replies: Container[str], *, wrong_too: bool) -> dict[str, Any]:
+    """A stored script without the examples that repeat these replies, or also without any wrong one."""
+
+    def kept(examples: Iterable[str]) -> tuple[str, ...]:
+        return tuple(it for it in examples if squeezed(it) not in replies)
+
+    def cleaned(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
+        return tuple(
+            it.model_copy(
+                update={
+                    "examples": script.Examples(
+                        right=kept(it.examples.right), wrong=() if wrong_too else kept(it.examples.wrong)
+                    ),
+                    "branches": tuple(b.model_copy(update={"turns": cleaned(b.turns)}) for b in it.branches),
+                }
+            )
+            for it in turns
+        )
+
+    value = script.Case.model_validate(data)
+    return value.model_copy(update={"turns": cleaned(value.turns)}).dump()
+
+
+def squeezed(text: str) -> str:
+    """A browser's text box changes line ends, so white space does not count in a comparison."""
+    return " ".join(text.split())
+
+
+def _turns(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
+    return tuple(
+        script.Turn(
+            user=BLANK,
+            also_said=(BLANK,) * len(it.also_said),
+            sets=it.sets,
+            clears=it.clears,
+            allows=it.allows,
+            expect=_checks(it.expect),
+            branches=tuple(script.Branch(when=_checks(b.when), turns=_turns(b.turns)) for b in it.branches),
+        )
+        for it in turns
+    )
+
+
+def _checks(checks: Iterable[Check]) -> tuple[Check, ...]:
+    return tuple(map(_check, checks))
+
+
+def _check(check: Check) -> Check:
+    """Checks are often made by selecting words in a reply."""
+    if check.input == Input.CHECK:
+        return parse_check({check.kind: _check(check.value).written()})
+    return parse_check({check.kind: BLANK}) if check.input in _FREE_TEXT else check

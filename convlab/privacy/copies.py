@@ -1,0 +1,103 @@
+"""Finding where the words of a conversation have gone."""
+
+import json
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from cases.models import Case
+from convlab.web import params
+from review.models import Promotion
+from runs.models import Conversation, Diagnosis, Experiment, Turn
+
+_TELLING = 20  # Characters. "Yes, please" in a case says nothing about where the case came from.
+_COMPARED = 50  # Messages.
+
+
+class Link(StrEnum):
+    PROMOTED = "promoted"
+    DERIVED = "derived"
+    REPEATS = "repeats"
+
+
+@dataclass(frozen=True)
+class Offer:
+    case: Case
+    link: Link
+
+
+def holding(text: str) -> QuerySet[Conversation]:
+    """The conversations with this number or outside id, and the real ones in which it is said."""
+    real = Turn.objects.filter(
+        conversation__source=Conversation.Source.IMPORTED, conversation__purged_at=None
+    )
+    # SQLite keeps JSON with everything but ASCII escaped, and PostgreSQL does not.
+    spellings = [json.dumps(text, ensure_ascii=it)[1:-1] for it in (True, False)]
+    saying = real.alias(text=Cast("data", TextField())).filter(
+        Q(text__icontains=spellings[0]) | Q(text__icontains=spellings[1])
+    )
+    number = params.number({"pk": text.lstrip("#")}, "pk")
+    found = Q(pk=number) | Q(outside_id=text) | Q(pk__in=saying.values("conversation"))
+    return Conversation.objects.filter(found).order_by("-id")
+
+
+def carried_over(conversation: Conversation) -> set[int]:
+    """A chat in the editor goes on from stored turns, so several can hold the very same reply."""
+    first = conversation.turns.current().filter(number=1).first()
+    if not (conversation.run_case and first and first.data.get("reply", {}).get("seconds")):
+        return set()
+    others = Turn.objects.filter(conversation__run_case__case=conversation.run_case.case_id, number=1)
+    rows = others.values_list("conversation", "data").iterator()
+    return {pk for pk, data in rows if data.get("reply") == first.data["reply"]}
+
+
+def replays_of(conversations: Collection[int]) -> set[int]:
+    """The trials of drafts that were promoted from these conversations."""
+    trials = Conversation.objects.filter(
+        run_case__case__promotion__conversation__in=conversations, run_case__version=None
+    )
+    return set(trials.values_list("pk", flat=True))
+
+
+def played_by(cases: Collection[int]) -> set[int]:
+    played = Conversation.objects.filter(run_case__case__in=cases).values_list("pk", flat=True)
+    return {*played, *Experiment.objects.filter(diagnosis__case__in=cases).values_list("pk", flat=True)}
+
+
+def cases_quoting(conversation: Conversation) -> list[Offer]:
+    """The cases that may hold its words and are not purged yet, the surest first."""
+    links = dict.fromkeys(_ids(Promotion.objects.filter(conversation=conversation), "case"), Link.PROMOTED)
+    derived = _ids(conversation.diagnoses.exclude(saved_as=None), "saved_as")
+    while fresh := (derived | _made_from(links)) - links.keys():
+        links |= dict.fromkeys(fresh, Link.DERIVED)
+    links |= dict.fromkeys(_repeating(conversation) - links.keys(), Link.REPEATS)
+    cases = Case.objects.select_related("suite").in_bulk(links)
+    return [Offer(cases[pk], link) for pk, link in links.items() if cases[pk].key != purged_key(cases[pk])]
+
+
+def purged_key(case: Case) -> str:
+    """An id is made from the user's first message, so it goes too."""
+    return f"[purged]-{case.pk}"
+
+
+def _made_from(cases: Collection[int]) -> set[int]:
+    saved = Diagnosis.objects.filter(case__in=cases).exclude(saved_as=None)
+    probes = Promotion.objects.filter(conversation__experiment__diagnosis__case__in=cases)
+    return _ids(saved, "saved_as") | _ids(probes, "case")
+
+
+def _repeating(conversation: Conversation) -> set[int]:
+    """Copies made by hand, or by export and import, have no link but their words."""
+    said = [turn.user.strip().casefold() for turn in conversation.played_turns()]
+    same = Q(results__conversations=conversation) if conversation.run_case_id else Q(pk=None)
+    found = _ids(Case.objects.filter(same), "pk")
+    for text in [it for it in said if len(it) >= _TELLING][:_COMPARED]:
+        found |= _ids(Case.objects.filter(search_text__contains=text[:1000]), "pk")
+    return found
+
+
+def _ids(rows: QuerySet[Case] | QuerySet[Promotion] | QuerySet[Diagnosis], field: str) -> set[int]:
+    return set(rows.values_list(field, flat=True))

@@ -1,0 +1,105 @@
+"""A purge: every copy of a text is blanked in one transaction, and ids and verdicts stay."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from django.db import connection, transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from cases import script
+from cases.checks.results import Result
+from cases.formats.masking import Masker
+from cases.models import Case
+from cases.reasons import Reason
+from cases.transcript import Transcript
+from convlab.accounts import audit
+from convlab.accounts.models import User
+from convlab.privacy import blanking, copies, events, scripts
+from review import forgetting
+from review.models import Candidate
+from runs import reasons
+from runs.diagnosis import services as diagnoses
+from runs.finishing import give_up, lock_runs
+from runs.models import Conversation, JudgeVerdict, Run, Turn
+from runs.rows import update_rows
+
+BATCH = 500
+
+_TEXT = ("script", "end_reason", "simulator_prompt", "goal_results", "goal", "system", "outside_id")
+
+
+@transaction.atomic
+def purge(conversation: Conversation, cases: Sequence[Case], by: User) -> None:
+    """Purge a conversation, and these cases with all that played them."""
+    own = {conversation.pk} | copies.carried_over(conversation)
+    scripts.drop_examples(own)
+    blank(own | copies.played_by([case.pk for case in cases]))
+    if not conversation.purged_at:
+        audit.record(by, events.PURGED(number=conversation.pk), conversation)
+    for case in cases:
+        scripts.blank_case(case, by)
+        audit.record(by, events.PURGED_CASE(case=copies.purged_key(case)), case)
+
+
+def blank(conversations: Collection[int]) -> None:
+    """Blank these conversations and those that were played from their words. Call it in a transaction."""
+    found, fresh = set(conversations), set(conversations)
+    while fresh:
+        quoting = {pk for ids in _batches(fresh) for pk in diagnoses.forget(ids) | copies.replays_of(ids)}
+        fresh = quoting - found
+        found |= fresh
+    for ids in _batches(found):
+        _stop(ids)
+        forgetting.forget(ids)
+        Candidate.objects.filter(pk__in=ids).update(family="")
+        JudgeVerdict.objects.filter(conversations__in=ids).delete()
+        _blank_rows(ids)
+    transaction.on_commit(_empty_the_log)
+
+
+def _batches(ids: Collection[int]) -> Iterator[list[int]]:
+    ordered = sorted(ids)
+    return (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
+
+
+def _stop(ids: Sequence[int]) -> None:
+    """A worker that is playing one of them loses its lease, and so stores no further turn."""
+    unfinished = Q(pk__in=ids) & ~Q(state=Conversation.State.DONE)
+    for run in lock_runs(Conversation.objects.filter(unfinished).values_list("run", flat=True)).values():
+        give_up(run, unfinished, reasons.CANCELLED())
+
+
+def _blank_rows(ids: Sequence[int]) -> None:
+    rows = list(Conversation.objects.filter(pk__in=ids, purged_at=None))
+    turns = list(Turn.objects.filter(conversation__in=rows))
+    for turn in turns:
+        turn.data = blanking.turn(turn.value()).dump()
+    update_rows(turns, ["data"])
+    for row in rows:
+        _blank_fields(row)
+    update_rows(rows, [*_TEXT, "purged_at"])
+    # An assistant's error may repeat what it was sent, and a run that gave up on it quotes that error.
+    for run in Run.objects.filter(pk__in={row.run_id for row in rows}, stopped__params__has_key="cause"):
+        run.stopped["params"]["cause"] = blanking.BLANK
+        run.save(update_fields=["stopped"])
+
+
+def _blank_fields(row: Conversation) -> None:
+    # A simulation's script is the team's own scenario.
+    if row.script and row.source == Conversation.Source.SCRIPTED:
+        row.script = blanking.case(script.Case.model_validate(row.script), blanking.BLANK).dump()
+    if row.end_reason:
+        row.end_reason = blanking.reason(Reason.model_validate(row.end_reason)).dump()
+    if row.goal_results:
+        row.goal_results = [blanking.result(Result.model_validate(it)).dump() for it in row.goal_results]
+    if row.outside_id and Masker(()).mask(Transcript(exchanges=(), outside_id=row.outside_id))[1]:
+        row.outside_id = ""  # It is an e-mail address or a phone number.
+    row.simulator_prompt = row.goal = row.system = ""
+    row.purged_at = timezone.now()
+
+
+def _empty_the_log() -> None:
+    """SQLite overwrites what is deleted, but its write-ahead log still has the old pages."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -1,0 +1,88 @@
+"""The part of a purge that changes cases. Nothing else may touch a frozen version."""
+
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
+from typing import Any, TypeVar
+
+from django.db.models import Model, Q, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from cases import script
+from cases.drafts import DRAFT_FIELDS, put_draft
+from cases.marks import set_archived
+from cases.models import Case, Version
+from convlab.accounts.models import AuditEvent, User
+from convlab.privacy import blanking
+from convlab.privacy.copies import purged_key
+from review.models import JudgedReply, Promotion
+from runs.models import Conversation, Diagnosis, Turn
+
+Row = TypeVar("Row", bound=Model)
+
+
+def drop_examples(conversations: Collection[int]) -> None:
+    """Take the replies of these conversations out of the examples of every stored script."""
+    unpurged = Turn.objects.filter(conversation__in=conversations, conversation__purged_at=None)
+    said = (data.get("reply", {}).get("text", "") for data in unpurged.values_list("data", flat=True))
+    replies = set(map(blanking.squeezed, said))
+    if not replies:
+        return
+    # A promoted case's wrong example is the bad reply, even if someone has edited it since.
+    promoted = set(Promotion.objects.filter(conversation__in=conversations).values_list("case", flat=True))
+
+    def cleaned(data: dict[str, Any], case_id: int | None = None) -> dict[str, Any]:
+        return blanking.without_examples(data, replies, wrong_too=case_id in promoted)
+
+    for version in _with_examples(Version.objects.all(), "written"):
+        if (written := cleaned(version.written, version.case_id)) != version.written:
+            resolved = cleaned(version.script, version.case_id)
+            Version.objects.filter(pk=version.pk).update(written=written, script=resolved)
+            _rewrite_draft(version.case_id, partial(cleaned, case_id=version.case_id))
+    for case in _with_examples(Case.objects.all(), "draft"):
+        if cleaned(case.draft, case.pk) != case.draft:
+            _rewrite_draft(case.pk, partial(cleaned, case_id=case.pk))
+    trials = Conversation.objects.filter(source=Conversation.Source.SCRIPTED, script__isnull=False)
+    for row in _with_examples(trials, "script"):
+        if (value := cleaned(row.script)) != row.script:
+            Conversation.objects.filter(pk=row.pk).update(script=value)
+    for diagnosis in _with_examples(Diagnosis.objects.all(), "subject"):
+        if (value := cleaned(diagnosis.subject, diagnosis.case_id)) != diagnosis.subject:
+            Diagnosis.objects.filter(pk=diagnosis.pk).update(subject=value)
+
+
+def blank_case(case: Case, by: User) -> None:
+    """Blank and archive a case whose conversations have been blanked."""
+    key = purged_key(case)
+
+    def blanked(data: dict[str, Any]) -> dict[str, Any]:
+        return blanking.case(script.Case.model_validate(data), key).dump()
+
+    for version in case.versions.all():
+        texts = {"written": blanked(version.written), "script": blanked(version.script), "note": ""}
+        Version.objects.filter(pk=version.pk).update(**texts)
+    Case.objects.filter(pk=case.pk).update(key=key, known_failure="")
+    _rewrite_draft(case.pk, blanked)
+    case.comments.all().delete()
+    case.tags.all().delete()
+    case.results.exclude(known_failure="").update(known_failure=blanking.BLANK)
+    case.diagnoses.exclude(finding=None).update(subject=None)
+    its_own = Q(conversation__promotion__case=case) | Q(conversation__run_case__case=case)
+    asked = JudgedReply.objects.filter(its_own | Q(conversation__experiment__diagnosis__case=case))
+    asked.update(sentence=blanking.BLANK)
+    for event in AuditEvent.objects.filter(subject_type="cases.case", subject_id=case.pk):
+        event.details |= dict.fromkeys(event.details.keys() & {"case"}, key)
+        event.save(update_fields=["details"])
+    case.refresh_from_db()
+    set_archived(case, True, by)
+
+
+def _rewrite_draft(case_id: int, change: Callable[[dict[str, Any]], dict[str, Any]]) -> None:
+    """With a new revision, so that an open editor cannot save the old text back unnoticed."""
+    case = Case.objects.select_for_update(no_key=True).get(pk=case_id)
+    put_draft(case, script.Case.model_validate(change(case.draft)), case.updated_by)
+    case.revision += 1
+    case.save(update_fields=[*DRAFT_FIELDS, "revision"])
+
+
+def _with_examples(rows: QuerySet[Row], field: str) -> Iterator[Row]:
+    return rows.alias(text=Cast(field, TextField())).filter(text__contains='"examples"').iterator()
