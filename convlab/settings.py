@@ -5,25 +5,22 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
+from django.http.request import split_domain_port
 
-from convlab.home import home, secret_key
+from convlab import environment, logs
+from convlab.assets import ASSETS, static_url
+from convlab.home import secret_key
 
 django_stubs_ext.monkeypatch()
-env = environ.Env()
 
-_PACKAGE = Path(__file__).parent
-# A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
-_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
-
-SECRET_KEY = env.str("CONVLAB_SECRET_KEY", "") or secret_key()
+SECRET_KEY = environment.text("CONVLAB_SECRET_KEY") or secret_key()
 DEBUG = False
 
 # Where people reach the app, such as https://convlab.example.com.
-PUBLIC_URL = env.str("CONVLAB_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 _public = urlsplit(PUBLIC_URL)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
-CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if _public.scheme else []
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [split_domain_port(_public.netloc)[0]])]
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 if _public.scheme == "https":
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
@@ -35,10 +32,7 @@ SESSION_COOKIE_NAME = "convlab_session"
 CSRF_COOKIE_NAME = "convlab_csrf"
 LANGUAGE_COOKIE_NAME = "convlab_language"
 
-if env.str("DATABASE_URL", ""):
-    _database = env.db("DATABASE_URL")
-else:
-    _database = {"ENGINE": "django.db.backends.sqlite3", "NAME": home() / "convlab.sqlite3"}
+_database = environment.database()
 if "sqlite" in _database["ENGINE"]:
     _database["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
@@ -51,9 +45,9 @@ else:
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
-LEASE = timedelta(seconds=env.float("CONVLAB_LEASE_SECONDS", 30))
-WORKER_SLOTS = env.int("CONVLAB_WORKER_SLOTS", 256)
+REDIS_URL = environment.redis_url()
+LEASE = timedelta(seconds=environment.positive("CONVLAB_LEASE_SECONDS", 30, float))
+WORKER_SLOTS = int(environment.positive("CONVLAB_WORKER_SLOTS", 256))
 
 INSTALLED_APPS = [
     "convlab.web",
@@ -73,6 +67,8 @@ INSTALLED_APPS = [
     "template_partials",
 ]
 MIDDLEWARE = [
+    "convlab.logs.log_requests",
+    "convlab.pages.health.explain_unknown_host",
     "django.middleware.security.SecurityMiddleware",
     "convlab.web.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -91,7 +87,7 @@ ROOT_URLCONF = "convlab.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_ASSETS / "templates"],
+        "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "builtins": [
@@ -114,8 +110,9 @@ FORM_RENDERER = "convlab.web.forms.Renderer"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 * 2**20
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
-STATIC_URL = "/static/"
-STATICFILES_DIRS = [_ASSETS / "static"]
+STATICFILES_DIRS = [ASSETS / "static"]
+STATIC_URL = static_url(ASSETS / "static")
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
 WHITENOISE_USE_FINDERS = True  # No collectstatic step.
 
 AUTH_USER_MODEL = "accounts.User"
@@ -137,14 +134,10 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("de", "Deutsch")]
-LOCALE_PATHS = [_PACKAGE / "locale"]
-TIME_ZONE = env.str("CONVLAB_TIME_ZONE", "UTC")
+LOCALE_PATHS = [Path(__file__).with_name("locale")]
+TIME_ZONE = environment.time_zone()
 USE_TZ = True
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["console"], "level": env.str("CONVLAB_LOG_LEVEL", "WARNING").upper()},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
+LOG_FORMAT = environment.choice("CONVLAB_LOG_FORMAT", ["text", "json"])
+_level = environment.choice("CONVLAB_LOG_LEVEL", ["warning", "error", "info", "debug"])
+LOGGING = logs.configuration(LOG_FORMAT, _level.upper())

@@ -1,6 +1,7 @@
 """`convlab serve`."""
 
 import argparse
+import logging
 import signal
 import sys
 from contextlib import ExitStack
@@ -12,8 +13,9 @@ from django.db import connection
 from waitress.server import create_server
 
 from convlab.commands import UsageError
-from convlab.startup import start_django
+from convlab.startup import say, start_django, warn_of_redis_without_postgres
 
+_logger = logging.getLogger(__name__)
 _EVERY_ADDRESS = ("0.0.0.0", "::")
 
 
@@ -33,6 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     start_django()
+    warn_of_redis_without_postgres()
     server = _listen(args.host, args.port)
     with ExitStack() as running:
         running.callback(server.close)
@@ -40,9 +43,9 @@ def run(args: argparse.Namespace) -> int:
             _start_demo(running, args.demo)
         if not settings.REDIS_URL:
             _start_worker(running)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         _greet(settings.PUBLIC_URL or _address(args.host, server))
         connection.close()
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
         server.run()  # Returns on Ctrl-C and SystemExit.
     return 0
 
@@ -52,6 +55,12 @@ def _listen(host: str, port: int) -> Any:
         raise UsageError("--port takes a number from 0 to 65535.")
     if host not in _EVERY_ADDRESS:
         settings.ALLOWED_HOSTS.append(_in_url(host))
+    elif not settings.PUBLIC_URL:
+        _logger.warning(
+            "Other machines will be refused until CONVLAB_URL names the address that people open, "
+            "such as http://convlab.example.com:%s.",
+            port,
+        )
     try:
         return create_server(
             get_wsgi_application(),
@@ -89,8 +98,13 @@ def _start_worker(running: ExitStack) -> None:
 def _greet(address: str) -> None:
     from convlab.accounts.links import first_admin_link
 
+    link = first_admin_link()
+    if settings.LOG_FORMAT == "json":  # Such logs are collected and kept, so the link stays out of them.
+        way_in = " `convlab link admin` prints the first admin's sign-in link." if link else ""
+        say(f"convlab is running at {address}/.{way_in}")
+        return
     lines = [f"convlab is running at {address}/ (Ctrl-C stops it)."]
-    if link := first_admin_link():
+    if link:
         lines += [
             "",
             "Sign in as the first admin with this link. It works once:",

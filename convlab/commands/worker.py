@@ -2,21 +2,29 @@
 
 import argparse
 import gc
+import socket
+
+from django.conf import settings
 
 from convlab.commands import UsageError
-from convlab.startup import start_django
+from convlab.startup import load_apps, say, start_django, using_the_database, warn_of_redis_without_postgres
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "It needs DATABASE_URL and REDIS_URL. Start as many as you like."
+    parser.add_argument(
+        "--check", action="store_true", help="start none; exit 0 if a worker on this machine is alive, else 2"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
-    from django.conf import settings
-
-    start_django()
+    load_apps()
+    if args.check:
+        return _check()
     if not settings.REDIS_URL:
         raise UsageError("Set REDIS_URL. Without Redis, `convlab serve` is its own worker.")
+    start_django()
+    warn_of_redis_without_postgres()
 
     import runs.targets.openai.client  # noqa: F401 - Now, so that the first run does not wait for the SDK.
     from convlab.celery import app
@@ -33,6 +41,16 @@ def run(args: argparse.Namespace) -> int:
     # Else the collector goes through every loaded module again and again while conversations play.
     gc.freeze()
     gc.set_threshold(20_000)
-    print("The worker is running.", flush=True)
+    say("The worker is running.")
     worker.start()
     return worker.exitcode or 0
+
+
+def _check() -> int:
+    from runs.worker.presence import live_workers
+
+    with using_the_database():
+        if not live_workers().filter(name__startswith=f"{socket.gethostname()}:").exists():
+            raise UsageError("No worker on this machine has given a recent sign of life.")
+    print("A worker on this machine is alive.")
+    return 0

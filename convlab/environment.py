@@ -1,0 +1,89 @@
+"""Reading the settings' variables. A mistake names its variable, and never repeats a password."""
+
+import os
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import SplitResult, urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from convlab.home import home
+
+_ESCAPE = "In a password, write characters such as / # ? @ as %2F %23 %3F %40."
+
+
+def text(name: str) -> str:
+    """Empty counts as not set, which is how Compose passes on a variable that is missing."""
+    return os.environ.get(name, "").strip()
+
+
+def choice(name: str, choices: Sequence[str]) -> str:
+    """The first choice is the default."""
+    value = text(name).lower() or choices[0]
+    if value not in choices:
+        raise ImproperlyConfigured(f"{name} takes one of {', '.join(choices)}, not {text(name)}.")
+    return value
+
+
+def positive(name: str, default: int, kind: type[int] | type[float] = int) -> float:
+    try:
+        if 0 < (value := kind(text(name) or default)) < 10**6:
+            return value
+    except ValueError:
+        pass
+    raise ImproperlyConfigured(f"{name} takes a number above 0, such as {default}, not {text(name)}.")
+
+
+def time_zone() -> str:
+    name = text("CONVLAB_TIME_ZONE") or "UTC"
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ImproperlyConfigured(
+            f"CONVLAB_TIME_ZONE takes a name such as Europe/Berlin, not {name}."
+        ) from None
+    return name
+
+
+def public_url() -> str:
+    """Spelled as a browser sends it in `Origin`, or empty."""
+    if not text("CONVLAB_URL"):
+        return ""
+    url = _split(text("CONVLAB_URL"), ("http", "https"))
+    if not url or not url.hostname or "@" in url.netloc or url.path.strip("/") or url.query or url.fragment:
+        raise ImproperlyConfigured(
+            "CONVLAB_URL takes the address that people open, with http:// or https:// and without a path, "
+            "such as https://convlab.example.com."
+        )
+    usual_port = ":443" if url.scheme == "https" else ":80"
+    return f"{url.scheme}://{url.netloc.lower().removesuffix(usual_port).encode('idna').decode()}"
+
+
+def redis_url() -> str:
+    url = text("REDIS_URL")
+    if url and not _split(url, ("redis", "rediss", "redis+socket")):
+        raise ImproperlyConfigured(f"REDIS_URL takes an address such as redis://HOST:6379/0. {_ESCAPE}")
+    return url
+
+
+def database() -> dict[str, Any]:
+    url = text("DATABASE_URL")
+    if not url:
+        return {"ENGINE": "django.db.backends.sqlite3", "NAME": home() / "convlab.sqlite3"}
+    parts = _split(url, ("postgres", "postgresql", "sqlite"))
+    if not parts or not parts.path.strip("/"):
+        raise ImproperlyConfigured(
+            f"DATABASE_URL takes an address such as postgres://USER:PASSWORD@HOST:5432/DATABASE. {_ESCAPE}"
+        )
+    return environ.Env.db_url_config(url)
+
+
+def _split(url: str, schemes: Sequence[str]) -> SplitResult | None:
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in schemes and parts.port != 0 and " " not in (parts.hostname or "")
+    except ValueError:
+        return None
+    return parts if usable and "://" in url else None

@@ -1,0 +1,51 @@
+"""Which migrations a database has, and applying the rest."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
+
+from convlab.home import home
+
+Migrations = Collection[tuple[str, str]]  # Each an app and a name.
+
+_LOCK = 0x636F6E766C6162  # "convlab"
+
+
+def applied() -> Migrations:
+    return sorted(MigrationRecorder(connection).applied_migrations())
+
+
+def unknown(migrations: Migrations) -> str:
+    """The name of one that this release does not have, if there is any."""
+    loader = MigrationLoader(None)
+    known = {*loader.disk_migrations, *(it for new in loader.replacements.values() for it in new.replaces)}
+    return ".".join(min(set(migrations) - known, default=()))
+
+
+def is_behind(migrations: Migrations) -> bool:
+    return not set(MigrationLoader(None).graph.nodes) <= set(migrations)
+
+
+def migrate() -> None:
+    with alone():
+        call_command("migrate", verbosity=0, skip_checks=True)
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Web app and workers start together, so they take turns at changing tables."""
+    if connection.vendor != "postgresql":
+        with FileLock(home() / "migrate.lock"):
+            yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+    try:
+        yield
+    finally:
+        connection.close()  # Which frees the lock.
