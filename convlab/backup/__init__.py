@@ -1,0 +1,1 @@
+"""Backups: everything that is stored, in a file that either database can read."""
