@@ -1,0 +1,1 @@
+"""A suite's terms, and the versions and comments of its cases."""

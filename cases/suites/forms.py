@@ -1,0 +1,89 @@
+"""Forms for terms, and the field for lists that they share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from cases.script import MAX_ID, MAX_TEXT
+from cases.suites.terms import TermChange
+from cases.terms import Term
+
+
+class LinesField(forms.Field):
+    """A list that is typed one item a line."""
+
+    def __init__(self, *, longest: int = MAX_TEXT, rows: int = 3, **options: Any) -> None:
+        super().__init__(**{"required": False, "widget": forms.Textarea({"rows": rows}), **options})
+        self._longest = longest
+
+    def prepare_value(self, value: Any) -> Any:
+        return "\n".join(value) if isinstance(value, list | tuple) else value
+
+    def to_python(self, value: Any) -> list[str]:
+        lines = forms.CharField(required=False).clean(value).splitlines()
+        if any(len(line.strip()) > self._longest for line in lines):
+            message = gettext("A line can have at most %(limit)s characters.")
+            raise ValidationError(message % {"limit": self._longest})
+        return list(dict.fromkeys(filter(None, map(str.strip, lines))))
+
+
+class TermForm(forms.Form):
+    """The page offers the suite's groups in a datalist with the id `term-groups`."""
+
+    name = forms.CharField(
+        label=_("Name"), max_length=MAX_ID, widget=forms.TextInput({"autocomplete": "off", "autofocus": True})
+    )
+    group = forms.CharField(
+        label=_("Group"),
+        help_text=_("Terms of one group are rivals: a reply about one must not point to another."),
+        required=False,
+        max_length=MAX_ID,
+        widget=forms.TextInput({"list": "term-groups", "autocomplete": "off"}),
+    )
+    also = LinesField(label=_("Other names"), help_text=_("One on each line, such as “older variant”."))
+    signs = LinesField(
+        label=_("Signs"), help_text=_("Words that apply to it alone, such as part numbers. One on each line.")
+    )
+
+    term: Term
+    change: TermChange
+
+    def __init__(
+        self, data: QueryDict | None, terms: Sequence[Term], old: Term | None = None, **options: Any
+    ) -> None:
+        super().__init__(data, **({"initial": old.dump()} if old else {}), **options)
+        self._terms, self._old = terms, old
+
+    def clean_group(self) -> str:
+        """“Variant” beside “variant” would be a group without rivals, which nobody means."""
+        typed, groups = self.cleaned_data["group"], [term.group for term in self._terms if term != self._old]
+        alike = (group for group in groups if group.casefold() == typed.casefold())
+        return typed if typed in groups else next(alike, typed)
+
+    def clean(self) -> None:
+        if not self.errors:
+            self.term = Term(**self.cleaned_data)
+            self.change = TermChange.of_term(self._old, self.term)
+            self.change.check(self._terms)
+
+
+class GroupForm(forms.Form):
+    name = forms.CharField(label=_("Name"), max_length=MAX_ID, widget=forms.TextInput({"autofocus": True}))
+
+    change: TermChange
+
+    def __init__(self, data: QueryDict | None, terms: Sequence[Term], old: str) -> None:
+        super().__init__(data, initial={"name": old})
+        self._terms, self._old = terms, old
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if name != self._old and any(term.group == name for term in self._terms):
+            raise ValidationError(gettext("There is already a group “%(name)s”.") % {"name": name})
+        self.change = TermChange.of_group(self._terms, self._old, name)
+        return name
