@@ -35,7 +35,7 @@ def written_today(case: Case, version: Version) -> script.Case:
 
 
 def mark_behind(suite: Suite) -> int:
-    """Bring the `behind` flags up to date with the stored terms. Returns how many active cases fell behind."""
+    """Set the `behind` flags from the stored terms. Returns how many active cases fell behind."""
     terms = suite.term_values()
     wrong = [
         Case(pk=row["pk"], behind=not row["behind"], archived_at=row["archived_at"])

@@ -11,11 +11,11 @@ from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 
 from cases.reasons import Reason
+from cases.rows import update_rows
 from cases.values import Verdict
 from runs.engine.played import Ended
 from runs.engine.verdicts import case_verdict, run_verdict
 from runs.models import Conversation, Run, RunCase
-from runs.rows import update_rows
 
 _WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.PASS)
 _BATCH = 500

@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 
 from cases import script
 from cases.models import Case, Suite
+from cases.rows import insert_rows
 from cases.values import Verdict
 from convlab.accounts.models import User
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.finishing import finish_if_done
 from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
-from runs.rows import insert_rows
 from runs.worker.announce import announce
 
 _BATCH = 1000

@@ -56,7 +56,9 @@ def lock(suite: Suite, ids: Sequence[int]) -> tuple[Suite, list[Case]]:
 
 
 def freeze_drafts(suite: Suite, ids: Sequence[int], by: User | None, note: str = "") -> Tally:
-    return _freeze(suite, ids, by, note, lambda case: case.draft_value() if case.changed or case.behind else None)
+    return _freeze(
+        suite, ids, by, note, lambda case: case.draft_value() if case.changed or case.behind else None
+    )
 
 
 def refreeze(suite: Suite, ids: Sequence[int], by: User | None, note: str = "") -> Tally:

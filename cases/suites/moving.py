@@ -73,8 +73,14 @@ def _missing(needed: Sequence[Term], theirs: Sequence[Term], to: Suite) -> tuple
     by_name = {term.name: term for term in theirs}
     for term in needed:
         other = by_name.get(term.name, term)
-        if other.group != term.group or not {*term.also} <= {*other.also} or not {*term.signs} <= {*other.signs}:
-            message = _("In %(suite)s, the term “%(name)s” has another group or lacks some of its names or signs.")
+        if (
+            other.group != term.group
+            or not {*term.also} <= {*other.also}
+            or not {*term.signs} <= {*other.signs}
+        ):
+            message = _(
+                "In %(suite)s, the term “%(name)s” has another group or lacks some of its names or signs."
+            )
             raise ValidationError(message % {"suite": to.name, "name": term.name})
     if missing := tuple(term for term in needed if term.name not in by_name):
         TermChange(new=missing).check(theirs)

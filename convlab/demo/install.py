@@ -6,14 +6,12 @@ from urllib.parse import urlsplit
 
 from django.db import transaction
 
-from cases.drafts import put_draft
 from cases.freezing import next_version
-from cases.models import Case, Persona, Scenario, Suite, Tag, Term, Version
-from cases.script import CaseFile
+from cases.in_bulk import add_drafts, store_versions
+from cases.models import Case, Persona, Scenario, Suite, Term
 from convlab.demo.server import ROLES, StandIns, model_name, serve
 from convlab.demo.suite import sample_suite, suite_texts
 from runs.models import Demo, Target
-from runs.rows import update_rows
 
 
 def serve_stand_ins() -> StandIns:
@@ -71,22 +69,6 @@ def _add_suite(language: str) -> Suite:
     Term.objects.bulk_create(Term(suite=suite, **term.dump()) for term in file.terms)
     Scenario.objects.bulk_create(Scenario(suite=suite, key=it.id, written=it.dump()) for it in file.scenarios)
     Persona.objects.bulk_create(Persona(suite=suite, **it) for it in texts["personas"].values())
-    _add_frozen_cases(suite, file)
+    rows = add_drafts(suite, file.cases, None, Case.Origin.IMPORTED)
+    store_versions([next_version(row, row.draft_value(), file.terms, None) for row in rows])
     return suite
-
-
-def _add_frozen_cases(suite: Suite, file: CaseFile) -> None:
-    rows, tags = [], []
-    for value in file.cases:
-        row = Case(suite=suite, key=value.id, origin=Case.Origin.IMPORTED, known_failure=value.known_failure)
-        put_draft(row, value, None)
-        rows.append(row)
-        tags += [Tag(case=row, name=name) for name in value.tags]
-    Case.objects.bulk_create(rows)
-    Tag.objects.bulk_create(tags)
-    versions = Version.objects.bulk_create(
-        next_version(row, row.draft_value(), file.terms, None) for row in rows
-    )
-    for row, version in zip(rows, versions, strict=True):
-        row.current, row.changed = version, False
-    update_rows(rows, ["current", "changed"])

@@ -8,12 +8,12 @@ from typing import Any
 from django.db import transaction
 
 from cases.reasons import Reason
+from cases.rows import insert_rows, update_rows
 from cases.transcript import Usage
 from runs.engine.caps import Caps
 from runs.engine.played import PlayedTurn
 from runs.finishing import count_done, lock_runs, stop_run
 from runs.models import Conversation, Run, Turn
-from runs.rows import insert_rows, update_rows
 
 _PROGRESS = ("marks", "first_failed_turn")
 _ENDING = (
