@@ -19,7 +19,7 @@ def note_rename(case: Case, rename: Rename) -> None:
         case.renames = [*case.renames, {"after": case.current.number, "rename": rename.dump()}]
 
 
-def in_todays_names(
+def _in_todays_names(
     written: Mapping[str, Any], number: int, renames: Sequence[Mapping[str, Any]]
 ) -> script.Case:
     """What a version had written, with the terms called what they are called today."""
@@ -31,7 +31,7 @@ def in_todays_names(
 
 
 def written_today(case: Case, version: Version) -> script.Case:
-    return in_todays_names(version.written, version.number, case.renames)
+    return _in_todays_names(version.written, version.number, case.renames)
 
 
 def mark_behind(suite: Suite) -> int:
@@ -65,4 +65,4 @@ def _frozen(suite: Suite) -> Iterator[Mapping[str, Any]]:
 
 
 def _written(row: Mapping[str, Any]) -> script.Case:
-    return in_todays_names(row["current__written"], row["current__number"], row["renames"])
+    return _in_todays_names(row["current__written"], row["current__number"], row["renames"])

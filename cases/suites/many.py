@@ -61,13 +61,13 @@ def freeze_drafts(suite: Suite, ids: Sequence[int], by: User | None, note: str =
     )
 
 
-def refreeze(suite: Suite, ids: Sequence[int], by: User | None, note: str = "") -> Tally:
+def refreeze(suite: Suite, ids: Sequence[int], by: User | None) -> Tally:
     """Freeze again what was frozen, with today's terms. A draft that has moved on stays a draft."""
 
     def frozen(case: Case) -> script.Case | None:
         return written_today(case, case.current) if case.current and case.behind else None
 
-    return _freeze(suite, ids, by, note, frozen)
+    return _freeze(suite, ids, by, _("Refrozen with the suite’s current terms"), frozen)
 
 
 def _freeze(

@@ -5,19 +5,16 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from cases import models
 from cases.behind import mark_behind, note_rename
 from cases.checks.phrases import phrase
 from cases.drafts import DRAFT_FIELDS, put_draft
-from cases.freezing import in_suite
-from cases.models import Case, Suite
+from cases.models import Suite
 from cases.problems import term_problems
 from cases.reasons import Reason
 from cases.renaming import Rename
-from cases.resolve import Script
 from cases.rows import update_rows
 from cases.suites import events
 from cases.terms import Term
@@ -61,12 +58,6 @@ class TermChange:
                 if other.name != term.name and phrase(other.name).key == phrase(term.name).key:
                     raise ValidationError(_("There is already a term “%(name)s”.") % {"name": other.name})
 
-    def touches(self, suite: Suite, script: Script, terms: tuple[Term, ...]) -> bool:
-        """Whether the script would mean something else, or be written differently."""
-        renamed = self.rename.applied_to(script) if self.rename else script
-        then, now = in_suite(suite, renamed, self.applied_to(terms)), in_suite(suite, script, terms)
-        return set(then.terms or ()) != set(now.terms or ())
-
 
 def add_term(suite: Suite, term: Term, by: User | None) -> int:
     return change_terms(suite, TermChange(new=(term,)), by)
@@ -93,11 +84,11 @@ def change_terms(suite: Suite, change: TermChange, by: User | None) -> int:
     return mark_behind(suite)
 
 
-def frozen_with(suite: Suite, names: Sequence[str]) -> QuerySet[Case]:
+def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
     """The active cases whose frozen version has one of these terms from the suite, if only as a rival."""
     cases = suite.cases.filter(archived_at=None, current__isnull=False)
     held = cases.exclude(current__written__has_key="terms").values_list("pk", "current__script__terms")
-    return Case.objects.filter(pk__in=[pk for pk, terms in held if any(it["name"] in names for it in terms)])
+    return [pk for pk, terms in held.order_by("id") if any(it["name"] in names for it in terms)]
 
 
 def _carry(suite: Suite, rename: Rename, by: User | None) -> None:

@@ -1,0 +1,45 @@
+"""Comments on a case: a panel that the editor loads."""
+
+from django import forms
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
+
+from cases.models import Case, Comment
+from convlab.accounts.access import Request
+
+
+class _CommentForm(forms.Form):
+    text = forms.CharField(
+        max_length=10_000,
+        widget=forms.Textarea({"rows": 2, "aria-label": _("Comment"), "placeholder": _("Leave a comment")}),
+    )
+
+
+def comments(request: Request, pk: int) -> HttpResponse:
+    case = get_object_or_404(Case, pk=pk)
+    if request.method != "POST":
+        return _panel(request, case, _CommentForm(prefix="comment"))
+    if not request.user.may_run:
+        raise PermissionDenied
+    form = _CommentForm(request.POST, prefix="comment")
+    if form.is_valid():
+        case.comments.create(author=request.user, text=form.cleaned_data["text"])
+        form = _CommentForm(prefix="comment")
+    return _panel(request, case, form)
+
+
+@require_POST
+def remove_comment(request: Request, pk: int) -> HttpResponse:
+    comment = get_object_or_404(Comment, pk=pk)
+    if comment.author != request.user and not request.user.is_admin:
+        raise PermissionDenied
+    comment.delete()
+    return HttpResponse()
+
+
+def _panel(request: Request, case: Case, form: _CommentForm) -> HttpResponse:
+    context = {"case": case, "comments": case.comments.select_related("author"), "form": form}
+    return render(request, "cases/suites/comments.html", context)

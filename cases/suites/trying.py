@@ -1,0 +1,39 @@
+"""Which terms a sentence points to, and by which words."""
+
+from dataclasses import dataclass
+from itertools import groupby
+from typing import Literal, NamedTuple, cast
+
+from cases.checks.vocabulary import vocabulary_for
+from cases.models import Suite
+from cases.terms import Language, Term
+
+
+class Found(NamedTuple):
+    term: str
+    words: str
+    by: Literal["name", "other_name", "sign"]
+    rivals: list[str]  # Those that the sentence points to as well.
+
+
+@dataclass(frozen=True)
+class Tried:
+    pieces: list[tuple[str, bool]]  # The sentence, and whether each part points to a term.
+    found: list[Found]
+
+
+def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> Tried:
+    vocabulary = vocabulary_for(terms, cast(Language, suite.language))
+    named, pointed = vocabulary.named(sentence), vocabulary.pointed_to(sentence)
+    found, marked = [], set()
+    for name, spans in pointed.items():
+        start, end = named.get(name, spans)[0]
+        words = sentence[start:end]
+        rivals = [rival.name for rival in vocabulary.rivals(name) if rival.name in pointed]
+        is_name = vocabulary_for((), vocabulary.language).find(name, words)
+        found.append(
+            Found(name, words, "sign" if name not in named else "name" if is_name else "other_name", rivals)
+        )
+        marked.update(index for span in spans for index in range(*span))
+    runs = groupby(enumerate(sentence), lambda item: item[0] in marked)
+    return Tried([("".join(letter for _index, letter in run), hit) for hit, run in runs], found)

@@ -1,0 +1,108 @@
+"""Which terms have a case for which kind of fault.
+
+Reading a case takes far longer than listing it, so each process remembers what it has read.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple, cast
+
+from django.utils.translation import gettext_lazy as _
+
+from cases.behind import written_today
+from cases.covered import Fault, covered
+from cases.models import Case, Suite
+from cases.resolve import vocabulary_of
+from cases.suites.many import batches
+from cases.terms import Language, Term
+
+_Cells = frozenset[tuple[Fault, str]]
+
+
+class Column(NamedTuple):
+    label: Any
+    help: Any
+
+
+FAULTS = {
+    Fault.KNOWLEDGE: Column(_("Knowledge"), _("Asked outright, is the answer right?")),
+    Fault.REFERENCE: Column(_("Reference"), _("Is “the other one” understood?")),
+    Fault.CONSTRAINT: Column(_("Constraint"), _("Said once, is it still heeded later?")),
+}
+
+
+class _Reading(NamedTuple):
+    state: tuple[Any, ...]  # Of the case when it was read.
+    frozen: bool
+    cells: _Cells
+
+
+class Cell(NamedTuple):
+    fault: Fault
+    frozen: int
+    drafts: int
+    possible: bool  # A term without a rival cannot be confused with one.
+
+
+@dataclass(frozen=True)
+class Coverage:
+    read: int
+    total: int
+    rows: list[tuple[Term, list[Cell]]]
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [cell for _term, cells in self.rows for cell in cells if cell.possible or cell.frozen]
+
+    @property
+    def filled(self) -> int:
+        return sum(cell.frozen > 0 for cell in self.cells)
+
+
+def coverage_of(suite: Suite, at_most: int) -> Coverage:
+    """Reads at most so many cases that are new to it. Ask again until `read` is `total`."""
+    terms = suite.term_values()
+    readings, total = _readings(suite, terms, at_most)
+    counts = Counter((cell, it.frozen) for it in readings.values() for cell in it.cells)
+    sizes = Counter(term.group for term in terms if term.group)
+    places = {group: place for place, group in enumerate([*sizes, ""])}
+
+    def cell(term: Term, fault: Fault) -> Cell:
+        frozen, drafts = (counts[(fault, term.name), is_frozen] for is_frozen in (True, False))
+        return Cell(fault, frozen, drafts, fault == Fault.KNOWLEDGE or sizes[term.group] > 1)
+
+    ordered = sorted(terms, key=lambda term: places[term.group])
+    return Coverage(len(readings), total, [(it, [cell(it, fault) for fault in FAULTS]) for it in ordered])
+
+
+def cases_covering(suite: Suite, fault: Fault, term: str) -> list[int]:
+    readings, _total = _readings(suite, suite.term_values(), None)
+    return [pk for pk, reading in readings.items() if (fault, term) in reading.cells]
+
+
+@lru_cache(maxsize=8)
+def _memory(suite_id: int, language: str, terms: tuple[Term, ...]) -> dict[int, _Reading]:
+    return {}
+
+
+def _readings(suite: Suite, terms: tuple[Term, ...], at_most: int | None) -> tuple[dict[int, _Reading], int]:
+    memory = _memory(suite.pk, suite.language, terms)
+    active = suite.cases.filter(archived_at=None).values_list("pk", "current", "updated_at")
+    states = {row[0]: row for row in active}
+    known = {pk: memory[pk] for pk, state in states.items() if pk in memory and memory[pk].state == state}
+    for batch in batches([pk for pk in states if pk not in known][:at_most]):
+        for case in (
+            Case.objects.filter(pk__in=batch)
+            .select_related("current")
+            .defer("search_text", "current__script")
+        ):
+            cells = _cells(case, cast(Language, suite.language), terms)
+            known[case.pk] = memory[case.pk] = _Reading(states[case.pk], bool(case.current), cells)
+    return known, len(states)
+
+
+def _cells(case: Case, language: Language, terms: tuple[Term, ...]) -> _Cells:
+    script = written_today(case, case.current) if case.current else case.draft_value()
+    found = covered(script, vocabulary_of(script, language, terms))
+    return frozenset((fault, name) for fault, names in found.items() for name in names)

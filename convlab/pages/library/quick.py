@@ -1,0 +1,79 @@
+"""Many single questions from one text: on each line a question, what its answer must mention, and avoid."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from cases import script
+from cases.checks.base import Check
+from cases.checks.phrases import phrase
+from cases.checks.registry import parse_check
+from cases.in_bulk import add_drafts
+from cases.models import Case, Suite
+from cases.suites.many import claim_key, lock_suite
+from convlab.accounts.models import User
+
+
+@dataclass(frozen=True)
+class Question:
+    line: int
+    text: str
+    checks: tuple[Check, ...] = ()
+    problem: str = ""
+    known: bool = False  # The suite or an earlier line already asks it.
+
+
+def read_questions(suite: Suite, text: str) -> list[Question]:
+    lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    questions = [_question(number, line) for number, line in lines]
+    asked = suite.cases.filter(archived_at=None, kind=script.Kind.QUESTION)
+    return list(_marked(questions, asked.values_list("draft__turns", flat=True) if questions else ()))
+
+
+@transaction.atomic
+def add_questions(suite: Suite, text: str, tags: Sequence[str], by: User | None) -> list[Case]:
+    """Drafts for the questions that are new, so that sending a form twice adds them once."""
+    taken = set(lock_suite(suite).cases.values_list("key", flat=True))
+    values = (
+        script.Case(
+            id=claim_key(taken, it.text),
+            tags=tuple(tags),
+            turns=(script.Turn(user=it.text, expect=it.checks),),
+        )
+        for it in read_questions(suite, text)
+        if not (it.known or it.problem)
+    )
+    return add_drafts(suite, values, by, Case.Origin.WRITTEN)
+
+
+def _question(number: int, line: str) -> Question:
+    # Cells pasted from a spreadsheet come with tabs, and may then hold a bar.
+    text, *cells = (cell.strip() for cell in line.split("\t" if "\t" in line else "|"))
+    if not text:
+        return Question(number, line.strip(), problem=_("The question is missing."))
+    if len(text) > script.MAX_TEXT:
+        return Question(number, text, problem=_("The question is too long."))
+    if any(cells[2:]):
+        return Question(number, text, problem=_("A line has at most three parts."))
+    wanted = ([it.strip() for it in cell.split(";") if it.strip()] for cell in cells)
+    parts = {kind: words for kind, words in zip(("mentions", "avoids"), wanted, strict=False) if words}
+    for words in (it for listed in parts.values() for it in listed):
+        if not phrase(words).length:
+            return Question(
+                number, text, problem=_("“%(phrase)s” holds nothing to look for.") % {"phrase": words}
+            )
+    return Question(number, text, tuple(parse_check({kind: words}) for kind, words in parts.items()))
+
+
+def _marked(questions: Iterable[Question], stored: Iterable[list[dict[str, str]]]) -> Iterator[Question]:
+    seen = {_plain(turns[0]["user"]) for turns in stored if turns}
+    for question in questions:
+        yield replace(question, known=_plain(question.text) in seen)
+        seen.add(_plain(question.text))
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"\s+", " ", text).strip().casefold()
