@@ -55,6 +55,7 @@ class Migration(migrations.Migration):
                 ("draft", models.JSONField()),
                 ("revision", models.PositiveIntegerField(default=1)),
                 ("known_failure", models.TextField(blank=True)),
+                ("renames", models.JSONField(blank=True, default=list)),
                 (
                     "origin",
                     models.CharField(

@@ -10,9 +10,10 @@ from cases.checks.about import About
 from cases.choosing import chosen_suite
 from cases.covered import Fault
 from cases.drafts import create_case
-from cases.editor.starters import first_draft
+from cases.editor import starters
+from cases.editor.readiness import UNNAMED
 from cases.models import Suite
-from cases.script import Turn
+from cases.script import Case, Turn
 from cases.suites.pages import notices
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -39,10 +40,9 @@ def start_case(request: Request, pk: int) -> HttpResponse:
     if fault not in FAULTS:
         raise Http404
     term = get_object_or_404(suite.terms, name=name)
-    draft = first_draft(suite, fault, term.name)  # The starters for the other faults have their names.
-    if fault == Fault.KNOWLEDGE:
-        spoken = translation.get_language() if suite.language == Suite.Language.NONE else suite.language
-        with translation.override(spoken):
-            question = _("Tell me about the %(term)s.") % {"term": term.name}
-        draft = draft.model_copy(update={"turns": (Turn(user=question, expect=(About(value=term.name),)),)})
-    return redirect(create_case(suite, draft, request.user))
+    if fault != Fault.KNOWLEDGE:
+        return redirect(starters.start_case(suite, fault, term.name, request.user))  # Named like the fault.
+    spoken = translation.get_language() if suite.language == Suite.Language.NONE else suite.language
+    with translation.override(spoken):
+        turn = Turn(user=_("Tell me about the %(term)s.") % {"term": name}, expect=(About(value=name),))
+    return redirect(create_case(suite, Case(id=UNNAMED, turns=(turn,)), request.user))
