@@ -19,7 +19,7 @@ _SIGN_IN_TOKEN = re.compile(r"(?<=/sign-in/)[\w-]+")  # Django's own messages qu
 
 
 def configuration(format: str, level: str) -> dict[str, Any]:
-    """The level holds for convlab's own lines. Below WARNING, libraries log addresses and bodies."""
+    """The level holds for convlab and Celery. Below WARNING, other libraries log addresses and bodies."""
     return {
         "version": 1,
         "disable_existing_loggers": False,
@@ -27,7 +27,7 @@ def configuration(format: str, level: str) -> dict[str, Any]:
         "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "lines"}},
         "root": {"handlers": ["console"], "level": "ERROR" if level == "ERROR" else "WARNING"},
         "loggers": {
-            **{name: {"level": level} for name in ("convlab", "cases", "runs", "review")},
+            **{name: {"level": level} for name in ("convlab", "cases", "runs", "review", "celery")},
             **{name: {"level": "ERROR"} for name in ("django.request", "waitress.queue")},
         },
     }
