@@ -114,6 +114,61 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Run",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("gate", "Gate"), ("trial", "Trial"), ("simulation", "Simulation")],
+                        max_length=20,
+                    ),
+                ),
+                ("label", models.CharField(blank=True, max_length=200)),
+                ("request_key", models.CharField(blank=True, max_length=200)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("reference", models.TextField(blank=True)),
+                ("repeats", models.PositiveIntegerField(default=1)),
+                ("partial", models.BooleanField(default=False)),
+                ("sample_rate", models.FloatField(default=0)),
+                ("token_cap", models.PositiveBigIntegerField(null=True)),
+                ("cost_cap", models.FloatField(null=True)),
+                ("urgent", models.BooleanField(default=False)),
+                ("held_until", models.DateTimeField(null=True)),
+                ("total", models.PositiveIntegerField(default=0)),
+                ("done", models.PositiveIntegerField(default=0)),
+                ("tokens_in", models.PositiveBigIntegerField(default=0)),
+                ("tokens_out", models.PositiveBigIntegerField(default=0)),
+                ("cost", models.FloatField(default=0)),
+                ("stopped", models.JSONField(null=True)),
+                ("verdict", models.CharField(blank=True, max_length=20)),
+                ("finished_at", models.DateTimeField(null=True)),
+                ("wrapped_up", models.BooleanField(default=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="VersionSummary",
+            fields=[
+                (
+                    "version",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="summary",
+                        serialize=False,
+                        to="cases.version",
+                    ),
+                ),
+                ("turn", models.PositiveIntegerField()),
+                ("faults", models.TextField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="WorkerSeen",
             fields=[
                 (
@@ -193,75 +248,56 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Run",
+            name="RunSummary",
             fields=[
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("gate", "Gate"), ("trial", "Trial"), ("simulation", "Simulation")],
-                        max_length=20,
-                    ),
-                ),
-                ("label", models.CharField(blank=True, max_length=200)),
-                ("request_key", models.CharField(blank=True, max_length=200)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("reference", models.TextField(blank=True)),
-                ("repeats", models.PositiveIntegerField(default=1)),
-                ("partial", models.BooleanField(default=False)),
-                ("sample_rate", models.FloatField(default=0)),
-                ("token_cap", models.PositiveBigIntegerField(null=True)),
-                ("cost_cap", models.FloatField(null=True)),
-                ("urgent", models.BooleanField(default=False)),
-                ("held_until", models.DateTimeField(null=True)),
-                ("total", models.PositiveIntegerField(default=0)),
-                ("done", models.PositiveIntegerField(default=0)),
-                ("tokens_in", models.PositiveBigIntegerField(default=0)),
-                ("tokens_out", models.PositiveBigIntegerField(default=0)),
-                ("cost", models.FloatField(default=0)),
-                ("stopped", models.JSONField(null=True)),
-                ("verdict", models.CharField(blank=True, max_length=20)),
-                ("finished_at", models.DateTimeField(null=True)),
-                ("wrapped_up", models.BooleanField(default=False)),
-                (
-                    "campaign",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="runs",
-                        to="runs.campaign",
-                    ),
-                ),
-                (
-                    "rerun_of",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="reruns",
+                    "run",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="summary",
+                        serialize=False,
                         to="runs.run",
                     ),
                 ),
-                (
-                    "started_by",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
-                (
-                    "suite",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="cases.suite"
-                    ),
-                ),
+                ("standings", models.JSONField()),
+                ("versions", models.CharField(max_length=64)),
+                ("analysis", models.JSONField()),
             ],
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="campaign",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="runs",
+                to="runs.campaign",
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="rerun_of",
+            field=models.ForeignKey(
+                null=True, on_delete=django.db.models.deletion.PROTECT, related_name="reruns", to="runs.run"
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="started_by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="run",
+            name="suite",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="runs", to="cases.suite"
+            ),
         ),
         migrations.CreateModel(
             name="Diagnosis",
@@ -381,6 +417,25 @@ class Migration(migrations.Migration):
                 related_name="conversations",
                 to="runs.runcase",
             ),
+        ),
+        migrations.CreateModel(
+            name="RunSlice",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.TextField()),
+                ("run_case_ids", models.JSONField()),
+                (
+                    "run",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="slices", to="runs.run"
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Target",
@@ -581,6 +636,62 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Webhook",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=200)),
+                ("language", models.CharField(max_length=10)),
+                ("host", models.TextField()),
+                ("sealed_address", models.TextField()),
+                ("sealed_secret", models.TextField()),
+                (
+                    "suite",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="cases.suite",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Delivery",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("failure", models.JSONField(null=True)),
+                (
+                    "run",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="runs.run",
+                    ),
+                ),
+                (
+                    "webhook",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deliveries",
+                        to="runs.webhook",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Experiment",
             fields=[
                 (
@@ -754,5 +865,9 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("conversation", "attempt", "number"), name="turn_is_stored_once"
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="delivery",
+            constraint=models.UniqueConstraint(fields=("webhook", "run"), name="run_is_announced_once"),
         ),
     ]

@@ -3,12 +3,15 @@ from runs.models.demo import Demo
 from runs.models.diagnoses import Diagnosis, Experiment
 from runs.models.installation import Installation
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
+from runs.models.summaries import RunSlice, RunSummary, VersionSummary
 from runs.models.targets import Target, TargetSnapshot
+from runs.models.webhooks import Delivery, Webhook
 from runs.models.workers import WorkerSeen
 
 __all__ = [
     "Campaign",
     "Conversation",
+    "Delivery",
     "Demo",
     "Diagnosis",
     "Experiment",
@@ -16,9 +19,13 @@ __all__ = [
     "JudgeVerdict",
     "Run",
     "RunCase",
+    "RunSlice",
+    "RunSummary",
     "SuiteSettings",
     "Target",
     "TargetSnapshot",
     "Turn",
+    "VersionSummary",
+    "Webhook",
     "WorkerSeen",
 ]

@@ -1,0 +1,88 @@
+"""The first page: can we ship, what broke, and is it getting better?"""
+
+from typing import Any
+
+from django.db.models import Count, Min, OuterRef, Subquery
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from cases.choosing import chosen_suite
+from cases.models import Suite
+from convlab.accounts.access import Request
+from convlab.pages.guide import overview_guide
+from convlab.web import params
+from review.queue import waiting
+from runs.dashboards.figures import conclusion, figures_of, headline
+from runs.dashboards.grid import rows_of
+from runs.dashboards.history import whole_gates
+from runs.dashboards.summaries import summary_of
+from runs.dashboards.tables import asked_csv, csv_of
+from runs.dashboards.trends import trends
+from runs.models import Run, SuiteSettings, Target
+
+_LISTED = 5
+_AD_HOC_GATES = 50  # How far back targets that were only ever given on the command line are looked for.
+
+
+def overview(request: Request) -> HttpResponse:
+    if not (suite := chosen_suite(request)):
+        return render(request, "overview/overview.html", {"has_target": _has_target()})
+    latest = _latest_gates(suite)
+    run = latest.get(params.text(request.GET, "target")) or next(iter(latest.values()), None)
+    if asked_csv(request):
+        return csv_of(request, [chart.table for chart in trends(run)] if run else [])
+    figures = figures_of(latest.values())
+    going = suite.runs.filter(kind=Run.Kind.GATE, wrapped_up=False, finished_at=None)
+    context = {
+        "suite": suite,
+        "guide": overview_guide(request, suite),
+        "targets": [(key, it, figures[it.pk]) for key, it in sorted(latest.items())],
+        "going": going.select_related("assistant").order_by("id")[:_LISTED],
+        "queue": waiting().filter(suite=suite).aggregate(size=Count("id"), oldest=Min("created_at")),
+    }
+    if run:
+        context |= _about(run, suite)
+    else:
+        context |= {"has_target": _has_target(), "has_case": suite.cases.exclude(current=None).exists()}
+    return render(request, "overview/overview.html", context)
+
+
+def _has_target() -> bool:
+    return Target.objects.active().filter(use=Target.Use.ASSISTANT).exists()
+
+
+def _latest_gates(suite: Suite) -> dict[str, Run]:
+    """Each target's latest, the newest first, by what names the target in the URL."""
+    gates = whole_gates().filter(suite=suite)
+    newest = Subquery(gates.filter(target=OuterRef("pk")).values("id")[:1])
+    stored = Target.objects.active().annotate(newest=newest).values_list("newest", flat=True)
+    ad_hoc = gates.filter(target=None).values_list("assistant__name", "id")[:_AD_HOC_GATES]
+    ids = [*filter(None, stored), *dict(list(ad_hoc)[::-1]).values()]
+    runs = gates.filter(pk__in=ids).select_related("assistant", "target")
+    return {str(run.target_id or run.assistant.name): run for run in runs}
+
+
+def _about(run: Run, suite: Suite) -> dict[str, Any]:
+    summary = summary_of(run)
+    slices = summary.slices("broke", "flaky", "mended", "known")
+    listed = {
+        "broke": slices["broke"][:_LISTED],
+        "flaky": slices["flaky"][:_LISTED],
+        "known": [*slices["mended"], *slices["known"]][:_LISTED],
+    }
+    rows = {row.held.pk: row for row in rows_of([pk for ids in listed.values() for pk in ids])}
+    return {
+        "run": run,
+        "headline": headline(run),
+        "conclusion": conclusion(run, summary.figures),
+        "halves": list(zip(summary.figures, charts := trends(run), strict=True)),
+        "has_marks": any(charts[0].marks),
+        "before": summary.analysis.before,
+        "sizes": summary.analysis.sizes,
+        "lists": {name: [rows[pk] for pk in ids] for name, ids in listed.items()},
+        "settings_changed": run.target and run.target.settings_value() != run.assistant.settings_value(),
+        "suite_changed": suite.cases.filter(
+            archived_at=None, current__created_at__gt=run.created_at
+        ).exists(),
+        "baseline_id": SuiteSettings.of(suite).baseline_id,
+    }

@@ -1,0 +1,63 @@
+"""One conversation: played from a script, simulated or imported."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRefresh
+
+from cases.marks import set_known_failure
+from cases.models import Case
+from convlab.accounts.access import Request, requires
+from convlab.accounts.models import Role
+from convlab.web import params
+from runs.engine.played import Ended
+from runs.models import Conversation
+
+
+def conversation_page(request: Request, pk: int) -> HttpResponse:
+    related = ("suite", "run__assistant", "run__target", "run_case__case", "run_case__version")
+    conversation = get_object_or_404(Conversation.objects.select_related(*related), pk=pk)
+    done = conversation.state == Conversation.State.DONE
+    if request.htmx.trigger == "live" and done:
+        return HttpResponseClientRefresh()
+    turns, held = conversation.played_turns(), conversation.run_case
+    others = held.conversations.order_by("wording", "repeat").defer("script") if held else ()
+    context = {
+        "conversation": conversation,
+        "run": conversation.run,
+        "held": held,
+        "done": done,
+        "turns": turns,
+        "focus": conversation.first_failed_turn or conversation.suspected_turn,
+        "stopped": conversation.ending.reason if conversation.ending else None,
+        "unchecked": conversation.ended == Ended.SCRIPT_END
+        and conversation.verdict == "error"
+        and "e" not in conversation.marks,
+        "others": list(others),
+        "has_wordings": any(it.wording for it in others),
+        "branches": _branches([turn.place for turn in turns]),
+    }
+    return render(request, "dashboards/conversation.html", context)
+
+
+def _branches(places: list[str]) -> list[tuple[int, str]]:
+    """For each branch that was taken: after which turn, and which of that turn's branches."""
+    return [(at, place.split(".")[-2]) for at, place in enumerate(places) if place.endswith(".1")]
+
+
+@require_POST
+@requires(Role.AUTHOR)
+def mark_known(request: Request, pk: int) -> HttpResponse:
+    conversation = get_object_or_404(Conversation, pk=pk)
+    case = get_object_or_404(Case, results=conversation.run_case_id or 0)
+    if "remove" in request.POST:
+        set_known_failure(case, "", request.user)
+        messages.success(request, _("The case guards the release again, from the next run on."))
+    elif why := params.text(request.POST, "why"):
+        set_known_failure(case, why, request.user)
+        messages.success(request, _("Marked as a known failure. It will not block the next run."))
+    else:
+        messages.error(request, _("Say why this failure is accepted for now."))
+    return redirect("conversation", pk)
