@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from cases.models import Suite
 from convlab.web import params
 from review.models import Candidate
 from runs.models import Conversation
@@ -20,7 +21,8 @@ _LOOSE_FIELDS = {"persona": "persona", "run": "run", "campaign": "run__campaign"
 
 def waiting() -> QuerySet[Conversation]:
     """One conversation for each group of near-duplicates. A partial index holds just these rows."""
-    return Conversation.objects.filter(~Q(review_reason=""), dequeued=False, purged_at=None)
+    queued = Conversation.objects.filter(~Q(review_reason=""), dequeued=False, purged_at=None)
+    return queued.exclude(suite__in=Suite.objects.exclude(archived_at=None))
 
 
 def waiting_count() -> int:

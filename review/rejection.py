@@ -101,7 +101,7 @@ def ask_judge(promotion: Promotion, found: Rejection) -> None:
 
 def guard(case: Case, value: script.Case) -> list[Problem]:
     """Runs for every freeze. Later versions are free once an author has removed the wrong example."""
-    promotion = Promotion.objects.filter(case=case).first() if case.origin in _PROMOTED else None
+    promotion = Promotion.objects.filter(case=case.pk).first() if case.origin in _PROMOTED else None
     found = promotion and rejection(promotion, value)
     if not found or found.state == State.REJECTED:
         return []

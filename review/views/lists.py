@@ -19,6 +19,8 @@ from review.queue import Filters
 from review.views.common import reviewers, undoable
 from runs.models import Conversation, Turn
 
+_LATEST_SAMPLES = 500  # Older ones measured checks that have changed since.
+
 
 @dataclass(frozen=True)
 class _Row:
@@ -74,10 +76,9 @@ def sample(request: Request) -> HttpResponse:
     drawn = Decision.objects.filter(
         filters.matching("conversation__"), conversation__review_reason=Conversation.ReviewReason.SAMPLE
     )
-    counts = drawn.exclude(outcome=Decision.Outcome.UNREALISTIC_USER).aggregate(
-        reviewed=Count("pk"), wrong=Count("pk", filter=Q(outcome__in=Decision.REAL_FAULTS))
-    )
-    return render(request, "review/sample.html", counts)
+    latest = drawn.exclude(outcome=Decision.Outcome.UNREALISTIC_USER).order_by("-id")[:_LATEST_SAMPLES]
+    wrong = [outcome in Decision.REAL_FAULTS for outcome in latest.values_list("outcome", flat=True)]
+    return render(request, "review/sample.html", {"reviewed": len(wrong), "wrong": sum(wrong)})
 
 
 def _rows(conversations: list[Conversation]) -> list[_Row]:

@@ -6,6 +6,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
+from cases.models import Suite
 from convlab.accounts.models import AuditEvent
 from review import claims, deciding
 from review.grouping import group_new
@@ -41,6 +42,7 @@ def test_the_count_equals_the_list_whatever_happens(client, suite, reviewer):
         (lambda: deciding.undo(twin.pk, reviewer), 3),
         (lambda: deciding.assign(second.pk, reviewer, reviewer), 3),
         (lambda: Conversation.objects.filter(pk=third.pk).update(purged_at=timezone.now()), 2),
+        (lambda: Suite.objects.update(archived_at=timezone.now()), 0),
     ]
     for step, count in steps:
         step()
