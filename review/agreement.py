@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 from django.db.models import Case, QuerySet, Sum, When
 
@@ -76,7 +77,7 @@ class Agreement:
         return Standing.GOOD if good else Standing.POOR
 
 
-def labelled_opinions() -> QuerySet[Opinion]:
+def labelled_opinions() -> QuerySet[Any]:
     """With `lead`, the number of people who said yes less the number who said no."""
     vote = Case(When(reply__labels__holds=True, then=1), When(reply__labels__holds=False, then=-1))
     return Opinion.objects.annotate(lead=Sum(vote)).filter(lead__isnull=False)

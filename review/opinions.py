@@ -1,7 +1,7 @@
 """Questions for a judge. Pages only store them; a worker asks (see `review.asking`)."""
 
 import hashlib
-from collections.abc import Collection
+from collections.abc import Iterable
 
 from django.db import transaction
 
@@ -33,7 +33,7 @@ def about(conversation_id: int, turn: int, judge: TargetSnapshot) -> dict[str, O
 
 
 @transaction.atomic
-def request(judge: TargetSnapshot, reply_ids: Collection[int], *, urgent: bool = False) -> None:
+def request(judge: TargetSnapshot, reply_ids: Iterable[int], *, urgent: bool = False) -> None:
     """Queue the questions to which this judge has not given a clear answer yet."""
     ids = list(reply_ids)
     for start in range(0, len(ids), _BATCH):

@@ -26,7 +26,7 @@ _ORIGINS: dict[str, str] = {
 def promote(conversation_id: int, by: User, turn: int | None, fault: str) -> Promotion:
     """Decide, and make the draft. Of two promotions the second raises `AlreadyDecided`."""
     conversation = deciding.record(conversation_id, by, Decision.Outcome.PROMOTED, turn, fault).conversation
-    wrong = conversation.turns.current().get(number=turn).value()
+    wrong = next(it for it in conversation.played_turns() if it.number == turn)
     if not wrong.user.strip():
         raise deciding.Refused(_("The user says nothing in this turn, so a case cannot replay it."))
     try:

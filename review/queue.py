@@ -46,7 +46,8 @@ class Filters:
     def read(cls, query: Mapping[str, Any]) -> Self:
         numbers = ("suite", "scenario", "persona", "run", "campaign", "assignee")
         values: dict[str, Any] = {name: params.number(query, name) for name in numbers}
-        return cls(**values, **{name: params.text(query, name) or None for name in ("source", "reason")})
+        values |= {name: params.text(query, name) or None for name in ("source", "reason")}
+        return cls(**values)
 
     @property
     def query(self) -> str:

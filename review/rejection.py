@@ -65,10 +65,10 @@ class Rejection:
 
 
 def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
-    """How a resolved script treats the recorded reply; None if it has no turns."""
-    if not value.turns:
+    """How a resolved script treats the recorded reply; None if it has no turns or the reply was purged."""
+    if not value.turns or promotion.conversation.purged_at:
         return None
-    reply = _recorded(promotion, value)
+    reply = promotion.conversation.turns.current().get(number=promotion.turn).value().reply or Reply()
     step = _wrong_step(value, reply)
     sentences = list(dict.fromkeys(sentence for check in step.checks for sentence in check.properties()))
     judge = _judge(promotion) if sentences else None
@@ -120,13 +120,6 @@ def _wrong_step(value: script.Case, reply: Reply) -> Step:
 def _keeps(step: Step, reply: Reply) -> bool:
     """A browser's text box changes line ends, so white space does not count."""
     return any(example.split() == reply.text.split() for example in step.turn.examples.wrong)
-
-
-def _recorded(promotion: Promotion, value: script.Case) -> Reply:
-    conversation = promotion.conversation
-    if conversation.purged_at:  # The draft's copy is all that is left.
-        return Reply(text="".join(value.turns[-1].examples.wrong[-1:]))
-    return conversation.turns.current().get(number=promotion.turn).value().reply or Reply()
 
 
 def _judge(promotion: Promotion) -> TargetSnapshot | None:

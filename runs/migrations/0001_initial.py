@@ -754,7 +754,7 @@ class Migration(migrations.Migration):
             model_name="conversation",
             index=models.Index(
                 condition=models.Q(models.Q(("review_reason", ""), _negated=True), ("dequeued", False)),
-                fields=["suite", "id"],
+                fields=["id"],
                 name="conversation_queued",
             ),
         ),

@@ -101,7 +101,7 @@ class Conversation(models.Model):
             models.Index(fields=["run", "id"], condition=Q(state="waiting"), name="conversation_waiting"),
             models.Index(fields=["lease"], condition=Q(state="playing"), name="conversation_playing"),
             models.Index(
-                fields=["suite", "id"],
+                fields=["id"],
                 condition=~Q(review_reason="") & Q(dequeued=False),
                 name="conversation_queued",
             ),

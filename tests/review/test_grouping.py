@@ -1,14 +1,12 @@
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
+from convlab.privacy.purging import purge
 from review import claims, deciding
-from review.forgetting import forget
 from review.grouping import group_new
 from review.models import Decision, Note
 from review.promoting import promote
 from review.queue import Filters, waiting
-from runs.models import Conversation
 from tests.support import making
 from tests.support.reviewing import SEALS, escalation, simulate
 from tests.support.services import wait_for
@@ -72,9 +70,8 @@ def test_what_someone_is_reading_is_not_folded_away(suite, reviewer):
 
 def test_purging_a_leader_loses_none_of_its_group(group, reviewer):
     Note.objects.create(conversation=group[0], author=reviewer, text="She wrote from home")
-    Conversation.objects.filter(pk=group[0].pk).update(purged_at=timezone.now())
 
-    forget([group[0].pk])
+    purge(group[0], [], reviewer)
     group_new()
 
     assert list(waiting()) == [group[1]]

@@ -10,6 +10,7 @@ from review.asking import ask_some
 from review.models import Label, Opinion
 from review.trust import run_warning
 from runs.models import Turn
+from runs.reports.stored import report_of
 from tests.support import making
 from tests.support.reviewing import judge_target, judged_gate, make_judge
 from tests.support.services import wait_for
@@ -105,6 +106,7 @@ def test_a_judge_warns_until_it_is_measured_and_again_once_it_changes(client, su
         ]
 
     assert all("has not been measured" in text for text in (run_warning(run), *warnings()))
+    assert run_warning(run) in report_of(run).about.warnings
     label_truly(run, reviewer)
     assert [run_warning(run), *warnings()] == ["", "", ""]
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.urls import reverse
 
@@ -6,6 +8,8 @@ from cases.drafts import save_draft
 from cases.freezing import CannotFreeze, freeze, in_suite
 from cases.models import Case
 from cases.transcript import Reply, ToolCall
+from convlab.cli import main
+from convlab.privacy.purging import purge
 from review import deciding
 from review.asking import ask_some
 from review.models import Promotion
@@ -112,6 +116,17 @@ def test_checks_that_accept_the_recorded_reply_freeze_by_no_route(client, promot
         freeze(case, None)
     assert "Not frozen yet" in finish(client, promotion, way="known", why="Waits for the new index")
     assert (case.current, case.known_failure) == (None, "")
+
+
+def test_nor_does_an_import_freeze_them(promotion, tmp_path):
+    turns = [{"user": "Which seal?", "expect": [{"mentions": "seal"}]}]
+    file = tmp_path / "cases.json"
+    file.write_text(json.dumps({"convlab": 1, "cases": [{"id": promotion.case.key, "turns": turns}]}))
+
+    main(["import", str(file), "--suite", promotion.case.suite.name, "--freeze"])
+
+    case = Case.objects.get()
+    assert (case.draft["turns"], case.current) == (turns, None)
 
 
 def test_the_frozen_case_fails_on_the_faulty_assistant_and_passes_on_the_mended_one(
@@ -224,6 +239,20 @@ def test_undo_removes_an_untouched_draft_archives_an_edited_one_and_leaves_a_fro
     with pytest.raises(deciding.Refused, match="frozen"):
         deciding.undo(pk, reviewer)
     assert Conversation.objects.get(pk=pk).decision.outcome == "promoted"
+
+
+def test_a_purged_origin_keeps_its_link_and_holds_nothing_up(client, promotion, reviewer):
+    purge(promotion.conversation, [], reviewer)
+    pk = promotion.conversation_id
+
+    for url in (f"/review/{pk}/", f"/review/{pk}/promotion/", f"/review/{pk}/similar/", "/review/decided/"):
+        page = client.get(url)
+        assert (page.status_code, "S-520" in page.text) == (200, False)
+    set_checks(promotion.case, {"avoids": "Nova"})
+    finish(client, promotion)
+
+    assert promotion.case.current
+    assert f"Conversation {pk}" in client.get(reverse("case_origin", args=[promotion.case_id])).text
 
 
 def test_similar_cases_come_in_the_order_of_their_likeness(suite):
