@@ -44,7 +44,7 @@ def test_refusals_have_pages_of_our_own(client, sign_in):
     answers = {
         "One of these roles: Author, Admin": (403, client.get(reverse("import"))),
         "There is no such page": (404, client.get("/nowhere/")),
-        "Could not be read": (400, client.get("/", headers={"Host": "elsewhere.example"})),
+        "Could not be read": (400, client.get("/sign-in/?" + "a=1&" * 20_001)),
         "That form has expired": (403, Client(enforce_csrf_checks=True).post(reverse("sign_in"))),
     }
     for words, (status, response) in answers.items():

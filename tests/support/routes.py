@@ -1,0 +1,119 @@
+"""Every route, and who may use it. A new route needs a line here."""
+
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.urls import URLResolver, get_resolver, reverse
+
+ADMIN = frozenset({"admin"})
+AUTHOR = ADMIN | {"author"}
+REVIEWER = ADMIN | {"reviewer"}
+EITHER = AUTHOR | REVIEWER
+SIGNED_IN = EITHER | {"viewer"}
+PUBLIC = SIGNED_IN | {"nobody"}
+
+
+@dataclass(frozen=True)
+class Route:
+    """`of` names what in a `world` gives the id in the path; `post` is for where a POST takes more."""
+
+    who: frozenset
+    of: str = ""
+    post: frozenset | None = None
+    more: tuple = ()  # Further parts of the path.
+
+
+def _each(who, of, names, **more):
+    return dict.fromkeys(names.split(), Route(who, of, **more))
+
+
+ROUTES = {
+    # Accounts and settings
+    **_each(PUBLIC, "", "healthz sign_in"),
+    "sign_in_link": Route(PUBLIC, more=("unknown",)),
+    **_each(SIGNED_IN, "", "set_language sign_out account password status targets"),
+    **_each(ADMIN, "", "people audit audit_csv privacy tokens target_new"),
+    **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate"),
+    "purge": Route(ADMIN, "real"),
+    "token_revoke": Route(ADMIN, "token"),
+    "target": Route(SIGNED_IN, "target"),
+    **_each(ADMIN, "target", "target_edit target_copy target_archive target_bring_back"),
+    # The API, where the role is a token's
+    **_each(PUBLIC, "", "api:openapi-json api:api-root"),
+    **_each(SIGNED_IN, "run", "api:status api:report"),
+    "api:start": Route(EITHER),
+    **_each(EITHER, "run", "api:cancel api:diagnose"),
+    "api:post_transcript": Route(REVIEWER),
+    # Cases
+    **_each(SIGNED_IN, "", "export export_file import_template"),
+    **_each(AUTHOR, "", "case_new import"),
+    **_each(SIGNED_IN, "case", "case trial_bar trial_replies trial_state"),
+    **_each(AUTHOR, "case", "case_edit case_archive"),
+    **_each(EITHER, "case", "trial_start trial_stop trial_suggest"),
+    # Runs and diagnoses
+    "run_report": Route(SIGNED_IN, "run", more=("html",)),
+    "run_diagnosis": Route(SIGNED_IN, "run"),
+    "run_diagnose": Route(EITHER, "run"),
+    "diagnoses": Route(SIGNED_IN, "trial"),
+    "diagnoses_cancel": Route(EITHER, "trial"),
+    "diagnosis": Route(SIGNED_IN, "diagnosis"),
+    **_each(EITHER, "diagnosis", "diagnosis_shorten diagnosis_save"),
+    "conversation_diagnosis": Route(SIGNED_IN, "conversation"),
+    "conversation_diagnose": Route(EITHER, "conversation"),
+    **_each(SIGNED_IN, "promoted", "draft_diagnosis distance case_origin"),
+    **_each(EITHER, "promoted", "draft_diagnose distance_measure"),
+    # Explore
+    **_each(SIGNED_IN, "", "explore scenarios personas"),
+    **_each(EITHER, "", "campaign_new scenario_new persona_new"),
+    "campaign": Route(SIGNED_IN, "campaign"),
+    "campaign_cancel": Route(EITHER, "campaign"),
+    "scenario": Route(SIGNED_IN, "scenario", post=EITHER),
+    "scenario_archive": Route(EITHER, "scenario"),
+    "scenario_from_case": Route(EITHER, "case"),
+    "persona": Route(SIGNED_IN, "persona", post=EITHER),
+    "persona_archive": Route(EITHER, "persona"),
+    # Review
+    **_each(SIGNED_IN, "", "review review_decided review_drafts review_sample review_faults"),
+    **_each(REVIEWER, "", "review_faults_change review_next"),
+    **_each(EITHER, "", "escalations_add judge_try"),
+    **_each(SIGNED_IN, "simulated", "candidate candidate_similar"),
+    **_each(REVIEWER, "simulated", "candidate_claim candidate_decide candidate_undo"),
+    **_each(REVIEWER, "simulated", "candidate_assign candidate_separate"),
+    "candidate_note": Route(EITHER, "simulated"),
+    **_each(SIGNED_IN, "real", "promotion promotion_proof"),
+    **_each(EITHER, "real", "promotion_prove promotion_finish"),
+    **_each(SIGNED_IN, "", "judges judge_warning"),
+    "judge": Route(SIGNED_IN, "judge"),
+    "judge_stop": Route(EITHER, "judge"),
+    "judge_blind": Route(REVIEWER, "judge"),
+    "judge_marks": Route(SIGNED_IN, "conversation"),
+    "judge_mark": Route(REVIEWER, "conversation"),
+    # The guide
+    **_each(SIGNED_IN, "", "guide guide_hide"),
+    "guide_progress": Route(SIGNED_IN, "demo"),
+    **_each(EITHER, "demo", "guide_run guide_explore"),
+    "guide_add_language": Route(ADMIN, "demo"),
+}
+
+
+def served(patterns=None, namespace=""):
+    """The name of every route that the app has, or the path of one without a name."""
+    for it in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(it, URLResolver):
+            yield from served(it.url_patterns, f"{it.namespace}:" if it.namespace else namespace)
+        elif getattr(it.callback, "__name__", "") != "_unbuilt":
+            yield namespace + (it.name or str(it.pattern))
+
+
+def path_of(name, world):
+    route = ROUTES[name]
+    return reverse(name, args=[*([getattr(world, route.of).pk] if route.of else []), *route.more])
+
+
+@contextmanager
+def undone():
+    """Whatever is written inside is rolled back, and no worker hears of it."""
+    with transaction.atomic():
+        yield
+        transaction.set_rollback(True)
