@@ -11,6 +11,7 @@ from cases.checks.results import Result
 from cases.formats.masking import Masker
 from cases.models import Case
 from cases.reasons import Reason
+from cases.rows import update_rows
 from cases.transcript import Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
@@ -21,7 +22,6 @@ from runs import reasons
 from runs.diagnosis import services as diagnoses
 from runs.finishing import give_up, lock_runs
 from runs.models import Conversation, JudgeVerdict, Run, Turn
-from runs.rows import update_rows
 
 BATCH = 500
 

@@ -63,7 +63,6 @@ def blank_case(case: Case, by: User) -> None:
     Case.objects.filter(pk=case.pk).update(key=key, known_failure="")
     _rewrite_draft(case.pk, blanked)
     case.comments.all().delete()
-    case.tags.all().delete()
     case.results.exclude(known_failure="").update(known_failure=blanking.BLANK)
     case.diagnoses.exclude(finding=None).update(subject=None)
     its_own = Q(conversation__promotion__case=case) | Q(conversation__run_case__case=case)

@@ -6,7 +6,7 @@ from django.urls import resolve, reverse
 
 from tests.support.columns import columns_holding
 from tests.support.crawling import crawl, elements
-from tests.support.world import HEADER, KEY, build, signed_in
+from tests.support.world import HEADER, HOOK, KEY, build, signed_in
 
 HOSTILE = "\"'><hostile x=1></textarea></script> [a](javascript:hostile) ![b](//hostile.invalid/c)"
 
@@ -24,10 +24,15 @@ def test_secrets_that_servers_repeat_are_nowhere(transactional_db, chat_server, 
     asked = len(world.broken.server.requests)
     texts["the connection test"] = client.post(edit, {**form, "test": "1"}).text
     assert len(world.broken.server.requests) > asked
+    texts["the test message"] = client.post(
+        reverse("webhook_test", args=[world.webhook.pk]), follow=True
+    ).text
+    assert [it["type"] for it in world.receiver.requests][-2:] == ["gate.red", "test"]
+    texts["the notifications"] = str(world.receiver.requests)
     texts["the log"] = caplog.text + "".join(capfd.readouterr())
 
     assert "Bearer" in texts[reverse("run_report", args=[world.outage.pk, "json"])]  # The echo did arrive.
-    for secret in (KEY, HEADER, world.secret):
+    for secret in (KEY, HEADER, HOOK, world.signing_secret, world.secret):
         assert [place for place, text in texts.items() if secret in text] == []
         assert columns_holding(secret) == set()
 

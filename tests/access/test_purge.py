@@ -127,7 +127,9 @@ def test_a_conversation_that_is_still_to_play_is_ended_and_the_others_go_on(db):
 
 def test_a_purged_conversation_is_not_imported_again_and_loses_an_id_that_is_personal(db):
     suite = making.suite()
-    transcript = Transcript(exchanges=[Exchange(user=MARKER)], outside_id=f"{MARKER}@example.org", goal=MARKER)
+    transcript = Transcript(
+        exchanges=[Exchange(user=MARKER)], outside_id=f"{MARKER}@example.org", goal=MARKER
+    )
     add_transcripts(suite, [transcript], None)
     purging.purge(suite.conversations.get(), [], making.person("admin"))
     add_transcripts(suite, [transcript], None)

@@ -10,7 +10,12 @@ from tests.support.routes import PUBLIC, ROUTES, path_of, served, undone
 from tests.support.world import build, signed_in
 
 # What anyone may change: their session and account, and the notes of the throttle and of a token's use.
-OWN = ("django_session", "axes_", 'UPDATE "accounts_user" SET "name"', 'UPDATE "accounts_token" SET "used_at"')
+OWN = (
+    "django_session",
+    "axes_",
+    'UPDATE "accounts_user" SET "name"',
+    'UPDATE "accounts_token" SET "used_at"',
+)
 
 
 def test_the_table_knows_every_route_and_no_other():

@@ -57,5 +57,6 @@ def _starts(world):
         yield path_of(name, world) + ("" if route.of else f"?suite={world.suite.pk}")
         yield from (reverse(name, args=[it.pk, *route.more]) for it in fitting.get(route.of, ()))
     yield from (reverse("run_report", args=[run.pk, it]) for run in runs for it in ("json", "junit"))
-    for query in ("format=yaml", "format=csv&drafts=on", "what=transcripts"):
+    yield f"{reverse('compare')}?a={world.outage.pk}&b={world.run.pk}"
+    for query in ("format=yaml", "format=csv&drafts=1", "as=transcripts"):
         yield f"{reverse('export_file')}?suite={world.suite.pk}&{query}"

@@ -16,7 +16,7 @@ PUBLIC = SIGNED_IN | {"nobody"}
 
 @dataclass(frozen=True)
 class Route:
-    """`of` names what in a `world` gives the id in the path; `post` is for where a POST takes more."""
+    """`of` names what in a `world` gives the ids in the path; `post` is for where a POST takes more."""
 
     who: frozenset
     of: str = ""
@@ -33,7 +33,8 @@ ROUTES = {
     **_each(PUBLIC, "", "healthz sign_in"),
     "sign_in_link": Route(PUBLIC, more=("unknown",)),
     **_each(SIGNED_IN, "", "set_language sign_out account password status targets"),
-    **_each(ADMIN, "", "people audit audit_csv privacy tokens target_new"),
+    **_each(ADMIN, "", "people audit audit_csv privacy tokens target_new webhooks"),
+    **_each(ADMIN, "webhook", "webhook_test webhook_remove"),
     **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate"),
     "purge": Route(ADMIN, "real"),
     "token_revoke": Route(ADMIN, "token"),
@@ -51,7 +52,27 @@ ROUTES = {
     **_each(SIGNED_IN, "case", "case trial_bar trial_replies trial_state"),
     **_each(AUTHOR, "case", "case_edit case_archive"),
     **_each(EITHER, "case", "trial_start trial_stop trial_suggest"),
+    **_each(SIGNED_IN, "", "cases coverage"),
+    **_each(SIGNED_IN, "case", "case_history case_results"),
+    "case_refreeze": Route(AUTHOR, "case"),
+    "case_restore": Route(AUTHOR, "case", more=(1,)),
+    "case_comments": Route(SIGNED_IN, "case", post=EITHER),
+    "comment_remove": Route(ADMIN, "comment"),  # And whoever wrote it.
+    # Suites
+    "suite_new": Route(AUTHOR),
+    "suite": Route(SIGNED_IN, "suite", post=AUTHOR),
+    "terms": Route(SIGNED_IN, "suite"),
+    **_each(AUTHOR, "suite", "term_new term_group suite_refreeze suite_archive"),
+    **_each(AUTHOR, "suite", "cases_bulk coverage_start quick_entry"),
+    **_each(AUTHOR, "suite term", "term term_remove"),
     # Runs and diagnoses
+    **_each(SIGNED_IN, "", "overview runs compare insights insights_behind"),
+    "run_new": Route(EITHER),
+    "compare_case": Route(SIGNED_IN, "outage run case"),
+    **_each(SIGNED_IN, "run", "run run_analysis"),
+    **_each(EITHER, "run", "run_cancel run_rerun run_pin run_unpin"),
+    "conversation": Route(SIGNED_IN, "conversation"),
+    "conversation_known": Route(AUTHOR, "conversation"),
     "run_report": Route(SIGNED_IN, "run", more=("html",)),
     "run_diagnosis": Route(SIGNED_IN, "run"),
     "run_diagnose": Route(EITHER, "run"),
@@ -108,7 +129,7 @@ def served(patterns=None, namespace=""):
 
 def path_of(name, world):
     route = ROUTES[name]
-    return reverse(name, args=[*([getattr(world, route.of).pk] if route.of else []), *route.more])
+    return reverse(name, args=[*(getattr(world, it).pk for it in route.of.split()), *route.more])
 
 
 @contextmanager

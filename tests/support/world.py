@@ -20,12 +20,12 @@ from runs.connect.saving import save_target
 from runs.diagnosis import offers, plans
 from runs.diagnosis import services as diagnoses
 from runs.explore.campaigns import Plan, start_campaign
-from runs.models import Demo, Target
+from runs.models import Demo, Target, Webhook
 from runs.targets.base import Secrets
 from tests.support import making, reviewing
 from tests.support.chat import completion, said
 
-KEY, HEADER = "sk-planted-Zq7hW2pLm9Xc4Vb8", "planted-header-Jd83kWq0"
+KEY, HEADER, HOOK = "sk-planted-Zq7hW2pLm9Xc4Vb8", "planted-header-Jd83kWq0", "planted-hook-Vb71nQe5"
 
 
 def signed_in(person):
@@ -44,7 +44,9 @@ def build(chat_server, words="Dana Example", name="plain"):
     world.person.save()
     terms = [*making.TERMS, {"name": f"Term {name}", "group": f"group {name}"}]
     world.suite = making.suite(f"Suite {name}", terms)
+    world.term = world.suite.terms.last()
     _connect(world, chat_server, name)
+    _notify(world, chat_server, name)
     _review(world, words)
     _gate(world, name)
     _explore(world, name)
@@ -91,6 +93,16 @@ def _connect(world, chat_server, name):
     world.judge = world.judge_target.snapshot()
 
 
+def _notify(world, chat_server, name):
+    def refuse(body):
+        return web.Response(status=403, text=f"No hook at {address}")
+
+    world.receiver = chat_server(refuse)
+    address = f"{world.receiver.url}/{HOOK}?token={HOOK}"
+    page = signed_in(world.admin).post(reverse("webhooks"), {"name": f"Hook {name}", "address": address})
+    world.webhook, world.signing_secret = Webhook.objects.get(), page.context["secret"]
+
+
 def _review(world, words):
     call = {"id": "c", "type": "function", "function": {"name": words, "arguments": json.dumps({"q": words})}}
     messages = [
@@ -112,7 +124,7 @@ def _review(world, words):
     promotion = promoting.promote(real.pk, world.admin, 2, "knowledge")
     case = world.promoted = promotion.case
     checks = [{"mentions": "S-120"}, {"avoids": words}, {"judge": f"It helps {words}"}]
-    reviewing.expect(case, *checks, {"not": {"calls": {"name": "find", "with": {words: words}}}})
+    reviewing.set_checks(case, *checks, {"not": {"calls": {"name": "find", "with": {words: words}}}})
     promoting.hand_over(promotion, world.person, world.admin, f"About {words}")
     replays.start_replay(promotion, world.target, world.admin)
     diagnoses.start(plans.for_draft(case, real, "why"), world.admin, 200, world.target)
@@ -130,7 +142,7 @@ def _gate(world, name):
     turns[1]["expect"] += [{"about": f"Term {name}"}, {"judge": f"It is {name}"}]
     world.case = making.case(world.suite, f"id {name}", *turns, title=f"Title {name}", goal=f"Goal {name}")
     set_tags(world.case, [f"tag {name}"])
-    Comment.objects.create(case=world.case, author=world.person, text=f"Comment {name}")
+    world.comment = Comment.objects.create(case=world.case, author=world.person, text=f"Comment {name}")
     world.outage = making.gate(world.suite, world.broken)
     world.run = making.gate(world.suite, world.target, label=f"Label {name}")
     making.play_waiting(world.outage, world.run)
