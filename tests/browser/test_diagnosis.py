@@ -7,12 +7,28 @@ from cases.transcript import Reply
 from review.promoting import promote
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Turn
+from tests.support import making
 from tests.support.planted import make_case, stored_shop
 
 
 def assert_accessible(page):
     violations = Axe().run(page).response["violations"]
     assert not [it for it in violations if it["impact"] in ("serious", "critical")]
+
+
+def test_a_failed_run_is_diagnosed_and_its_wrong_fact_saved_as_a_question(page_as, worker, chat_server):
+    suite, _, target, _ = stored_shop(chat_server, make_case(), wrong_fact=True)
+    page = page_as("author")
+    run = making.gate(suite, target)
+    page.goto(run.get_absolute_url())
+    expect(page.get_by_text("Takes at most 57 calls.")).to_be_visible()
+    page.get_by_role("button", name="Find the causes").click()
+    page.get_by_role("link", name="Wrong on its own").click()
+    page.locator("tbody").get_by_role("link").click()
+    expect(page.locator(".exhibit")).to_have_count(5)
+    page.get_by_role("button", name="Save as a single question").click()
+    expect(page.get_by_text("Saved as a draft.")).to_be_visible()
+    assert suite.cases.get(origin="diagnosis").kind == "question"
 
 
 def test_a_constraint_is_stretched_until_it_breaks_and_the_break_is_diagnosed(page_as, worker, chat_server):
