@@ -111,10 +111,15 @@ class TurnViews:
         self.turns = self._of_turns(sitting.desk.turns, "")
         if sitting.heard.waiting and (first := next((it for it in self.turns if not it.heard), None)):
             first.awaited = True
-        # A case that is only being read stays calm, and so do the turns that led up to a recorded fault.
-        if sitting.case.changed:
-            for view in self.turns:
-                view.offering = view is self.turns[-1] or not (view.checks or sitting.embedded)
+        if sitting.case.changed:  # A frozen case is mostly opened to be read.
+            self._unfold_offers(sitting.embedded)
+
+    def _unfold_offers(self, embedded: bool) -> None:
+        """Turns that led up to a recorded fault need no check, but one of them may have to set a constraint."""
+        unconstrained = not any(view.turn.sets for view in self.turns)
+        for view in self.turns:
+            may_set = unconstrained and any(it.offer.field == "sets" for it in view.offers)
+            view.offering = view is self.turns[-1] or (may_set if embedded else not view.checks)
 
     def _of_turns(self, turns: Sequence[OpenTurn], prefix: str) -> list[TurnView]:
         return [self._of_turn(turn, f"{prefix}{number}") for number, turn in enumerate(turns, 1)]

@@ -121,6 +121,7 @@ class CaseEditor extends HTMLElement {
     fit(box);
     this.changed();
     if (!box.matches("[data-typed]")) return;
+    this.querySelector("#editor-undo")?.closest(".notice").remove(); // It would take this typing back too.
     // Someone who never pauses is saved all the same.
     this.#pause ??= setTimeout(() => {
       this.#pause = null;
