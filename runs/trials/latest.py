@@ -32,7 +32,8 @@ def suggester(case: Case) -> Target | None:
 
 def latest_conversation(case: Case, user: User) -> Conversation | None:
     """The case as written, from this person's last trial or the last finished gate, whichever is newer."""
-    own = Q(run__kind=Run.Kind.TRIAL, run__urgent=True, run__started_by=user)
+    # A trial with repeats is a reviewer's replay, which the editor must not stop by starting its own.
+    own = Q(run__kind=Run.Kind.TRIAL, run__started_by=user, run__repeats=1)
     gated = Q(run__kind=Run.Kind.GATE) & ~Q(verdict="")
     held = RunCase.objects.filter(own | gated, case=case).order_by("-id").first()
     if not held:
