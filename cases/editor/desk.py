@@ -6,7 +6,7 @@ it may have blanks, and each turn has a name that outlasts reordering, so typed 
 
 import secrets
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Annotated, Any
+from typing import Any
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel, Field, ValidationError
@@ -20,21 +20,21 @@ from cases.values import storable
 ALWAYS = "always"  # Stands for the whole case where a turn or a branch could be named.
 TEXT_LISTS = ("also_said", "right", "wrong")
 
-_Name = Annotated[str, Field(pattern=r"^t[0-9a-f]{10}$", default_factory=lambda: f"t{secrets.token_hex(5)}")]
-
 
 class Refused(Exception):
     """What was asked for cannot be done. The message is for the person who asked."""
 
 
-class OpenBranch(BaseModel):
-    name: _Name
+class _Named(BaseModel):
+    name: str = Field(pattern=r"^t[0-9a-f]{10}$", default_factory=lambda: f"t{secrets.token_hex(5)}")
+
+
+class OpenBranch(_Named):
     when: list[AnyCheck] = []
     turns: list["OpenTurn"] = []
 
 
-class OpenTurn(BaseModel):
-    name: _Name
+class OpenTurn(_Named):
     user: str = ""
     also_said: list[str] = []
     means: str | None = None  # None while its box is not shown.

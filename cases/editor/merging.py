@@ -30,11 +30,6 @@ def combine(base: Case, mine: Case, theirs: Case) -> Case | None:
 
 
 def _changes(before: Sequence[Turn], after: Sequence[Turn]) -> list[_Change]:
-    texts = ([turn.model_dump_json() for turn in turns] for turns in (before, after))
-    return [
-        (start, end, tuple(after[new_start:new_end]))
-        for what, start, end, new_start, new_end in SequenceMatcher(
-            None, *texts, autojunk=False
-        ).get_opcodes()
-        if what != "equal"
-    ]
+    one, other = ([turn.model_dump_json() for turn in turns] for turns in (before, after))
+    steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
+    return [(start, end, tuple(after[first:last])) for what, start, end, first, last in steps if what != "equal"]

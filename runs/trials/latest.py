@@ -39,7 +39,7 @@ def latest_conversation(case: Case, user: User) -> Conversation | None:
     if not held:
         return None
     rows = held.conversations.filter(wording=0, purged_at=None).select_related("run__assistant__target")
-    return rows.filter(pk=held.shown_id).first() or rows.order_by("id").first()
+    return rows.filter(pk=held.shown_id or 0).first() or rows.order_by("id").first()
 
 
 def wordings_beside(conversation: Conversation) -> list[Wording]:

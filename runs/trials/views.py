@@ -75,7 +75,7 @@ def start(request: Request, pk: int) -> HttpResponse:
     case, refusal = _own_case(request, pk), ""
     earlier = latest_conversation(case, request.user)
     try:
-        target = assistants().filter(pk=params.number(request.POST, "target")).first()
+        target = assistants().filter(pk=params.number(request.POST, "target") or 0).first()
         if not target:
             raise CannotStart(_("That assistant is no longer there. Reload the page to choose another."))
         request.session["trial_target"] = target.pk
@@ -124,7 +124,8 @@ def _state(request: Request, case: Case) -> dict[str, Any]:
     conversation = latest_conversation(case, request.user)
     run = conversation.run if conversation else None
     heard = heard_of(case, conversation)
-    context = {"case": case, "run": run, "conversation": conversation, "heard": heard.model_dump_json()}
+    context: dict[str, Any] = {"case": case, "run": run, "conversation": conversation}
+    context["heard"] = heard.model_dump_json()
     if run and heard.waiting:
         unattended = is_unattended(run)
         progress = f"{run.pk}-{len(heard.turns)}-{unattended}"
