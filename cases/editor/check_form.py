@@ -13,6 +13,7 @@ from cases.checks.calls import Calls
 from cases.checks.registry import KINDS, Not, parse_check
 from cases.checks.vocabulary import Vocabulary
 from cases.script import MAX_TEXT
+from cases.suites.forms import LinesField
 
 _FIELDS = {
     Input.PHRASES: ("phrases",),
@@ -25,11 +26,6 @@ _FIELDS = {
 }
 
 
-def lines(text: str) -> list[str]:
-    """A list that was typed one item a line."""
-    return list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
-
-
 class CheckForm(forms.Form):
     """Once it is valid, `check` is what was asked for. With `rules_only` it offers no judged check."""
 
@@ -37,12 +33,7 @@ class CheckForm(forms.Form):
     use_required_attribute = False  # It may stand in a larger form that is sent without a new check.
 
     kind = forms.ChoiceField(label=gettext_lazy("The reply"))
-    phrases = forms.CharField(
-        label=gettext_lazy("Words or phrases, one on each line"),
-        required=False,
-        max_length=MAX_TEXT,
-        widget=forms.Textarea({"rows": 3}),
-    )
+    phrases = LinesField(label=gettext_lazy("Words or phrases, one on each line"))
     term = forms.ChoiceField(label=gettext_lazy("Term"), required=False)
     group = forms.ChoiceField(label=gettext_lazy("Group of terms"), required=False)
     text = forms.CharField(
@@ -61,12 +52,10 @@ class CheckForm(forms.Form):
         choices=[("yes", gettext_lazy("Yes, it must")), ("no", gettext_lazy("No, it must not"))],
     )
     tool = forms.CharField(label=gettext_lazy("The tool’s name"), required=False, max_length=MAX_TEXT)
-    arguments = forms.CharField(
+    arguments = LinesField(
         label=gettext_lazy("With at least these arguments"),
         help_text=gettext_lazy("One on each line, such as “part = S-110”. Leave it empty for any."),
-        required=False,
-        max_length=MAX_TEXT,
-        widget=forms.Textarea({"rows": 2}),
+        rows=2,
     )
     opposite = forms.BooleanField(label=gettext_lazy("Ask for the opposite of this"), required=False)
 
@@ -115,7 +104,7 @@ class CheckForm(forms.Form):
     def clean_arguments(self) -> dict[str, str]:
         if self.errors or KINDS[self.cleaned_data["kind"]].input != Input.TOOL_CALL:
             return {}
-        return dict(map(_argument, lines(self.cleaned_data["arguments"])))
+        return dict(map(_argument, self.cleaned_data["arguments"]))
 
     def clean(self) -> None:
         if self.errors:
@@ -139,7 +128,7 @@ class CheckForm(forms.Form):
 def _value(sort: Input, typed: Mapping[str, Any]) -> Any:
     match sort:
         case Input.PHRASES:
-            phrases = lines(typed["phrases"])
+            phrases = typed["phrases"]
             return phrases[0] if len(phrases) == 1 else phrases
         case Input.TEXT:
             return typed["text"].replace("\r\n", "\n")
@@ -165,14 +154,14 @@ def _filled_in(check: Check) -> dict[str, Any]:
         inner = _filled_in(check.value)
         return inner | {"opposite": not inner.get("opposite")}
     if isinstance(check, Calls):
-        arguments = (
+        arguments = [
             f"{name} = {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
             for name, value in check.call.arguments.items()
-        )
-        return {"kind": check.kind, "tool": check.call.name, "arguments": "\n".join(arguments)}
+        ]
+        return {"kind": check.kind, "tool": check.call.name, "arguments": arguments}
     value = check.value
     if check.input == Input.PHRASES:
-        value = "\n".join(check.phrases())
+        value = list(check.phrases())
     elif check.input == Input.YES_NO:
         value = "yes" if value else "no"
     return {"kind": check.kind, _FIELDS[check.input][0]: value}

@@ -1,15 +1,16 @@
 """Edits that need a form. Each opens its dialog, and is repeated with the answers until they are valid."""
 
-from django.core.exceptions import PermissionDenied
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from cases.checks.about import About
 from cases.editor.check_form import CheckForm
 from cases.editor.desk import ALWAYS, Refused
 from cases.editor.edits import Action, add_check, check_of
-from cases.editor.forms import ConstraintsForm, TermForm, ToolResultForm
+from cases.editor.forms import ConstraintsForm, ToolResultForm
 from cases.editor.sitting import Act, Dialog, Sitting
-from cases.models import Term
+from cases.suites.forms import TermForm
+from cases.suites.terms import add_term
 
 
 def _check(sitting: Sitting, act: Act) -> None:
@@ -32,19 +33,28 @@ def _check(sitting: Sitting, act: Act) -> None:
 def _term(sitting: Sitting, act: Act) -> None:
     if not sitting.user.may_author:
         raise PermissionDenied
-    form = TermForm(act.answers, sitting.vocabulary, " ".join(act.value.split()))
-    if not form.is_valid():
-        intro = _("A term is a thing that your users talk about. Every case of the suite can use it.")
+    name = " ".join(act.value.split())
+    form = TermForm(act.answers, sitting.vocabulary.terms, initial={"name": name}, prefix="term")
+    if not (form.is_valid() and _keep_term(sitting, form)):
+        intro = _("A term is a thing that your users talk about.")
         sitting.dialog = Dialog(_("New term"), _("Add the term"), form, intro)
         return
-    if sitting.desk.terms is None:
-        Term.objects.create(suite=sitting.case.suite, **form.term.model_dump())
-        del sitting.suite_terms
-    else:
-        sitting.desk.terms += (form.term,)
     sitting.notice = _("%(term)s is now a term.") % {"term": form.term.name}
     if act.do == "about":
         add_check(sitting.desk.checks(act.at), About(value=form.term.name))
+
+
+def _keep_term(sitting: Sitting, form: TermForm) -> bool:
+    if sitting.desk.terms is not None:
+        sitting.desk.terms += (form.term,)
+        return True
+    try:
+        add_term(sitting.case.suite, form.term, sitting.user)
+    except ValidationError as error:  # Someone has just added one that clashes.
+        form.add_error(None, error)
+        return False
+    del sitting.suite_terms
+    return True
 
 
 def _about(sitting: Sitting, act: Act) -> None:

@@ -41,7 +41,7 @@ def _freeze(sitting: Sitting, act: Act) -> None:
 
 
 def _tags(sitting: Sitting, act: Act) -> None:
-    form = TagsForm(act.answers, initial={"tags": "\n".join(tag.name for tag in sitting.case.tags.all())})
+    form = TagsForm(act.answers, initial={"tags": [tag.name for tag in sitting.case.tags.all()]})
     if form.is_valid():
         set_tags(sitting.case, form.cleaned_data["tags"])
     else:

@@ -3,17 +3,14 @@
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from cases.checks.vocabulary import Vocabulary
-from cases.editor.check_form import lines
 from cases.editor.desk import OpenTurn
-from cases.problems import term_problems
 from cases.script import MAX_ID, MAX_TEXT
-from cases.terms import Term
+from cases.suites.forms import LinesField
 
 
 def _box(label: Any, help_text: Any = "", *, rows: int = 2, **options: Any) -> forms.CharField:
@@ -21,33 +18,6 @@ def _box(label: Any, help_text: Any = "", *, rows: int = 2, **options: Any) -> f
     return forms.CharField(
         label=label, help_text=help_text, required=False, max_length=MAX_TEXT, widget=widget, **options
     )
-
-
-class TermForm(forms.Form):
-    name = forms.CharField(label=_("Name"), max_length=MAX_ID)
-    group = forms.CharField(
-        label=_("Group"),
-        help_text=_("Terms of one group are rivals: a reply about one must not point to another."),
-        required=False,
-        max_length=MAX_ID,
-        widget=forms.TextInput({"list": "editor-groups", "autocomplete": "off"}),
-    )
-    also = _box(_("Other names"), _("One on each line, such as “older variant”."))
-    signs = _box(_("Signs"), _("Words that apply to it alone, such as part numbers. One on each line."))
-
-    term: Term
-
-    def __init__(self, data: QueryDict | None, vocabulary: Vocabulary, name: str) -> None:
-        super().__init__(data, initial={"name": name}, prefix="term")
-        self._terms = vocabulary.terms
-
-    def clean(self) -> None:
-        if not self.errors:
-            typed = self.cleaned_data
-            self.term = Term(**typed | {name: lines(typed[name]) for name in ("also", "signs")})
-            old = term_problems(self._terms)
-            if new := [text for text in term_problems([*self._terms, self.term]) if text not in old]:
-                raise ValidationError(new)
 
 
 class ConstraintsForm(forms.Form):
@@ -98,13 +68,7 @@ class ToolResultForm(forms.Form):
 
 
 class TagsForm(forms.Form):
-    tags = _box(_("Tags, one on each line"), rows=4)
-
-    def clean_tags(self) -> list[str]:
-        names = lines(self.cleaned_data["tags"])
-        if any(len(name) > MAX_ID for name in names):
-            raise ValidationError(gettext("A tag can have at most %(limit)s characters.") % {"limit": MAX_ID})
-        return names
+    tags = LinesField(label=_("Tags, one on each line"), longest=MAX_ID, rows=4)
 
 
 class KnownFailureForm(forms.Form):

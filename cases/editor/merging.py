@@ -32,4 +32,6 @@ def combine(base: Case, mine: Case, theirs: Case) -> Case | None:
 def _changes(before: Sequence[Turn], after: Sequence[Turn]) -> list[_Change]:
     one, other = ([turn.model_dump_json() for turn in turns] for turns in (before, after))
     steps = SequenceMatcher(None, one, other, autojunk=False).get_opcodes()
-    return [(start, end, tuple(after[first:last])) for what, start, end, first, last in steps if what != "equal"]
+    return [
+        (start, end, tuple(after[first:last])) for what, start, end, first, last in steps if what != "equal"
+    ]

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from cases import script
 from cases.advice import Advice
+from cases.diff import Difference, differences
 from cases.editor.access import may_edit
 from cases.editor.desk import Refused
-from cases.editor.differences import Difference, differences
 from cases.editor.merging import combine
 from cases.editor.sitting import Sitting
 from cases.editor.turn_views import CheckView, TurnView, TurnViews
@@ -20,7 +20,8 @@ from convlab.accounts.access import Request
 @dataclass(frozen=True)
 class Conflict:
     can_combine: bool
-    differences: list[Difference]
+    theirs: list[Difference]
+    mine: list[Difference]
 
 
 @dataclass(frozen=True)
@@ -88,5 +89,7 @@ def _problems(sitting: Sitting, draft: script.Case) -> list[Advice]:
 
 
 def _conflict(sitting: Sitting, mine: script.Case) -> Conflict:
-    theirs = sitting.case.draft_value()
-    return Conflict(combine(sitting.base, mine, theirs) is not None, differences(theirs, mine))
+    base, theirs = sitting.base, sitting.case.draft_value()
+    return Conflict(
+        combine(base, mine, theirs) is not None, differences(base, theirs), differences(base, mine)
+    )

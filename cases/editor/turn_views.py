@@ -115,7 +115,7 @@ class TurnViews:
             self._unfold_offers(sitting.embedded)
 
     def _unfold_offers(self, embedded: bool) -> None:
-        """Turns that led up to a recorded fault need no check, but one of them may have to set a constraint."""
+        """Turns that led up to a recorded fault need no check, but one may have to set a constraint."""
         unconstrained = not any(view.turn.sets for view in self.turns)
         for view in self.turns:
             may_set = unconstrained and any(it.offer.field == "sets" for it in view.offers)

@@ -1,5 +1,8 @@
 """Writing cases in Chromium, against the sample assistant."""
 
+import asyncio
+import threading
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -8,6 +11,7 @@ from cases.models import Case
 from convlab.demo.server import model_name, serve
 from runs.models import SuiteSettings
 from tests.support import making
+from tests.support.chat import said
 
 MESSAGES = [
     "I have the older variant. Which seals does it have?",
@@ -43,6 +47,10 @@ def button(scope, name):
     return scope.get_by_role("button", name=name, exact=True)
 
 
+def offered(page, number, name):
+    return button(turn(page, number), name).and_(page.locator(".offer"))
+
+
 def say(page, number):
     page.keyboard.type(MESSAGES[number - 1])
     page.keyboard.press("Enter")
@@ -73,14 +81,16 @@ def test_a_four_turn_case_is_written_and_frozen_in_at_most_twelve_clicks(page_as
     page, clicks = page_as("author"), []
     page.expose_function("clicked", lambda: clicks.append(1))
     page.add_init_script("addEventListener('pointerdown', () => clicked(), true)")
-    page.goto("/cases/new/")
+    page.goto("/cases/")
 
+    page.get_by_role("link", name="New case").first.click()
     button(page, "Start talking").click()
     expect(page.get_by_label("The user’s next message")).to_be_focused()
     for number, offers in enumerate(OFFERS, 1):
         say(page, number)
         for offer in offers:
-            button(turn(page, number), offer).click()
+            offered(page, number, offer).click()
+            expect(offered(page, number, offer)).to_have_count(0)
     page.get_by_label("Title").click()
     page.keyboard.type("Both seals")
     button(page, "Freeze…").click()
@@ -103,9 +113,9 @@ def test_the_same_case_is_written_and_frozen_by_keyboard_alone(page_as, assistan
     for number, offers in enumerate(OFFERS, 1):
         say(page, number)
         for index, offer in enumerate(offers):
-            tab_to(page, button(turn(page, number), offer), "Tab" if index else "Shift+Tab")
+            tab_to(page, offered(page, number, offer), "Tab" if index else "Shift+Tab")
             page.keyboard.press("Enter")
-            expect(button(turn(page, number), offer).and_(page.locator(".offer"))).to_have_count(0)
+            expect(offered(page, number, offer)).to_have_count(0)
         tab_to(page, composer)
     tab_to(page, page.get_by_label("Title"), "Shift+Tab")
     page.keyboard.type("Both seals")
@@ -114,6 +124,30 @@ def test_the_same_case_is_written_and_frozen_by_keyboard_alone(page_as, assistan
     page.keyboard.press("Enter")
 
     assert_frozen_as_written(page)
+
+
+def test_messages_sent_before_the_last_reply_wait_for_it(page_as, suite, worker, chat_server):
+    answering = threading.Event()
+
+    async def answer(body):
+        await asyncio.to_thread(answering.wait)
+        return f"Reply to {said(body)[-1]}"
+
+    server = chat_server(answer)
+    making.target(server.url)
+    page = page_as("author")
+    page.goto(making.case(suite, "counting", frozen=False).get_absolute_url())
+    try:
+        expect(button(page, "Send")).to_be_visible()
+        page.keyboard.type("one\n")
+        expect(page.get_by_text("The assistant is answering")).to_be_visible()
+        page.keyboard.type("two\nthree\n")
+        expect(turn(page, 3)).to_be_visible()
+    finally:
+        answering.set()
+
+    expect(turn(page, 3)).to_contain_text("Reply to three")
+    assert [said(body)[-1] for body in server.requests] == ["one", "two", "three"]
 
 
 def test_checks_come_from_selected_words_a_new_term_a_form_and_a_model(

@@ -42,7 +42,8 @@ def test_what_is_typed_becomes_the_check_and_fills_the_form_again(typed, written
     form = sent(typed)
     assert form.is_valid(), form.errors
     assert form.check.written() == written
-    again = sent(CheckForm(vocabulary=VOCABULARY, editing=form.check).initial)
+    filled = CheckForm(vocabulary=VOCABULARY, editing=form.check)
+    again = sent({field.name: field.value() for field in filled if field.value() is not None})
     assert again.is_valid()
     assert again.check == form.check
 

@@ -34,7 +34,7 @@ def test_the_second_writer_gets_both_texts_and_overwrites_nothing(both):
     assert said(mine) == ["theirs", "two"]
     assert not mine.case.current
     assert "colleague has changed this draft" in mine.html
-    assert "The user says “theirs”" in mine.html
+    assert "<del>one</del><ins>theirs</ins>" in mine.html
     assert [view.turn.user for view in mine.panel.turns] == ["mine", "two", "more"]
     assert not mine.panel.conflict.can_combine
 

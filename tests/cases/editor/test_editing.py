@@ -129,7 +129,8 @@ def test_selected_words_are_about_the_term_that_they_point_to(opened):
     assert "several terms" in page.do("about", page.turn(1), "S-120 or S-520").sitting.refusal
 
 
-def test_words_that_point_to_no_term_become_one(opened, suite):
+def test_words_that_point_to_no_term_become_one_and_put_frozen_cases_behind(opened, suite):
+    frozen = opened({"user": "Hi", "expect": [{"about": "Nova"}]}, frozen=True).case
     page = opened("Hi")
     assert page.do("about", page.turn(1), "Ultra").sitting.dialog.form["name"].value() == "Ultra"
     term = {"term-name": "Ultra", "term-group": "variant", "term-signs": "S-110"}
@@ -137,6 +138,8 @@ def test_words_that_point_to_no_term_become_one(opened, suite):
     page.do("about", page.turn(1), "Ultra", answers=term | {"term-signs": "S-910"})
     assert page.saved["turns"][0]["expect"] == [{"about": "Ultra"}]
     assert suite.terms.get(name="Ultra").signs == ["S-910"]
+    frozen.refresh_from_db()
+    assert frozen.behind
 
 
 def test_a_case_with_its_own_terms_keeps_a_new_one_to_itself(opened, suite):
