@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cases.models import Archivable
 from runs.encryption import decrypt, encrypt
+from runs.models.fields import OrderedJSONField
 from runs.targets.base import Secrets, Settings
 from runs.targets.registry import parse_settings
 
@@ -18,7 +19,7 @@ class Target(Archivable):
 
     name = models.CharField(max_length=200, unique=True)
     use = models.CharField(max_length=20, choices=Use, default=Use.ASSISTANT)
-    settings = models.JSONField()
+    settings = OrderedJSONField()
     sealed_secrets = models.TextField(blank=True)
     concurrency = models.PositiveIntegerField(default=8)  # Conversations at once, across all workers.
     requests_per_minute = models.PositiveIntegerField(null=True, blank=True)
@@ -52,7 +53,7 @@ class TargetSnapshot(models.Model):
 
     target = models.ForeignKey(Target, models.PROTECT, null=True, related_name="snapshots")  # None: ad hoc.
     name = models.TextField()
-    settings = models.JSONField()
+    settings = OrderedJSONField()
     digest = models.CharField(max_length=64, unique=True)
 
     def __str__(self) -> str:

@@ -87,6 +87,8 @@ class Player:
             await self._record(batch)
         for progress in batch:
             if progress.ending:
+                outcome = {name: progress.ending.get(name) for name in ("ended", "verdict")}
+                logger.info("A conversation ended", extra=_ids(progress.claimed) | outcome)
                 self._drop(progress.claimed.pk)
         for run_id, stage in self._stages.items():
             if stage.down:
@@ -140,6 +142,7 @@ class Player:
         except Exception as error:
             await self._crashed(row, error)
         else:
+            logger.debug("A conversation began", extra=_ids(row))
             self._held[row.pk] = (row, asyncio.create_task(self._converse(self._stages[run.pk], job)))
 
     async def _converse(self, stage: Stage, job: Job) -> None:
@@ -158,7 +161,7 @@ class Player:
         self._woken.set()
 
     async def _crashed(self, row: Conversation, error: Exception) -> None:
-        logger.error("Conversation %s could not be played", row.pk, exc_info=error)
+        logger.error("A conversation could not be played", exc_info=error, extra=_ids(row))
         await self._database(leases.abandon, row, reasons.CRASHED(error=type(error).__name__))
         self._renewed_at = 0
 
@@ -185,3 +188,7 @@ class Player:
             self._held.clear()
             await self._close_idle_stages()
             self._database.close()
+
+
+def _ids(row: Conversation) -> dict[str, object]:
+    return {"run": row.run_id, "conversation": row.pk}
