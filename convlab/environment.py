@@ -83,7 +83,8 @@ def database() -> dict[str, Any]:
 def _split(url: str, schemes: Sequence[str]) -> SplitResult | None:
     try:
         parts = urlsplit(url)
-        usable = parts.scheme in schemes and parts.port != 0 and " " not in (parts.hostname or "")
+        host = (parts.hostname or "").encode("idna")
+        usable = parts.scheme in schemes and parts.port != 0 and b" " not in host
     except ValueError:
         return None
     return parts if usable and "://" in url else None

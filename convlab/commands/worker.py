@@ -2,7 +2,9 @@
 
 import argparse
 import gc
+import os
 import socket
+import sys
 
 from django.conf import settings
 
@@ -41,6 +43,8 @@ def run(args: argparse.Namespace) -> int:
     # Else the collector goes through every loaded module again and again while conversations play.
     gc.freeze()
     gc.set_threshold(20_000)
+    if settings.LOG_FORMAT == "json":  # Celery writes a line of plain text there when it stops.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     say("The worker is running.")
     worker.start()
     return worker.exitcode or 0

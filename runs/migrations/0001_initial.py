@@ -3,6 +3,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import runs.models.fields
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -460,7 +462,7 @@ class Migration(migrations.Migration):
                         max_length=20,
                     ),
                 ),
-                ("settings", models.JSONField()),
+                ("settings", runs.models.fields.OrderedJSONField()),
                 ("sealed_secrets", models.TextField(blank=True)),
                 ("concurrency", models.PositiveIntegerField(default=8)),
                 ("requests_per_minute", models.PositiveIntegerField(blank=True, null=True)),
@@ -572,7 +574,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("name", models.TextField()),
-                ("settings", models.JSONField()),
+                ("settings", runs.models.fields.OrderedJSONField()),
                 ("digest", models.CharField(max_length=64, unique=True)),
                 (
                     "target",
