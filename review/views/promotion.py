@@ -18,7 +18,8 @@ from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
-from review import promoting, rejection, replays
+from review import promoting, rejection, replays, trust
+from review.agreement import agreement
 from review.models import Promotion
 from review.queue import Filters
 from review.views.common import authors, go_on, go_to
@@ -35,7 +36,9 @@ _PROMOTIONS = Promotion.objects.select_related(
 class _FinishForm(forms.Form):
     way = forms.ChoiceField(choices=[(way, way) for way in ("blocks", "known", "hand")], initial="blocks")
     why = forms.CharField(label=gettext_lazy("Why may it fail for now?"), required=False)
-    expert = forms.ModelChoiceField(authors(), label=gettext_lazy("Expert"), required=False)
+    expert = forms.ModelChoiceField(
+        authors(), label=gettext_lazy("Expert"), empty_label=gettext_lazy("Choose someone"), required=False
+    )
     note = forms.CharField(label=gettext_lazy("Note for the expert"), required=False)
     revision = forms.IntegerField()
 
@@ -132,11 +135,13 @@ def _ask_judge(found: Promotion) -> None:
 
 def _proof(found: Promotion) -> dict[str, Any]:
     state, replay = _rejection(found), replays.replay_of(found)
+    judge = state.judge if state else None
     playing = bool(replay and not replay.run.finished_at)
     targets = Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("name")
     return {
         "promotion": found,
         "rejection": state,
+        "distrust": judge and trust.warning(judge, agreement(judge.pk)),
         "replay": replay,
         "repeats": replays.REPEATS,
         "unattended": replay and playing and is_unattended(replay.run),

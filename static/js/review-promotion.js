@@ -1,15 +1,20 @@
-// The first replay starts by itself, once an edit has made the checks reject the recorded reply.
+// What ties the editor, the proof and the freeze bar together.
 
+const forgetRefusal = () => document.getElementById("problems")?.remove();
+
+// The first replay starts by itself, once an edit has made the checks reject the recorded reply.
 let replayed = false;
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  const form = target.matches("#proof[data-state=rejected]") && target.querySelector("#replay[data-first]");
+  if (!target.matches("#proof[data-state=rejected]")) return;
+  forgetRefusal();
+  const form = target.querySelector("#replay[data-first]");
   if (!form || replayed) return;
   replayed = true;
   htmx.ajax("POST", form.getAttribute("hx-post"), { source: form });
 });
 
-document.addEventListener("editor:saved", () => document.getElementById("problems")?.remove());
+document.addEventListener("editor:saved", forgetRefusal);
 
 const finish = document.getElementById("finish");
 document.addEventListener("keydown", (event) => {
