@@ -115,12 +115,12 @@ class Difference:
             if self.counts[Change.FIXED]:
                 return _("As many cases broke as were fixed.")
             return _("Every case did the same in both runs.")
+        if self.p < 0.01:
+            return _("Very unlikely to be chance: luck gives such a difference less than once in 100 tries.")
         if self.direction == "unsure":
-            sentence = _("This could be chance: luck alone gives such a difference %(times)d times in 100.")
-        elif self.p < 0.01:
-            return _("This is hardly chance: luck alone gives such a difference less than once in 100 times.")
+            sentence = _("This could be chance: luck gives such a difference in %(times)d of 100 tries.")
         else:
-            sentence = _("This is hardly chance: luck alone gives such a difference %(times)d in 100 times.")
+            sentence = _("Unlikely to be chance: luck gives such a difference in %(times)d of 100 tries.")
         return sentence % {"times": round(100 * self.p)}
 
     @property

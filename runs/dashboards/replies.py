@@ -48,6 +48,8 @@ class Reader:
         self._usage = Usage()
         self._notes: Counter[str] = Counter()
         self._noted_at: dict[str, tuple[int, int]] = {}
+        # A frozen version holds only the terms that it names, which a bare part number does not.
+        self._of_suite = vocabulary_for(run.suite.term_values(), run.suite.language)
         for case_id, vocabulary, row in _turns(run):
             turn = row.value()
             self._read_checks(case_id, vocabulary, turn)
@@ -71,7 +73,7 @@ class Reader:
     def _read_checks(self, case_id: int, vocabulary: Vocabulary, turn: PlayedTurn) -> None:
         for result in turn.results:
             if result.verdict != Verdict.ERROR:
-                for name in _terms(result.check, vocabulary):
+                for name in _terms(result.check, vocabulary, self._of_suite):
                     self.slices[f"term:{name}"].add(case_id)
                     if result.verdict == Verdict.FAIL:
                         self.slices[f"term-failed:{name}"].add(case_id)
@@ -116,8 +118,9 @@ def _turns(run: Run) -> Iterator[tuple[int, Vocabulary, Turn]]:
             yield case_id, vocabularies[case_id], row
 
 
-def _terms(check: Check, vocabulary: Vocabulary) -> set[str]:
-    return set(check.terms()).union(*(_pointed_to(vocabulary, phrase) for phrase in check.phrases()))
+def _terms(check: Check, own: Vocabulary, of_suite: Vocabulary) -> set[str]:
+    pointed_to = (_pointed_to(own, it) or _pointed_to(of_suite, it) for it in check.phrases())
+    return set(check.terms()).union(*pointed_to)
 
 
 @lru_cache(maxsize=4096)

@@ -56,14 +56,14 @@ const whiskers = (data, ink) => ({
   },
 });
 
-function dataset(series) {
+function dataset(series, kind) {
   const tone = colour(`--series-${series.colour % PALETTE}`);
   return {
     label: series.label,
     data: series.values,
     borderColor: tone,
     backgroundColor: tone,
-    pointStyle: ["circle", "rectRot", "triangle", "rect"][series.colour % 4],
+    pointStyle: kind === "bar" ? "rectRounded" : ["circle", "rectRot", "triangle", "rect"][series.colour % 4],
     pointRadius: 3.5,
     pointHoverRadius: 6,
     borderRadius: 3,
@@ -86,11 +86,13 @@ function draw(canvas) {
     const range = ranges[dataIndex] ? ` (${ranges[dataIndex].map(percent).join(" – ")})` : "";
     return ` ${label}: ${texts[dataIndex]}${range}`;
   };
+  // A few labels are names, and none may be left out; many are a sequence, which can be thinned.
+  const xTicks = data.labels.length > 8 ? { maxRotation: 0, autoSkipPadding: 12 } : { autoSkip: false };
   Chart.defaults.color = muted;
   Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
   new Chart(canvas, {
     type: data.kind,
-    data: { labels: data.labels, datasets: data.series.map(dataset) },
+    data: { labels: data.labels, datasets: data.series.map((series) => dataset(series, data.kind)) },
     plugins: [changeMarks(data, muted), whiskers(data, text)],
     options: {
       animation: false,
@@ -106,7 +108,7 @@ function draw(canvas) {
         if (url) location.assign(url);
       },
       scales: {
-        x: { title: title(data.x), offset: true, grid: { display: false }, border: { color: line }, ticks: { maxRotation: 0, autoSkipPadding: 12 } },
+        x: { title: title(data.x), offset: true, grid: { display: false }, border: { color: line }, ticks: xTicks },
         y: {
           title: title(data.y),
           min: 0,
