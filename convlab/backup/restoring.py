@@ -71,6 +71,9 @@ def _create_tables(migrations: schema.Migrations) -> None:
     executor = MigrationExecutor(connection)
     nodes = executor.loader.graph.nodes
     executor.migrate([], plan=[(nodes[it], False) for it in migrations if it in nodes])
+    if connection.vendor == "postgresql":  # Tables point at each other, and migrations end the deferring.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def _fill(table: Table | None, head: file.Head, rows: Iterable[file.Row]) -> None:
