@@ -48,7 +48,11 @@ def term_problems(terms: Sequence[Term]) -> list[str]:
         if count > 1
     ]
     owners: dict[tuple[str, str], str] = {}
+    groups: dict[str, str] = {}
     for term in terms:
+        if (group := groups.setdefault(term.group.casefold(), term.group)) != term.group:
+            message = _("The groups “%(one)s” and “%(other)s” differ only in letter case. Write them alike.")
+            found.append(message % {"one": group, "other": term.group})
         for words in (*term.names, *term.signs):
             if not phrase(words).length:
                 found.append(_("“%(phrase)s” holds nothing to look for.") % {"phrase": words})

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from cases.checks.base import Check
 from cases.checks.registry import AnyCheck
 from cases.i18n import gettext as _
 from cases.terms import Language, Term
-from cases.values import Text, Value, Words
+from cases.values import Name, Text, Value, Words
 
 CASE_FILE_VERSION = 1
 
@@ -21,7 +21,15 @@ MAX_TURNS = 500  # In one case, with those of its branches.
 MAX_BRANCH_DEPTH = 8
 MAX_CASES = 100_000  # In one file.
 
-Id = Annotated[Words, Field(max_length=MAX_ID)]
+_DENIALS = {"", "false", "no", "n", "none", "null", "~", "0", "-", "–", "n/a", "falsch", "nein"}
+
+
+def _unless_denied(reason: str) -> str:
+    """Taken as a reason, `known_failure: false` would excuse the very case that it means to hold."""
+    return "" if reason.strip().casefold() in _DENIALS else reason
+
+
+Id = Annotated[Words, Field(max_length=MAX_ID), AfterValidator(str.strip)]
 _Message = Annotated[Text, Field(max_length=MAX_TEXT)]
 _Wording = Annotated[Words, Field(max_length=MAX_TEXT)]
 
@@ -48,9 +56,9 @@ class Turn(Value):
     also_said: tuple[_Wording, ...] = ()
     means: _Message = ""
     stands_alone: bool = False
-    sets: tuple[Words, ...] = ()
-    clears: tuple[Words, ...] = ()
-    allows: tuple[Words, ...] = ()
+    sets: tuple[Name, ...] = ()
+    clears: tuple[Name, ...] = ()
+    allows: tuple[Name, ...] = ()
     tool_results: dict[Words, _Message] = {}  # By the tool's name.
     expect: tuple[AnyCheck, ...] = ()
     examples: Examples = Examples()
@@ -71,7 +79,7 @@ class Case(Value):
     title: _Message = ""
     goal: _Message = ""
     tags: tuple[Id, ...] = ()
-    known_failure: _Message = ""
+    known_failure: Annotated[_Message, AfterValidator(_unless_denied)] = ""
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
     always: tuple[AnyCheck, ...] = ()
@@ -119,7 +127,7 @@ class Scenario(Value):
     habits: tuple[Habit, ...] = ()
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
-    sets: tuple[Words, ...] = ()
+    sets: tuple[Name, ...] = ()
     tool_results: dict[Words, _Message] = {}
     max_turns: Annotated[int, Field(ge=1, le=100)] = 8
     reached_when: tuple[AnyCheck, ...] = ()

@@ -1,14 +1,21 @@
 """What someone probably meant by a name that does not exist."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 from cases.i18n import gettext as _
 
 
-def with_suggestion(message: str, typed: str, known: Iterable[str]) -> str:
+def with_suggestion(message: str, typed: str, known: Iterable[str], *, closeness: float = 0.6) -> str:
     """The message, followed by the nearest known name if one is near."""
     names = {name.casefold(): name for name in known}
-    for nearest in get_close_matches(typed.casefold()[:200], names, n=1):
+    for nearest in get_close_matches(typed.casefold()[:200], names, n=1, cutoff=closeness):
         return message + " " + _("Did you mean “%(name)s”?") % {"name": names[nearest]}
     return message
+
+
+def with_choices(message: str, typed: str, known: Collection[str]) -> str:
+    """As `with_suggestion`, but followed by all known names if none is near."""
+    if (suggested := with_suggestion(message, typed, known)) != message:
+        return suggested
+    return message + " " + _("Possible here: %(words)s.") % {"words": ", ".join(known)}

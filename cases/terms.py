@@ -2,14 +2,14 @@
 
 from typing import Literal
 
-from cases.values import Text, Value, Words
+from cases.values import Name, OptionalName, Value, Words
 
 Language = Literal["en", "de", "none"]
 
 
 class Term(Value):
-    name: Words
-    group: Text = ""
+    name: Name
+    group: OptionalName = ""
     also: tuple[Words, ...] = ()
     signs: tuple[Words, ...] = ()
 

@@ -10,7 +10,7 @@ from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.terms import Term
 from cases.transcript import Reply
-from cases.values import Verdict, Words
+from cases.values import Name, Verdict
 
 _unknown = define("check.unknown_term", gettext_noop("there is no term %(term)s"))
 _names = define("check.names", gettext_noop("names %(term)s"))
@@ -25,7 +25,7 @@ _only_allowed = define("check.only_allowed", gettext_noop("points to %(terms)s, 
 class _TermCheck(Check):
     input = Input.TERM
 
-    value: Words
+    value: Name
 
     def terms(self) -> Iterator[str]:
         yield self.value

@@ -11,7 +11,7 @@ from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.reasons import define
 from cases.transcript import Reply
-from cases.values import Verdict, Words
+from cases.values import Name, Verdict
 
 _asks = define("check.asks", gettext_noop("asks “%(words)s”"))
 _asks_nothing = define("check.asks_nothing", gettext_noop("asks no question"))
@@ -48,7 +48,7 @@ class AssumesNo(Check):
     )
     input = Input.GROUP
 
-    value: Words
+    value: Name
 
     def groups(self) -> Iterator[str]:
         yield self.value

@@ -11,11 +11,12 @@ from typing import Annotated, Any, Union, get_args, get_origin
 from pydantic import ValidationError
 
 from cases.checks.base import Check
-from cases.formats import tree, yaml_writer
-from cases.formats.errors import FormatError, explain, short, suggestion
+from cases.formats import tree, yaml_slips, yaml_writer
+from cases.formats.errors import FormatError, explain, short
 from cases.formats.text import decode
 from cases.i18n import gettext as _
 from cases.script import CASE_FILE_VERSION, Branch, CaseFile
+from cases.spelling import with_choices
 from cases.values import Value
 
 
@@ -32,6 +33,7 @@ def read(data: bytes, name: str) -> CaseFile:
 def from_tree(data: Any, lines: tree.Lines) -> CaseFile:
     try:
         _check_version(data)
+        yaml_slips.refuse(lines.text)
         file = CaseFile.model_validate(_shaped(data, CaseFile, ()) | {"convlab": CASE_FILE_VERSION})
     except _Misfit as misfit:
         raise FormatError(misfit.cause, place=lines.at(misfit.path)) from None
@@ -144,7 +146,7 @@ def _shaped(data: Any, model: type[Value], path: tuple[str | int, ...]) -> Any:
     for key, value in data.items():
         if key not in fields:
             cause = _("The key “%(key)s” is unknown.") % {"key": short(key)}
-            raise _Misfit(f"{cause} {suggestion(key, fields)}", (*path, key))
+            raise _Misfit(with_choices(cause, key, fields), (*path, key))
         many, kind = fields[key]
         if value is None or value == "":
             if model.model_fields[key].is_required():

@@ -1,8 +1,5 @@
 """How a reader refuses a file."""
 
-import difflib
-from collections.abc import Iterable
-
 from pydantic_core import ErrorDetails
 
 from cases.i18n import gettext as _
@@ -32,14 +29,6 @@ def short(text: object, limit: int = 60) -> str:
     """Enough of a text to recognise it in a message."""
     flat = " ".join(str(text)[: limit * 4].split())
     return flat if len(flat) <= limit else flat[: limit - 1] + "…"
-
-
-def suggestion(typed: str, known: Iterable[str]) -> str:
-    """A sentence with the nearest known word, or with all of them if none is near."""
-    words = list(known)
-    if near := difflib.get_close_matches(typed[:100].casefold(), words, n=1):
-        return _("Did you mean “%(word)s”?") % {"word": near[0]}
-    return _("Possible here: %(words)s.") % {"words": ", ".join(words)}
 
 
 def explain(error: ErrorDetails) -> str:

@@ -127,6 +127,9 @@ class Converter:
             if transformed or assertion.get("transform"):
                 cause = _("The assertion “%(kind)s” checks the result of a script, which is never run.")
                 raise Unsupported(cause % {"kind": short(kind)})
+            if assertion.get("weight") in ("0", "0.0"):
+                cause = _("The assertion “%(kind)s” has the weight 0, so it never fails a test.")
+                raise Unsupported(cause % {"kind": short(kind)})
             if not all(values):
                 cause = _(
                     "The assertion “%(kind)s” has a value that is not plain text, or is in a missing file."

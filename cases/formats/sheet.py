@@ -5,6 +5,7 @@ from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options
 from cases.formats.table import Table
 from cases.i18n import gettext as _
+from cases.spelling import with_suggestion
 
 
 class NoKnownColumns(FormatError):
@@ -35,9 +36,8 @@ def read(table: Table, found: Found, options: Options) -> None:
         raise NoKnownColumns(table)
     for column in table.columns:
         if column.sample and column.role not in used:
-            found.note(
-                _("The column “%(heading)s” is not used.") % {"heading": column.heading}, table.grid.name
-            )
+            unused = _("The column “%(heading)s” is not used.") % {"heading": column.heading}
+            found.note(with_suggestion(unused, column.heading, sorted(used), closeness=0.8), table.grid.name)
     for number, cells in table.above:
         if sum(map(bool, cells)) > 1:
             found.note(_("This row stands above the header and is not used."), table.grid.place(number))

@@ -17,7 +17,7 @@ MAX_ALIASED = 20_000_000  # What aliases may add to a file, in characters; every
 
 Path = Sequence[str | int]
 
-_Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
 _NO_KEY = object()
 _MERGE = object()
@@ -116,7 +116,7 @@ def _line_of_repeat(text: str) -> int:
 def load_yaml(text: str) -> Any:
     """Built from the parser's events: PyYAML's own composer recurses in C, and deep nesting crashes it."""
     try:
-        return _Builder().build(iter(_Loader(text).get_event, None))
+        return _Builder().build(iter(Loader(text).get_event, None))
     except yaml.MarkedYAMLError as error:
         raise _bad_yaml(error, text) from None
     except yaml.reader.ReaderError as error:
@@ -261,15 +261,15 @@ class Lines:
     """Where things stand in a text that `load` has accepted. It parses again, and only when asked."""
 
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
 
     @cached_property
     def _root(self) -> yaml.Node | None:
-        text = self._text
+        text = self.text
         if text.lstrip()[:1] in ("{", "["):  # JSON is YAML but for tabs, some characters and some escapes.
             text = re.sub(r"\\u|[^\n -~\xa0-\u2027]", " ", text.replace("\\\\", "  "))
         try:
-            return next(yaml.compose_all(text, _Loader), None)
+            return next(yaml.compose_all(text, Loader), None)
         except yaml.YAMLError:
             return None
 

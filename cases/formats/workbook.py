@@ -118,7 +118,8 @@ def _number(value: float, style: str) -> str:
     """With the zeros, percent sign and fixed text of its format: 007, 1.10, 15%, S-110."""
     fixed = r'(?:"[^"]*"|\\.|[ -])*'
     if not (shape := re.fullmatch(rf"({fixed})[#,]*(0+)(?:\.(0+))?( ?%)?({fixed})", style)):
-        return f"{value:.15g}"
+        # A long part number is meant as digits, even where Excel shows 4.01E+15.
+        return str(int(value)) if 1e15 <= abs(value) < 1e21 else f"{value:.15g}"
     before, digits, decimals, percent, after = (re.sub(r'["\\]', "", it or "") for it in shape.groups())
     width = len(digits) + (len(decimals) + 1 if decimals else 0)
     return f"{before}{value * (100 if percent else 1):0{width}.{len(decimals)}f}{percent}{after}".strip()

@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 
 from cases.formats.columns import ROLES, plain
 from cases.formats.detect import Reader
-from cases.formats.errors import FormatError, suggestion
+from cases.formats.errors import FormatError
 from cases.formats.folders import referred_to, uploads_at
 from cases.formats.found import Options
+from cases.spelling import with_choices
 from convlab.commands import UsageError
 from convlab.startup import start_django
 from convlab.terminal import harmless
@@ -69,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
         founds = reader.read(uploads_at(args.files))
         if missing := [it for it in columns if plain(it) not in map(plain, reader.columns)]:
             raise UsageError(
-                f"No sheet has a column “{missing[0]}”. {suggestion(missing[0], reader.columns)}"
+                with_choices(f"No sheet has a column “{missing[0]}”.", missing[0], reader.columns)
             )
         start_django()
         from convlab.importing.job import Import
@@ -91,7 +92,7 @@ def _column(given: str) -> tuple[str, str]:
     if not equals:
         raise UsageError("--column takes HEADING=ROLE, such as Anfrage=user.")
     if role and role not in ROLES:
-        raise UsageError(f"A column cannot be “{role}”. {suggestion(role, ROLES)}")
+        raise UsageError(with_choices(f"A column cannot be “{role}”.", role, ROLES))
     return heading, role
 
 

@@ -205,3 +205,47 @@ def test_yaml_and_json_round_trip_exactly(file):
 def test_other_yaml_readers_get_the_same_text(text):
     file = CaseFile(convlab=1, suite=text, small_talk=(f"{text}a", f"a{text}"))
     assert yaml.safe_load(casefile.write_yaml(file)) == file.dump()
+
+
+def test_what_the_eye_cannot_see_makes_no_other_term_or_group():
+    file = read(
+        "convlab: 1\nterms: [{name: 'Nova\xa0Plus ', group: ' Gro\u0308ße'}, {name: B, group: Größe}]\n"
+        "cases: {id: a, turns: {user: c, sets: ' Nova Plus', clears: 'Größe ', expect: {about: 'B '}}}"
+    )
+    assert [(it.name, it.group) for it in file.terms] == [("Nova Plus", "Größe"), ("B", "Größe")]
+    assert file.cases[0].turns[0].dump() == {
+        "user": "c",
+        "sets": ["Nova Plus"],
+        "clears": ["Größe"],
+        "expect": [{"about": "B"}],
+    }
+
+
+def test_a_stray_space_does_not_hide_a_repeated_id():
+    assert "already used" in refusal(HEAD + "      - user: a\n  - id: 'a '\n    turns: []\n")
+
+
+@pytest.mark.parametrize(
+    ("turn", "cause"),
+    [
+        ("user: Größe 😀 of order #12, please", "“#” after “Größe 😀 of order”"),
+        ("{user: a, expect: [{avoids: [1,5 mm]}]}", "comma after “1”"),
+    ],
+)
+def test_text_that_yaml_would_cut_short_is_refused(turn, cause):
+    message = refusal(f"{HEAD}      - {turn}\n")
+    assert "line 5" in message
+    assert cause in message
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "user: 'order #12'  # 12 is real",
+        "user: Is 1,5 mm right?\n        #2 comes later",
+        "user: |\n          order #12",
+        "{user: a, expect: [{calls: {name: b, with: {ids: [1,2,3]}}}]}",
+    ],
+)
+def test_comments_and_commas_that_cut_nothing_are_accepted(turn):
+    assert first_turn(f"      - {turn}\n")["user"]

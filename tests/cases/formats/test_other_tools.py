@@ -80,3 +80,9 @@ def test_a_configuration_takes_in_its_prompt_and_its_tests():
         {"user": "Weather in Ulm?", "expect": [{"contains": "sun"}]},
         {"user": "Weather in Jena?", "expect": [{"equals": "rain"}]},
     ]
+
+
+def test_an_assertion_without_weight_does_not_become_a_check_that_blocks():
+    found = read("p.yaml", "tests: [{vars: {q: Hi}, assert: [{type: contains, value: x, weight: 0}]}]")
+    assert not found.cases[0].turns[0].expect
+    assert "weight 0" in str(found.notes[0])

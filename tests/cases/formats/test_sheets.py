@@ -177,3 +177,21 @@ def test_an_exported_workbook_says_what_it_could_not_hold():
 def test_the_template_imports_as_it_is():
     found = read("a.xlsx", sheet_export.template())
     assert ([len(case.turns) for case in found.cases], len(found.terms), found.notes) == ([3, 1], 2, [])
+
+
+def test_a_no_in_the_column_for_known_failures_marks_nothing():
+    rows = [
+        ["user", "known failure"],
+        *([f"q{n}", it] for n, it in enumerate([False, "Nein", 0, "-", "yes"])),
+    ]
+    assert [it.known_failure for it in read("a.xlsx", workbook(rows)).cases] == ["", "", "", "", "yes"]
+
+
+def test_a_long_number_keeps_its_digits():
+    [case] = read("a.xlsx", workbook([["user", "mentions"], ["q", 4012345678901230]])).cases
+    assert case.turns[0].dump()["expect"] == [{"mentions": ["4012345678901230"]}]
+
+
+def test_a_mistyped_heading_gets_a_suggestion():
+    [note] = read("a.csv", "user,mentoins\nq,a\n").notes
+    assert "Did you mean “mentions”?" in str(note)
