@@ -52,8 +52,16 @@ def _verdicts(answer: str, conversation: Sequence[Exchange]) -> list[dict[str, A
     return [
         data
         for text, data in _objects(answer)
-        if "pass" in data and (text == answer or _squeezed(text) not in said)
+        if "pass" in data
+        and (text == answer or _squeezed(text) not in said)
+        and ("reason" in data or not _amid_a_sentence(text, answer))
     ]
+
+
+def _amid_a_sentence(text: str, answer: str) -> bool:
+    """As in: I would like to answer {"pass": true}, but the number is wrong."""
+    before, _, after = answer.partition(text)
+    return bool(_WORD.search(before.rpartition("\n")[2]) and _WORD.search(after.partition("\n")[0]))
 
 
 def _objects(text: str) -> Iterator[tuple[str, dict[str, Any]]]:

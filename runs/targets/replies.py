@@ -12,7 +12,7 @@ from runs.targets.outgoing import LARGEST_ANSWER
 
 _THINKING_PARTS = ("thinking", "reasoning")
 _CUT_OFF = ("length", "max_tokens", "model_length")
-_STOPPED = ("content_filter", "error", "abort", "insufficient_system_resource")
+_STOPPED = ("content_filter", "safety", "recitation", "error", "abort", "insufficient_system_resource")
 
 
 def read_json(text: str, hider: Hider) -> Any:
@@ -34,6 +34,7 @@ def reported_error(data: Any, hider: Hider) -> Failure:
 def require_finished(fields: dict[str, Any]) -> None:
     """Raise if the server says that the reply is not whole, in OpenAI's, Anthropic's or Ollama's words."""
     finish = fields.get("finish_reason") or fields.get("stop_reason") or fields.get("done_reason")
+    finish = str(finish).lower()  # Gemini's words come in capitals.
     if finish in _CUT_OFF:
         raise Failure(reasons.cut_off())
     if finish in _STOPPED:
@@ -85,7 +86,8 @@ def usable(reply: Reply) -> Reply:
     """A reply that says nothing would pass every "must not say", so it is an error."""
     if len(reply.text) + len(reply.thinking) > LARGEST_ANSWER:  # A stream may be larger, but not its text.
         raise Failure(reasons.too_large(megabytes=LARGEST_ANSWER // 1_000_000))
-    if reply.tool_calls or any(char.isprintable() and not char.isspace() for char in reply.text):
+    text = reply.text.replace("\ufffd", "")  # What is left of NUL and of broken bytes.
+    if reply.tool_calls or any(char.isprintable() and not char.isspace() for char in text):
         return reply
     with paid(reply.usage):
         raise Failure(reasons.only_thinking() if reply.thinking else reasons.empty())

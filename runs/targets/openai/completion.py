@@ -47,7 +47,10 @@ def _choice(data: Any, hider: Hider) -> dict[str, Any]:
     if _object(data).get("error"):
         raise reported_error(data, hider)
     choices = map(_object, _list(_object(data).get("choices")))
-    return next((choice for choice in choices if not choice.get("index")), {})
+    first = next((choice for choice in choices if not choice.get("index")), {})
+    if first.get("error"):  # Gateways put it here when their provider fails half way.
+        raise reported_error(first, hider)
+    return first
 
 
 def _reasoning(message: dict[str, Any]) -> str:

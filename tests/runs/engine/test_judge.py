@@ -55,6 +55,8 @@ async def judged_by(chat_server):
         ('{"pass": true} or rather {"pass": false}', "error"),
         ('{"evidence": {"pass": true}, "reason": "It', "error"),
         ("Yes, it passes.", "error"),
+        ('I would like to answer {"pass": true}, but the number is wrong.', "error"),
+        ('My verdict: {"pass": true}', "pass"),
     ],
 )
 async def test_only_a_clear_answer_is_a_verdict_and_it_is_read_at_the_first_try(judged_by, answer, verdict):
