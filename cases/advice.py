@@ -1,5 +1,6 @@
 """What an author should know about a case that can be played but may not test what they meant."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from cases.checks.asking import AssumesNo
 from cases.checks.base import Check, Context
 from cases.checks.limits import MinWords
 from cases.checks.matches import Matches
-from cases.checks.mentions import Mentions, MentionsAny
+from cases.checks.mentions import Avoids, Mentions, MentionsAny
 from cases.checks.vocabulary import Vocabulary
 from cases.contradictions import contradictions
 from cases.i18n import gettext as _
@@ -31,9 +32,14 @@ def advise(case: Case, vocabulary: Vocabulary) -> list[Advice]:
     every = list(steps(case, vocabulary).values())
     found = list(_on_strength(case, every)) if every else []
     for step in every:
-        for adviser in (_on_checks, _on_giveaways, _on_constraints, _on_meaning, _on_branches):
+        for adviser in (_on_checks, _on_idleness, _on_giveaways, _on_constraints, _on_meaning, _on_branches):
             found += adviser(step)
     return list(dict.fromkeys(found))
+
+
+def idle_parts(case: Case, vocabulary: Vocabulary) -> list[Advice]:
+    """Only the checks and constraints that no reply would fail. This is quick enough for every gate."""
+    return [advice for step in steps(case, vocabulary).values() for advice in _on_idleness(step)]
 
 
 def _on_strength(case: Case, every: Sequence[Step]) -> Iterator[Advice]:
@@ -63,10 +69,29 @@ def _on_checks(step: Step) -> Iterator[Advice]:
     for one, other in contradictions(step.checks, step.context):
         text = _("No reply can pass both “%(one)s” and “%(other)s”.")
         yield Advice(step.place, "contradiction", text % {"one": one.describe(), "other": other.describe()})
+
+
+def _on_idleness(step: Step) -> Iterator[Advice]:
+    vocabulary = step.context.vocabulary
     for check in step.turn.expect:
         if _always_passes(check, step.context):
             text = _("Every reply to this turn passes “%(check)s”.")
             yield Advice(step.place, "idle_check", text % {"check": check.describe()})
+    for check in step.turn.expect if step.earlier else step.checks:  # Those of `always` only once.
+        for words in filter(_looks_like_a_list, check.phrases() if isinstance(check, Avoids) else ()):
+            text = _("“%(phrase)s” is avoided only as one whole phrase. If it is several, list each apart.")
+            yield Advice(step.place, "one_phrase", text % {"phrase": " ".join(words.split())})
+    for name in filter(vocabulary.term, step.turn.sets):
+        if not vocabulary.rivals(name):
+            text = _("%(term)s has no rival, so no reply can break this constraint. Add one to its group.")
+            yield Advice(step.place, "no_rival", text % {"term": name})
+
+
+def _looks_like_a_list(words: str) -> bool:
+    items = re.split(r"[,;] ", words)
+    return bool(re.search(r"\||\n", words.strip())) or (
+        items[1:] != [] and all(len(it.split()) < 3 for it in items)
+    )
 
 
 def _on_giveaways(step: Step) -> Iterator[Advice]:
@@ -90,11 +115,8 @@ def _on_giveaways(step: Step) -> Iterator[Advice]:
 
 def _on_constraints(step: Step) -> Iterator[Advice]:
     vocabulary = step.context.vocabulary
-    for name in filter(vocabulary.term, step.turn.sets):
-        if not vocabulary.rivals(name):
-            text = _("%(term)s has no rival, so no reply can break this constraint. Add one to its group.")
-            yield Advice(step.place, "no_rival", text % {"term": name})
-        elif step.turn.user.strip() and name not in vocabulary.pointed_to(step.turn.user):
+    for name in filter(vocabulary.rivals, step.turn.sets):
+        if step.turn.user.strip() and name not in vocabulary.pointed_to(step.turn.user):
             text = _("This turn sets %(term)s, but has none of its names or signs. Can the assistant know?")
             yield Advice(step.place, "unsaid_constraint", text % {"term": name}, hint=True)
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from cases.models import Suite
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from cases.models import Suite
 from cases.spelling import with_suggestion
 from cases.values import storable
 from runs.engine.selection import Selection
@@ -25,6 +25,8 @@ def selected_keys(suite: Suite, selection: Selection) -> set[str] | None:
     """The ids of the frozen cases that the selection picks, or None for the whole suite."""
     if not selection.partial:
         return None
+    if draft := suite.cases.filter(archived_at=None, current=None, key__in=selection.cases or ()).first():
+        raise CannotStart(_("The case “%(id)s” is only a draft. Freeze it first.") % {"id": draft.key})
     tags: dict[str, list[str]] = {}
     for key, tag in suite.cases.filter(archived_at=None, current__isnull=False).values_list(
         "key", "tags__name"

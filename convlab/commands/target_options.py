@@ -9,12 +9,12 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from pydantic import ValidationError
-from runs.targets.registry import parse_settings
 
 from convlab.commands import UsageError
 from convlab.commands.arguments import amount, positive_amount, whole_number
 from convlab.commands.outputs import read_file
 from runs.targets.base import Secrets, Settings
+from runs.targets.registry import parse_settings
 
 DEFAULT_CONCURRENCY = 8
 
@@ -66,6 +66,7 @@ def add_model_options(parser: argparse.ArgumentParser, role: Role) -> None:
     ).add_argument
     add(f"--{role}-url", metavar="URL", help="its base URL")
     add(f"--{role}-model", metavar="M", help="the model to ask there")
+    add(f"--{role}-param", metavar="KEY=VALUE", action="append", help="as --param, such as max_tokens=300")
 
 
 def assistant_from(args: argparse.Namespace) -> Endpoint | None:
@@ -80,18 +81,21 @@ def assistant_from(args: argparse.Namespace) -> Endpoint | None:
         "url": args.base_url,
         "model": args.model,
         "system_prompt": _system_prompt(args.system_prompt) if args.system_prompt else "",
-        "params": dict(map(_parameter, args.param or ())),
+        "params": _parameters(args, "param"),
     }
     return _endpoint(data | _values(args, *_OVERRIDES), "OPENAI_API_KEY", "the assistant")
 
 
 def model_from(args: argparse.Namespace, role: Role) -> Endpoint | None:
     url, model = getattr(args, f"{role}_url"), getattr(args, f"{role}_model")
+    params = _parameters(args, f"{role}_param")
     if url is None and model is None:
+        if params:
+            raise UsageError(f"--{role}-param needs --{role}-url and --{role}-model.")
         return None
     if not (url and model):
         raise UsageError(f"--{role}-url and --{role}-model go together.")
-    data = {"url": url, "model": model} | _values(args, "timeout", "retries")
+    data = {"url": url, "model": model, "params": params} | _values(args, "timeout", "retries")
     return _endpoint(data, _key_variable(role), _ROLES[role])
 
 
@@ -139,16 +143,23 @@ def _parsed(data: dict[str, Any], who: str) -> Settings:
 
 def _system_prompt(path: Path) -> str:
     try:
-        return read_file(path).decode("utf-8-sig")
+        prompt = read_file(path).decode("utf-8-sig")
     except UnicodeDecodeError:
         raise UsageError(f"Cannot read {path}: save the system prompt as UTF-8.") from None
+    if not prompt.strip():
+        raise UsageError(f"{path} is empty. To test with no system prompt, leave out --system-prompt.")
+    return prompt
 
 
-def _parameter(text: str) -> tuple[str, Any]:
+def _parameters(args: argparse.Namespace, name: str) -> dict[str, Any]:
+    return dict(_parameter(text, given(args, name)[0]) for text in getattr(args, name) or ())
+
+
+def _parameter(text: str, option: str) -> tuple[str, Any]:
     """`temperature=0.2` is a number and `stop=["END"]` a list; what is not JSON is text."""
     key, equals, value = text.partition("=")
     if not (key.strip() and equals):
-        raise UsageError(f"--param takes KEY=VALUE, such as temperature=0, not {text!r}.")
+        raise UsageError(f"{option} takes KEY=VALUE, such as temperature=0, not {text!r}.")
     try:
         return key.strip(), json.loads(value, parse_constant=str)
     except ValueError:

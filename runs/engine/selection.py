@@ -19,7 +19,7 @@ class Selection(Value):
         return (self.cases, self.tags, self.rerun) != (None, None, None)
 
     def pick(self, tags_by_id: Mapping[str, Collection[str]]) -> set[str]:
-        """The ids to play. A ValueError names a case that was asked for and does not exist."""
+        """The ids to play. A ValueError names a case or tag that was asked for and does not exist."""
         picked = set(tags_by_id)
         for id in self.cases or ():
             if id not in picked:
@@ -29,4 +29,10 @@ class Selection(Value):
                 picked.intersection_update(ids)
         if self.tags is not None:
             picked = {id for id in picked if set(self.tags).intersection(tags_by_id[id])}
+            # With nothing picked the run is incomplete anyway; beside a right tag, a typo would go unseen.
+            known = {tag for tags in tags_by_id.values() for tag in tags}
+            for tag in self.tags if picked else ():
+                if tag not in known:
+                    message = _("No case has the tag “%(tag)s”.") % {"tag": tag}
+                    raise ValueError(with_suggestion(message, tag, known))
         return picked

@@ -1,29 +1,48 @@
 """From played conversations to the parts of a report, with every reason put into words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
+from cases.advice import idle_parts
 from cases.i18n import gettext as _
+from cases.problems import Problem
+from cases.resolve import vocabulary_of
 from cases.script import Case
 from cases.transcript import Usage
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
+from runs.engine.scripted import wordings
 from runs.engine.verdicts import case_verdict, conversation_verdict
 from runs.reports.values import CaseReport, CheckReport, ConversationReport, Diagnosis, TurnReport
 
 
 def case_report(case: Case, conversations: Iterable[ConversationReport]) -> CaseReport:
     ordered = tuple(sorted(conversations, key=lambda it: (it.wording, it.repeat)))
+    verdict = case_verdict((it.wording, it.verdict) for it in ordered)
     return CaseReport(
         id=case.id,
-        verdict=case_verdict((it.wording, it.verdict) for it in ordered),
+        verdict=verdict,
         kind=case.kind,
         title=case.title,
         goal=case.goal,
         tags=case.tags,
         known_failure=case.known_failure,
+        warnings=tuple(map(str, _untested(case, ordered))) if verdict == Verdict.PASS else (),
         conversations=ordered,
     )
+
+
+def _untested(case: Case, conversations: Sequence[ConversationReport]) -> Iterator[Problem]:
+    for advice in idle_parts(case, vocabulary_of(case)):
+        yield Problem(advice.place, advice.text)
+    said = {turn.user for it in conversations for turn in it.turns}
+    if not any(said):
+        return  # The transcripts have been purged.
+    for wording in wordings(case):
+        for place, words in wording.items():
+            if words not in said:
+                text = _("The wording “%(words)s” was never said, since its branch was not taken.")
+                yield Problem(place, text % {"words": words})
 
 
 def conversation_report(played: Played, wording: int, repeat: int) -> ConversationReport:

@@ -30,6 +30,7 @@ class Report:
         self.usage = Usage()
         self.replies = 0
         self.notes: Counter[str] = Counter()  # Retries and dropped parameters, with the turns that had them.
+        self.warnings: list[tuple[int, str, str]] = []  # A case's position and id, and what it left untested.
         self._entries: dict[int, _Entry] = {}
         self._blocking: set[Verdict] = set()
         self._any_error = False
@@ -45,7 +46,9 @@ class Report:
         return len(self._entries)
 
     def add(self, case: CaseReport, position: int | None = None) -> None:
-        self._keep(len(self) if position is None else position, case)
+        position = len(self) if position is None else position
+        self._keep(position, case)
+        self.warnings += [(position, case.id, text) for text in case.warnings]
         if not case.known_failure:
             self._blocking.add(case.verdict)
         for conversation in case.conversations:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 
 from django.conf import settings
 from django.utils import timezone
+from django.utils.translation import ngettext
 
 from cases.values import Verdict
 from runs.diagnosis.results import findings_of
@@ -32,7 +33,7 @@ def report_of(run: Run) -> Report:
             repeats=run.repeats,
             partial=run.partial,
             stopped=str(run.stop_reason) if run.stopped else None,
-            warnings=tuple(filter(None, (warn(run) for warn in warnings))),
+            warnings=tuple(filter(None, (warn(run) for warn in (*warnings, _unplayed_drafts)))),
             run=run.pk,
             url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,
         )
@@ -42,6 +43,18 @@ def report_of(run: Run) -> Report:
     for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):
         report.add(_case(row, findings))
     return report
+
+
+def _unplayed_drafts(run: Run) -> str:
+    """An import that could not freeze a case still succeeds, so this is where a pipeline hears of it."""
+    drafts = run.suite.cases.filter(archived_at=None, changed=True, updated_at__lte=run.created_at)
+    if run.partial or not (count := drafts.count()):
+        return ""
+    return ngettext(
+        "%(count)d draft was not played, since it is not frozen.",
+        "%(count)d drafts were not played, since they are not frozen.",
+        count,
+    ) % {"count": count}
 
 
 def _case(row: RunCase, findings: Mapping[int, Finding]) -> CaseReport:

@@ -75,6 +75,7 @@ class CaseReport(Part):
     goal: str = ""
     tags: tuple[str, ...] = ()
     known_failure: str = ""
+    warnings: tuple[str, ...] = ()  # Parts of a passing case that tested nothing.
     conversations: tuple[ConversationReport, ...] = ()
 
     def having(self, verdict: Verdict) -> list[ConversationReport]:

@@ -9,6 +9,8 @@ from cases.values import Verdict
 from runs.reports.report import Report
 from runs.reports.values import CaseReport, ConversationReport, Diagnosis, Standing
 
+_MOST_WARNINGS = 10
+
 KINDS = {Kind.CONVERSATION: gettext_noop("Conversations"), Kind.QUESTION: gettext_noop("Single questions")}
 STANDINGS = {
     Standing.FAIL: gettext_noop("Failed"),
@@ -59,6 +61,14 @@ def notes(report: Report) -> Iterator[str]:
             "%(count)d known failures now pass. Remove their marks, so that they guard the release.",
             mended,
         ) % {"count": mended}
+    for _position, id, text in sorted(report.warnings)[:_MOST_WARNINGS]:
+        yield _("Case %(id)s passed, but not all of it tested something. %(text)s") % {"id": id, "text": text}
+    if (more := len(report.warnings) - _MOST_WARNINGS) > 0:
+        yield ngettext(
+            "The JSON report has %(count)d more such warning.",
+            "The JSON report has %(count)d more such warnings.",
+            more,
+        ) % {"count": more}
     for note, count in report.notes.most_common():
         sentence = ngettext("On %(count)d turn: %(note)s", "On %(count)d turns: %(note)s", count)
         yield sentence % {"count": count, "note": note}

@@ -55,7 +55,8 @@ def test_a_stored_suite_gives_the_same_report_as_its_file_and_keeps_no_key(
 
     run = Run.objects.get()
     assert (stored.code, run.verdict, run.label, stored.report["run"]) == (1, "fail", "abc123", run.pk)
-    assert without_timing(stored.report) == without_timing(from_file.report)
+    left_out = {"warnings": ["1 draft was not played, since it is not frozen."]}
+    assert without_timing(stored.report) == without_timing(from_file.report | left_out)
     assert {it["Authorization"] for it in server.headers} == {"Bearer sk-only-in-memory"}
     assert "sk-only" not in serializers.serialize("json", [run, *TargetSnapshot.objects.all()])
 

@@ -42,6 +42,7 @@ def refused(tmp_path, capsys, chat_server, monkeypatch):
         ("cases.yaml TARGET --repeats 0", "from 1 to 100"),
         ("cases.yaml TARGET --timeout nan", "expected a number"),
         ("cases.yaml TARGET --param temperature", "KEY=VALUE"),
+        ("cases.yaml TARGET --judge-param max_tokens=9", "--judge-param needs --judge-url"),
         ("cases.yaml TARGET --system-prompt missing.txt", "Cannot read missing.txt"),
         ("cases.yaml TARGET --judge-url URL", "go together"),
         ("cases.yaml TARGET --case seal", "Did you mean “seals”?"),

@@ -100,3 +100,10 @@ def test_bad_usage_exits_with_2_and_sends_nothing(simulate, capsys, options, cau
     assert simulate(*options) == (2, None)
     assert cause in capsys.readouterr().err
     assert not (simulate.user.requests or Run.objects.exists())
+
+
+def test_each_model_gets_only_its_own_parameters(simulate):
+    code, _ = simulate("--user-param", "max_tokens=80", "--param", "top_p=0.5")
+    assert code == 0
+    assert {(it.get("max_tokens"), it.get("top_p")) for it in simulate.user.requests} == {(80, None)}
+    assert {(it.get("max_tokens"), it.get("top_p")) for it in simulate.assistant.requests} == {(None, 0.5)}

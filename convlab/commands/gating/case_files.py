@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cases.formats import casefile
 from cases.formats.errors import FormatError
-from cases.problems import problems
+from cases.problems import problems, term_problems
 from cases.resolve import resolve
 from cases.script import Case
 from convlab.commands import UsageError
@@ -20,12 +20,14 @@ class Loaded(NamedTuple):
     suite: str
     cases: list[Case]  # Resolved.
     references: dict[str, str]  # What the judge may hold replies against, by the id of each case it judges.
+    warnings: list[str]
 
 
 def load(paths: Sequence[Path], selection: Selection) -> Loaded:
     suites, cases, references = [], [], {}
     homes: dict[str, Path] = {}
     found: list[str] = []
+    warnings: list[str] = []
     for path in paths:
         data = read_file(path)
         try:
@@ -33,6 +35,10 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
         except FormatError as error:
             raise UsageError(str(error)) from None
         suites.append(file.suite or path.stem)
+        if trouble := term_problems(file.terms):
+            raise UsageError("\n".join(f"{path}: {text}" for text in trouble[:_MOST_PROBLEMS]))
+        if not file.cases:
+            warnings.append(f"{path} has no case.")
         places = casefile.Places(data, file)
         for written in file.cases:
             case = resolve(written, file.language, file.terms)
@@ -58,4 +64,5 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
         ", ".join(dict.fromkeys(suites)),
         [case for case in cases if case.id in picked],
         {id: reference for id, reference in references.items() if id in picked},
+        warnings,
     )

@@ -46,7 +46,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         label=args.label,
         repeats=args.repeats,
         partial=selection.partial,
-        warnings=(_UNMEASURED,) if loaded.references else (),
+        warnings=(*loaded.warnings, *([_UNMEASURED] if loaded.references else [])),
         started_at=datetime.now(UTC),
     )
     report = Report(about)

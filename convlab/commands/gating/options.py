@@ -16,7 +16,7 @@ _EXIT_CODES = (
     "Exit codes: 0 pass, 1 fail, 2 bad usage or input (nothing was sent), 3 incomplete or interrupted."
 )
 _DECIDED_BY_SERVER = (
-    *("base_url", "model", "system_prompt", "param", "judge_url", "judge_model"),
+    *("base_url", "model", "system_prompt", "param", "judge_url", "judge_model", "judge_param"),
     *("concurrency", "timeout", "retries", "price_in", "price_out"),
 )
 

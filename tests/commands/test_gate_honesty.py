@@ -1,0 +1,114 @@
+"""Slips that would let a gate pass with less tested than its author thinks."""
+
+import pytest
+
+from tests.support import making
+from tests.support.gate import case, right_unless_asked, run_gate, store_cases, write_cases
+
+
+@pytest.fixture
+def gate(tmp_path, capsys, chat_server):
+    server = chat_server(right_unless_asked)
+
+    def run(cases, *options, **file):
+        what = [write_cases(tmp_path / "cases.yaml", *cases, **file)] if cases else []
+        return run_gate(capsys, tmp_path, *what, "--base-url", server.url, "--model", "m", *options)
+
+    return run
+
+
+def notes(gated):
+    return " ".join(gated.out.split()).split("Note: ")[1:]
+
+
+def branching(when):
+    inner = {"user": "More?", "also_said": ["Anything else?"], "expect": [{"mentions": "right"}]}
+    script = case("a")
+    script["turns"][0]["branches"] = [{"when": [{"mentions": when}], "turns": [inner]}]
+    return script
+
+
+def constrained():
+    script = case("a", "I have a Classic.")
+    script["turns"][0]["sets"] = ["Classic"]
+    return script
+
+
+def pumps(other_group):
+    return [{"name": "Classic", "group": "variant"}, {"name": "Nova", "group": other_group}]
+
+
+@pytest.mark.parametrize(("mark", "code"), [(False, 1), ("no", 1), (" ", 1), (True, 0), ("No fix yet", 0)])
+def test_a_denied_known_failure_excuses_nothing(gate, mark, code):
+    assert gate([case("good"), case("bad", known_failure=mark)]).code == code
+
+
+def test_a_wording_in_a_branch_that_was_not_taken_is_named(gate):
+    gated = gate([branching("never")])
+    [warning] = gated.report["cases"][0]["warnings"]
+    assert warning.startswith("Turn 1.1.1: The wording “Anything else?” was never said")
+    assert "never said" in " ".join(gated.out.split())
+    assert notes(gate([branching("right")])) == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_stored_gate_names_the_unsaid_wording_too(gate):
+    store_cases(branching("never"))
+    assert "never said" in notes(gate([], "--suite", "Pumps"))[0]
+
+
+def test_a_constraint_that_a_mistyped_group_left_without_rival_is_named(gate):
+    assert "Classic has no rival" in notes(gate([constrained()], terms=pumps("varaint")))[0]
+    assert notes(gate([constrained()], terms=pumps("variant "))) == []
+
+
+def test_groups_that_differ_only_in_letter_case_are_refused(gate):
+    gated = gate([constrained()], terms=pumps("Variant"))
+    assert (gated.code, "differ only in letter case" in gated.err) == (2, True)
+
+
+@pytest.mark.parametrize(
+    ("check", "warned"),
+    [
+        ({"avoids": "right, wrong"}, True),
+        ({"avoids": "right | wrong"}, True),
+        ({"avoids": "right\nwrong"}, True),
+        ({"min_words": 0}, True),
+        ({"avoids": "1,5 mm"}, False),
+        ({"avoids": "Sorry, I cannot help"}, False),
+    ],
+)
+def test_a_check_that_would_hardly_ever_fail_is_named(gate, check, warned):
+    gated = gate([case("a", expect=[check])])
+    assert (gated.code, bool(notes(gated))) == (0, warned)
+
+
+def test_many_warnings_are_counted_instead_of_listed(gate):
+    shown = notes(gate([case(f"c{n}", expect=[{"min_words": 0}]) for n in range(13)]))
+    assert (len(shown), "3 more" in shown[-1]) == (11, True)
+
+
+def test_a_mistyped_tag_is_not_hidden_by_a_right_one(gate):
+    cases = [case("a", tags=["smoke"]), case("bad", tags=["safety"])]
+    gated = gate(cases, "--tag", "smoke", "--tag", "saftey")
+    assert (gated.code, "Did you mean “safety”?" in gated.err) == (2, True)
+
+
+def test_a_file_without_cases_is_named(gate, tmp_path):
+    gated = gate([case("a")], write_cases(tmp_path / "emptied.yaml"))
+    assert gated.report["warnings"][0].endswith("emptied.yaml has no case.")
+
+
+def test_an_empty_system_prompt_is_refused(gate, tmp_path):
+    (tmp_path / "prompt.txt").write_text("\n")
+    gated = gate([case("a")], "--system-prompt", tmp_path / "prompt.txt")
+    assert (gated.code, "prompt.txt is empty" in gated.err) == (2, True)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_draft_that_a_stored_gate_leaves_out_is_counted(gate):
+    making.case(store_cases(case("a")), "new", {"user": "Hello"}, frozen=False)
+    assert gate([], "--suite", "Pumps").report["warnings"] == [
+        "1 draft was not played, since it is not frozen."
+    ]
+    assert "“new” is only a draft" in gate([], "--suite", "Pumps", "--case", "new").err
