@@ -145,7 +145,7 @@ def _turn(old: Turn, new: Turn) -> Iterator[Line]:
 
 def _items(label: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Line]:
     gone, come = [it for it in old if it not in new], [it for it in new if it not in old]
-    if len(gone) == len(come) == 1 and _alike(gone[0], come[0]):
+    if len(gone) == len(come) == 1:
         yield from _text(label, gone[0], come[0])
     else:
         yield from (line for it in gone for line in _text(label, it, ""))

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Prefetch
 from django.utils.translation import gettext as _
 
 from cases import models
 from cases.behind import mark_behind, note_rename
 from cases.checks.phrases import phrase
 from cases.drafts import DRAFT_FIELDS, put_draft
-from cases.models import Suite
+from cases.models import Suite, Version
 from cases.problems import term_problems
 from cases.reasons import Reason
 from cases.renaming import Rename
@@ -92,8 +93,8 @@ def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
 
 
 def _carry(suite: Suite, rename: Rename, by: User | None) -> None:
-    cases = suite.cases.select_for_update(no_key=True, of=["self"]).select_related("current").order_by("id")
-    rows, rewritten = list(cases.defer("current__script")), []
+    cases = suite.cases.select_for_update(no_key=True).order_by("id")
+    rows, rewritten = list(cases.prefetch_related(Prefetch("current", Version.objects.defer("script")))), []
     for case in rows:
         note_rename(case, rename)
         draft = case.draft_value()

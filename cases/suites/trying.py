@@ -25,11 +25,12 @@ class Tried:
 def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> Tried:
     vocabulary = vocabulary_for(terms, cast(Language, suite.language))
     named, pointed = vocabulary.named(sentence), vocabulary.pointed_to(sentence)
+    suspected = vocabulary.pointed_to(sentence, wary=True)  # As checks look for rivals.
     found, marked = [], set()
     for name, spans in pointed.items():
         start, end = named.get(name, spans)[0]
         words = sentence[start:end]
-        rivals = [rival.name for rival in vocabulary.rivals(name) if rival.name in pointed]
+        rivals = [rival.name for rival in vocabulary.rivals(name) if rival.name in suspected]
         is_name = vocabulary_for((), vocabulary.language).find(name, words)
         found.append(
             Found(name, words, "sign" if name not in named else "name" if is_name else "other_name", rivals)

@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from django.views.decorators.vary import vary_on_headers
 
 from cases.checks.about import About
 from cases.choosing import chosen_suite
@@ -23,6 +24,7 @@ from convlab.web import params
 _READ_AT_ONCE = 1000
 
 
+@vary_on_headers("HX-Request")
 def coverage(request: Request) -> HttpResponse:
     if not (suite := chosen_suite(request)):
         return redirect("cases")

@@ -34,7 +34,8 @@ RESULTS = {
     "none": _("Never run"),
 }
 ORDERS = {
-    "": (_("Newest first"), ["-id"]),
+    "": (_("Conversations first"), ["kind", "-id"]),
+    "newest": (_("Newest first"), ["-id"]),
     "oldest": (_("Oldest first"), ["id"]),
     "edited": (_("Last edited"), ["-updated_at", "-id"]),
     "title": (_("By title"), ["title", "id"]),

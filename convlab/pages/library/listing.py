@@ -60,7 +60,10 @@ def case_list(request: Request) -> HttpResponse:
 
 def _menus(suite: Suite, filters: Filters, tags: Iterable[str]) -> list[_Menu]:
     tested = Target.objects.filter(pk__in=suite.runs.filter(kind=Run.Kind.GATE).values("target"))
-    targets = list(tested.order_by("name").values_list("pk", "name"))
+    stand_in = _("%(name)s (rule-based stand-in)")
+    targets = [
+        (it.pk, stand_in % {"name": it.name} if it.stand_in else it.name) for it in tested.order_by("name")
+    ]
     names = [(name, name) for name in dict.fromkeys([*tags, filters.tag]) if name]
     orders = [(key, it[0]) for key, it in ORDERS.items()]
     menus = [

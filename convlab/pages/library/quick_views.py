@@ -60,7 +60,7 @@ def quick_entry(request: Request, pk: int) -> HttpResponse:
     form = _QuestionsForm(request.POST or None, suite)
     if form.is_valid() and not request.htmx:
         _add(request, suite, form)
-        return redirect(reverse("cases", query={"suite": pk}))
+        return redirect(reverse("cases", query={"suite": pk, "order": "newest"}))
     template = "library/quick.html#preview" if request.htmx else "library/quick.html"
     return render(request, template, {"suite": suite, "form": form})
 

@@ -24,24 +24,22 @@ def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[i
     """For each case its last few results, oldest first."""
     age = Window(RowNumber(), partition_by="case", order_by=F("id").desc())
     ids = gate_results(target).filter(case__in=case_ids).annotate(age=age).filter(age__lte=_RECENT)
-    rows = RunCase.objects.filter(pk__in=ids.values("id")).order_by("id")
-    shown = rows.annotate(assistant=F("run__assistant__name"), when=F("run__created_at"))
     strips: dict[int, list[RunCase]] = {pk: [] for pk in case_ids}
-    for result in shown:
+    for result in _described(RunCase.objects.filter(pk__in=ids.values("id")).order_by("id")):
         strips[result.case_id].append(result)
     return strips
 
 
 def case_results(request: Request, pk: int) -> HttpResponse:
     case = get_object_or_404(Case, pk=pk)
-    results = (
-        gate_results()
-        .filter(case=case)
-        .annotate(
-            assistant=F("run__assistant__name"),
-            stand_in=F("run__target__stand_in"),
-            when=F("run__created_at"),
-            number=F("version__number"),
-        )
+    results = _described(gate_results().filter(case=case))[:_RECENT]
+    return render(request, "library/results.html", {"case": case, "results": results})
+
+
+def _described(results: QuerySet[RunCase]) -> QuerySet[RunCase]:
+    return results.annotate(
+        assistant=F("run__assistant__name"),
+        stand_in=F("run__target__stand_in"),
+        when=F("run__created_at"),
+        number=F("version__number"),
     )
-    return render(request, "library/results.html", {"case": case, "results": results[:_RECENT]})

@@ -1,0 +1,96 @@
+"""The library's pages and bulk actions on the demo suite, and on a hundred times as many cases.
+
+python -m benchmarks.library
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
+
+from convlab.startup import start_django
+
+if TYPE_CHECKING:
+    from cases.models import Suite
+
+_RUNS = 5
+
+
+def main() -> None:
+    with TemporaryDirectory() as home:
+        os.environ["CONVLAB_HOME"] = home
+        start_django()
+        dict(_measured("Warming up", 1))
+        small, large = dict(_measured("Small", 1)), dict(_measured("Large", 100))
+    print("| CPU seconds | 120 cases | 12,000 cases | ratio |\n|---|---|---|---|")
+    for name, seconds in small.items():
+        print(f"| {name} | {seconds:.3f} | {large[name]:.3f} | {large[name] / seconds:.1f} |")
+
+
+def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
+    from django.test import Client
+
+    from cases.suites.impact import impact_of
+    from cases.suites.many import freeze_drafts, refreeze
+    from cases.suites.terms import TermChange, add_term, change_terms
+    from cases.terms import Term
+    from convlab.pages.library.coverage import coverage_of
+    from tests.support import making
+
+    suite, ids = _suite(name, times)
+    yield "Freeze all", _seconds(lambda: freeze_drafts(suite, ids, None))
+    _add_results(suite, ids)
+    client = Client(SERVER_NAME="localhost")
+    client.force_login(making.person("author"), backend="django.contrib.auth.backends.ModelBackend")
+
+    def open_page(path: str, **query: str) -> float:
+        def get() -> None:
+            assert client.get(path, {"suite": suite.pk, **query}).status_code == 200
+
+        return min(_seconds(get) for _ in range(3))
+
+    yield "List", open_page("/cases/")
+    yield "Search", open_page("/cases/", q="housing seal")
+    yield "Filter by last result", open_page("/cases/", result="fail")
+    yield "Coverage, first visit", _seconds(lambda: coverage_of(suite, len(ids)))
+    yield "Coverage, later", open_page("/cases/coverage/")
+    yield "Add a term that no case uses", _seconds(lambda: add_term(suite, Term(name="impeller"), None))
+    old = suite.term_values()[0]
+    rename = TermChange.of_term(old, old.model_copy(update={"name": "Heritage"}))
+    yield "Preview renaming a term of 9 cases in 10", _seconds(lambda: impact_of(suite, rename))
+    yield "Rename it", _seconds(lambda: change_terms(suite, rename, None))
+    yield "Refreeze all", _seconds(lambda: refreeze(suite, ids, None))
+
+
+def _suite(name: str, times: int) -> tuple["Suite", list[int]]:
+    from cases.in_bulk import add_drafts
+    from convlab.demo.suite import sample_suite
+    from tests.support import making
+
+    file = sample_suite("en")
+    suite = making.suite(name, [term.dump() for term in file.terms])
+    values = (it.model_copy(update={"id": f"{it.id}-{copy}"}) for copy in range(times) for it in file.cases)
+    return suite, [case.pk for case in add_drafts(suite, values, None, "imported")]
+
+
+def _add_results(suite: "Suite", ids: list[int]) -> None:
+    from runs.models import Run, RunCase
+    from tests.support import making
+
+    target = making.target("http://127.0.0.1:9/v1", suite.name)  # Never called.
+    for _ in range(_RUNS):
+        run = Run.objects.create(suite=suite, kind=Run.Kind.GATE, target=target, assistant=target.snapshot())
+        RunCase.objects.bulk_create(
+            RunCase(run=run, case_id=pk, verdict="pass" if pk % 2 else "fail") for pk in ids
+        )
+
+
+def _seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
+
+
+if __name__ == "__main__":
+    main()

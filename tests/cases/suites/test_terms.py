@@ -1,0 +1,133 @@
+import pytest
+from django.core.exceptions import ValidationError
+
+from cases.models import Scenario
+from cases.suites.impact import impact_of
+from cases.suites.many import refreeze
+from cases.suites.terms import TermChange, add_term, change_terms, frozen_with
+from cases.suites.trying import try_sentence
+from cases.terms import Term
+from tests.support.library import asking, change_term, edit_draft, fresh
+
+
+def test_a_changed_term_flags_only_the_cases_that_use_it_and_keeps_their_meaning(suite):
+    user, other = asking(suite, "a"), asking(suite, "b", {"about": "shaft seal"})
+    own = asking(suite, "c", terms=[{"name": "Classic"}])
+    before = user.current.script
+    assert frozen_with(suite, ["Classic"]) == frozen_with(suite, ["Nova"]) == [user.pk]
+    assert change_term(suite, "Nova", signs=("S-999",)) == 1
+    assert [fresh(it).behind for it in (user, other, own)] == [True, False, False]
+    assert fresh(user).current.script == before
+
+
+def test_changing_a_term_back_clears_the_flag(suite):
+    case = asking(suite, "a")
+    change_term(suite, "Classic", name="Heritage")
+    change_term(suite, "Heritage", name="Classic")
+    assert not fresh(case).behind
+
+
+@pytest.mark.parametrize(
+    ("check", "term", "behind"),
+    [
+        ({"about": "Classic"}, Term(name="Ultra", group="variant"), True),
+        ({"about": "Classic"}, Term(name="impeller", group="wheel"), False),
+        ({"mentions": "Impeller"}, Term(name="impeller", also=("wheel",)), True),
+        ({"not": {"avoids": ["x", "s110"]}}, Term(name="S-110"), True),
+    ],
+)
+def test_a_new_term_flags_a_case_if_it_is_a_rival_or_one_of_its_phrases(suite, check, term, behind):
+    case = asking(suite, "a", check)
+    assert impact_of(suite, TermChange(new=(term,))).frozen.ids == [case.pk] * behind
+    add_term(suite, term, None)
+    assert fresh(case).behind == behind
+
+
+def test_a_term_that_changes_its_group_flags_the_cases_of_both(suite):
+    cases = [asking(suite, "a"), asking(suite, "b", {"about": "shaft seal"})]
+    change_term(suite, "Nova", group="seal")
+    assert all(fresh(case).behind for case in cases)
+
+
+def test_refreezing_leaves_an_unfinished_draft_alone(suite):
+    case = asking(suite, "a")
+    edit_draft(case, title="Half done")
+    change_term(suite, "Classic", name="Heritage")
+    assert refreeze(suite, [case.pk], None).done == 1
+    case = fresh(case)
+    assert (case.current.number, case.behind, case.changed) == (2, False, True)
+    assert "title" not in case.current.script
+    assert case.draft["title"] == "Half done"
+    assert (
+        case.current.script["turns"][0]["expect"]
+        == case.draft["turns"][0]["expect"]
+        == [{"about": "Heritage"}]
+    )
+
+
+def test_a_rename_reaches_scenarios_and_makes_no_draft_look_edited(suite):
+    case = asking(suite, "a")
+    scenario = Scenario.objects.create(
+        suite=suite, key="s", written={"id": "s", "goal": "G", "sets": ["Classic"]}
+    )
+    change_term(suite, "Classic", name="Heritage")
+    assert fresh(scenario).written["sets"] == ["Heritage"]
+    assert not fresh(case).changed
+    assert fresh(case).revision == case.revision + 1  # An open editor cannot write the old name back unseen.
+
+
+def test_a_name_that_is_used_again_means_the_new_term_only_in_later_versions(suite):
+    early = asking(suite, "a")
+    change_term(suite, "Classic", name="Heritage")
+    change_term(suite, "Nova", name="Classic")
+    late = asking(suite, "b")
+    add_term(suite, Term(name="Ultra", group="variant"), None)
+    refreeze(suite, [early.pk, late.pk], None)
+    checks = [fresh(it).current.script["turns"][0]["expect"] for it in (early, late)]
+    assert checks == [[{"about": "Heritage"}], [{"about": "Classic"}]]
+
+
+def test_a_renamed_group_is_carried_into_checks(suite):
+    case = asking(suite, "a", {"assumes_no": "variant"})
+    change_terms(suite, TermChange.of_group(suite.term_values(), "variant", "model"), None)
+    refreeze(suite, [case.pk], None)
+    assert fresh(case).current.script["turns"][0]["expect"] == [{"assumes_no": "model"}]
+
+
+def test_a_case_that_needs_a_removed_term_stays_behind_and_says_why(suite):
+    case = asking(suite, "a")
+    change_terms(suite, TermChange(old=suite.term_values()[:1]), None)
+    [refusal] = refreeze(suite, [case.pk], None).refused
+    assert "There is no term “Classic”" in refusal.why
+    assert fresh(case).behind
+
+
+@pytest.mark.parametrize(
+    ("term", "message"),
+    [
+        (Term(name="Nova"), "more than one term"),
+        (Term(name="nova"), "already a term “Nova”"),
+        (Term(name="Ultra", group="variant", signs=("S110",)), "points to both"),
+    ],
+)
+def test_a_term_that_clashes_is_refused(suite, term, message):
+    with pytest.raises(ValidationError, match=message):
+        add_term(suite, term, None)
+    assert suite.terms.count() == 4
+
+
+def test_a_change_of_a_term_that_has_changed_meanwhile_is_refused(suite):
+    stale = TermChange(old=suite.term_values()[:1])
+    change_term(suite, "Classic", also=())
+    with pytest.raises(ValidationError, match="meanwhile"):
+        change_terms(suite, stale, None)
+
+
+def test_a_tried_sentence_says_how_it_points_and_sees_rivals_as_checks_do(suite):
+    tried = try_sentence("Shaft seals and an O-ring: S-110, not two S-510s", suite.term_values(), suite)
+    assert [(it.term, it.by, it.rivals) for it in tried.found] == [
+        ("shaft seal", "name", ["housing seal"]),
+        ("housing seal", "other_name", ["shaft seal"]),
+        ("Classic", "sign", ["Nova"]),
+    ]
+    assert [text for text, hit in tried.pieces if hit] == ["Shaft seals", "O-ring", "S-110"]
