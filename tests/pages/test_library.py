@@ -76,7 +76,7 @@ def test_the_strip_and_the_panel_hold_the_last_eight_gate_results(client, suite)
     record(case, "flaky", kind="trial")
     [(_case, strip)] = client.get("/cases/").context["rows"]
     panel = client.get(f"/cases/{case.pk}/results/").context["results"]
-    assert [it.verdict for it in strip] == [it.verdict for it in panel][::-1] == [*["fail"] * 7, "pass"]
+    assert [it.verdict for it in strip] == [it.verdict for it, _url in panel][::-1] == [*["fail"] * 7, "pass"]
 
 
 @pytest.mark.parametrize("path", ["/cases/?result=pass&tag=smoke", "/cases/coverage/"])

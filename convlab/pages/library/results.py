@@ -1,15 +1,21 @@
 """How cases did in recent gate runs. Trials say nothing about a frozen case, so they are left out."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from django.db.models import F, QuerySet, Window
 from django.db.models.functions import RowNumber
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
 
 from cases.models import Case
 from convlab.accounts.access import Request
-from runs.models import Run, RunCase
+from convlab.web.templatetags.ui import verdict_mark
+from runs.models import Conversation, Run, RunCase
 
 _RECENT = 8
 
@@ -20,26 +26,42 @@ def gate_results(target: int | None = None) -> QuerySet[RunCase]:
     return results.filter(run__target=target) if target else results
 
 
-def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[int, list[RunCase]]:
+class Result(NamedTuple):
+    verdict: str
+    shape: str
+    url: str
+    run: str
+
+
+def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[int, list[Result]]:
     """For each case its last few results, oldest first."""
     age = Window(RowNumber(), partition_by="case", order_by=F("id").desc())
     ids = gate_results(target).filter(case__in=case_ids).annotate(age=age).filter(age__lte=_RECENT)
-    strips: dict[int, list[RunCase]] = {pk: [] for pk in case_ids}
-    for result in _described(RunCase.objects.filter(pk__in=ids.values("id")).order_by("id")):
-        strips[result.case_id].append(result)
+    rows = list(RunCase.objects.filter(pk__in=ids.values("id")).order_by("id"))
+    # A page holds hundreds of results, of a few runs and verdicts: each of those is worded once.
+    runs = Run.objects.filter(pk__in={row.run_id for row in rows}).select_related("assistant__target")
+    names = {run.pk: _named(run) for run in runs.defer("reference")}
+    shapes = {verdict: verdict_mark(verdict) for verdict in {row.verdict for row in rows}}
+    strips: dict[int, list[Result]] = {pk: [] for pk in case_ids}
+    for row in rows:
+        strips[row.case_id].append(Result(row.verdict, shapes[row.verdict], _url(row), names[row.run_id]))
     return strips
 
 
 def case_results(request: Request, pk: int) -> HttpResponse:
     case = get_object_or_404(Case, pk=pk)
-    results = _described(gate_results().filter(case=case))[:_RECENT]
+    rows = gate_results().filter(case=case).select_related("run__assistant__target", "version")
+    results = [(row, _url(row)) for row in rows.defer("run__reference")[:_RECENT]]
     return render(request, "library/results.html", {"case": case, "results": results})
 
 
-def _described(results: QuerySet[RunCase]) -> QuerySet[RunCase]:
-    return results.annotate(
-        assistant=F("run__assistant__name"),
-        stand_in=F("run__target__stand_in"),
-        when=F("run__created_at"),
-        number=F("version__number"),
-    )
+def _url(row: RunCase) -> str:
+    if not row.shown_id:
+        return reverse("run", args=[row.run_id])
+    return Conversation(pk=row.shown_id, first_failed_turn=row.first_failed_turn).get_absolute_url()
+
+
+def _named(run: Run) -> str:
+    stand_in = run.assistant.target and run.assistant.target.stand_in
+    when = date_format(localtime(run.created_at), "SHORT_DATETIME_FORMAT")
+    return " · ".join([run.assistant.name, *([_("Rule-based stand-in")] if stand_in else []), when])
