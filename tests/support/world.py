@@ -9,6 +9,7 @@ from django.test import Client
 from django.urls import reverse
 
 from cases import script
+from cases.drafts import save_draft
 from cases.marks import set_tags
 from cases.models import Comment, Persona, Scenario
 from convlab.accounts import tokens
@@ -122,9 +123,12 @@ def _review(world, words):
     Note.objects.create(conversation=real, author=world.person, text=f"Call {words} back")
 
     promotion = promoting.promote(real.pk, world.admin, 2, "knowledge")
-    case = world.promoted = promotion.case
+    case = promotion.case
     checks = [{"mentions": "S-120"}, {"avoids": words}, {"judge": f"It helps {words}"}]
-    reviewing.set_checks(case, *checks, {"not": {"calls": {"name": "find", "with": {words: words}}}})
+    checks += [{"not": {"calls": {"name": "find", "with": {words: words}}}}]
+    draft = case.draft_value().dump()
+    draft["turns"][-1] |= {"expect": checks, "stands_alone": True}
+    case = promotion.case = save_draft(case, script.Case.model_validate(draft), None, revision=case.revision)
     promoting.hand_over(promotion, world.person, world.admin, f"About {words}")
     replays.start_replay(promotion, world.target, world.admin)
     diagnoses.start(plans.for_draft(case, real, "why"), world.admin, 200, world.target)
@@ -132,6 +136,7 @@ def _review(world, words):
     signed_in(world.admin).post(reverse("promotion_prove", args=[real.pk]), {"target": world.target.pk})
     asking.ask_some()
     promoting.freeze_promoted(promotion, world.admin, known_failure=f"See {words}", revision=case.revision)
+    world.promoted = case
 
 
 def _gate(world, name):
@@ -153,10 +158,7 @@ def _gate(world, name):
     world.gated = world.run.conversations.get(run_case__case=world.promoted)
     for conversation in (world.conversation, world.gated):
         labels.label(labels.rulings(conversation)[0], world.admin, True)
-    shortest = plans.for_shortest(world.trial.diagnoses.get(case=world.promoted))
-    shortening = diagnoses.start(shortest, world.admin, 200)
-    making.play_waiting()
-    world.derived = offers.save_offer(shortening.diagnoses.get(), world.admin)
+    world.derived = offers.save_offer(world.trial.diagnoses.get(case=world.promoted), world.admin)
 
 
 def _explore(world, name):
