@@ -73,7 +73,7 @@ def cases_quoting(conversation: Conversation) -> list[Offer]:
     derived = _ids(conversation.diagnoses.exclude(saved_as=None), "saved_as")
     while fresh := (derived | _made_from(links)) - links.keys():
         links |= dict.fromkeys(fresh, Link.DERIVED)
-    links |= dict.fromkeys(_repeating(conversation) - links.keys(), Link.REPEATS)
+    links |= dict.fromkeys(_repeating(conversation, links) - links.keys(), Link.REPEATS)
     cases = Case.objects.select_related("suite").in_bulk(links)
     return [Offer(cases[pk], link) for pk, link in links.items() if cases[pk].key != purged_key(cases[pk])]
 
@@ -89,9 +89,12 @@ def _made_from(cases: Collection[int]) -> set[int]:
     return _ids(saved, "saved_as") | _ids(probes, "case")
 
 
-def _repeating(conversation: Conversation) -> set[int]:
+def _repeating(conversation: Conversation, linked: Collection[int]) -> set[int]:
     """Copies made by hand, or by export and import, have no link but their words."""
-    said = [turn.user.strip().casefold() for turn in conversation.played_turns()]
+    # Once the conversation is purged, only its cases still know what was said.
+    drafted = (turn.user for case in Case.objects.filter(pk__in=linked) for turn in case.draft_value().turns)
+    messages = (*(turn.user for turn in conversation.played_turns()), *drafted)
+    said = dict.fromkeys(it.strip().casefold() for it in messages)
     same = Q(results__conversations=conversation) if conversation.run_case_id else Q(pk=None)
     found = _ids(Case.objects.filter(same), "pk")
     for text in [it for it in said if len(it) >= _TELLING][:_COMPARED]:

@@ -16,7 +16,7 @@ from cases.transcript import Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.privacy import blanking, copies, events, scripts
-from review import forgetting
+from review import claims, forgetting
 from review.models import Candidate
 from runs import reasons
 from runs.diagnosis import services as diagnoses
@@ -31,8 +31,10 @@ _TEXT = ("script", "end_reason", "simulator_prompt", "goal_results", "goal", "sy
 @transaction.atomic
 def purge(conversation: Conversation, cases: Sequence[Case], by: User) -> None:
     """Purge a conversation, and these cases with all that played them."""
+    if conversation.review_reason:
+        claims.lock(conversation.pk)  # A promotion at this very moment must not make a copy behind our back.
     own = {conversation.pk} | copies.carried_over(conversation)
-    scripts.drop_examples(own)
+    scripts.drop_examples(own | copies.replays_of(own))
     blank(own | copies.played_by([case.pk for case in cases]))
     if not conversation.purged_at:
         audit.record(by, events.PURGED(number=conversation.pk), conversation)
@@ -78,10 +80,15 @@ def _blank_rows(ids: Sequence[int]) -> None:
     for row in rows:
         _blank_fields(row)
     update_rows(rows, [*_TEXT, "purged_at"])
-    # An assistant's error may repeat what it was sent, and a run that gave up on it quotes that error.
-    for run in Run.objects.filter(pk__in={row.run_id for row in rows}, stopped__params__has_key="cause"):
+    _blank_stops({row.run_id for row in rows if row.run_id})
+
+
+def _blank_stops(runs: Collection[int]) -> None:
+    """An assistant's error may repeat what it was sent. The run and all that it cut short quote it."""
+    for run in Run.objects.filter(pk__in=runs, stopped__params__has_key="cause"):
         run.stopped["params"]["cause"] = blanking.BLANK
         run.save(update_fields=["stopped"])
+        run.conversations.filter(end_reason__code=run.stopped["code"]).update(end_reason=run.stopped)
 
 
 def _blank_fields(row: Conversation) -> None:

@@ -1,4 +1,5 @@
 import re
+from contextlib import suppress
 
 import pytest
 from django.test import Client
@@ -6,7 +7,8 @@ from django.urls import reverse
 
 from convlab.accounts import links, people, tokens
 from convlab.accounts.models import AuditEvent, User
-from tests.support import making
+from tests.support import making, reviewing
+from tests.support.world import signed_in
 
 pytestmark = pytest.mark.django_db
 
@@ -14,12 +16,6 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture(autouse=True)
 def admin(sign_in):
     return sign_in("admin")
-
-
-def browser_of(person):
-    client = Client()
-    client.force_login(person, backend="django.contrib.auth.backends.ModelBackend")
-    return client
 
 
 def link_in(response):
@@ -55,7 +51,7 @@ def test_a_refused_invitation_keeps_what_was_typed(client, username, why):
 
 def test_a_change_of_roles_holds_at_once(client):
     person = making.person("author")
-    theirs = browser_of(person)
+    theirs = signed_in(person)
     assert theirs.get(reverse("import")).status_code == 200
     act(client, "person", person, roles="reviewer")
     assert theirs.get(reverse("import")).status_code == 403
@@ -70,6 +66,15 @@ def test_the_last_admin_stays(client, admin):
     assert User.objects.get(is_admin=True, is_active=True) == admin
 
 
+def test_of_two_admins_who_step_down_at_once_one_stays(transactional_db, admin):
+    def step_down(person):
+        with suppress(people.Refused):
+            people.change(person, "", [], person)
+
+    reviewing.at_once(step_down, [admin, making.person("admin")])
+    assert User.objects.filter(is_admin=True).count() == 1
+
+
 def test_an_admin_steps_down_once_there_is_another(client, admin):
     other = making.person("admin")
     assert "cannot deactivate yourself" in act(client, "person_deactivate", admin).text
@@ -79,7 +84,7 @@ def test_an_admin_steps_down_once_there_is_another(client, admin):
 
 def test_a_reset_ends_the_password_and_the_sessions_before_the_link_is_used(client):
     person = User.objects.create_user("kim", "a long phrase")
-    theirs = browser_of(person)
+    theirs = signed_in(person)
     link = link_in(act(client, "person_link", person))
     person.refresh_from_db()
     assert not person.check_password("a long phrase")
@@ -89,7 +94,7 @@ def test_a_reset_ends_the_password_and_the_sessions_before_the_link_is_used(clie
 
 def test_deactivation_ends_sessions_links_and_tokens_even_after_reactivation(client):
     person = making.person("admin")
-    theirs, old_link = browser_of(person), links.new_link(person)
+    theirs, old_link = signed_in(person), links.new_link(person)
     bearer = {"Authorization": f"Bearer {tokens.create(person, 'CI', 'viewer')}"}
     assert Client().get("/api/v1/runs/1", headers=bearer).status_code == 404
     act(client, "person_deactivate", person)

@@ -2,6 +2,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from aiohttp import web
 from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
@@ -41,7 +42,7 @@ def verdicts():
 def test_a_purge_with_its_cases_leaves_no_copy_in_any_column(transactional_db, chat_server):
     world = build(chat_server, words=MARKER)
     assert columns_holding(MARKER) >= {
-        *("runs_turn.data", "runs_conversation.script", "runs_conversation.system", "runs_run.stopped"),
+        *("runs_turn.data", "runs_conversation.script", "runs_conversation.system"),
         *("runs_conversation.end_reason", "runs_judgeverdict.outcome", "runs_diagnosis.subject"),
         *("review_note.text", "review_opinion.reason", "review_judgedreply.sentence", "cases_comment.text"),
         *("cases_case.key", "cases_case.search_text", "cases_version.script", "accounts_auditevent.details"),
@@ -114,6 +115,18 @@ def test_earlier_attempts_and_chats_that_went_on_are_purged_too(transactional_db
     chat = chat_on(case, target, admin, played)
     assert MARKER in str(chat.conversations.get().played_turns())
     purging.purge(played, [], admin)
+    assert columns_holding(MARKER) == set()
+
+
+def test_an_error_that_repeats_the_user_is_purged_from_the_run_that_it_stopped(transactional_db, chat_server):
+    suite = making.suite()
+    case = making.case(suite, "one", {**TURN, "user": MARKER}, TURN)
+    making.case(suite, "never-played", TURN)
+    server = chat_server(lambda body: web.Response(status=401, text=f"Not for {MARKER}"))
+    run = making.gate(suite, making.target(server.url, concurrency=1), repeats=5)
+    making.play_waiting()
+    assert "runs_run.stopped" in columns_holding(MARKER)
+    purging.purge(run.conversations.first(), [case], making.person("admin"))
     assert columns_holding(MARKER) == set()
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from convlab.accounts import tokens
 from tests.support import making
-from tests.support.routes import PUBLIC, ROUTES, path_of, served, undone
+from tests.support.routes import PUBLIC, ROUTES, served, undone, url_of
 from tests.support.world import build, signed_in
 
 # What anyone may change: their session and account, and the notes of the throttle and of a token's use.
@@ -24,12 +24,13 @@ def test_the_table_knows_every_route_and_no_other():
 
 def test_every_route_lets_in_exactly_its_roles(transactional_db, chat_server):
     world, faults = build(chat_server), []
+    urls = {name: url_of(name, world) for name in ROUTES}
     for role in sorted(PUBLIC):
         visitor = Visitor(role)
         for name, route in ROUTES.items():
             statuses = set()
             for method, who in (("GET", route.who), ("POST", route.post or route.who)):
-                status, writes = visitor.ask(method, path_of(name, world))
+                status, writes = visitor.ask(method, urls[name])
                 statuses.add(status)
                 if fault := fault_of(role, role in who, status, writes):
                     faults.append(f"{method} {name} as {role}: {fault}")
@@ -51,13 +52,14 @@ def fault_of(role, allowed, status, writes):
 
 class Visitor:
     def __init__(self, role):
-        self._cookies, self._token = {}, {}
+        self._cookies, token = {}, {}
         if role != "nobody":
             person = making.person(*{role} - {"viewer"})
             self._cookies = {name: it.value for name, it in signed_in(person).cookies.items()}
             # No token is an admin's. The most that an admin can make is a reviewer's.
             secret = tokens.create(person, "Walk", "reviewer" if role == "admin" else role)
-            self._token = {"Authorization": f"Bearer {secret}"}
+            token = {"Authorization": f"Bearer {secret}"}
+        self._client = Client(raise_request_exception=False, headers=token)
 
     def ask(self, method, path):
         """The status, with 401 for being sent to sign in, and what the request wrote."""
@@ -68,10 +70,11 @@ class Visitor:
                 writes.append(sql)
             return execute(sql, *rest)
 
-        client = Client(raise_request_exception=False, headers=self._token)
-        client.cookies.load(self._cookies)
+        self._client.cookies.load(self._cookies)  # The last request may have signed out.
         with undone(), connection.execute_wrapper(watch):
-            response = client.generic(method, path)
+            response = self._client.generic(
+                method, path, path.partition("?")[2], "application/x-www-form-urlencoded"
+            )
         sent_away = response.get("Location", "").startswith(f"{reverse('sign_in')}?next=")
         return 401 if sent_away else response.status_code, writes
 

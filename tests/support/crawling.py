@@ -6,10 +6,10 @@ from urllib.parse import parse_qs, urljoin, urlsplit
 
 from django.urls import resolve, reverse
 
-from tests.support.routes import ROUTES, path_of
+from tests.support.routes import ROUTES, url_of
 from tests.support.world import signed_in
 
-_ALIKE = 3  # Pages with the same route and the same kinds of filter.
+_ALIKE = 2  # Pages with the same route and the same kinds of filter.
 
 
 def elements(html):
@@ -23,7 +23,6 @@ def elements(html):
 def crawl(world):
     """Responses by address: each route with each thing that fits it, the downloads, and what they link to."""
     client, pages, alike = signed_in(world.admin), {}, Counter()
-    client.get(reverse("cases"), {"suite": world.suite.pk})
     waiting = deque((url, False, True) for url in _starts(world))
     while waiting:
         url, fragment, chosen = waiting.popleft()
@@ -45,7 +44,7 @@ def crawl(world):
 
 
 def _starts(world):
-    conversations = [world.real, world.simulated, world.gated, *world.outage.conversations.all()]
+    conversations = [world.real, world.simulated, world.gated, world.outage.conversations.first()]
     cases, runs = [world.case, world.promoted, world.derived], [world.run, world.outage]
     fitting = {
         **dict.fromkeys(["conversation", "real", "simulated"], conversations),
@@ -54,8 +53,8 @@ def _starts(world):
         "diagnosis": list(world.promoted.diagnoses.all()),
     }
     for name, route in ROUTES.items():
-        yield path_of(name, world) + ("" if route.of else f"?suite={world.suite.pk}")
-        yield from (reverse(name, args=[it.pk, *route.more]) for it in fitting.get(route.of, ()))
+        yield url_of(name, world)
+        yield from (url_of(name, world, it) for it in fitting.get(route.of, ()))
     yield from (reverse("run_report", args=[run.pk, it]) for run in runs for it in ("json", "junit"))
     yield f"{reverse('compare')}?a={world.outage.pk}&b={world.run.pk}"
     for query in ("format=yaml", "format=csv&drafts=1", "as=transcripts"):

@@ -1,10 +1,14 @@
 """Every route, and who may use it. A new route needs a line here."""
 
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
+
+from review.labels import rulings
 
 ADMIN = frozenset({"admin"})
 AUTHOR = ADMIN | {"author"}
@@ -22,6 +26,7 @@ class Route:
     of: str = ""
     post: frozenset | None = None
     more: tuple = ()  # Further parts of the path.
+    asks: Callable = lambda world: {}  # Parameters without which the view answers 404.
 
 
 def _each(who, of, names, **more):
@@ -50,8 +55,10 @@ ROUTES = {
     **_each(SIGNED_IN, "", "export export_file import_template"),
     **_each(AUTHOR, "", "case_new import"),
     **_each(SIGNED_IN, "case", "case trial_bar trial_replies trial_state"),
+    # A reviewer may also edit, try and shorten a draft that they promoted. The world's cases are frozen.
     **_each(AUTHOR, "case", "case_edit case_archive"),
-    **_each(EITHER, "case", "trial_start trial_stop trial_suggest"),
+    **_each(AUTHOR, "case", "trial_start trial_suggest"),
+    "trial_stop": Route(EITHER, "case"),
     **_each(SIGNED_IN, "", "cases coverage"),
     **_each(SIGNED_IN, "case", "case_history case_results"),
     "case_refreeze": Route(AUTHOR, "case"),
@@ -62,11 +69,14 @@ ROUTES = {
     "suite_new": Route(AUTHOR),
     "suite": Route(SIGNED_IN, "suite", post=AUTHOR),
     "terms": Route(SIGNED_IN, "suite"),
-    **_each(AUTHOR, "suite", "term_new term_group suite_refreeze suite_archive"),
-    **_each(AUTHOR, "suite", "cases_bulk coverage_start quick_entry"),
+    **_each(AUTHOR, "suite", "term_new suite_refreeze suite_archive"),
+    **_each(AUTHOR, "suite", "cases_bulk quick_entry"),
     **_each(AUTHOR, "suite term", "term term_remove"),
+    "term_group": Route(AUTHOR, "suite", asks=lambda world: {"group": world.term.group}),
+    "coverage_start": Route(AUTHOR, "suite", asks=lambda world: {"cell": "knowledge:Nova"}),
     # Runs and diagnoses
-    **_each(SIGNED_IN, "", "overview runs compare insights insights_behind"),
+    "insights_behind": Route(SIGNED_IN, asks=lambda world: {"stage": "played"}),
+    **_each(SIGNED_IN, "", "overview runs compare insights"),
     "run_new": Route(EITHER),
     "compare_case": Route(SIGNED_IN, "outage run case"),
     **_each(SIGNED_IN, "run", "run run_analysis"),
@@ -79,11 +89,14 @@ ROUTES = {
     "diagnoses": Route(SIGNED_IN, "trial"),
     "diagnoses_cancel": Route(EITHER, "trial"),
     "diagnosis": Route(SIGNED_IN, "diagnosis"),
-    **_each(EITHER, "diagnosis", "diagnosis_shorten diagnosis_save"),
+    "diagnosis_shorten": Route(EITHER, "diagnosis"),
+    "diagnosis_save": Route(AUTHOR, "diagnosis"),
     "conversation_diagnosis": Route(SIGNED_IN, "conversation"),
     "conversation_diagnose": Route(EITHER, "conversation"),
-    **_each(SIGNED_IN, "promoted", "draft_diagnosis distance case_origin"),
-    **_each(EITHER, "promoted", "draft_diagnose distance_measure"),
+    **_each(SIGNED_IN, "promoted", "distance case_origin"),
+    "distance_measure": Route(EITHER, "promoted"),
+    "draft_diagnosis": Route(SIGNED_IN, "promoted", asks=lambda world: {"conversation": world.real.pk}),
+    "draft_diagnose": Route(EITHER, "promoted", asks=lambda world: {"conversation": world.real.pk}),
     # Explore
     **_each(SIGNED_IN, "", "explore scenarios personas"),
     **_each(EITHER, "", "campaign_new scenario_new persona_new"),
@@ -109,12 +122,16 @@ ROUTES = {
     "judge_stop": Route(EITHER, "judge"),
     "judge_blind": Route(REVIEWER, "judge"),
     "judge_marks": Route(SIGNED_IN, "conversation"),
-    "judge_mark": Route(REVIEWER, "conversation"),
+    "judge_mark": Route(
+        REVIEWER,
+        "conversation",
+        asks=lambda world: {"ruling": rulings(world.conversation)[0].key, "holds": "yes"},
+    ),
     # The guide
     **_each(SIGNED_IN, "", "guide guide_hide"),
     "guide_progress": Route(SIGNED_IN, "demo"),
     **_each(EITHER, "demo", "guide_run guide_explore"),
-    "guide_add_language": Route(ADMIN, "demo"),
+    "guide_add_language": Route(ADMIN, "demo", asks=lambda world: {"language": "en"}),
 }
 
 
@@ -127,9 +144,12 @@ def served(patterns=None, namespace=""):
             yield namespace + (it.name or str(it.pattern))
 
 
-def path_of(name, world):
+def url_of(name, world, *subjects):
+    """The route's address for its usual things in the world, or for these."""
     route = ROUTES[name]
-    return reverse(name, args=[*(getattr(world, it).pk for it in route.of.split()), *route.more])
+    ids = [it.pk for it in subjects or (getattr(world, it) for it in route.of.split())]
+    query = urlencode({**({} if ids else {"suite": world.suite.pk}), **route.asks(world)})
+    return f"{reverse(name, args=[*ids, *route.more])}?{query}".removesuffix("?")
 
 
 @contextmanager

@@ -142,9 +142,10 @@ def _review(world, words):
 def _gate(world, name):
     turns = [
         {"user": f"I have the older variant, {name}", "sets": ["Classic"], "allows": ["Nova"]},
+        {"user": "I have a question.", "allows": ["Nova"]},
         {"user": f"Which seal, {name}?", "stands_alone": True, "expect": [{"mentions": ["S-120", name]}]},
     ]
-    turns[1]["expect"] += [{"about": f"Term {name}"}, {"judge": f"It is {name}"}]
+    turns[-1]["expect"] += [{"about": f"Term {name}"}, {"judge": f"It is {name}"}]
     world.case = making.case(world.suite, f"id {name}", *turns, title=f"Title {name}", goal=f"Goal {name}")
     set_tags(world.case, [f"tag {name}"])
     world.comment = Comment.objects.create(case=world.case, author=world.person, text=f"Comment {name}")

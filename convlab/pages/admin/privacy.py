@@ -59,7 +59,7 @@ def privacy(request: Request) -> HttpResponse:
         "shown": _FOUND,
         "counts": Conversation.objects.aggregate(
             real=Count("id", filter=Q(purged_at=None, source="imported")),
-            played=Count("id", filter=Q(purged_at=None) & ~Q(source="imported")),
+            played=Count("id", filter=Q(purged_at=None) & ~Q(source="imported") & ~Q(marks="")),
             purged=Count("purged_at"),
         ),
     }
