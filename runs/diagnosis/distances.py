@@ -10,8 +10,9 @@ from django.views.decorators.http import require_POST
 from cases.models import Case
 from convlab.accounts.access import Request
 from convlab.web import params
+from runs.dashboards.tables import asked_csv, csv_of
 from runs.diagnosis import plans
-from runs.diagnosis.curves import curves_of
+from runs.diagnosis.curves import chart_of, curves_of
 from runs.diagnosis.forms import StartForm
 from runs.diagnosis.pages import may_run
 from runs.engine.diagnosis.distance import FARTHEST
@@ -23,8 +24,11 @@ _REACHES = (8, FARTHEST, 32)
 def distance(request: Request, pk: int, form: StartForm | None = None) -> HttpResponse:
     case, farthest = _asked(request, pk)
     curves = curves_of(case)
+    chart = chart_of(curves)
+    if asked_csv(request):
+        return csv_of(request, [chart.table] if chart else [])
     context: dict[str, Any] = {"case": case, "farthest": farthest, "reaches": _REACHES, "curves": curves}
-    context["polling"] = any(curve.going for curve in curves)
+    context |= {"chart": chart, "polling": any(curve.going for curve in curves)}
     try:
         plan = plans.for_distance(case, farthest)
     except CannotStart as error:

@@ -39,7 +39,7 @@ def test_a_constraint_is_stretched_until_it_breaks_and_the_break_is_diagnosed(pa
     expect(page.get_by_text("Takes at most 147 calls.")).to_be_visible()
     page.get_by_role("button", name="Measure").click()
     expect(page.get_by_text("Holds for 3 turns, lost at 4.")).to_be_visible()
-    expect(page.locator(".curve text")).to_have_text(["1", "2", "3", "4"])
+    expect(page.locator(".chart tbody th")).to_have_text(["1", "2", "3", "4"])
     assert_accessible(page)
 
     page.get_by_role("link", name="Review conversation").click()
