@@ -19,7 +19,7 @@ from review.queue import Filters
 from review.views.common import reviewers, undoable
 from runs.models import Conversation, Turn
 
-_LATEST_SAMPLES = 500  # Older ones measured checks that have changed since.
+_LATEST_SAMPLES = 200  # Older ones measured checks that have changed since.
 
 
 @dataclass(frozen=True)
@@ -72,12 +72,14 @@ def drafts(request: Request) -> HttpResponse:
 
 def sample(request: Request) -> HttpResponse:
     """How often the conversations that looked fine turned out wrong, which measures the filter itself."""
-    filters = Filters.read(request.GET)
-    drawn = Decision.objects.filter(
-        filters.matching("conversation__"), conversation__review_reason=Conversation.ReviewReason.SAMPLE
+    telling = (*Decision.REAL_FAULTS, Decision.Outcome.ASSISTANT_RIGHT)
+    drawn = Conversation.objects.filter(
+        Filters.read(request.GET).matching(),
+        review_reason=Conversation.ReviewReason.SAMPLE,
+        decision__outcome__in=telling,
     )
-    latest = drawn.exclude(outcome=Decision.Outcome.UNREALISTIC_USER).order_by("-id")[:_LATEST_SAMPLES]
-    wrong = [outcome in Decision.REAL_FAULTS for outcome in latest.values_list("outcome", flat=True)]
+    latest = drawn.order_by("-id").values_list("decision__outcome", flat=True)[:_LATEST_SAMPLES]
+    wrong = [outcome in Decision.REAL_FAULTS for outcome in latest]
     return render(request, "review/sample.html", {"reviewed": len(wrong), "wrong": sum(wrong)})
 
 

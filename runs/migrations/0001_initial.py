@@ -760,6 +760,12 @@ class Migration(migrations.Migration):
                 name="conversation_queued",
             ),
         ),
+        migrations.AddIndex(
+            model_name="conversation",
+            index=models.Index(
+                condition=models.Q(("review_reason", "sample")), fields=["id"], name="conversation_sampled"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="conversation",
             constraint=models.CheckConstraint(

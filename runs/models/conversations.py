@@ -105,6 +105,7 @@ class Conversation(models.Model):
                 condition=~Q(review_reason="") & Q(dequeued=False),
                 name="conversation_queued",
             ),
+            models.Index(fields=["id"], condition=Q(review_reason="sample"), name="conversation_sampled"),
         ]
 
     def __str__(self) -> str:
