@@ -35,7 +35,7 @@ from tests.support import making
 from tests.support.services import wait_for
 
 suite = install(serve_stand_ins().url, "en")
-run = making.gate(suite, Demo.objects.get().after, only=range(1, 11))
+run = making.gate(suite, Demo.objects.get().after, only=[it.key for it in suite.cases.all()[:10]])
 print(wait_for(lambda: Run.objects.get(pk=run.pk).verdict), run.total)
 """
 
