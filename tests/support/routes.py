@@ -140,7 +140,7 @@ def served(patterns=None, namespace=""):
     for it in get_resolver().url_patterns if patterns is None else patterns:
         if isinstance(it, URLResolver):
             yield from served(it.url_patterns, f"{it.namespace}:" if it.namespace else namespace)
-        elif getattr(it.callback, "__name__", "") != "_unbuilt":
+        else:
             yield namespace + (it.name or str(it.pattern))
 
 
