@@ -29,6 +29,12 @@ lint: setup
 bench: setup
 	$(BIN)/python -m benchmarks.gate_files
 	$(BIN)/python -m benchmarks.gate_stored
+	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.importing
+	$(BIN)/python -m benchmarks.backup
+
+messages: setup
+	$(BIN)/python -m convlab.locale.update
 
 setup: $(filter .tools/bin/uv,$(UV))
 	$(UV) sync --quiet --locked
