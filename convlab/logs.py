@@ -35,7 +35,7 @@ def configuration(format: str, level: str) -> dict[str, Any]:
 
 class _Lines(logging.Formatter):
     def _entry(self, record: logging.LogRecord) -> dict[str, Any]:
-        entry = {
+        entry: dict[str, Any] = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,

@@ -56,7 +56,8 @@ class TermForm(forms.Form):
     def __init__(
         self, data: QueryDict | None, terms: Sequence[Term], old: Term | None = None, **options: Any
     ) -> None:
-        super().__init__(data, **({"initial": old.dump()} if old else {}), **options)
+        options.setdefault("initial", old.dump() if old else None)
+        super().__init__(data, **options)
         self._terms, self._old = terms, old
 
     def clean_group(self) -> str:

@@ -26,7 +26,8 @@ def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> Tried:
     vocabulary = vocabulary_for(terms, cast(Language, suite.language))
     named, pointed = vocabulary.named(sentence), vocabulary.pointed_to(sentence)
     suspected = vocabulary.pointed_to(sentence, wary=True)  # As checks look for rivals.
-    found, marked = [], set()
+    found = []
+    marked: set[int] = set()
     for name, spans in pointed.items():
         start, end = named.get(name, spans)[0]
         words = sentence[start:end]

@@ -57,7 +57,8 @@ class Table:
         into = f"{quote(self.name)} ({', '.join(map(quote, columns))})"
         with connection.cursor() as cursor, connection.wrap_database_errors:
             if connection.vendor == "sqlite":
-                cursor.executemany(f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(columns))})", values)
+                insert = f"INSERT INTO {into} VALUES ({', '.join(['%s'] * len(columns))})"
+                cursor.executemany(insert, values)  # type: ignore[arg-type]  # It takes any iterable.
                 return
             with cursor.copy(f"COPY {into} FROM STDIN") as copy:
                 for row in values:

@@ -51,7 +51,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _secret_keys(old_key_file: Path | None) -> list[str]:
     """Those that the backup may be encrypted with. A move to PostgreSQL often stays in the same home."""
-    files = filter(None, [old_key_file, secret_key_file().exists() and secret_key_file()])
+    files = filter(None, [old_key_file, secret_key_file() if secret_key_file().exists() else None])
     keys = [key_in(read_file(path)) for path in files]
     return list(filter(None, [settings.SECRET_KEY, environment.text("CONVLAB_OLD_SECRET_KEY"), *keys]))
 

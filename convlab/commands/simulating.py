@@ -7,8 +7,6 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from runs.by_name import suite_named, target_named
-
 from cases.models import Scenario, Suite
 from cases.spelling import with_suggestion
 from cases.values import storable
@@ -16,6 +14,7 @@ from convlab.commands import UsageError
 from convlab.commands.gating.progress import progress
 from convlab.commands.target_options import Endpoint, assistant_from, model_from, overridden
 from convlab.terminal import harmless
+from runs.by_name import suite_named, target_named
 from runs.explore.campaigns import Plan, start_campaign
 from runs.explore.report import conversation_reports
 from runs.explore.tally import Outcome, tally_of

@@ -86,6 +86,7 @@ def _blank_rows(ids: Sequence[int]) -> None:
 def _blank_stops(runs: Collection[int]) -> None:
     """An assistant's error may repeat what it was sent. The run and all that it cut short quote it."""
     for run in Run.objects.filter(pk__in=runs, stopped__params__has_key="cause"):
+        assert run.stopped
         run.stopped["params"]["cause"] = blanking.BLANK
         run.save(update_fields=["stopped"])
         run.conversations.filter(end_reason__code=run.stopped["code"]).update(end_reason=run.stopped)

@@ -39,11 +39,11 @@ def drop_examples(conversations: Collection[int]) -> None:
             Version.objects.filter(pk=version.pk).update(written=written, script=resolved)
             _rewrite_draft(version.case_id, partial(cleaned, case_id=version.case_id))
     for case in _with_examples(Case.objects.all(), "draft"):
-        if cleaned(case.draft, case.pk) != case.draft:
+        if case.draft and cleaned(case.draft, case.pk) != case.draft:
             _rewrite_draft(case.pk, partial(cleaned, case_id=case.pk))
     trials = Conversation.objects.filter(source=Conversation.Source.SCRIPTED, script__isnull=False)
     for row in _with_examples(trials, "script"):
-        if (value := cleaned(row.script)) != row.script:
+        if row.script and (value := cleaned(row.script)) != row.script:
             Conversation.objects.filter(pk=row.pk).update(script=value)
     for diagnosis in _with_examples(Diagnosis.objects.all(), "subject"):
         if (value := cleaned(diagnosis.subject, diagnosis.case_id)) != diagnosis.subject:

@@ -102,7 +102,7 @@ def shown(info: FieldInfo) -> Shown | None:
 
 def field_for(info: FieldInfo, how: Shown) -> forms.Field:
     said: dict[str, Any] = {
-        "label": _(info.title or ""),
+        "label": info.title and _(info.title),
         "help_text": how.help and _(how.help),
         "required": info.is_required(),
     }

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import cached_property
 from itertools import count
 from re import findall
 from typing import Any, NamedTuple
@@ -96,7 +97,7 @@ class Difference:
         a, b = both + self.counts[Change.BROKEN], both + self.counts[Change.FIXED]
         return Rate(a, self.paired), Rate(b, self.paired)
 
-    @property
+    @cached_property
     def p(self) -> float:
         return paired_exact(self.counts[Change.FIXED], self.counts[Change.BROKEN])
 
@@ -125,7 +126,7 @@ class Difference:
 
     @property
     def parts(self) -> list[tuple[str, str, int]]:
-        return [(it.value, it.label, self.counts[it]) for it in Change if self.counts[it]]
+        return [(it.value, str(it.label), self.counts[it]) for it in Change if self.counts[it]]
 
 
 def differences(pairs: Sequence[Pair]) -> list[Difference]:

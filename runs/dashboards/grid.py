@@ -22,7 +22,6 @@ _SHOWN = (
     "shown_id",
     "marks",
     "first_failed_turn",
-    "version_id",
     "run_id",
 )
 

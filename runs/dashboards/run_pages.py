@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
 from cases.choosing import chosen_suite, remember_suite
+from cases.formats.table_writer import Cell
 from convlab.accounts.access import Request
 from convlab.web import params
 from convlab.web.paging import page_of
@@ -69,7 +70,8 @@ def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
         figures = figures_of(some := every[start : start + _RUNS_AT_ONCE])
         for run in some:
             started = localtime(run.created_at).isoformat(timespec="seconds")
-            row = [run.pk, run.label, run.assistant.name, started, run.verdict, int(run.partial), run.repeats]
+            row: list[Cell] = [run.pk, run.label, run.assistant.name, started]
+            row += [run.verdict, int(run.partial), run.repeats]
             for it in figures[run.pk]:
                 row += [it.rate.passed, it.rate.tested, it.counts["error"]]
             rows.append([*row, run.tokens_in + run.tokens_out, run.cost])

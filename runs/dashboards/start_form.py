@@ -15,7 +15,7 @@ from runs.models import Run, Target
 from runs.starting import new_run, start_gate
 
 
-class _TargetField(forms.ModelChoiceField):  # type: ignore[type-arg]
+class _TargetField(forms.ModelChoiceField):
     def label_from_instance(self, obj: Target) -> str:
         return f"{obj.name} ({gettext('Rule-based stand-in')})" if obj.stand_in else obj.name
 

@@ -26,7 +26,7 @@ from convlab.accounts.models import Role
 from runs.models import SuiteSettings, Target
 
 
-class _SuiteForm(forms.ModelForm):  # type: ignore[type-arg]
+class _SuiteForm(forms.ModelForm):
     class Meta:
         model = Suite
         fields = ["name", "description", "language"]

@@ -33,7 +33,7 @@ def overview(request: Request) -> HttpResponse:
         return csv_of(request, [chart.table for chart in trends(run)] if run else [])
     figures = figures_of(latest.values())
     going = suite.runs.filter(kind=Run.Kind.GATE, wrapped_up=False, finished_at=None)
-    context = {
+    context: dict[str, Any] = {
         "suite": suite,
         "guide": overview_guide(request, suite),
         "targets": [(key, it, figures[it.pk]) for key, it in sorted(latest.items())],

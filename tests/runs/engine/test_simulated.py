@@ -2,7 +2,6 @@ import json
 
 import pytest
 from aiohttp import web
-from runs.targets.registry import open_client, open_model, parse_settings
 
 from cases.script import Habit
 from runs.engine.breaker import Breaker
@@ -12,6 +11,7 @@ from runs.engine.simulated import SimulatedUser
 from runs.engine.simulator_prompt import prompt_for, read_parts
 from runs.engine.triage import triage
 from runs.targets.base import Secrets
+from runs.targets.registry import open_client, open_model, parse_settings
 from tests.support.chat import completion
 from tests.support.simulator import in_turn, says, scenario
 
