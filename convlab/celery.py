@@ -4,13 +4,15 @@ from celery import Celery
 from django.conf import settings
 from kombu.common import Broadcast
 
+# Every worker hears every announcement, so a large run is shared from its first moment.
+_EVERY_WORKER = Broadcast("convlab", routing_key="convlab")
+
 app = Celery("convlab")
 app.conf.update(
     broker_url=settings.REDIS_URL,
-    # Every worker hears every announcement, so a large run is shared from its first moment.
-    task_queues=[Broadcast("convlab")],
+    task_queues=[_EVERY_WORKER],
     task_default_queue="convlab",
-    task_routes={"runs.play": {"queue": "convlab", "exchange": "convlab"}},
+    task_routes={"runs.play": {"queue": "convlab", "exchange": "convlab", "routing_key": "convlab"}},
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
@@ -26,4 +28,5 @@ def send(task: str) -> None:
     """Publish once or fail at once; by default a Redis that is down would block the page for six seconds."""
     options = {"max_retries": 0, "socket_timeout": 1, "socket_connect_timeout": 1}
     with app.connection_for_write(transport_options=options) as connection:
-        app.send_task(task, connection=connection, retry=False)
+        # Celery declares nothing for a broadcast, and kombu's Redis then drops the message unpublished.
+        app.send_task(task, connection=connection, retry=False, declare=[_EVERY_WORKER.exchange])
