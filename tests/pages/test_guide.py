@@ -3,6 +3,7 @@ from django.urls import reverse
 
 from cases.models import Case, Suite
 from convlab.demo.install import install
+from convlab.demo.server import serve
 from convlab.demo.tour import Score
 from convlab.pages.guide import overview_guide
 from review.models import Decision
@@ -81,8 +82,10 @@ def test_a_double_click_starts_one_pair_of_runs_and_cancelled_runs_tick_nothing(
     assert guide(client).done == 0
 
 
-def test_without_the_stand_ins_nothing_starts_and_the_page_says_why(demo, stand_ins, client, sign_in):
-    stand_ins.close()
+def test_without_the_stand_ins_nothing_starts_and_the_page_says_why(client, sign_in):
+    stopped = serve(delay=0)
+    demo = install(stopped.url, "en").demo
+    stopped.close()
     sign_in("author")
     assert "The stand-ins are not running" in client.get(reverse("guide")).text
     client.post(reverse("guide_run", args=[demo.pk]))
