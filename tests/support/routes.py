@@ -35,9 +35,9 @@ def _each(who, of, names, **more):
 
 ROUTES = {
     # Accounts and settings
-    **_each(PUBLIC, "", "healthz sign_in"),
+    **_each(PUBLIC, "", "healthz sign_in set_language"),
     "sign_in_link": Route(PUBLIC, more=("unknown",)),
-    **_each(SIGNED_IN, "", "set_language sign_out account password status targets"),
+    **_each(SIGNED_IN, "", "sign_out account password status targets"),
     **_each(ADMIN, "", "people audit audit_csv privacy tokens target_new webhooks"),
     **_each(ADMIN, "webhook", "webhook_test webhook_remove"),
     **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate"),
