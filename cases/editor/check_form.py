@@ -14,6 +14,7 @@ from cases.checks.registry import KINDS, Not, parse_check
 from cases.checks.vocabulary import Vocabulary
 from cases.script import MAX_TEXT
 from cases.suites.forms import LinesField
+from convlab.web import numbers
 
 _FIELDS = {
     Input.PHRASES: ("phrases",),
@@ -44,7 +45,10 @@ class CheckForm(forms.Form):
         widget=forms.Textarea({"rows": 2}),
     )
     number = forms.CharField(
-        label=gettext_lazy("Number"), required=False, widget=forms.TextInput({"inputmode": "decimal"})
+        label=gettext_lazy("Number"),
+        required=False,
+        localize=True,
+        widget=forms.TextInput({"inputmode": "decimal"}),
     )
     yes_no = forms.ChoiceField(
         label=gettext_lazy("Must it?"),
@@ -133,7 +137,7 @@ def _value(sort: Input, typed: Mapping[str, Any]) -> Any:
         case Input.TEXT:
             return typed["text"].replace("\r\n", "\n")
         case Input.NUMBER:
-            return typed["number"].replace(",", ".")
+            return numbers.plain(typed["number"])
         case Input.YES_NO:
             return typed["yes_no"] != "no"
         case Input.TOOL_CALL:

@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
+from convlab.web.numbers import WholeNumberField
 from runs.connect.inputs import HeadersField, field_for, shown
 from runs.connect.saving import OWN_FIELDS, stored_secrets
 from runs.models import Target
@@ -74,13 +75,13 @@ class TargetForm(forms.Form):
         widget=_WriteOnly({**_SECRET, "autocomplete": "off", "rows": 2, "class": "code"}),
     )
     drop_secret_headers = forms.BooleanField(label=_("Remove the stored secret headers"), required=False)
-    concurrency = forms.IntegerField(
+    concurrency = WholeNumberField(
         label=_("Conversations at once"),
         min_value=1,
         max_value=10_000,
         help_text=_("Across all runs and workers. Choose 1 for a small local model."),
     )
-    requests_per_minute = forms.IntegerField(
+    requests_per_minute = WholeNumberField(
         label=_("Requests a minute"),
         required=False,
         min_value=1,

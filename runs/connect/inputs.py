@@ -11,6 +11,7 @@ from django import forms
 from django.utils.translation import gettext as _
 from pydantic.fields import FieldInfo
 
+from convlab.web.numbers import NumberField, WholeNumberField
 from runs.targets.data import cleaned, dumps, loads
 from runs.targets.fields import Input, Shown, sendable_headers, typed_json
 
@@ -112,7 +113,7 @@ def field_for(info: FieldInfo, how: Shown) -> forms.Field:
     if info.annotation is bool:
         return forms.BooleanField(**said)
     if info.annotation in (int, float):
-        number = forms.IntegerField if info.annotation is int else forms.FloatField
+        number = WholeNumberField if info.annotation is int else NumberField
         return number(**_bounds(info), **said)
     attrs = {"placeholder": how.example, "autocomplete": "off"}
     if how.input not in (None, Input.PROSE):

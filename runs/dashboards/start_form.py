@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cases.models import Suite, Tag
 from convlab.accounts.models import User
+from convlab.web.numbers import NumberField, WholeNumberField
 from runs.by_name import selected_keys
 from runs.engine.selection import Selection
 from runs.models import Run, Target
@@ -45,14 +46,13 @@ class StartForm(forms.Form):
         widget=forms.CheckboxSelectMultiple,
         help_text=_("This makes a partial run, which never becomes the suite’s verdict or baseline."),
     )
-    token_cap = forms.IntegerField(
+    token_cap = WholeNumberField(
         label=_("Stop after this many tokens"), min_value=1, max_value=10**15, required=False
     )
-    cost_cap = forms.FloatField(
+    cost_cap = NumberField(
         label=_("Stop at this cost"),
         min_value=0.0001,
         required=False,
-        widget=forms.NumberInput({"step": "any"}),
         help_text=_("By the prices in the target’s settings."),
     )
     request_key = forms.CharField(

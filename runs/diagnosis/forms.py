@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from convlab.accounts.models import User
+from convlab.web.numbers import WholeNumberField
 from runs.diagnosis.plans import Plan
 from runs.diagnosis.services import MOST_CALLS, start
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
@@ -15,7 +16,7 @@ class StartForm(forms.Form):
     """Asks for a target only where the plan has no assistant that the workers can reach."""
 
     target = forms.ModelChoiceField(Target.objects.none(), label=_("Assistant"), empty_label=None)
-    cap = forms.IntegerField(label=_("Cap on calls"), min_value=1, max_value=MOST_CALLS)
+    cap = WholeNumberField(label=_("Cap on calls"), min_value=1, max_value=MOST_CALLS)
 
     def __init__(self, plan: Plan, data: Any = None, **initial: Any) -> None:
         initial["cap"] = min(plan.greatest_cost, DEFAULT_CAP)

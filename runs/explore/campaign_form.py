@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from cases.models import Scenario, Suite
+from convlab.web.numbers import NumberField
 from runs.explore.campaigns import Plan
 from runs.models import Target
 
@@ -54,14 +55,14 @@ class CampaignForm(forms.Form):
         max_value=1000,
         initial=3,
     )
-    sample = forms.FloatField(
+    sample = NumberField(
         label=_("Random sample, in percent"),
         help_text=_("Of those that look fine, so that people check the checks."),
         min_value=0,
         max_value=100,
         initial=5,
     )
-    cost_cap = forms.FloatField(
+    cost_cap = NumberField(
         label=_("Cost cap"),
         help_text=_("Optional. It goes by the targets’ prices."),
         min_value=0.0001,

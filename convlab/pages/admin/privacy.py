@@ -12,20 +12,21 @@ from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Retention, Role
 from convlab.privacy import copies, purging, retention
 from convlab.web import params
+from convlab.web.numbers import WholeNumberField
 from runs.models import Conversation
 
 _FOUND = 20
 
 
 class _RetentionForm(forms.Form):
-    real_days = forms.IntegerField(
+    real_days = WholeNumberField(
         label=gettext_lazy("Days to keep real conversations"),
         help_text=gettext_lazy("Counted from when they came in. Leave it empty to keep them for ever."),
         required=False,
         min_value=1,
         max_value=36_500,
     )
-    played_days = forms.IntegerField(
+    played_days = WholeNumberField(
         label=gettext_lazy("Days to keep played conversations"),
         help_text=gettext_lazy(
             "Those of gates, trials and simulations. Leave it empty to keep them for ever."
