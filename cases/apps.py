@@ -1,5 +1,7 @@
+from functools import partial
+
 from django.apps import AppConfig
-from django.utils import translation
+from django.utils import formats, translation
 
 from cases.i18n import translate_with
 
@@ -8,4 +10,5 @@ class CasesConfig(AppConfig):
     name = "cases"
 
     def ready(self) -> None:
-        translate_with(translation.gettext, translation.ngettext)
+        numeral = partial(formats.number_format, force_grouping=True)
+        translate_with(translation.gettext, translation.ngettext, numeral)

@@ -2,21 +2,25 @@
 
 from collections.abc import Callable
 
-from cases.i18n import gettext
+from cases.i18n import gettext, numeral
 from cases.values import Text, Value
-
-Parameter = Text | int | float | list[Text]
 
 _templates: dict[str, str] = {}
 
 
 class Reason(Value):
     code: str
-    params: dict[str, Parameter] = {}
+    params: dict[str, "Text | int | float | list[Text] | Reason"] = {}
 
     def __str__(self) -> str:
-        shown = {name: ", ".join(it) if isinstance(it, list) else it for name, it in self.params.items()}
-        return gettext(_templates[self.code]) % shown
+        return gettext(_templates[self.code]) % {name: _shown(it) for name, it in self.params.items()}
+
+
+def _shown(parameter: object) -> object:
+    """Whole numbers stay bare, since many are ids."""
+    if isinstance(parameter, list):
+        return ", ".join(parameter)
+    return numeral(parameter) if isinstance(parameter, float) else parameter
 
 
 def define(code: str, template: str) -> Callable[..., Reason]:

@@ -9,7 +9,7 @@ from pydantic import field_validator
 from cases.checks.base import Check, Context, Input, Outcome
 from cases.checks.outcomes import outcome
 from cases.i18n import gettext as _
-from cases.i18n import gettext_noop, ngettext
+from cases.i18n import gettext_noop, ngettext, numeral
 from cases.reasons import define
 from cases.transcript import Reply
 
@@ -95,7 +95,7 @@ class MaxSeconds(Check):
         return outcome(reply.seconds <= self.value, _took(seconds=shown))
 
     def describe(self) -> str:
-        return _("Must come within %(seconds)s s") % {"seconds": self.value}
+        return _("Must come within %(seconds)s s") % {"seconds": numeral(self.value)}
 
 
 def _number(value: Any) -> float:

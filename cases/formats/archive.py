@@ -6,6 +6,7 @@ import zlib
 
 from cases.formats.errors import FormatError
 from cases.i18n import gettext as _
+from cases.i18n import numeral
 
 MAX_UNPACKED = 200 * 1024 * 1024
 MAX_MEMBERS = 20_000
@@ -23,7 +24,9 @@ def unpack(data: bytes, room: int = MAX_UNPACKED) -> dict[str, bytes]:
                 cause = _(
                     "This file unpacks to more than %(size)s MB or %(count)s parts, which is the limit."
                 )
-                raise FormatError(cause % {"size": MAX_UNPACKED // 1024 // 1024, "count": f"{MAX_MEMBERS:,}"})
+                raise FormatError(
+                    cause % {"size": MAX_UNPACKED // 1024 // 1024, "count": numeral(MAX_MEMBERS)}
+                )
             return {it.filename: _member(archive, it) for it in members}
     except FormatError:
         raise

@@ -11,6 +11,7 @@ from cases.formats.foreign_checks import holds_any, pattern_for
 from cases.formats.found import Found, Note, reading
 from cases.formats.text import MAX_BYTES
 from cases.i18n import gettext as _
+from cases.i18n import numeral
 from cases.script import MAX_TEXT, MAX_TURNS, Case
 
 _SUFFIX = re.compile(r"\.(convo|pconvo|utterances)\.txt$", re.IGNORECASE)
@@ -183,7 +184,7 @@ class _Convo:
         size = len(text) + sum(len(self.memory.get(it, "")) for it in _VARIABLE.findall(text))
         if size > MAX_TEXT:
             raise FormatError(
-                _("A message can have at most %(limit)s characters.") % {"limit": f"{MAX_TEXT:,}"}
+                _("A message can have at most %(limit)s characters.") % {"limit": numeral(MAX_TEXT)}
             )
         return _VARIABLE.sub(lambda it: self.memory.get(it[0], it[0]), text)
 

@@ -25,6 +25,7 @@ from cases.formats.grid import Grid
 from cases.formats.table import Column, Table, known_headings
 from cases.formats.text import check_size, decode
 from cases.i18n import gettext as _
+from cases.i18n import numeral
 from cases.script import MAX_CASES, MAX_ID, Case, Scenario
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also what a workbook with a password starts with.
@@ -200,7 +201,9 @@ def _accepted(upload: Upload, result: Found | FormatError) -> Found:
 def _check_contents(founds: list[Found], options: Options) -> None:
     count = sum(len(it.cases) + len(it.scenarios) + len(it.transcripts) for it in founds)
     if count > MAX_CASES:
-        raise FormatError(_("At most %(limit)s items can be imported at once.") % {"limit": f"{MAX_CASES:,}"})
+        raise FormatError(
+            _("At most %(limit)s items can be imported at once.") % {"limit": numeral(MAX_CASES)}
+        )
     if not count and not any(it.terms or it.case_file for it in founds):
         notes = [note for found in founds for note in found.notes]
         cause = _("There is nothing to import.")

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cases.formats.errors import FormatError
 from cases.i18n import gettext as _
+from cases.i18n import numeral
 
 MAX_ROWS = 500_000
 MAX_CELLS = 10_000_000
@@ -29,4 +30,4 @@ class Grid:
 def check_extent(rows: int, cells: int) -> None:
     if rows > MAX_ROWS or cells > MAX_CELLS:
         cause = _("A table can have at most %(rows)s rows and %(cells)s cells. Split it into several files.")
-        raise FormatError(cause % {"rows": f"{MAX_ROWS:,}", "cells": f"{MAX_CELLS:,}"})
+        raise FormatError(cause % {"rows": numeral(MAX_ROWS), "cells": numeral(MAX_CELLS)})

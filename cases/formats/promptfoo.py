@@ -10,6 +10,7 @@ from cases.formats.found import Found, id_from, reading
 from cases.formats.promptfoo_asserts import Unsupported, checks_for
 from cases.formats.tree import json_text
 from cases.i18n import gettext as _
+from cases.i18n import numeral
 from cases.script import MAX_TEXT, Case
 
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *(?:\| *(?:dump|trim|safe) *)?\}\}")
@@ -166,5 +167,7 @@ def _filled(template: str, variables: dict[str, Any]) -> str | None:
     if re.search(r"\{[{%]", _PLACEHOLDER.sub("", template)) or any(len(it) != 1 for it in values):
         return None
     if len(template) + sum(len(it[0]) for it in values) > MAX_TEXT:
-        raise FormatError(_("A message can have at most %(limit)s characters.") % {"limit": f"{MAX_TEXT:,}"})
+        raise FormatError(
+            _("A message can have at most %(limit)s characters.") % {"limit": numeral(MAX_TEXT)}
+        )
     return _PLACEHOLDER.sub(lambda it: _texts(variables[it[1]])[0], template)

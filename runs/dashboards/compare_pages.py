@@ -8,6 +8,7 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
 from cases.choosing import chosen_suite
@@ -112,9 +113,8 @@ def _chart(a: Run, b: Run, both: Sequence[Difference]) -> Chart:
         for it, rate, cell in zip(both, rates, cells, strict=True):
             interval = map(share_cell, rate.interval or (None, None))
             counts = (Cell(rate.passed), Cell(rate.tested))
-            rows.append(
-                [Cell(it.label), Cell(run.pk), *counts, cell, *interval, Cell(it.p, text=f"{it.p:.2g}")]
-            )
+            p = Cell(it.p, text=f"{it.p:.2g}".replace(".", get_format("DECIMAL_SEPARATOR")))
+            rows.append([Cell(it.label), Cell(run.pk, text=str(run.pk)), *counts, cell, *interval, p])
     title = _("Passed, of the cases in both runs")
     columns = [_("Kind"), _("Run"), _("Passed"), _("Tested"), _("Share"), _("At least"), _("At most"), "p"]
     return Chart(

@@ -118,7 +118,7 @@ class ModelJudge:
 
 
 def _not_asked(cause: Reason) -> Outcome:
-    return Outcome(verdict=Verdict.ERROR, reason=_unreachable(cause=str(cause)))
+    return Outcome(verdict=Verdict.ERROR, reason=_unreachable(cause=cause))
 
 
 def _as_data(exchange: Exchange) -> dict[str, Any]:

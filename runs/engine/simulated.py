@@ -59,7 +59,7 @@ class SimulatedUser:
                 reply = await self._ask(history, attempt)
             except TargetError as error:
                 usage += error.usage
-                fault = faults.unreachable(cause=str(error))
+                fault = faults.unreachable(cause=error.reason)
                 break
             usage += reply.usage
             answer = _read(reply.text)

@@ -70,7 +70,7 @@ def _header(report: Report) -> _Html:
         _("Assistant"): about.target,
         _("Judge"): about.judge,
         _("Label"): about.label,
-        _("Started"): about.started_at.strftime("%Y-%m-%d %H:%M %Z"),
+        _("Started"): about.started_at.strftime(_("%Y-%m-%d %H:%M %Z")),
         _("Repeats"): str(about.repeats) if about.repeats > 1 else "",
         _("Effort"): " · ".join(words.effort(report)),
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cases.i18n import gettext as _
-from cases.i18n import gettext_noop, ngettext
+from cases.i18n import gettext_noop, ngettext, numeral
 from cases.script import Kind
 from cases.values import Verdict
 from runs.reports.report import Report
@@ -27,6 +27,15 @@ VERDICTS = {
     Verdict.ERROR: gettext_noop("Error"),
     Verdict.INCOMPLETE: gettext_noop("Incomplete"),
 }
+_CAUSES = (
+    gettext_noop("constraint"),
+    gettext_noop("reference"),
+    gettext_noop("both"),
+    gettext_noop("history"),
+    gettext_noop("knowledge"),
+    gettext_noop("unstable"),
+    gettext_noop("unknown"),
+)
 
 
 def conclusion(report: Report) -> str:
@@ -78,13 +87,13 @@ def effort(report: Report) -> list[str]:
     usage = report.usage + report.about.diagnosis_usage
     tokens = usage.tokens_in + usage.tokens_out
     parts = [
-        ngettext("%(count)d reply", "%(count)d replies", report.replies) % {"count": report.replies},
-        _("%(seconds).1f s") % {"seconds": report.about.seconds},
+        ngettext("%(count)s reply", "%(count)s replies", report.replies) % {"count": numeral(report.replies)},
+        _("%(seconds)s s") % {"seconds": numeral(report.about.seconds, 1)},
     ]
     if tokens:
-        parts.append(ngettext("%(count)d token", "%(count)d tokens", tokens) % {"count": tokens})
+        parts.append(ngettext("%(count)s token", "%(count)s tokens", tokens) % {"count": numeral(tokens)})
     if usage.cost:
-        parts.append(_("cost %(cost).4f") % {"cost": usage.cost})
+        parts.append(_("cost %(cost)s") % {"cost": numeral(usage.cost, 4)})
     return parts
 
 
@@ -125,4 +134,5 @@ def known(case: CaseReport) -> str:
 
 
 def cause(diagnosis: Diagnosis) -> str:
-    return _("Cause (%(cause)s): %(sentence)s") % diagnosis.model_dump()
+    code = _(diagnosis.cause) if diagnosis.cause in _CAUSES else diagnosis.cause
+    return _("Cause (%(cause)s): %(sentence)s") % {"cause": code, "sentence": diagnosis.sentence}

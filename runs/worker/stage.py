@@ -76,7 +76,7 @@ class Stage:
         run = self._run
         for target, breaker in ((run.assistant, self._breaker), (run.simulator, self._simulator_breaker)):
             if breaker.reason:
-                return reasons.TARGET_DOWN(target=str(target), cause=str(breaker.reason))
+                return reasons.TARGET_DOWN(target=str(target), cause=breaker.reason)
         return None
 
     async def play(
