@@ -5,12 +5,17 @@ from django.db import connection
 
 def columns_holding(text):
     """Every "table.column" in which some row has this text, in any letter case."""
-    found = set()
+    return {column for column, cell in _cells() if text.lower() in cell.lower()}
+
+
+def stored_text():
+    return "\n".join({cell for _column, cell in _cells()})
+
+
+def _cells():
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names(cursor):
             cursor.execute(f"SELECT * FROM {connection.ops.quote_name(table)}")
-            names = [column[0] for column in cursor.description]
+            names = [f"{table}.{column[0]}" for column in cursor.description]
             for row in cursor.fetchall():
-                cells = zip(names, row, strict=True)
-                found |= {f"{table}.{name}" for name, cell in cells if text.lower() in str(cell).lower()}
-    return found
+                yield from zip(names, map(str, row), strict=True)

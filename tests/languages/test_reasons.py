@@ -1,0 +1,27 @@
+from django.utils import translation
+
+from cases.reasons import Reason
+from cases.transcript import Usage
+from convlab.privacy import blanking
+from runs.dashboards.events import CANCELLED
+from runs.engine.caps import Caps
+from runs.reasons import TARGET_DOWN
+from runs.targets.reasons import reported_error
+
+DOWN = TARGET_DOWN(target="Shop", cause=reported_error(detail="Dana Example"))
+
+
+@translation.override("de")
+def test_a_stored_reason_inside_another_is_read_in_the_readers_language():
+    stored = Reason.model_validate(DOWN.dump())
+    assert str(stored) == "Shop antwortet nicht: Der Server hat einen Fehler gemeldet: Dana Example"
+
+
+def test_a_purge_blanks_the_inner_reason():
+    assert "Dana" not in str(blanking.reason(DOWN).dump())
+
+
+@translation.override("de")
+def test_amounts_are_localised_and_ids_are_not():
+    assert str(Caps(cost=2.5).reached(Usage(cost=3))) == "Das Kostenlimit von 2,5 wurde erreicht."
+    assert str(CANCELLED(run=1234)) == "Lauf 1234 abgebrochen"
