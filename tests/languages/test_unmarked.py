@@ -16,6 +16,7 @@ _ANY_LANGUAGE = re.compile(
     r"https:[^|]*|\b(convlab|CSV|JSON|JUnit|XML|YAML|Excel|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch)\b"
 )
 _NUMERIC = {"value", "min", "max", "x", "y", "width", "height", "viewbox", "style", "href"}
+_DECIMAL_COMMA = re.compile(r'[^"]*\d,\d')  # But not in the quoted text of stored JSON.
 
 
 class _Reader(HTMLParser):
@@ -84,7 +85,7 @@ def test_german_pages_show_only_translations_and_what_is_stored(
         for url, html in pages.items()
         for _tag, attributes in elements(html)
         for name, value in attributes.items()
-        if name in _NUMERIC and "inputmode" not in attributes and re.search(r"\d,\d", value or "")
+        if name in _NUMERIC and "inputmode" not in attributes and _DECIMAL_COMMA.match(value or "")
     ] == []
 
 
