@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                 ),
                 ("lease", models.UUIDField(null=True)),
                 ("lease_expires_at", models.DateTimeField(null=True)),
+                ("reserved", models.BooleanField(default=False)),
                 ("lapses", models.PositiveSmallIntegerField(default=0)),
                 ("attempt", models.PositiveSmallIntegerField(default=1)),
                 ("marks", models.TextField(blank=True)),

@@ -49,6 +49,7 @@ class Conversation(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     lease = models.UUIDField(null=True)
     lease_expires_at = models.DateTimeField(null=True)
+    reserved = models.BooleanField(default=False)  # Leased, but waiting for the slot of another.
     lapses = models.PositiveSmallIntegerField(default=0)
     attempt = models.PositiveSmallIntegerField(default=1)
 

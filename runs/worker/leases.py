@@ -2,7 +2,7 @@
 
 import uuid
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 
 from django.conf import settings
@@ -27,6 +27,8 @@ class Demand:
     target_id: int | None
     urgent: bool
     left: int  # Conversations that are not done.
+    held: bool  # A command plays it alone.
+    plain: bool  # A gate with no cap, so nothing needs adding up before its next conversation.
 
 
 @dataclass(frozen=True)
@@ -42,32 +44,56 @@ def open_runs(only: int | None = None) -> QuerySet[Run]:
 
 
 @transaction.atomic
-def claim(room: int, only: int | None = None) -> Claim | None:
-    """Lease up to `room` conversations, within each target's limit across all workers."""
-    rows = open_runs(only).order_by("id").values_list("id", "target_id", "urgent", F("total") - F("done"))
-    demands = [Demand(*row) for row in rows]
+def claim(room: int, only: int | None = None, reserves: Mapping[int, int] | None = None) -> Claim | None:
+    """Lease up to `room` conversations to start now, within each target's limit across all workers.
+
+    `reserves` asks, by run, for more that will take over the slots of the caller's own as those end.
+    """
+    every = _demands()
+    demands = [it for it in every if (it.run_id == only if only else not it.held)]
     if not demands:
         return None
     # Whoever holds a target's row counts its leases alone.
     targets = Target.objects.select_for_update(no_key=True).filter(pk__in={it.target_id for it in demands})
-    limits = dict(targets.order_by("id").values_list("id", "concurrency"))
-    playing: Counter[int] = Counter()
-    live: Counter[int | None] = Counter()
-    leased = Conversation.objects.filter(_PLAYING).values_list("run_id", "run__target_id")
-    for run_id, target_id, count in leased.annotate(Count("id")):
-        playing[run_id] += count
-        live[target_id] += count
-    free = {target_id: limit - live[target_id] for target_id, limit in limits.items()}
+    free = dict(targets.order_by("id").values_list("id", "concurrency"))
+    leased: Counter[int] = Counter()
+    rows = Conversation.objects.filter(_PLAYING).values_list("run_id", "run__target_id", "reserved")
+    for run_id, target_id, reserved, count in rows.annotate(Count("id")):
+        leased[run_id] += count
+        if target_id in free and not reserved:
+            free[target_id] -= count
 
-    ids: list[int] = []
-    for run_id, count in share_out(demands, playing, free, room).items():
-        waiting = Conversation.objects.select_for_update(skip_locked=True).filter(_WAITING, run_id=run_id)
-        ids += waiting.order_by("id").values_list("id", flat=True)[:count]
-    lease = uuid.uuid4()
+    given = share_out(demands, leased, free, room)
+    wanting = [it for it in every if it.left > leased[it.run_id]]
+    claimed = Claim(uuid.uuid4(), [])
+    for demand in demands:
+        now = given[demand.run_id]
+        # A slot that is handed on is not offered to other runs, so none of them may want it.
+        hands_on = demand.plain and wanting == [demand] and free.get(demand.target_id or 0, now + 1) <= now
+        later = (reserves or {}).get(demand.run_id, 0) if hands_on else 0
+        claimed.ids.extend(_lease(demand.run_id, claimed.lease, now, later))
+    return claimed if claimed.ids else None
+
+
+def _demands() -> list[Demand]:
+    runs = Run.objects.filter(wrapped_up=False, finished_at=None).order_by("id")
+    plain = Q(kind=Run.Kind.GATE, token_cap=None, cost_cap=None)
+    fields = ("id", "target_id", "urgent", F("total") - F("done"), Q(held_until__isnull=False), plain)
+    return [Demand(*row) for row in runs.values_list(*fields)]
+
+
+def _lease(run_id: int, lease: uuid.UUID, now: int, later: int) -> list[int]:
+    if not now + later:
+        return []
+    waiting = Conversation.objects.select_for_update(skip_locked=True).filter(_WAITING, run_id=run_id)
+    ids = list(waiting.order_by("id").values_list("id", flat=True)[: now + later])
     Conversation.objects.filter(pk__in=ids).update(
-        state=Conversation.State.PLAYING, lease=lease, lease_expires_at=Now() + settings.LEASE
+        state=Conversation.State.PLAYING,
+        lease=lease,
+        lease_expires_at=Now() + settings.LEASE,
+        reserved=Q(pk__gte=ids[now]) if len(ids) > now else False,
     )
-    return Claim(lease, ids) if ids else None
+    return ids
 
 
 def share_out(

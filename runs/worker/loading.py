@@ -10,7 +10,7 @@ from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Run, Turn
 from runs.worker.leases import Claim
 
-_NEEDED = ("run_id", "run_case_id", "source", "wording", "seed", "lease", "attempt", "marks")
+_NEEDED = ("run_id", "run_case_id", "source", "wording", "seed", "lease", "reserved", "attempt", "marks")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,6 +17,7 @@ from runs.worker import leases
 from runs.worker.database import OUTAGES, Database
 from runs.worker.loading import Job, load
 from runs.worker.recording import Progress, record
+from runs.worker.reserves import Reserves
 from runs.worker.stage import CannotOpen, Keys, Stage
 
 logger = logging.getLogger(__name__)
@@ -35,6 +37,7 @@ class Player:
         self._runs: dict[int, Run] = {}
         self._stages: dict[int, Stage] = {}
         self._held: dict[int, tuple[Conversation, asyncio.Task[None]]] = {}
+        self._reserves = Reserves()
         self._unstored: dict[int, Progress] = {}
         self._claiming = True
         self._quitting = False
@@ -76,6 +79,7 @@ class Player:
         await self._store()
         await self._renew()
         await self._refill()
+        await self._release_idle_reserves()
         await self._close_idle_stages()
         if self._held or not self._only:
             return bool(self._held)
@@ -83,6 +87,7 @@ class Player:
 
     async def _store(self) -> None:
         batch, self._unstored = list(self._unstored.values()), {}
+        self._reserves.forget_vacancies()
         if batch:
             await self._record(batch)
         for progress in batch:
@@ -106,7 +111,7 @@ class Player:
             if len(batch) == 1:
                 await self._crashed(batch[0].claimed, error)
                 return
-            for progress in batch:
+            for progress in reversed(batch):  # A slot's heir first, so that the slot never looks free.
                 await self._record([progress])
 
     async def _renew(self) -> None:
@@ -114,25 +119,31 @@ class Player:
         if time.monotonic() - self._renewed_at < min(1, settings.LEASE.total_seconds() / 4):
             return
         self._renewed_at = time.monotonic()
-        for lost in await self._database(leases.renew, [row for row, _ in self._held.values()]):
+        for lost in await self._database(leases.renew, self._leased()):
             self._drop(lost)
         if self._only:
             await self._database(leases.hold, self._only)
             await self._database(leases.sweep)
 
     async def _refill(self) -> None:
-        room = min(self._slots - len(self._held), _MOST_PER_CLAIM)
-        if not self._claiming or room <= 0:
+        room = max(0, min(self._slots - len(self._held), _MOST_PER_CLAIM))
+        wanted = self._going() - self._reserves.by_run()
+        if not (self._claiming and (room or wanted)):
             return
-        if claim := await self._database(leases.claim, room, self._only):
-            for job in await self._database(load, claim, dict(self._runs)):
-                await self._start(job)
-            if len(claim.ids) == room:
+        if claim := await self._database(leases.claim, room, self._only, wanted):
+            jobs = await self._database(load, claim, dict(self._runs))
+            for job in jobs:
+                self._drop(job.row.pk)  # Its lease may have lapsed while this process was frozen.
+                if job.row.reserved:
+                    self._reserves.add(job)
+                else:
+                    await self._start(job)
+            await self._hand_on()
+            if room and sum(not job.row.reserved for job in jobs) == room:
                 self._woken.set()
 
     async def _start(self, job: Job) -> None:
         run, row = job.run, job.row
-        self._drop(row.pk)  # Its lease may have lapsed while this process was frozen.
         try:
             if run.pk not in self._stages:
                 self._stages[run.pk] = Stage(run, self._keys, self._database)
@@ -158,7 +169,27 @@ class Player:
             await self._crashed(job.row, error)
         else:
             progress().ending, progress().spent = ending, spent
+            if not stage.down:
+                self._reserves.vacate(job.run.pk)
+                await self._hand_on()
+                if len(self._reserves) > len(self._held) // 4:
+                    return  # They last until the next tick, and larger batches cost less.
         self._woken.set()
+
+    async def _hand_on(self) -> None:
+        for heir in self._reserves.heirs() if self._claiming else ():
+            self._unstored[heir.row.pk] = Progress(heir.row)
+            await self._start(heir)
+
+    async def _release_idle_reserves(self) -> None:
+        if rows := self._reserves.take_all_but(self._going() if self._claiming else ()):
+            await self._database(leases.release, rows)
+
+    def _going(self) -> Counter[int]:
+        return Counter(row.run_id or 0 for row, task in self._held.values() if not task.done())
+
+    def _leased(self) -> list[Conversation]:
+        return [*(row for row, _ in self._held.values()), *self._reserves.rows]
 
     async def _crashed(self, row: Conversation, error: Exception) -> None:
         logger.error("A conversation could not be played", exc_info=error, extra=_ids(row))
@@ -167,6 +198,7 @@ class Player:
 
     def _drop(self, conversation_id: int) -> None:
         self._unstored.pop(conversation_id, None)
+        self._reserves.drop(conversation_id)
         if held := self._held.pop(conversation_id, None):
             held[1].cancel()
 
@@ -181,9 +213,9 @@ class Player:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
         try:
-            if self._held:
+            if self._leased():
                 await self._store()
-                await self._database(leases.release, [row for row, _ in self._held.values()])
+                await self._database(leases.release, self._leased())
         finally:
             self._held.clear()
             await self._close_idle_stages()

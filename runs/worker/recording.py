@@ -15,7 +15,7 @@ from runs.engine.played import PlayedTurn
 from runs.finishing import count_done, lock_runs, stop_run
 from runs.models import Conversation, Run, Turn
 
-_PROGRESS = ("marks", "first_failed_turn")
+_PROGRESS = ("marks", "first_failed_turn", "reserved")  # Whatever has progress has begun.
 _ENDING = (
     *_PROGRESS,
     *("state", "lease", "verdict", "ended", "end_reason"),
@@ -41,7 +41,7 @@ def record(batch: Sequence[Progress]) -> bool:
     with transaction.atomic():
         runs = lock_runs(it.claimed.run_id for it in batch if it.claimed.run_id)
         stored = Conversation.objects.filter(pk__in=[it.claimed.pk for it in batch])
-        state = {row[0]: row[1:] for row in stored.values_list("id", "lease", *_PROGRESS)}
+        state = {row[0]: row[1:] for row in stored.values_list("id", "lease", "marks", "first_failed_turn")}
         turns: list[Turn] = []
         going: list[Conversation] = []
         finished: dict[int, list[Conversation]] = defaultdict(list)

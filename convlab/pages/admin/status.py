@@ -37,10 +37,11 @@ def _backlog() -> list[Any]:
     state = Conversation.State
     unfinished = Conversation.objects.filter(run__in=open_runs()).exclude(state=state.DONE)
     by_target = unfinished.values("run__target__name", "run__target__concurrency", "run__target__stand_in")
+    playing = Q(state=state.PLAYING, reserved=False)
     counted = by_target.annotate(
-        waiting=Count("id", filter=Q(state=state.WAITING)),
-        playing=Count("id", filter=Q(state=state.PLAYING)),
-        oldest=Min("created_at", filter=Q(state=state.WAITING)),
+        waiting=Count("id", filter=~playing),
+        playing=Count("id", filter=playing),
+        oldest=Min("created_at", filter=~playing),
     )
     return list(counted.order_by("-waiting", "run__target__name"))
 

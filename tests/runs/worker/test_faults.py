@@ -144,7 +144,7 @@ def test_postgresql_restarted(installation, redis, assistant):
         assistant.start_gate(team)
         postgres.stop()
         assistant.go.set()
-        wait_for(lambda: sum(text.endswith("t3") for text in assistant.sent()) == AT_ONCE)
+        wait_for(lambda: sum(text.endswith("t3") for text in assistant.sent()) >= AT_ONCE)
         postgres.start()
         assistant.assert_whole(team)
     finally:

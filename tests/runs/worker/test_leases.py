@@ -1,4 +1,6 @@
+import asyncio
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
@@ -14,11 +16,13 @@ from runs.worker import leases, presence
 from runs.worker.loading import load
 from runs.worker.pace import book_request
 from runs.worker.recording import Progress, record
+from runs.worker.worker import Worker
 from tests.support import making
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 NOWHERE = "http://127.0.0.1:1/v1"
+PASSED = {"state": "done", "verdict": "pass", "ended": "script_end"}
 FIRST_TURN = PlayedTurn(number=1, user="One", reply=Reply(text="S-110", usage=Usage(tokens_in=7)))
 
 
@@ -29,8 +33,8 @@ def suite_of(count):
     return suite
 
 
-def take(room=100):
-    claim = leases.claim(room)
+def take(room=100, reserves=None):
+    claim = leases.claim(room, reserves=reserves)
     return load(claim, {}) if claim else []
 
 
@@ -56,6 +60,46 @@ def test_a_trial_goes_first_and_gets_one_slot_above_the_limit():
         for _ in range(2)
     ]
     assert [job.run for job in take()] == trials[:1]
+
+
+def test_a_reserve_takes_no_slot_until_it_inherits_one():
+    run = making.gate(suite_of(6), making.target(NOWHERE, concurrency=2))
+    first, _second, heir = jobs = take(reserves={run.pk: 1})
+    assert [job.row.reserved for job in jobs] == [False, False, True]
+
+    record([Progress(first.row, ending=PASSED), Progress(heir.row)])
+    assert take() == []
+    record([Progress(heir.row, ending=PASSED)])
+    assert len(take()) == 1
+
+
+@pytest.mark.parametrize("obstacle", ["free slots", "another run", "a command's run", "a cap"])
+def test_nothing_is_reserved_where_it_would_hold_something_up(obstacle):
+    suite, target = suite_of(6), making.target(NOWHERE, concurrency=3 if obstacle == "free slots" else 2)
+    run = making.gate(suite, target, token_cap=100 if obstacle == "a cap" else None)
+    if obstacle.endswith("run"):
+        making.gate(suite, target, here=obstacle == "a command's run")
+    assert [job.row.reserved for job in take(2, {run.pk: 2})] == [False, False]
+
+
+def test_slots_that_are_handed_on_keep_the_limit_and_play_everything_once(chat_server):
+    at_once, most = 0, 0
+
+    async def slow(body):
+        nonlocal at_once, most
+        at_once += 1
+        most = max(most, at_once)
+        await asyncio.sleep(0.05)
+        at_once -= 1
+        return "S-110"
+
+    server = chat_server(slow)
+    run = making.gate(suite_of(40), making.target(server.url, concurrency=4))
+    workers = [Worker(), Worker()]
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(Worker.play, workers))
+    run.refresh_from_db()
+    assert (run.verdict, len(server.requests), Turn.objects.count(), most) == ("pass", 80, 80, 4)
 
 
 def test_a_batch_that_is_stored_twice_counts_once():
