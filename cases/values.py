@@ -29,6 +29,8 @@ class Value(BaseModel):
 
 def storable(text: str) -> str:
     """The text without NUL and lone surrogates, which PostgreSQL and UTF-8 cannot hold."""
+    if text.isascii() and "\0" not in text:
+        return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")
 
 

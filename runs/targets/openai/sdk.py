@@ -14,6 +14,7 @@ from runs.targets.openai.settings import OpenAISettings
 from runs.targets.outgoing import Outgoing
 
 _PATH = "/chat/completions"
+_NOT_SENT = ("authorization", "x-stainless-retry-count", "x-stainless-read-timeout")
 _LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length", "host"}
 
 
@@ -29,7 +30,8 @@ class _Transport(httpx2.AsyncBaseTransport):
         answer = await self._outgoing.post(
             str(request.url), request.content, headers=headers, timeout=self._timeout
         )
-        return httpx2.Response(answer.status, content=answer.text.encode())
+        # The text is decoded already, and need not go through bytes again.
+        return httpx2.Response(answer.status, extensions={"text": answer.text})
 
 
 class _Sdk(openai.AsyncOpenAI):
@@ -39,14 +41,14 @@ class _Sdk(openai.AsyncOpenAI):
         return {
             "Accept": "application/json",
             "Content-Type": "application/json",
-            "User-Agent": self.user_agent,
+            "User-Agent": "convlab",
         }
 
 
 class Completions:
     def __init__(self, settings: OpenAISettings, secrets: Secrets, outgoing: Outgoing) -> None:
         self._url = _completions_url(settings.url)
-        self._headers = _headers(settings, secrets)
+        self._options: openai.RequestOptions = {"headers": _headers(settings, secrets), "security": {}}
         self._sdk = _Sdk(
             api_key="",  # None would mean OPENAI_API_KEY. Ours is among the headers.
             admin_api_key="",
@@ -56,16 +58,18 @@ class Completions:
                 transport=_Transport(outgoing, settings.timeout), trust_env=False, follow_redirects=False
             ),
         )
+        # For a header that we do not send, each of the first calls would look this up in a thread.
+        self._sdk._platform = "Unknown"
 
     async def create(self, body: Mapping[str, Any]) -> str:
         """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
         try:
             response = await self._sdk.post(
-                self._url, cast_to=httpx2.Response, body=body, options={"headers": self._headers}
+                self._url, cast_to=httpx2.Response, body=body, options=self._options
             )
         except (ValueError, httpx2.InvalidURL):  # Its text would quote the header.
             raise Failure(reasons.unsendable(), down=True, delivered=False) from None
-        return response.content.decode()
+        return str(response.extensions["text"])
 
 
 def _completions_url(base: str) -> str:
@@ -74,7 +78,7 @@ def _completions_url(base: str) -> str:
 
 
 def _headers(settings: OpenAISettings, secrets: Secrets) -> dict[str, str | openai.Omit]:
-    headers: dict[str, str | openai.Omit] = {"authorization": openai.omit}
+    headers: dict[str, str | openai.Omit] = dict.fromkeys(_NOT_SENT, openai.omit)
     if key := secrets.key.strip():
         azure = "/openai/deployments/" in settings.url or "api-version=" in settings.url
         headers |= {"api-key": key} if azure else {"authorization": f"Bearer {key}"}
