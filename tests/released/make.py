@@ -1,6 +1,6 @@
-"""`python -m tests.released.make` keeps a backup of a fully used installation of this release.
+"""`python -m tests.released.make` keeps this release's surface, and a backup of a fully used installation.
 
-Run it for each release, once its migrations are final, and commit the file. Never write one anew.
+Run it for each release, once its migrations are final, and commit the files. Never write one anew.
 """
 
 import os
@@ -11,6 +11,7 @@ from pathlib import Path
 
 import django
 
+from tests.released.surface import surface
 from tests.support.services import Installation
 
 FOLDER = Path(__file__).parent
@@ -35,4 +36,5 @@ if __name__ == "__main__":
     os.environ["DJANGO_SETTINGS_MODULE"] = "tests.settings"  # Which clears the variables of a real one.
     django.setup()
     write(fixture)
-    print(f"Wrote {fixture}.")
+    fixture.with_suffix(".surface").write_text("\n".join(surface()) + "\n", encoding="utf-8")
+    print(f"Wrote {fixture} and its surface.")
