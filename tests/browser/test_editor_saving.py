@@ -89,3 +89,34 @@ def test_two_people_on_one_draft_get_a_conflict_to_resolve(opened, case):
     second.get_by_role("button", name="Combine both").click()
     expect(box(second, 1)).to_have_value("the first’s")
     assert saved(second, case) == ["the first’s", "the second’s"]
+
+
+def test_a_second_tab_leaves_alone_what_a_closed_one_could_not_save(opened, case):
+    first = opened()
+    second = first.context.new_page()
+    second.goto(case.get_absolute_url())
+    first.route("**/edit/", lambda route: route.abort())
+    box(first, 1).fill("never sent")
+    expect(first.get_by_text("Not saved yet")).to_be_visible()
+    first.close()
+
+    box(second, 2).fill("from the second tab")
+    assert saved(second, case) == ["one", "from the second tab"]
+    second.reload()
+    second.get_by_role("button", name="Combine both").click()
+    expect(box(second, 2)).to_have_value("from the second tab")
+    assert saved(second, case) == ["never sent", "from the second tab"]
+
+
+def test_a_double_click_does_not_also_remove_the_check_that_moves_up(opened, case):
+    page = opened()
+    for words in ("oil", "grease"):
+        page.get_by_label("Must mention, turn 1").fill(words)
+        page.keyboard.press("Enter")
+    page.get_by_label("Remove: Must mention oil").click()
+    expect(page.get_by_role("button", name="Undo")).to_be_visible()
+    page.get_by_label("Remove: Must mention grease").hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    saved(page, case)
+    assert case.draft["turns"][0]["expect"] == [{"mentions": "grease"}]

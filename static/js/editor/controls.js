@@ -22,6 +22,7 @@ function reveal(menu) {
 }
 
 function onClick(editor, { target, detail }) {
+  if (detail > 1) return; // The second half of a double click would hit whatever has moved under the pointer.
   const toggle = target.closest("[data-toggle]");
   if (toggle) Object.assign(toggle, { toggled: true, ariaExpanded: String(toggle.ariaExpanded !== "true") });
   const asker = target.closest("[data-suggest]");

@@ -2,7 +2,10 @@
 
 import { boxesOf } from "./merge.js";
 
-const keyOf = (editor) => `convlab:${editor.dataset.owner}:${editor.dataset.url}`;
+// Each page has a key of its own, or a second tab on the same case would wipe what the first has kept.
+const PAGE = Math.random().toString(36).slice(2);
+const prefixOf = (editor) => `convlab:${editor.dataset.owner}:${editor.dataset.url}`;
+const keyOf = (editor) => prefixOf(editor) + PAGE;
 
 // A turn's id lasts only as long as its page, unless a kept request brings it back.
 const nameOf = (box) => (box.dataset.box ? box.ariaLabel : box.id);
@@ -17,9 +20,16 @@ export function keep(editor, request, actions) {
   }
 }
 
+// Takes over what one earlier page has kept, unsaved changes first. The rest waits for the next visit.
 export function recall(editor) {
   try {
-    return JSON.parse(localStorage.getItem(keyOf(editor)));
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(editor)));
+    const key = keys.find((it) => JSON.parse(localStorage[it]).request) ?? keys[0];
+    if (!key) return null;
+    const kept = localStorage[key];
+    localStorage.removeItem(key);
+    localStorage.setItem(keyOf(editor), kept);
+    return JSON.parse(kept);
   } catch {
     return null;
   }
