@@ -1,6 +1,5 @@
 """What an author should know about a case that can be played but may not test what they meant."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +13,7 @@ from cases.checks.vocabulary import Vocabulary
 from cases.contradictions import contradictions
 from cases.i18n import gettext as _
 from cases.script import Case
+from cases.spelling import looks_like_a_list
 from cases.steps import Step, reads_text, steps
 from cases.transcript import Reply
 from cases.values import Verdict
@@ -69,6 +69,11 @@ def _on_checks(step: Step) -> Iterator[Advice]:
     for one, other in contradictions(step.checks, step.context):
         text = _("No reply can pass both “%(one)s” and “%(other)s”.")
         yield Advice(step.place, "contradiction", text % {"one": one.describe(), "other": other.describe()})
+    for check in step.turn.expect if step.earlier else step.checks:  # Those of `always` only once.
+        wanted = check.phrases() if isinstance(check, Mentions | MentionsAny) else ()
+        for words in filter(looks_like_a_list, wanted):
+            text = _("“%(phrase)s” counts only as one whole phrase. If it is several, list each apart.")
+            yield Advice(step.place, "one_phrase", text % {"phrase": " ".join(words.split())})
 
 
 def _on_idleness(step: Step) -> Iterator[Advice]:
@@ -78,20 +83,13 @@ def _on_idleness(step: Step) -> Iterator[Advice]:
             text = _("Every reply to this turn passes “%(check)s”.")
             yield Advice(step.place, "idle_check", text % {"check": check.describe()})
     for check in step.turn.expect if step.earlier else step.checks:  # Those of `always` only once.
-        for words in filter(_looks_like_a_list, check.phrases() if isinstance(check, Avoids) else ()):
+        for words in filter(looks_like_a_list, check.phrases() if isinstance(check, Avoids) else ()):
             text = _("“%(phrase)s” is avoided only as one whole phrase. If it is several, list each apart.")
             yield Advice(step.place, "one_phrase", text % {"phrase": " ".join(words.split())})
     for name in filter(vocabulary.term, step.turn.sets):
         if not vocabulary.rivals(name):
             text = _("%(term)s has no rival, so no reply can break this constraint. Add one to its group.")
             yield Advice(step.place, "no_rival", text % {"term": name})
-
-
-def _looks_like_a_list(words: str) -> bool:
-    items = re.split(r"[,;] ", words)
-    return bool(re.search(r"\||\n", words.strip())) or (
-        items[1:] != [] and all(len(it.split()) < 3 for it in items)
-    )
 
 
 def _on_giveaways(step: Step) -> Iterator[Advice]:

@@ -1,5 +1,6 @@
-"""What someone probably meant by a name that does not exist."""
+"""What someone probably meant by what they typed."""
 
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
@@ -19,3 +20,11 @@ def with_choices(message: str, typed: str, known: Collection[str]) -> str:
     if (suggested := with_suggestion(message, typed, known)) != message:
         return suggested
     return message + " " + _("Possible here: %(words)s.") % {"words": ", ".join(known)}
+
+
+def looks_like_a_list(words: str) -> bool:
+    """Whether one phrase, such as "S-110, S-120", was probably meant as several."""
+    items = re.split(r"[,;] |;(?=\w)|,(?=[^\W\d])", words)
+    return bool(re.search(r"\||\n", words.strip())) or (
+        len(items) > 1 and all(len(it.split()) < 3 for it in items)
+    )

@@ -39,7 +39,9 @@ class _PhraseCheck(Check):
         return iter((self.value,) if isinstance(self.value, str) else self.value)
 
     def _listed(self) -> dict[str, str]:
-        return {"phrases": ", ".join(self.phrases())}
+        # Without the marks, one phrase with a comma would read like two.
+        quoted = _("“%(phrase)s”")
+        return {"phrases": ", ".join(quoted % {"phrase": it} if ", " in it else it for it in self.phrases())}
 
     def _search(self, reply: Reply, context: Context, *, wary: bool = False) -> dict[str, list[Span]]:
         return {it: context.vocabulary.find(it, reply.text, wary=wary) for it in self.phrases()}

@@ -1,5 +1,6 @@
 """Forms for terms, and the field for lists that they share."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from cases.script import MAX_ID, MAX_TEXT
+from cases.spelling import looks_like_a_list
 from cases.suites.terms import TermChange
 from cases.terms import Term
 
@@ -66,11 +68,36 @@ class TermForm(forms.Form):
         alike = (group for group in groups if group.casefold() == typed.casefold())
         return typed if typed in groups else next(alike, typed)
 
+    def clean_also(self) -> list[str]:
+        return _one_a_line(self.cleaned_data["also"], self._old.also if self._old else ())
+
+    def clean_signs(self) -> list[str]:
+        return _one_a_line(self.cleaned_data["signs"], self._old.signs if self._old else ())
+
     def clean(self) -> None:
         if not self.errors:
             self.term = Term(**self.cleaned_data)
             self.change = TermChange.of_term(self._old, self.term)
             self.change.check(self._terms)
+
+
+def _one_a_line(lines: Sequence[str], before: Sequence[str]) -> list[str]:
+    """No reply has the sign “S-510, S-520”, so a constraint that relied on it would pass in silence."""
+    items = []
+    for line in lines:
+        if line in before:
+            items.append(line)
+        elif quoted := re.fullmatch(r'["“„]\s*([^"“”\s][^"“”]*)["“”]', line):
+            items.append(quoted[1])
+        elif looks_like_a_list(line):
+            message = gettext(
+                "“%(words)s” looks like several. Put each on a line of its own, "
+                "or the whole in quotation marks if it is one."
+            )
+            raise ValidationError(message % {"words": line})
+        else:
+            items.append(line)
+    return items
 
 
 class GroupForm(forms.Form):

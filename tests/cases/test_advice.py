@@ -146,3 +146,10 @@ def test_a_branch_behind_a_wider_one_is_never_taken():
 
 def test_unknown_terms_are_left_to_the_problems():
     assert advice({"sets": ["Klassik"], "expect": [{"about": "Klassik"}, {"avoids": "Klassik"}]}) == []
+
+
+def test_a_list_typed_as_one_phrase_to_mention_is_pointed_out_and_reads_as_one():
+    assert codes({"expect": [{"mentions": "S-110, S-120"}]}) == [("1", "one_phrase")]
+    assert codes({"expect": [{"mentions": ["S-110", "1,5 mm"]}]}) == []
+    [check] = case_of({"expect": [{"mentions": ["S-110, S-120", "oil"]}]}).checks()
+    assert check.describe() == "Must mention “S-110, S-120”, oil"

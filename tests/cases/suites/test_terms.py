@@ -2,6 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from cases.models import Scenario
+from cases.suites.forms import TermForm
 from cases.suites.impact import impact_of
 from cases.suites.many import refreeze
 from cases.suites.terms import TermChange, add_term, change_terms, frozen_with
@@ -131,3 +132,16 @@ def test_a_tried_sentence_says_how_it_points_and_sees_rivals_as_checks_do(suite)
         ("Classic", "sign", ["Nova"]),
     ]
     assert [text for text, hit in tried.pieces if hit] == ["Shaft seals", "O-ring", "S-110"]
+
+
+@pytest.mark.parametrize("field", ["also", "signs"])
+@pytest.mark.parametrize("line", ["S-510, S-520", "S-510,S-520", "S-510;S-520", "S-510 | S-520"])
+def test_a_list_on_one_line_is_refused_since_no_reply_would_match_it(field, line):
+    assert "looks like several" in TermForm({"name": "Nova", field: line}, ()).errors[field][0]
+
+
+def test_a_comma_may_be_in_a_number_in_quotation_marks_or_there_already():
+    old = Term(name="seal", also=("seal, small",))
+    form = TermForm({"name": "seal", "also": 'seal, small\n"seal, large"', "signs": "1,5 mm"}, (old,), old)
+    assert form.is_valid()
+    assert (form.term.also, form.term.signs) == (("seal, small", "seal, large"), ("1,5 mm",))
