@@ -18,6 +18,8 @@ from cases.steps import Step, reads_text, steps
 from cases.transcript import Reply
 from cases.values import Verdict
 
+BLANK = "[…]"  # What a starter leaves for the author to fill in, where the suite has no rival terms.
+
 
 @dataclass(frozen=True, slots=True)
 class Advice:
@@ -32,6 +34,7 @@ def advise(case: Case, vocabulary: Vocabulary) -> list[Advice]:
     every = list(steps(case, vocabulary).values())
     found = list(_on_strength(case, every)) if every else []
     for step in every:
+        found += _on_blanks(step)
         for adviser in (_on_checks, _on_idleness, _on_giveaways, _on_constraints, _on_meaning, _on_branches):
             found += adviser(step)
     return list(dict.fromkeys(found))
@@ -63,6 +66,11 @@ def _always_passes(check: Check, context: Context) -> bool:
     if isinstance(check, Matches):  # What matches no text at all, and unrelated texts too, is like `.*`.
         return all(_passes(check, text, context) for text in ("", "x", "Ä 1,\n?", check.value))
     return isinstance(check, MinWords) and check.value == 0
+
+
+def _on_blanks(step: Step) -> Iterator[Advice]:
+    if BLANK in step.turn.user or BLANK in step.turn.means:
+        yield Advice(step.place, "blank", _("Replace %(blank)s with your own words.") % {"blank": BLANK})
 
 
 def _on_checks(step: Step) -> Iterator[Advice]:

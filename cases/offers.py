@@ -80,7 +80,7 @@ def _barred(step: Step) -> set[str]:
 
 
 def _met_before(step: Step, replies: Sequence[str]) -> list[str]:
-    """What came up, then its rivals. "The other one" is not what was just asked, so that is not first."""
+    """What came up, then its rivals. "The other one" is most likely a rival of what was just asked."""
     vocabulary = step.context.vocabulary
     texts = [*replies]
     for turn in step.earlier:
@@ -89,7 +89,8 @@ def _met_before(step: Step, replies: Sequence[str]) -> list[str]:
     met = [name for text in texts for name in vocabulary.pointed_to(text)]
     rivals = [rival.name for name in met for rival in vocabulary.rivals(name)]
     just_asked = vocabulary.pointed_to(step.earlier[-1].user) if step.earlier else {}
-    return sorted(met, key=lambda name: name in just_asked) + rivals
+    others = [rival.name for name in just_asked for rival in vocabulary.rivals(name)]
+    return [*(name for name in met if name in others), *sorted(met, key=just_asked.__contains__), *rivals]
 
 
 def _signs(step: Step, name: str, text: str, places: Sequence[Span]) -> Iterator[str]:

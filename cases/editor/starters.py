@@ -9,12 +9,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cases import script
+from cases.advice import BLANK
 from cases.drafts import create_case
 from cases.editor.readiness import UNNAMED
 from cases.models import Case, Suite
 from convlab.accounts.models import User
-
-_BLANK = "…"  # For the author to fill in, where the suite has no rival terms.
 
 _Turns = list[dict[str, Any]]
 
@@ -116,7 +115,7 @@ def _first_draft(suite: Suite, key: str, term: str) -> script.Case:
     """The starter's script about this term, in the suite's language. Any other key gives an empty one."""
     starter = next((it for it in STARTERS if it.key == key), None)
     group = next((names for names in with_rivals(suite).values() if term in names), None)
-    names = (term, next(name for name in group if name != term)) if group else (_BLANK, _BLANK)
+    names = (term, next(name for name in group if name != term)) if group else (BLANK, BLANK)
     language = translation.get_language() if suite.language == Suite.Language.NONE else suite.language
     with translation.override(language):
         turns = starter.write(*names, suite.small_talk) if starter else []

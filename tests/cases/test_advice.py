@@ -153,3 +153,8 @@ def test_a_list_typed_as_one_phrase_to_mention_is_pointed_out_and_reads_as_one()
     assert codes({"expect": [{"mentions": ["S-110", "1,5 mm"]}]}) == []
     [check] = case_of({"expect": [{"mentions": ["S-110, S-120", "oil"]}]}).checks()
     assert check.describe() == "Must mention “S-110, S-120”, oil"
+
+
+def test_a_blank_that_a_starter_left_is_pointed_out():
+    assert codes({"user": "I have the […].", "expect": [{"mentions": "oil"}]}) == [("1", "blank")]
+    assert codes({"user": "Well … which?", "expect": [{"mentions": "oil"}]}) == []

@@ -65,3 +65,9 @@ def test_a_rival_in_the_turn_or_a_right_example_is_offered_until_it_is_allowed()
     }
     assert [offer.value for offer in to_allow(last_step(CLASSIC, turn))] == ["Nova", "housing seal"]
     assert to_allow(last_step(CLASSIC, {**turn, "allows": ["Nova", "housing seal"]})) == []
+
+
+def test_the_other_one_is_first_taken_for_the_rival_of_what_was_just_asked():
+    step = last_step({"user": "Which seals?"}, {"user": "Which shaft seal?"}, {"user": "And the other one?"})
+    offers = for_user(step, ["The Classic has a shaft seal and a housing seal."])
+    assert labels(offers)[0] == "Must refer to housing seal"

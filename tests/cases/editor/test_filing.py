@@ -85,7 +85,7 @@ def test_a_starter_leaves_blanks_where_the_suite_has_no_terms(db, client, sign_i
     making.suite(terms=[])
     sign_in("author")
     client.post(reverse("case_new"), {"starter": "changed_mind"})
-    assert Case.objects.get().draft["turns"][0] == {"user": "I have the …."}
+    assert Case.objects.get().draft["turns"][0] == {"user": "I have the […]."}
 
 
 def test_starting_twice_leaves_no_empty_draft_behind(suite, client, sign_in):
