@@ -7,7 +7,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
 from cases.editor.heard import Heard, HeardTurn
-from cases.models import Case
+from cases.models import Case, Suite
 from cases.script import walk
 from convlab.accounts.models import User
 from runs.engine.scripted import wordings
@@ -24,9 +24,9 @@ def assistants() -> QuerySet[Target]:
     return Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("id")
 
 
-def suggester(case: Case) -> Target | None:
-    """The model that may suggest checks: the suite's judge."""
-    judge = SuiteSettings.of(case.suite).judge
+def judge_of(suite: Suite) -> Target | None:
+    """It is also the model that may suggest checks."""
+    judge = SuiteSettings.of(suite).judge
     return judge if judge and not judge.archived_at else None
 
 
@@ -70,7 +70,7 @@ def heard_of(case: Case, conversation: Conversation | None) -> Heard:
         turns=turns,
         waiting=is_awaited(conversation),
         can_ask=assistants().exists(),
-        can_suggest=bool(suggester(case)),
+        can_suggest=bool(judge_of(case.suite)),
         taken=_taken(case),
     )
 

@@ -20,7 +20,10 @@ from runs.starting import CannotStart, new_run, start_trial
 def try_draft(case: Case, target: Target, by: User) -> Run:
     """Play the draft from its start, in every wording."""
     draft = _playable(case, case.draft_value())
-    return start_trial(new_run(case.suite, Run.Kind.TRIAL, target, by), case, draft)
+    run = new_run(case.suite, Run.Kind.TRIAL, target, by)
+    if draft.needs_judge and not run.judge:
+        raise CannotStart(_("This case cannot be tried without a judge."))
+    return start_trial(run, case, draft)
 
 
 def chat_on(case: Case, target: Target, by: User, earlier: Conversation | None) -> Run:

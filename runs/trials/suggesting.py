@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import threading
 from contextlib import suppress
 from typing import Any
 
@@ -17,6 +18,8 @@ from runs.targets.base import Secrets, Settings, TargetError
 from runs.targets.registry import open_model
 
 _PATIENCE = 60  # Seconds; someone is waiting.
+# Each question holds one of the web server's threads, so a slow model must not get them all.
+_PLACES = threading.BoundedSemaphore(2)
 _MOST_OF_A_KIND = 3
 _LONGEST = 300
 _KINDS = {"must_mention": "mentions", "must_avoid": "avoids", "must_be_true": "judge"}
@@ -53,6 +56,8 @@ def suggest(model: Target, draft: Case, step: Step, reply: str, reference: str) 
         "reply": reply,
     }
     content = json.dumps({name: it for name, it in data.items() if it}, ensure_ascii=False)
+    if not _PLACES.acquire(blocking=False):
+        raise NoSuggestions(_("The model is busy with other suggestions. Ask again in a moment."))
     try:
         answer = asyncio.run(_ask(model.settings_value(), model.secrets(), content.replace("<|", "\\u003c|")))
     except Unreadable:
@@ -61,6 +66,8 @@ def suggest(model: Target, draft: Case, step: Step, reply: str, reference: str) 
         raise NoSuggestions(_("The model did not answer in time.")) from None
     except TargetError as error:
         raise NoSuggestions(_("The model could not be asked: %(cause)s") % {"cause": error}) from None
+    finally:
+        _PLACES.release()
     if checks := [check for check in dict.fromkeys(_read(answer)) if check not in step.checks]:
         return checks
     raise NoSuggestions(_("The model had nothing to add."))

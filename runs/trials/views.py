@@ -26,8 +26,8 @@ from runs.trials.latest import (
     assistants,
     heard_of,
     is_awaited,
+    judge_of,
     latest_conversation,
-    suggester,
     wordings_beside,
 )
 from runs.trials.playing import chat_on, try_draft
@@ -100,7 +100,7 @@ def stop(request: Request, pk: int) -> HttpResponse:
 @requires(Role.AUTHOR, Role.REVIEWER)
 def suggestions(request: Request, pk: int) -> HttpResponse:
     case = _own_case(request, pk)
-    draft, model = case.draft_value(), suggester(case)
+    draft, model = case.draft_value(), judge_of(case.suite)
     step = steps(draft, Sitting.open(request.user, case).vocabulary).get(params.text(request.POST, "place"))
     context: dict[str, Any]
     try:
@@ -126,6 +126,7 @@ def _state(request: Request, case: Case) -> dict[str, Any]:
     heard = heard_of(case, conversation)
     context: dict[str, Any] = {"case": case, "run": run, "conversation": conversation}
     context["heard"] = heard.model_dump_json()
+    context["lacks_judge"] = case.draft_value().needs_judge and not judge_of(case.suite)
     if run and heard.waiting:
         unattended = is_unattended(run)
         progress = f"{run.pk}-{len(heard.turns)}-{unattended}"

@@ -1,13 +1,20 @@
+import asyncio
 import json
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from aiohttp import web
 from django.urls import reverse
 
+from cases.steps import steps
 from runs.models import Run, SuiteSettings
+from runs.trials.suggesting import NoSuggestions, suggest
 from tests.support import making
 from tests.support.chat import said
 from tests.support.editing import EditorPage
+from tests.support.pumps import VOCABULARY
 
 REPLIES = {"Which seal?": "Which variant do you have?", "Classic": "The housing seal is S-120."}
 BRANCHING = {
@@ -160,3 +167,32 @@ def test_a_model_suggests_checks_and_adds_none(opened, chat_server, answer, show
     judged_by(page, chat_server(lambda body: answer))
     assert shown in page.client.post(reverse("trial_suggest", args=[page.case.pk]), {"place": "1"}).text
     assert page.saved["turns"] == [{"user": "Which seal?"}]
+
+
+def test_a_judged_check_says_at_once_that_the_suite_has_no_judge(opened, server):
+    page = opened({"user": "Which seal?", "expect": [{"judge": "It is kind"}]})
+    assert "Choose a judge" in state(page).text
+    judged_by(page, server)
+    assert "Choose a judge" not in state(page).text
+
+
+def test_a_slow_model_holds_only_two_requests_and_frees_them_afterwards(opened, chat_server):
+    arrived, may_answer = threading.Semaphore(0), threading.Event()
+
+    async def slowly(body):
+        arrived.release()
+        await asyncio.to_thread(may_answer.wait, 30)
+        return json.dumps({"must_mention": ["S-120"]})
+
+    draft, model = (
+        opened({"user": "Which seal?"}).case.draft_value(),
+        making.target(chat_server(slowly).url, "M"),
+    )
+    ask = partial(suggest, model, draft, steps(draft, VOCABULARY)["1"], "", "")
+    with ThreadPoolExecutor() as pool:
+        waiting = [pool.submit(ask), pool.submit(ask)]
+        assert all(arrived.acquire(timeout=30) for _ in waiting)
+        with pytest.raises(NoSuggestions, match="busy"):
+            ask()
+        may_answer.set()
+    assert [it.result() for it in waiting] == [ask()] * 2
