@@ -1,12 +1,8 @@
 """How far a judge agrees with people."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
-
-from django.db.models import Case, QuerySet, Sum, When
 
 from cases.values import Verdict
 from review.models import Opinion
@@ -77,25 +73,31 @@ class Agreement:
         return Standing.GOOD if good else Standing.POOR
 
 
-def labelled_opinions() -> QuerySet[Any]:
-    """With `lead`, the number of people who said yes less the number who said no."""
-    vote = Case(When(reply__labels__holds=True, then=1), When(reply__labels__holds=False, then=-1))
-    return Opinion.objects.annotate(lead=Sum(vote)).filter(lead__isnull=False)
+def cells(judge_id: int) -> dict[int, str]:
+    """The field of `Agreement` that each labelled opinion counts for, by the opinion's id.
 
-
-def agreements(judge_ids: Iterable[int]) -> dict[int, Agreement]:
-    counts: dict[int, Counter[str]] = {pk: Counter() for pk in judge_ids}
-    rows = labelled_opinions().filter(judge__in=list(counts)).values_list("judge", "verdict", "lead", "pk")
-    for judge_id, verdict, lead, _ in rows:
-        counts[judge_id][_cell(verdict, lead)] += 1
-    return {pk: Agreement(**cells) for pk, cells in counts.items()}
+    The same reply to the same conversation counts once, and so does each person's newest label of it.
+    Otherwise two replies, repeated ten times, would pass for a measurement.
+    """
+    labelled = Opinion.objects.filter(judge=judge_id, reply__labels__isnull=False)
+    rows = labelled.order_by("reply__labels__id").values_list(
+        "pk", "verdict", "reply__digest", "reply__labels__by", "reply__labels__holds"
+    )
+    votes: dict[str, dict[int, int]] = defaultdict(dict)
+    answers: dict[str, tuple[int, str]] = {}
+    for pk, verdict, digest, person, holds in rows:
+        votes[digest][person] = 1 if holds else -1
+        if digest not in answers or verdict in (Verdict.PASS, Verdict.FAIL):
+            answers[digest] = pk, verdict
+    return {pk: _cell(verdict, sum(votes[digest].values())) for digest, (pk, verdict) in answers.items()}
 
 
 def agreement(judge_id: int) -> Agreement:
-    return agreements([judge_id])[judge_id]
+    return Agreement(**Counter(cells(judge_id).values()))
 
 
 def _cell(verdict: str, lead: int) -> str:
+    """`lead` is the number of people who said yes less the number who said no."""
     if not verdict:
         return "unasked"
     if verdict == Verdict.ERROR:

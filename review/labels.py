@@ -3,9 +3,10 @@
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, Max, OuterRef
 
 from cases.checks.registry import Not
 from cases.checks.results import Result
@@ -31,9 +32,13 @@ class Ruling:
     holds: bool
     result: Result
 
+    @cached_property
+    def digest(self) -> str:
+        return opinions.digest(self.conversation, self.turn.number, self.sentence)
+
     @property
     def key(self) -> str:
-        return JudgedReply(turn=self.turn.number, digest=opinions.digest(self.sentence)).key
+        return JudgedReply(turn=self.turn.number, digest=self.digest).key
 
 
 def rulings(conversation: Conversation) -> list[Ruling]:
@@ -55,7 +60,7 @@ def labels_on(conversation: Conversation) -> dict[str, list[Label]]:
 def label(ruling: Ruling, by: User, holds: bool | None, *, blind: bool = False) -> None:
     """Store, change or (with None) withdraw one person's answer. Only a first answer can be blind."""
     conversation, number = ruling.conversation, ruling.turn.number
-    reply = opinions.judged_reply(conversation.pk, number, ruling.sentence)
+    reply = opinions.judged_reply(conversation, number, ruling.sentence)
     if holds is None:
         reply.labels.filter(by=by).delete()
     else:
@@ -73,18 +78,23 @@ def label(ruling: Ruling, by: User, holds: bool | None, *, blind: bool = False) 
 
 def draw_blind(judge: TargetSnapshot, by: User) -> Ruling | None:
     """A random ruling of this judge that the person has not labelled, whichever way it went."""
-    used = JudgeVerdict.conversations.through.objects.filter(conversation=OuterRef("pk"))
+    uses = JudgeVerdict.conversations.through.objects
+    used = uses.filter(conversation=OuterRef("pk"))
     judged = Conversation.objects.filter(Exists(used), run__judge=judge, purged_at=None, state="done")
-    ids = list(judged.order_by("-id").values_list("pk", flat=True)[:_POOL])
+    pool = uses.filter(conversation__in=judged.order_by("-id").values("pk")[:_POOL])
+    # One conversation for each verdict, however many repeats share it.
+    ids = list({it["newest"] for it in pool.values("judgeverdict").annotate(newest=Max("conversation"))})
     random.shuffle(ids)
-    done = set(Label.objects.filter(by=by).values_list("reply__conversation", "reply__turn", "reply__digest"))
+    done = set(
+        Label.objects.filter(by=by, reply__opinions__judge=judge).values_list("reply__digest", flat=True)
+    )
     for start in range(0, len(ids), _BATCH):
         batch = Conversation.objects.filter(pk__in=ids[start : start + _BATCH]).select_related("run")
         unlabelled = [
             ruling
             for conversation in batch.prefetch_related("turns")
             for ruling in rulings(conversation)
-            if (conversation.pk, ruling.turn.number, opinions.digest(ruling.sentence)) not in done
+            if ruling.digest not in done
         ]
         if unlabelled:
             return random.choice(unlabelled)

@@ -9,20 +9,27 @@ from cases.i18n import gettext_noop
 from cases.reasons import define
 from cases.values import Verdict
 from review.models import JudgedReply, Opinion
-from runs.models import TargetSnapshot
+from runs.engine.judge import question
+from runs.models import Conversation, TargetSnapshot
 
 PURGED = define("review.purged", gettext_noop("the text of the conversation was purged"))
 
 _BATCH = 500
 
 
-def digest(sentence: str) -> str:
-    return hashlib.sha256(sentence.encode()).hexdigest()
+def digest(conversation: Conversation, turn: int, sentence: str) -> str:
+    """Equal wherever a judge is asked the same, as it is in the repeats of a steady assistant."""
+    reference = conversation.run.reference if conversation.run else ""
+    shown = question(sentence, conversation.played_turns()[:turn], reference)
+    return hashlib.sha256(shown.encode()).hexdigest()
 
 
-def judged_reply(conversation_id: int, turn: int, sentence: str) -> JudgedReply:
+def judged_reply(conversation: Conversation, turn: int, sentence: str) -> JudgedReply:
     return JudgedReply.objects.get_or_create(
-        conversation_id=conversation_id, turn=turn, digest=digest(sentence), defaults={"sentence": sentence}
+        conversation=conversation,
+        turn=turn,
+        digest=digest(conversation, turn, sentence),
+        defaults={"sentence": sentence},
     )[0]
 
 

@@ -94,7 +94,7 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
 def ask_judge(promotion: Promotion, found: Rejection) -> None:
     """Have a worker put the open questions to the suite's judge."""
     if found.judge and found.may_ask:
-        where = (promotion.conversation_id, promotion.turn)
+        where = (promotion.conversation, promotion.turn)
         replies = [opinions.judged_reply(*where, sentence).pk for sentence in found.open_questions]
         opinions.request(found.judge, replies, urgent=True)
 

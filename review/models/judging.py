@@ -15,7 +15,7 @@ class JudgedReply(models.Model):
     )
     turn = models.PositiveIntegerField()
     sentence = models.TextField()
-    digest = models.CharField(max_length=64)  # Of the sentence, which may be too long for an index.
+    digest = models.CharField(max_length=64)  # Of all that the judge is shown, so repeats share it.
 
     class Meta:
         constraints = [

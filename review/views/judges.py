@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from cases.models import Suite
-from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
@@ -21,6 +20,7 @@ from runs.engine.played import PlayedTurn
 from runs.models import Run, SuiteSettings, Target, TargetSnapshot
 from runs.worker.presence import live_workers
 
+_DIFFERING = ("false_passes", "false_fails", "unclear")  # The worst first.
 _LIMITS = {"enough": agreement.ENOUGH, "each": agreement.ENOUGH_OF_EACH, "kappa": agreement.GOOD_KAPPA}
 
 
@@ -42,9 +42,10 @@ def judges(request: Request) -> HttpResponse:
     asked = Exists(Opinion.objects.filter(judge=OuterRef("pk")))
     found = TargetSnapshot.objects.filter(Q(pk__in=suites) | ran | asked).select_related("target")
     snapshots = sorted(found, key=lambda it: (it.pk not in suites, -it.pk))
-    figures = agreement.agreements(it.pk for it in snapshots)
     context = {
-        "rows": [_Row(it, figures[it.pk], suites.get(it.pk, []), _outdated(it)) for it in snapshots],
+        "rows": [
+            _Row(it, agreement.agreement(it.pk), suites.get(it.pk, []), _outdated(it)) for it in snapshots
+        ],
         "models": _models(),
         "any_labels": Label.objects.exists(),
         "limits": _LIMITS,
@@ -55,13 +56,9 @@ def judges(request: Request) -> HttpResponse:
 def judge(request: Request, pk: int) -> HttpResponse:
     snapshot = get_object_or_404(TargetSnapshot.objects.select_related("target"), pk=pk)
     found = agreement.agreement(pk)
-    differing = agreement.labelled_opinions().filter(
-        Q(verdict=Verdict.PASS, lead__lt=0) | Q(verdict=Verdict.FAIL, lead__gt=0) | Q(verdict=Verdict.ERROR),
-        judge=snapshot,
-    )
-    # In reverse alphabetical order, false passes come first and errors last.
-    rows = differing.order_by("-verdict", "id").prefetch_related("reply__conversation__turns")
-    page = page_of(request, rows, size=20)
+    cells = agreement.cells(pk)
+    page = page_of(request, [it for cell in _DIFFERING for it in cells if cells[it] == cell], size=20)
+    shown = Opinion.objects.prefetch_related("reply__conversation__turns").in_bulk(page.rows)
     labelled = Label.objects.filter(reply__opinions__judge=snapshot)
     context = {
         "judge": snapshot,
@@ -70,7 +67,7 @@ def judge(request: Request, pk: int) -> HttpResponse:
         "done": found.answered + found.disputed,
         "warning": trust.warning(snapshot, found),
         "page": page,
-        "disagreements": [(opinion, _turn(opinion)) for opinion in page],
+        "disagreements": [(shown[it], _turn(shown[it])) for it in page if it in shown],
         "labels": labelled.count(),
         "blind": labelled.filter(blind=True).count(),
         "any_labels": Label.objects.exists(),

@@ -79,7 +79,8 @@ class ModelJudge:
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def ask(self, sentence: str, conversation: Sequence[Exchange]) -> tuple[Outcome, Usage]:
-        messages = self._messages(sentence, conversation)
+        content = question(sentence, conversation, self._reference)
+        messages = [{"role": "system", "content": _PROMPT}, {"role": "user", "content": content}]
         if self._memory is None:
             return await self._complete(messages, conversation)
         key = hashlib.sha256(json.dumps([self._identity, messages]).encode()).hexdigest()
@@ -91,15 +92,6 @@ class ModelJudge:
             if outcome.verdict != Verdict.ERROR:
                 await self._memory.put(key, outcome)
             return outcome, usage
-
-    def _messages(self, sentence: str, conversation: Sequence[Exchange]) -> list[dict[str, str]]:
-        *earlier, last = map(_as_data, conversation)
-        # The reference comes first so that a server can cache it, and the property has the last word.
-        data: dict[str, Any] = {"reference": self._reference} if self._reference else {}
-        data |= {"earlier_turns": earlier, "last_turn": last, "property": sentence}
-        # Inside a JSON string a reply cannot end its field; without "<|" it cannot pose as a chat marker.
-        content = json.dumps(data, ensure_ascii=False, indent=1).replace("<|", "\\u003c|")
-        return [{"role": "system", "content": _PROMPT}, {"role": "user", "content": content}]
 
     async def _complete(
         self, messages: list[dict[str, str]], conversation: Sequence[Exchange]
@@ -115,6 +107,16 @@ class ModelJudge:
         if self._breaker:
             self._breaker.replied()
         return read_answer(answer.text, conversation), answer.usage
+
+
+def question(sentence: str, conversation: Sequence[Exchange], reference: str) -> str:
+    """All that the judge is shown."""
+    *earlier, last = map(_as_data, conversation)
+    # The reference comes first so that a server can cache it, and the property has the last word.
+    data: dict[str, Any] = {"reference": reference} if reference else {}
+    data |= {"earlier_turns": earlier, "last_turn": last, "property": sentence}
+    # Inside a JSON string a reply cannot end its field; without "<|" it cannot pose as a chat marker.
+    return json.dumps(data, ensure_ascii=False, indent=1).replace("<|", "\\u003c|")
 
 
 def _not_asked(cause: Reason) -> Outcome:

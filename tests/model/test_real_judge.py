@@ -29,7 +29,7 @@ def test_a_small_model_does_poorly_as_a_judge_and_the_page_says_so(
         rows = list(csv.DictReader(file, delimiter="\t"))[:ROWS]
     for row in rows:
         conversation = escalation(suite, [(row["message"], row["response"])])
-        reply = opinions.judged_reply(conversation.pk, 1, PROPERTY % row["knowledge"])
+        reply = opinions.judged_reply(conversation, 1, PROPERTY % row["knowledge"])
         Label.objects.create(reply=reply, by=person, holds=row["begin_label"] == "Fully attributable")
     model = os.environ.get("CONVLAB_MODEL", "smol")
     judge = making.target(

@@ -88,6 +88,20 @@ def test_blind_labelling_hides_the_verdict_and_offers_each_reply_once(
     assert Label.objects.filter(blind=True).count() == 2
 
 
+def test_a_repeated_reply_is_offered_and_counted_once(client, suite, reviewer, chat_server, lenient):
+    run = judged_gate(suite, chat_server, lenient, ["Please", "Go away"] * 10)
+    offered = []
+    while ruling := labels.draw_blind(run.judge, reviewer):
+        offered.append(ruling.turn.reply.text)
+        labels.label(ruling, reviewer, polite(offered[-1]), blind=True)
+    assert sorted(offered) == ["Go away", "Please"]
+
+    label_truly(run, reviewer)
+    assert agreement(run.judge_id) == Agreement(both_yes=1, false_passes=1)
+    page = client.get(reverse("judge", args=[run.judge_id])).text
+    assert (page.count("Judge: yes, people: no"), "has not been measured" in page) == (1, True)
+
+
 def test_viewers_see_marks_but_cannot_give_them(client, suite, sign_in, chat_server, lenient):
     [ruling] = rulings_of(judged_gate(suite, chat_server, lenient, ["Please"]))
     sign_in()
