@@ -28,7 +28,7 @@ def _text(label: Any, rows: int, example: Any, **options: Any) -> forms.CharFiel
 
 
 class ScenarioForm(forms.Form):
-    """Only saving binds it: adding or removing a check keeps what was typed and complains of nothing else."""
+    """Only saving binds it: working on a check keeps what was typed and complains of nothing else."""
 
     use_required_attribute = False
 
@@ -57,6 +57,7 @@ class ScenarioForm(forms.Form):
         self._vocabulary = vocabulary_for(self._terms if own is None else own, "none")
         self.seen = hashlib.sha256(json.dumps(scenario.written, sort_keys=True).encode()).hexdigest()
         self.new_check = CheckForm(vocabulary=self._vocabulary)
+        self.editing: int | None = None  # The index of the check that `new_check` replaces.
         if data is None:
             super().__init__(initial=scenario.written)
             self.sets = list(self._stored.sets) if self._stored else []
@@ -65,23 +66,43 @@ class ScenarioForm(forms.Form):
         self.sets = [name for name in data.getlist("sets") if name.strip()]
         self.checks = [_carried(text) for text in data.getlist("checks")]
         self._edit_checks(data)
-        if "add_check" in data or "remove_check" in data:
+        if data.keys() & {"add_check", "edit_check", "remove_check"}:
             super().__init__(initial={**data.dict(), "habits": data.getlist("habits")})
             self.seen = data.get("seen", "")
         else:
             super().__init__(data)
 
     def _edit_checks(self, data: QueryDict) -> None:
-        removed = data.get("remove_check")
-        self.checks = [check for number, check in enumerate(self.checks) if str(number) != removed]
+        removed, opened = self._index(data, "remove_check"), self._index(data, "edit_check")
+        editing = self._index(data, "editing")
         # A check that was filled in but not added is not lost.
         begun = any(data.get(f"check-{name}") for name in _TYPED)
-        if "add_check" in data or begun or data.get("check-kind") not in (None, self.new_check.chosen):
-            form = CheckForm(data, vocabulary=self._vocabulary)
-            if not form.is_valid():
-                self.new_check = form
-            elif form.check not in self.checks:
-                self.checks.append(form.check)
+        if editing is not None:
+            if editing != removed:
+                self._take(data, editing)
+        elif "add_check" in data or begun or data.get("check-kind") not in (None, self.new_check.chosen):
+            self._take(data, None)
+        if opened is not None and not self.new_check.errors:
+            self.editing = opened
+            self.new_check = CheckForm(vocabulary=self._vocabulary, editing=self.checks[opened])
+        elif removed is not None:
+            del self.checks[removed]
+            if self.editing is not None and removed < self.editing:
+                self.editing -= 1
+
+    def _index(self, data: QueryDict, name: str) -> int | None:
+        return next((number for number in range(len(self.checks)) if str(number) == data.get(name)), None)
+
+    def _take(self, data: QueryDict, editing: int | None) -> None:
+        """Put the filled-in check in the place of the one that was opened, or at the end."""
+        old = None if editing is None else self.checks[editing]
+        form = CheckForm(data, vocabulary=self._vocabulary, editing=old)
+        if not form.is_valid():
+            self.new_check, self.editing = form, editing
+        elif editing is not None:
+            self.checks[editing] = form.check
+        elif form.check not in self.checks:
+            self.checks.append(form.check)
 
     def carried_checks(self) -> Iterator[str]:
         return (json.dumps(check.written()) for check in self.checks)

@@ -37,6 +37,7 @@ def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page
 
     expect(page.locator(".crossed .figure")).to_have_text(["0 of 2", "2 of 2"])
     expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
+    expect(page.locator("#review-count")).to_be_visible()
     assert not serious_violations(page)
     page.get_by_role("link", name="0 of 2").click()
     expect(page.locator("#conversations tbody tr")).to_contain_text(["A standing constraint was broken"] * 2)

@@ -56,6 +56,23 @@ def test_adding_and_removing_checks_saves_nothing_and_keeps_the_rest(client, sig
     assert not Scenario.objects.exists()
 
 
+def test_a_check_is_changed_in_its_place(client, sign_in, suite):
+    sign_in("author")
+    typed = TYPED | {"checks": ['{"mentions": "S-110"}', '{"matches": "S-1.0"}', '{"avoids": "Nova"}']}
+    opened = client.post(reverse("scenario_new"), typed | {"edit_check": 1})
+    assert 'name="editing" value="1"' in opened.text
+    assert opened.context["form"].new_check["text"].value() == "S-1.0"
+
+    typed |= {"editing": 1, "check-kind": "matches"}
+    refused = client.post(reverse("scenario_new"), typed | {"check-text": "(S-", "remove_check": 0})
+    assert 'name="editing" value="0"' in refused.text
+    assert not Scenario.objects.exists()
+
+    client.post(reverse("scenario_new"), typed | {"check-text": "S-12."})
+    saved = [{"mentions": "S-110"}, {"matches": "S-12."}, {"avoids": "Nova"}]
+    assert Scenario.objects.get().written["reached_when"] == saved
+
+
 @pytest.mark.parametrize(
     ("wrong", "cause"),
     [
