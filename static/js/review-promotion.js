@@ -17,6 +17,8 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 document.addEventListener("editor:saved", forgetRefusal);
 
 const finish = document.getElementById("finish");
+// A refusal is the answer to a POST. Reloading it, as shortening the draft does, must not freeze the case.
+history.replaceState(null, "", finish.dataset.page);
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.target.closest("case-editor")) return;
   event.preventDefault();

@@ -77,6 +77,9 @@ def test_the_replay_starts_by_itself_once_the_checks_reject_the_reply(page, suit
     page.keyboard.press("Enter")
 
     expect(page.get_by_text("Failed again 3 of 3 times")).to_be_visible()
+    page.reload()  # It must not send the refused form again.
+    expect(page.get_by_role("alert").filter(has_text="Not frozen yet")).to_have_count(0)
+    assert page.url.endswith("/promotion/")
     assert Promotion.objects.get().case.current is None
 
 
