@@ -1,10 +1,10 @@
 import asyncio
 import threading
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.support import making
+from tests.support.looks import PHONE, assert_accessible, overhang
 
 _CHART = "Chart.getChart(document.querySelector('canvas'))"
 _DRAWN = "canvas[width]"
@@ -55,10 +55,9 @@ def test_the_dashboards_are_accessible_and_fit_a_phone(shop, page_as):
     shop.case("q", 1, known_failure="Later")
     shop.gate(target=making.target(shop.server.url, "Another"))
     a, b = shop.gate(), shop.gate("a 2", "q 1", repeats=2)
-    page = page_as(color_scheme="dark", viewport={"width": 390, "height": 800})
+    page = page_as(color_scheme="dark", viewport=PHONE)
     runs = (f"{b.pk}/", f"{b.pk}/analysis/", "compare/", f"compare/{a.pk}/{b.pk}/{case.pk}/")
     for url in ("/", "/review/insights/", *(f"/runs/{it}" for it in runs)):
         page.goto(url)
-        assert page.evaluate("document.documentElement.scrollWidth") <= 390, url
-        violations = Axe().run(page).response["violations"]
-        assert [it["id"] for it in violations if it["impact"] in ("serious", "critical")] == [], url
+        assert not overhang(page), url
+        assert_accessible(page)

@@ -1,4 +1,3 @@
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -8,12 +7,8 @@ from review.promoting import promote
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Turn
 from tests.support import making
+from tests.support.looks import assert_accessible
 from tests.support.planted import make_case, stored_shop
-
-
-def assert_accessible(page):
-    violations = Axe().run(page).response["violations"]
-    assert not [it for it in violations if it["impact"] in ("serious", "critical")]
 
 
 def test_a_failed_run_is_diagnosed_and_its_wrong_fact_saved_as_a_question(page_as, worker, chat_server):

@@ -1,6 +1,8 @@
 """Stored things for tests, made through the real services."""
 
-import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connection
 
 from cases import script
 from cases.drafts import create_case
@@ -51,9 +53,13 @@ def gate(suite, target, only=None, **fields):
 
 def play_waiting(*runs):
     """Play all waiting work as a worker would, and reload these runs. The test needs `transactional_db`."""
-    thread = threading.Thread(target=Worker().play)  # Playwright's event loop may have this one.
-    thread.start()
-    thread.join()
-    wrap_up()
+
+    def work():
+        Worker().play()
+        wrap_up()
+        connection.close()
+
+    with ThreadPoolExecutor(1) as pool:  # Playwright's event loop may have this thread.
+        pool.submit(work).result()
     for run in runs:
         run.refresh_from_db()
