@@ -1,4 +1,4 @@
-// What every htmx request shares: the CSRF token, a word when it fails, and focus that survives the swap.
+// What every request shares: the CSRF token, a word when it fails, and being sent only once.
 
 // Read from the cookie each time, since signing in again in another tab changes it.
 export const csrfToken = () => document.cookie.match(/(?:^|; )convlab_csrf=([^;]+)/)?.[1] ?? "";
@@ -22,28 +22,23 @@ document.addEventListener("submit", ({ target }) => {
 });
 
 let failed = null;
-document.addEventListener("htmx:afterRequest", ({ detail }) => {
+document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
   // Another element's polling must not wipe the message away.
-  if (detail.successful && (detail.elt === failed || detail.requestConfig.verb !== "get")) clearTrouble();
+  if (successful && (requestConfig.elt === failed || requestConfig.verb !== "get")) clearTrouble();
 });
 for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(name, ({ detail }) => {
-    failed = detail.elt;
+    failed = detail.requestConfig.elt;
     showTrouble(detail.xhr.status);
   });
 }
 
-// htmx restores focus to an element with an id; any other is found again by its place among its kind.
-const FOCUSABLE = "a[href], button, input, select, textarea, summary";
-let focusWas = null;
-document.addEventListener("htmx:beforeSwap", ({ detail: { target } }) => {
-  const index = [...target.querySelectorAll(FOCUSABLE)].indexOf(document.activeElement);
-  if (index >= 0) focusWas = { index, id: target.id, parent: target.parentElement };
+// The second half of a double click would make two of a thing, and its answer would hide the first one's.
+const RESEND_AFTER = 5000; // The page stays if the answer is a download, or if loading was stopped.
+const sentAt = new WeakMap();
+addEventListener("submit", (event) => {
+  if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+  if (Date.now() - sentAt.get(event.target) < RESEND_AFTER) event.preventDefault();
+  else sentAt.set(event.target, Date.now());
 });
-document.addEventListener("htmx:afterSettle", () => {
-  if (focusWas && document.activeElement === document.body) {
-    const candidates = (document.getElementById(focusWas.id) ?? focusWas.parent).querySelectorAll(FOCUSABLE);
-    candidates[Math.min(focusWas.index, candidates.length - 1)]?.focus({ preventScroll: true });
-  }
-  focusWas = null;
-});
+addEventListener("pageshow", () => [...document.forms].forEach((form) => sentAt.delete(form)));

@@ -2,6 +2,19 @@
 
 const openMenus = () => document.querySelectorAll("details.menu[open]");
 
+async function copy(button) {
+  const field = document.getElementById(button.dataset.copy);
+  field.select();
+  // Browsers keep the clipboard from a page that comes over plain HTTP, as on a team's own network.
+  if (navigator.clipboard) await navigator.clipboard.writeText(field.value);
+  else if (!document.execCommand("copy")) return;
+  for (const label of button.children) label.hidden = !label.matches("[data-copied]");
+}
+
+// The page that shows a secret answers a form. Reloading it would send that again, and make another.
+const shownOnce = document.querySelector("[data-reloads-as]");
+if (shownOnce) history.replaceState(null, "", shownOnce.dataset.reloadsAs);
+
 document.addEventListener("click", ({ target }) => {
   for (const menu of openMenus()) {
     if (!menu.contains(target) || target.closest(".menu-items :is(a, button)")) menu.open = false;
@@ -12,11 +25,7 @@ document.addEventListener("click", ({ target }) => {
   target.closest("[data-dismiss]")?.closest(".notice").toggleAttribute("hidden", true);
 
   const copier = target.closest("[data-copy]");
-  if (copier) {
-    const source = document.getElementById(copier.dataset.copy);
-    getSelection().selectAllChildren(source);
-    navigator.clipboard?.writeText(source.value ?? source.textContent);
-  }
+  if (copier) copy(copier);
 });
 
 document.addEventListener("keydown", ({ key }) => {
