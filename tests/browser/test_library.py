@@ -81,3 +81,24 @@ def test_searching_changes_the_address_and_a_selection_reaches_past_the_page(pag
     page.get_by_role("checkbox", name="Seal 52").click(modifiers=["Shift"])
     page.get_by_role("button", name="Archive").click()
     expect(page.get_by_text("Archived 3 cases.")).to_be_visible()
+
+
+def test_quick_entry_previews_and_keeps_its_text_through_a_lapsed_sign_in(page_as, settings):
+    suite = making.suite()
+    page = page_as("author")
+    page.goto(f"/suites/{suite.pk}/questions/")
+    box, add = page.get_by_label("Questions, one on each line"), page.get_by_role("button", name="Add the")
+    box.fill("| S-110")
+    add.click()
+    expect(page.get_by_text("Line 1: The question is missing.")).to_be_visible()
+    box.fill("Which seals? | S-110, S-120")
+    expect(page.locator("#quick-preview")).to_contain_text("counts only as one whole phrase")
+    assert not suite.cases.exists()
+
+    cookies = page.context.cookies()
+    page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
+    add.click()
+    expect(page.get_by_text("You have been signed out")).to_be_visible()
+    page.context.add_cookies(cookies)
+    add.click()
+    expect(page.get_by_text("Added 1 question.")).to_be_visible()

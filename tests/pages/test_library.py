@@ -143,6 +143,15 @@ def test_quick_entry_with_a_bad_line_adds_nothing_and_keeps_the_text(client, sui
     assert not suite.cases.exists()
 
 
+def test_quick_entry_reads_cells_as_a_spreadsheet_copies_them(client, suite):
+    text = 'Nr.\tFrage\tAntwort\r\n1\t"Which\r\n""seal""?"\tS-110\r\n2.\t"Nova" or not?\t5"\r\n'
+    client.post(f"/suites/{suite.pk}/questions/", {"text": text})
+    assert [case.draft["turns"] for case in suite.cases.order_by("id")] == [
+        [{"user": 'Which "seal"?', "expect": [{"mentions": ["S-110"]}]}],
+        [{"user": '"Nova" or not?', "expect": [{"mentions": ['5"']}]}],
+    ]
+
+
 def cell(client, term, fault):
     rows = client.get("/cases/coverage/").context["coverage"].rows
     found = next(it for row, cells in rows if row.name == term for it in cells if it.fault == fault)

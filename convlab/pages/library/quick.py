@@ -9,12 +9,19 @@ from django.utils.translation import gettext as _
 
 from cases import script
 from cases.checks.base import Check
+from cases.checks.mentions import Avoids, Mentions
 from cases.checks.phrases import phrase
 from cases.checks.registry import parse_check
+from cases.formats.columns import guess
 from cases.in_bulk import add_drafts
 from cases.models import Case, Suite
+from cases.spelling import looks_like_a_list
 from cases.suites.many import claim_key, lock_suite
 from convlab.accounts.models import User
+
+# How a spreadsheet copies a cell that has a line break.
+_BROKEN_CELL = re.compile(r'(?<![^\t\n])"((?:[^"\t\n]|"")*\n(?:[^"\t]|"")*)"(?![^\t\r\n])')
+_ROW_NUMBER = re.compile(r"\s*(?:\d+[.)]?|[•·-])\t")
 
 
 @dataclass(frozen=True)
@@ -25,9 +32,19 @@ class Question:
     problem: str = ""
     known: bool = False  # The suite or an earlier line already asks it.
 
+    @property
+    def lists(self) -> list[str]:
+        """Phrases that were probably meant as several."""
+        checks = (check for check in self.checks if isinstance(check, Mentions | Avoids))
+        return [words for check in checks for words in check.phrases() if looks_like_a_list(words)]
+
 
 def read_questions(suite: Suite, text: str) -> list[Question]:
+    if "\t" in text:
+        text = _BROKEN_CELL.sub(lambda cell: " ".join(cell[1].replace('""', '"').split()), text)
     lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if lines[1:] and _is_heading(lines[0][1]):
+        del lines[0]
     questions = [_question(number, line) for number, line in lines]
     asked = suite.cases.filter(archived_at=None, kind=script.Kind.QUESTION)
     return list(_marked(questions, asked.values_list("draft__turns", flat=True) if questions else ()))
@@ -49,9 +66,21 @@ def add_questions(suite: Suite, text: str, tags: Sequence[str], by: User | None)
     return add_drafts(suite, values, by, Case.Origin.WRITTEN)
 
 
+def _cells(line: str) -> list[str]:
+    """Cells pasted from a spreadsheet come with tabs, and may then hold a bar."""
+    if number := _ROW_NUMBER.match(line):
+        line = line[number.end() :]
+    return [cell.strip() for cell in line.split("\t" if "\t" in line else "|")]
+
+
+def _is_heading(line: str) -> bool:
+    """Such as "Question" alone, or "No.", "Frage", "Antwort"; but not a question about the word."""
+    roles = [guess(cell)[0] for cell in _cells(line) if cell]
+    return "?" not in line and (roles == ["user"] or ("user" in roles and sum(map(bool, roles)) > 1))
+
+
 def _question(number: int, line: str) -> Question:
-    # Cells pasted from a spreadsheet come with tabs, and may then hold a bar.
-    text, *cells = (cell.strip() for cell in line.split("\t" if "\t" in line else "|"))
+    text, *cells = _cells(line)
     if not text:
         return Question(number, line.strip(), problem=_("The question is missing."))
     if len(text) > script.MAX_TEXT:

@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from cases.models import Suite
 from cases.script import MAX_ID
@@ -58,10 +59,12 @@ class _QuestionsForm(forms.Form):
 def quick_entry(request: Request, pk: int) -> HttpResponse:
     suite = get_object_or_404(Suite, pk=pk)
     form = _QuestionsForm(request.POST or None, suite)
-    if form.is_valid() and not request.htmx:
+    previewing = request.htmx.target == "quick-preview"
+    if form.is_valid() and not previewing:
         _add(request, suite, form)
-        return redirect(reverse("cases", query={"suite": pk, "order": "newest"}))
-    template = "library/quick.html#preview" if request.htmx else "library/quick.html"
+        url = reverse("cases", query={"suite": pk, "order": "newest"})
+        return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
+    template = "library/quick.html#preview" if previewing else "library/quick.html"
     return render(request, template, {"suite": suite, "form": form})
 
 
