@@ -107,3 +107,38 @@ def test_the_export_page_says_what_a_sheet_cannot_hold(client, sign_in):
     sign_in()
     assert "a, turn 1" in client.get("/export/?format=xlsx").text
     assert "a, turn 1" not in client.get("/export/?format=yaml").text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_new_suite_gets_the_chosen_language_and_no_other_does(client, sign_in):
+    sign_in("author")
+    sheet = "Frage\tmentions\nWelche?\tDichtung"
+    confirm(client, "/import/", pasted=sheet, name="Neu", language="de", freeze="on")
+    confirm(client, "/import/", pasted=sheet, name="Neu", language="en")
+    confirm(
+        client,
+        "/import/",
+        pasted="convlab: 1\ncases: [{id: a, turns: [{user: x}]}]",
+        name="File",
+        language="de",
+    )
+    assert dict(Suite.objects.values_list("name", "language")) == {"Neu": "de", "File": "none"}
+    assert Case.objects.get(suite__name="Neu").current.script["language"] == "de"
+
+
+@pytest.mark.django_db(transaction=True)
+def test_judged_checks_without_a_judge_are_pointed_out_before_and_after(client, sign_in):
+    sign_in("author")
+    fields = {"pasted": "Question\tExpected answer\nWhich?\tS-110", "freeze": "on"}
+    assert "has none yet" in client.post("/import/", fields).text
+    assert "has none yet" not in client.post("/import/", fields | {"expected_as_mentions": "on"}).text
+    done = confirm(client, "/import/", **fields)
+    assert "Choose a judge" in done
+    assert "Start a gate run" not in done
+
+
+def test_unknown_headings_lead_to_the_choice_of_columns(client, sign_in):
+    sign_in("author")
+    fields = {"pasted": "Typed\tWanted\nWhich?\tS-110"}
+    assert "Choose below" in client.post("/import/", fields).text
+    assert "1 case (1 turn)" in client.post("/import/", fields | {"column:Typed": "user"}).text

@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from cases.formats.columns import ROLES
@@ -14,7 +14,7 @@ from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, Upload
 from cases.formats.text import MAX_BYTES
 from cases.models import Suite
-from cases.script import MAX_ID
+from cases.script import MAX_ID, CaseFile
 from cases.values import storable
 from convlab.accounts.models import User
 from convlab.importing.job import Import
@@ -34,6 +34,13 @@ class UploadForm(forms.Form):
         None, label=_("Into the suite"), required=False, empty_label=_("A new suite")
     )
     name = forms.CharField(label=_("Name of the new suite"), required=False, max_length=MAX_ID)
+    language = forms.ChoiceField(
+        label=_("Language of the cases"),
+        help_text=_("In English and German, checks also find words with an ending: “seal” in “seals”."),
+        required=False,
+        choices=Suite.Language.choices,
+        initial=lambda: get_language()[:2],
+    )
     outside_id = forms.CharField(
         label=_("Ticket or conversation id (optional)"), required=False, max_length=MAX_ID
     )
@@ -89,13 +96,23 @@ class UploadForm(forms.Form):
             raise FormatError(gettext("This file holds terms, which only an author can import."))
         self._label(founds)
         keep = self.data.getlist("keep")  # type: ignore[attr-defined]
-        return Import(self._suite_name(founds), founds, by, data["freeze"], not data["unmasked"], set(keep))
+        name = self._suite_name(founds)
+        return Import(
+            name, founds + self._language(name, founds), by, data["freeze"], not data["unmasked"], set(keep)
+        )
 
     def _suite_name(self, founds: list[Found]) -> str:
         if suite := self.cleaned_data["suite"]:
             return suite.name
         named = (found.case_file.suite.strip() for found in founds if found.case_file)
         return self.cleaned_data["name"] or next(filter(None, named), gettext("Imported cases"))
+
+    def _language(self, name: str, founds: list[Found]) -> list[Found]:
+        """The language of a new suite, as a file would give it. A case file has its own say."""
+        language = self.cleaned_data["language"]
+        if not language or any(it.case_file for it in founds) or Suite.objects.filter(name=name).exists():
+            return []
+        return [Found("", case_file=CaseFile(convlab=1, language=language))]
 
     def _label(self, founds: list[Found]) -> None:
         id, date = self.cleaned_data["outside_id"], self.cleaned_data["date"]

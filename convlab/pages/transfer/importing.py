@@ -59,6 +59,7 @@ def _import(form: UploadForm, by: User, report: Report) -> str:
         outcome = job.run()
     except FormatError as error:
         return render_to_string("transfer/preview.html", {"form": form, "refusal": str(error)})
+    context = {"form": form, "outcome": outcome, "suite": outcome.plan.suite}
     return render_to_string(
-        "transfer/done.html", {"form": form, "outcome": outcome, "suite": outcome.plan.suite}
+        "transfer/done.html", context | {"lacks_judge": preview.lacks_judge(outcome.plan)}
     )

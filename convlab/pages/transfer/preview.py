@@ -10,14 +10,16 @@ from cases.formats.errors import FormatError
 from cases.formats.masking import KINDS
 from convlab.accounts.models import User
 from convlab.importing.outcome import Outcome
-from convlab.importing.plan import Change
+from convlab.importing.plan import Change, Plan
 from convlab.pages.transfer.forms import UploadForm
 from runs.intake import played_turns
+from runs.trials.latest import judge_of
 
 _ITEMS = 25
 _TRANSCRIPTS = 5
 _LINES = 2000  # Of notes and of replacements, which scroll.
 _COLUMNS = 60
+_LEADING_ROLES = ("user", "role", "goal", "term")  # A table of any kind has one of these.
 
 
 def context_of(form: UploadForm, by: User) -> dict[str, Any]:
@@ -37,9 +39,15 @@ def context_of(form: UploadForm, by: User) -> dict[str, Any]:
         "columns": columns,
         "chosen": form.chosen_roles(),
         "roles": {name: _(role.label) for name, role in ROLES.items()} | {"": _("Do not use")},
+        "needs_roles": bool(columns) and not any(column.role in _LEADING_ROLES for column in columns),
         "has_expected": any(column.role == "expected" for column in columns),
         "has_answers": any(column.role in ("expected", "reply") for column in columns),
     }
+
+
+def lacks_judge(plan: Plan) -> bool:
+    """One judged check without a judge stops the whole gate from starting."""
+    return any(it.value.needs_judge for it in plan.cases) and not (plan.suite.pk and judge_of(plan.suite))
 
 
 def _of_outcome(outcome: Outcome) -> dict[str, Any]:
@@ -50,6 +58,7 @@ def _of_outcome(outcome: Outcome) -> dict[str, Any]:
     replacements = [(it, _(KINDS[it.kind])) for arrival in new for it in arrival.replacements]
     return {
         "outcome": outcome,
+        "lacks_judge": lacks_judge(plan),
         "notes": outcome.notes[:_LINES],
         "more_notes": max(0, len(outcome.notes) - _LINES),
         "cases": cases[:_ITEMS],
