@@ -32,6 +32,7 @@ def start_django() -> None:
 
 def load_apps() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "convlab.settings")
+    logging.captureWarnings(True)  # Else a library's warning would break a stream of JSON lines.
     try:
         django.setup()
     except ImproperlyConfigured as error:
@@ -78,7 +79,7 @@ def warn_of_redis_without_postgres() -> None:
 
 def run_django_command(name: str, argv: Sequence[str]) -> None:
     load_apps()
-    if name not in {*get_commands(), "help", "version", "--version"}:
+    if name not in {*get_commands(), "help"}:
         raise UsageError("There is no such command. `convlab --help` lists them.")
     if name in _NEED_TABLES:
         start_django()
