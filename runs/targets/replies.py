@@ -1,5 +1,6 @@
 """The parts of a reply, read the same way for every protocol."""
 
+import unicodedata
 from contextlib import suppress
 from typing import Any
 
@@ -11,6 +12,7 @@ from runs.targets.hiding import Hider
 from runs.targets.outgoing import LARGEST_ANSWER
 
 _THINKING_PARTS = ("thinking", "reasoning")
+_BLANKS = "\ufffd\u115f\u1160\u2800\u3164\uffa0"  # What is left of broken bytes, and letters with no ink.
 _CUT_OFF = ("length", "max_tokens", "model_length")
 _STOPPED = ("content_filter", "safety", "recitation", "error", "abort", "insufficient_system_resource")
 
@@ -86,8 +88,12 @@ def usable(reply: Reply) -> Reply:
     """A reply that says nothing would pass every "must not say", so it is an error."""
     if len(reply.text) + len(reply.thinking) > LARGEST_ANSWER:  # A stream may be larger, but not its text.
         raise Failure(reasons.too_large(megabytes=LARGEST_ANSWER // 1_000_000))
-    text = reply.text.replace("\ufffd", "")  # What is left of NUL and of broken bytes.
-    if reply.tool_calls or any(char.isprintable() and not char.isspace() for char in text):
+    if reply.tool_calls or any(map(_is_visible, reply.text)):
         return reply
     with paid(reply.usage):
         raise Failure(reasons.only_thinking() if reply.thinking else reasons.empty())
+
+
+def _is_visible(char: str) -> bool:
+    # Marks, such as an emoji's variation selector, only change another character.
+    return not unicodedata.category(char).startswith(("C", "M", "Z")) and char not in _BLANKS

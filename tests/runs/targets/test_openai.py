@@ -91,6 +91,7 @@ async def test_the_reply_is_told_from_the_thinking(chat_server, connect, answer,
     [
         (completion(None), "empty"),
         (completion(" \n\u200b"), "empty"),
+        (completion("\ufe0f\u3164\u2800"), "empty"),
         (completion([{"type": "image_url"}]), "empty"),
         (completion("<think>P-100"), "only_thinking"),
         (completion("It is P-100 and", "length"), "cut_off"),
