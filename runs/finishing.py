@@ -14,6 +14,7 @@ from cases.reasons import Reason
 from cases.rows import update_rows
 from cases.values import Verdict
 from runs.engine.played import Ended
+from runs.engine.scripted import went_unsaid
 from runs.engine.verdicts import case_verdict, run_verdict
 from runs.models import Conversation, Run, RunCase
 
@@ -93,13 +94,23 @@ def _settle_cases(ids: Collection[int]) -> None:
     for case_id, rows in by_case.items():
         if all(row.state == Conversation.State.DONE for row in rows):
             shown = min(rows, key=lambda row: (_WORST_FIRST.index(Verdict(row.verdict)), row.id))
+            # Which wording a conversation counts for matters only where some failed and others passed.
+            mixed = {Verdict.FAIL, Verdict.PASS} <= {row.verdict for row in rows}
+            unsaid = _unsaid(case_id) if mixed and any(row.wording for row in rows) else set()
+            verdicts = ((0 if row.id in unsaid else row.wording, Verdict(row.verdict)) for row in rows)
             settled.append(
                 RunCase(
                     pk=case_id,
-                    verdict=case_verdict((row.wording, Verdict(row.verdict)) for row in rows).value,
+                    verdict=case_verdict(verdicts).value,
                     shown_id=shown.id,
                     marks=shown.marks,
                     first_failed_turn=shown.first_failed_turn,
                 )
             )
     update_rows(settled, ["verdict", "shown_id", "marks", "first_failed_turn"])
+
+
+def _unsaid(case_id: int) -> set[int]:
+    rows = list(Conversation.objects.filter(run_case_id=case_id, wording__gt=0).prefetch_related("turns"))
+    case = rows[0].case_value()
+    return {row.pk for row in rows if went_unsaid(case, row.wording, row.played())}

@@ -9,12 +9,19 @@ from cases.script import Case, Turn, walk
 from cases.transcript import Reply
 from cases.values import Verdict
 from runs.engine.play import Cue
-from runs.engine.played import Ended, Ending, PlayedTurn
+from runs.engine.played import Ended, Ending, Played, PlayedTurn
 
 
 def wordings(case: Case) -> list[dict[str, str]]:
     """What each wording of a case says differently, by place. The first is the script as written."""
     return [{}, *({place: text} for place, turn in walk(case.turns) for text in turn.also_said)]
+
+
+def went_unsaid(case: Case, wording: int, played: Played) -> bool:
+    """Whether the wording's branch was not taken, so that the script was played as written."""
+    if not wording or played.ending.ended != Ended.SCRIPT_END:
+        return False
+    return wordings(case)[wording].keys().isdisjoint(turn.place for turn in played.turns)
 
 
 class ScriptedUser:

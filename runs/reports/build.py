@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from cases.advice import idle_parts
+from cases.checks.calls import Calls
+from cases.checks.registry import Not
 from cases.i18n import gettext as _
 from cases.problems import Problem
 from cases.resolve import vocabulary_of
@@ -14,11 +16,12 @@ from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.scripted import wordings
 from runs.engine.verdicts import case_verdict, conversation_verdict
 from runs.reports.values import CaseReport, CheckReport, ConversationReport, Diagnosis, TurnReport
+from runs.targets.base import Settings
 
 
-def case_report(case: Case, conversations: Iterable[ConversationReport]) -> CaseReport:
+def case_report(case: Case, conversations: Iterable[ConversationReport], target: Settings) -> CaseReport:
     ordered = tuple(sorted(conversations, key=lambda it: (it.wording, it.repeat)))
-    verdict = case_verdict((it.wording, it.verdict) for it in ordered)
+    verdict = case_verdict((0 if it.unsaid else it.wording, it.verdict) for it in ordered)
     return CaseReport(
         id=case.id,
         verdict=verdict,
@@ -27,29 +30,34 @@ def case_report(case: Case, conversations: Iterable[ConversationReport]) -> Case
         goal=case.goal,
         tags=case.tags,
         known_failure=case.known_failure,
-        warnings=tuple(map(str, _untested(case, ordered))) if verdict == Verdict.PASS else (),
+        warnings=tuple(map(str, _untested(case, ordered, target))) if verdict == Verdict.PASS else (),
         conversations=ordered,
     )
 
 
-def _untested(case: Case, conversations: Sequence[ConversationReport]) -> Iterator[Problem]:
+def _untested(case: Case, conversations: Sequence[ConversationReport], target: Settings) -> Iterator[Problem]:
     for advice in idle_parts(case, vocabulary_of(case)):
         yield Problem(advice.place, advice.text)
-    said = {turn.user for it in conversations for turn in it.turns}
-    if not any(said):
-        return  # The transcripts have been purged.
-    for wording in wordings(case):
-        for place, words in wording.items():
-            if words not in said:
-                text = _("The wording “%(words)s” was never said, since its branch was not taken.")
-                yield Problem(place, text % {"words": words})
+    said = {it.wording for it in conversations if not it.unsaid}
+    for number, wording in enumerate(wordings(case)):
+        for place, words in () if number in said else wording.items():
+            text = _("The wording “%(words)s” was never said, since its branch was not taken.")
+            yield Problem(place, text % {"words": words})
+    if not (target.shows_tool_calls or any(turn.tool_calls for it in conversations for turn in it.turns)):
+        for check in case.checks():
+            if isinstance(check, Not) and isinstance(check.value, Calls):
+                text = _("The target is not set up for tool calls, so “%(check)s” cannot fail.")
+                yield Problem("", text % {"check": check.describe()})
 
 
-def conversation_report(played: Played, wording: int, repeat: int) -> ConversationReport:
+def conversation_report(
+    played: Played, wording: int, repeat: int, *, unsaid: bool = False
+) -> ConversationReport:
     verdict = conversation_verdict(played)
     return ConversationReport(
         verdict=verdict,
         wording=wording,
+        unsaid=unsaid,
         repeat=repeat,
         first_failed_turn=played.first_failed_turn,
         error=_error(played, verdict),

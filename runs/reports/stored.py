@@ -6,13 +6,16 @@ from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import ngettext
 
+from cases.script import Case
 from cases.values import Verdict
 from runs.diagnosis.results import findings_of
 from runs.engine.diagnosis.finding import Finding
+from runs.engine.scripted import went_unsaid
 from runs.models import Conversation, Run, RunCase
 from runs.reports.build import case_report, conversation_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import About, CaseReport, ConversationReport
+from runs.targets.base import Settings
 
 _CASES_AT_ONCE = 200
 
@@ -33,15 +36,15 @@ def report_of(run: Run) -> Report:
             repeats=run.repeats,
             partial=run.partial,
             stopped=str(run.stop_reason) if run.stopped else None,
-            warnings=tuple(filter(None, (warn(run) for warn in (*warnings, _unplayed_drafts)))),
+            warnings=tuple(filter(None, (warn(run) for warn in (*warnings, _unplayed_drafts, _older_terms)))),
             run=run.pk,
             url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,
         )
     )
-    findings = findings_of(run)
+    findings, target = findings_of(run), run.assistant.settings_value()
     rows = run.cases.select_related("case", "version").defer("case__draft", "version__written").order_by("id")
     for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):
-        report.add(_case(row, findings))
+        report.add(_case(row, findings, target))
     return report
 
 
@@ -57,18 +60,34 @@ def _unplayed_drafts(run: Run) -> str:
     ) % {"count": count}
 
 
-def _case(row: RunCase, findings: Mapping[int, Finding]) -> CaseReport:
+def _older_terms(run: Run) -> str:
+    """A rival that was added later breaks no constraint of a version that does not know it."""
+    if not (count := run.cases.filter(case__behind=True).count()):
+        return ""
+    return ngettext(
+        "%(count)d case is checked with older terms or another language until it is frozen again.",
+        "%(count)d cases are checked with older terms or another language until they are frozen again.",
+        count,
+    ) % {"count": count}
+
+
+def _case(row: RunCase, findings: Mapping[int, Finding], target: Settings) -> CaseReport:
     assert row.version
     outside_the_script = {
         "id": row.case.key,
         "tags": tuple(tag.name for tag in row.case.tags.all()),
         "known_failure": row.known_failure,
     }
-    conversations = (_conversation(it, findings.get(it.pk)) for it in row.conversations.all())
-    return case_report(row.version.value().model_copy(update=outside_the_script), conversations)
+    case = row.version.value().model_copy(update=outside_the_script)
+    conversations = (_conversation(case, it, findings.get(it.pk)) for it in row.conversations.all())
+    return case_report(case, conversations, target)
 
 
-def _conversation(row: Conversation, finding: Finding | None) -> ConversationReport:
+def _conversation(case: Case, row: Conversation, finding: Finding | None) -> ConversationReport:
+    played = row.played()
+    report = conversation_report(
+        played, row.wording, row.repeat, unsaid=went_unsaid(case, row.wording, played)
+    )
     # The verdict is the recorded one, whatever a purge has left of the turns.
     recorded = {"verdict": Verdict(row.verdict), "diagnosis": diagnosis_of(finding) if finding else None}
-    return conversation_report(row.played(), row.wording, row.repeat).model_copy(update=recorded)
+    return report.model_copy(update=recorded)

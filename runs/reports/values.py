@@ -44,6 +44,7 @@ class Diagnosis(Part):
 class ConversationReport(Part):
     verdict: Verdict
     wording: int = 0  # 0 is the script as written.
+    unsaid: bool = False  # The wording's branch was not taken, so this was the script as written.
     repeat: int = 1
     first_failed_turn: int | None = None
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.

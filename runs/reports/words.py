@@ -122,7 +122,11 @@ def how_often(case: CaseReport) -> str:
 def which(case: CaseReport, conversation: ConversationReport) -> str:
     """What tells a conversation from the others of its case."""
     parts = []
-    if any(it.wording for it in case.conversations):
+    if conversation.unsaid:
+        parts.append(
+            _("As written (wording %(number)d was never said)") % {"number": conversation.wording + 1}
+        )
+    elif any(it.wording for it in case.conversations):
         parts.append(_("Wording %(number)d") % {"number": conversation.wording + 1})
     if any(it.repeat > 1 for it in case.conversations):
         parts.append(_("Repeat %(number)d") % {"number": conversation.repeat})

@@ -66,6 +66,11 @@ class Settings(Value):
         """Whether every request carries the whole history, so that a conversation can be resumed."""
         return True
 
+    @property
+    def shows_tool_calls(self) -> bool:
+        """Whether it is set up so that a tool call would be seen."""
+        return False
+
     def usage(self, tokens_in: object, tokens_out: object) -> Usage:
         """What a request cost, from the counts that the server gave, whatever they are."""
         sent, received = (n if type(n) is int and 0 < n < 2**31 else 0 for n in (tokens_in, tokens_out))

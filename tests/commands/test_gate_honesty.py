@@ -1,8 +1,13 @@
 """Slips that would let a gate pass with less tested than its author thinks."""
 
+from itertools import cycle
+
 import pytest
 
+from cases.behind import mark_behind
+from runs.models import RunCase
 from tests.support import making
+from tests.support.chat import said
 from tests.support.gate import case, right_unless_asked, run_gate, store_cases, write_cases
 
 
@@ -14,6 +19,7 @@ def gate(tmp_path, capsys, chat_server):
         what = [write_cases(tmp_path / "cases.yaml", *cases, **file)] if cases else []
         return run_gate(capsys, tmp_path, *what, "--base-url", server.url, "--model", "m", *options)
 
+    run.server = server
     return run
 
 
@@ -55,6 +61,43 @@ def test_a_wording_in_a_branch_that_was_not_taken_is_named(gate):
 def test_a_stored_gate_names_the_unsaid_wording_too(gate):
     store_cases(branching("never"))
     assert "never said" in notes(gate([], "--suite", "Pumps"))[0]
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_conversation_that_never_said_its_wording_is_no_pass_of_it(gate, stored, tmp_path):
+    """The wording fails the one time that it is said, so the case has failed and is not merely flaky."""
+    script = branching("sometimes")
+    script["turns"][0]["branches"][0]["turns"][0]["also_said"] = ["Anything bad?"]
+    openings = cycle(["right, sometimes", "right"])
+    gate.server.answer = lambda body: right_unless_asked(body) if said(body)[1:] else next(openings)
+    options = ["--repeats", 2, "--concurrency", 1, "--html", tmp_path / "report.html"]
+    gated = gate([], "--suite", store_cases(script).name, *options) if stored else gate([script], *options)
+    played = [
+        (it["wording"], it["unsaid"], it["verdict"]) for it in gated.report["cases"][0]["conversations"]
+    ]
+    assert sorted(played) == [(0, False, "pass"), (0, False, "pass"), (1, False, "fail"), (1, True, "pass")]
+    assert gated.verdicts == {"a": "fail"}
+    assert [it.verdict for it in RunCase.objects.all()] == ["fail"] * stored
+    assert "As written (wording 2 was never said)" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_forbidden_call_that_the_target_could_not_show_is_named(gate, tmp_path, capsys):
+    careful = case("a", expect=[{"not": {"calls": "refund"}}])
+    assert "not set up for tool calls" in notes(gate([careful]))[0]
+    store_cases(careful)
+    making.target(gate.server.url, tools=[{"type": "function", "function": {"name": "refund"}}])
+    assert notes(run_gate(capsys, tmp_path, "--suite", "Pumps", "--target", "Assistant")) == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_cases_that_do_not_know_a_newer_rival_are_counted(gate):
+    suite = store_cases(constrained(), case("b"))
+    assert notes(gate([], "--suite", "Pumps")) == []
+    suite.terms.create(name="Nova Plus", group="variant")
+    mark_behind(suite)
+    assert notes(gate([], "--suite", "Pumps"))[0].startswith("1 case is checked with older terms")
 
 
 def test_a_constraint_that_a_mistyped_group_left_without_rival_is_named(gate):

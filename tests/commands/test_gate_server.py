@@ -67,6 +67,14 @@ def test_it_waits_writes_the_reports_and_exits_by_the_verdict(app, gate, chat_se
     assert gate(app, "--tag", "unused").code == 3
 
 
+def test_a_verdict_that_an_idempotency_key_brings_back_says_so(app, gate, chat_server):
+    making.target(chat_server(right_unless_asked).url, "Live")
+    store_cases(case("good"))
+    first, again = (gate(app, "--idempotency-key", "nightly").report for _ in range(2))
+    assert (first["warnings"], again["run"]) == ([], first["run"])
+    assert "says nothing about later changes" in again["warnings"][0]
+
+
 def test_a_start_whose_answer_was_lost_makes_no_second_run(app, gate, chat_server):
     making.target(chat_server(right_unless_asked).url, "Live")
     store_cases(case("good"))

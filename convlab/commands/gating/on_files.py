@@ -80,7 +80,7 @@ async def _play(
         stack.callback(interruption.defer)
 
         started = time.monotonic()
-        playing = Playing(loaded.cases, run, judges, report, diagnose=args.diagnose)
+        playing = Playing(loaded.cases, run, judges, report, assistant.settings, diagnose=args.diagnose)
         await playing.play_all()
         await playing.diagnose(args.diagnose_cap)
         report.amend(seconds=round(time.monotonic() - started, 3))

@@ -1,8 +1,11 @@
 """`convlab gate --server`: a server's workers play, and this process waits for the report."""
 
 import argparse
+import json
 import time
 import uuid
+from http import HTTPStatus
+from http.client import HTTPResponse
 from typing import Any
 
 from convlab.commands import UsageError
@@ -18,6 +21,8 @@ from runs.reports.report import Report
 State = dict[str, Any]
 """A run as the API describes it."""
 
+_JOINED = "This is the run that the idempotency key started at {}. It says nothing about later changes."
+
 
 def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     if not (token := secret_from("CONVLAB_TOKEN")):
@@ -30,9 +35,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     collector.resume()
     interruption.defer()  # From here on there may be a run to cancel.
     try:
-        run = server.call(
-            "POST", "runs", body, headers={"Idempotency-Key": args.idempotency_key or uuid.uuid4().hex}
-        )
+        headers = {"Idempotency-Key": args.idempotency_key or uuid.uuid4().hex}
+        is_new, run = server.call("POST", "runs", body, headers=headers, read=_started)
     except Refused as error:
         raise UsageError(str(error)) from None
     say(f"Following {run['url']}")
@@ -46,7 +50,14 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     except (Refused, NoVerdict) as error:
         raise NoVerdict(f"{error}\nThe run may still be going: {run['url']}") from None
     report.amend(url=run["url"])
+    if args.idempotency_key and not is_new:
+        joined = _JOINED.format(run["started_at"])
+        report.amend(warnings=(*report.about.warnings, joined))
     return report
+
+
+def _started(response: HTTPResponse) -> tuple[bool, State]:
+    return response.status == HTTPStatus.CREATED, json.load(response)
 
 
 def _diagnose(server: Server, run: State, cap: int | None, interruption: Interruption) -> None:

@@ -14,11 +14,12 @@ from convlab.commands.gating.trouble import say
 from runs.engine.diagnosis.subject import subject_of
 from runs.engine.play import Judge
 from runs.engine.played import Ended, Played
-from runs.engine.scripted import wordings
+from runs.engine.scripted import went_unsaid, wordings
 from runs.engine.unstored import UnstoredRun
 from runs.reports.build import case_report, conversation_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import ConversationReport
+from runs.targets.base import Settings
 
 
 class _Job(NamedTuple):
@@ -34,10 +35,12 @@ class Playing:
         run: UnstoredRun,
         judges: Mapping[str, Judge],
         report: Report,
+        target: Settings,
         *,
         diagnose: bool,
     ) -> None:
         self._cases, self._run, self._judges, self._report = cases, run, judges, report
+        self._target = target
         self._wordings = [len(wordings(case)) for case in cases]
         self._repeats = report.about.repeats
         self._total = sum(self._wordings) * self._repeats
@@ -95,7 +98,8 @@ class Playing:
 
     def _record(self, job: _Job, played: Played) -> None:
         case = self._cases[job.position]
-        conversation = conversation_report(played, job.wording, job.repeat)
+        unsaid = went_unsaid(case, job.wording, played)
+        conversation = conversation_report(played, job.wording, job.repeat, unsaid=unsaid)
         self._done += 1
         self._not_passed += conversation.verdict != Verdict.PASS
         if played.ending.ended == Ended.STOPPED and not self._report.about.stopped:
@@ -104,4 +108,6 @@ class Playing:
             self._subjects[job] = subject_of(case, job.wording, played)
         self._unfinished[job.position].append(conversation)
         if len(self._unfinished[job.position]) == self._wordings[job.position] * self._repeats:
-            self._report.add(case_report(case, self._unfinished.pop(job.position)), job.position)
+            self._report.add(
+                case_report(case, self._unfinished.pop(job.position), self._target), job.position
+            )

@@ -190,6 +190,10 @@ class HttpSettings(Settings):
         return self.memory == Memory.HISTORY
 
     @property
+    def shows_tool_calls(self) -> bool:
+        return bool(self.tool_calls_path)
+
+    @property
     def placeholders(self) -> set[str]:
         return placeholders(" ".join((self.url, self.body, *self.headers.values())))
 

@@ -97,6 +97,10 @@ class OpenAISettings(Settings):
         ),
     ] = {}
 
+    @property
+    def shows_tool_calls(self) -> bool:
+        return bool(self.tools)
+
     def open(self, secrets: Secrets, pace: Pace | None) -> "OpenAIClient":
         from runs.targets.openai.client import OpenAIClient
 
