@@ -5,6 +5,7 @@ import importlib
 import os
 import sys
 from collections.abc import Sequence
+from io import TextIOWrapper
 
 from convlab.commands import COMMANDS, UsageError
 from convlab.terminal import harmless
@@ -17,9 +18,18 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "convlab.settings")
+    if isinstance(sys.stdout, TextIOWrapper):  # A log that is not UTF-8 must not cost the result.
+        sys.stdout.reconfigure(errors="backslashreplace")
     if name in ("-h", "--help"):
         print(_overview())
         return 0
+    if name in ("--version", "version"):
+        from importlib.metadata import version
+
+        print("convlab", version("convlab-app"))
+        return 0
+    if name == "help" and rest and rest[0] in COMMANDS:
+        name, rest = rest[0], ["--help"]
     try:
         return _run(name, rest) if name in COMMANDS else _run_django(name, rest)
     except UsageError as error:

@@ -7,6 +7,7 @@ from cases.formats.openai_messages import write_line
 from cases.spelling import with_suggestion
 from cases.values import storable
 from convlab.commands import UsageError
+from convlab.commands.outputs import write_out
 from convlab.startup import start_django
 from convlab.terminal import harmless
 
@@ -30,12 +31,12 @@ def run(args: argparse.Namespace) -> int:
         names = Suite.objects.values_list("name", flat=True)
         raise UsageError(with_suggestion(f"There is no suite “{args.suite}”.", args.suite, names))
     if args.kind == "transcripts":
-        sys.stdout.buffer.writelines(write_line(it).encode() for it in transcripts_of(suite))
+        write_out(write_line(it).encode() for it in transcripts_of(suite))
         return 0
     if args.format == "xlsx" and sys.stdout.isatty():
         raise UsageError("A workbook is not text. Send it to a file: add > suite.xlsx")
     data, notes = FORMATS[args.format].write(case_file(suite, drafts=args.drafts))
-    sys.stdout.buffer.write(data)
+    write_out([data])
     for note in notes:
         print(harmless(str(note)), file=sys.stderr)
     if not args.drafts and (count := suite.cases.filter(archived_at=None, changed=True).count()):

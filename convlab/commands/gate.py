@@ -1,9 +1,7 @@
 """`convlab gate`: play frozen scripts against an assistant, report, and exit by the verdict."""
 
 import argparse
-import sys
 import traceback
-from io import TextIOWrapper
 from pathlib import Path
 
 from cases.transcript import Usage
@@ -23,10 +21,6 @@ configure = options.configure
 
 
 def run(args: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(
-            errors="backslashreplace"
-        )  # A log that is not UTF-8 must not cost the verdict.
     try:
         with Interruption() as interruption, collector.paused():
             options.check(args)

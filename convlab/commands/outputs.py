@@ -1,6 +1,7 @@
 """Files that a command is asked to read and write."""
 
 import os
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -36,3 +37,14 @@ def check_outputs(outputs: Iterable[Path], inputs: Iterable[Path]) -> None:
         if (why := taken.get(path.resolve())) and not path.is_char_device():
             raise UsageError(f"Cannot write {path}: {why}.")
         taken[path.resolve()] = "another report goes there too"
+
+
+def write_out(pieces: Iterable[bytes]) -> None:
+    """To standard output. A reader that has had enough, such as `head`, is no fault."""
+    try:
+        sys.stdout.buffer.writelines(pieces)
+        sys.stdout.buffer.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit.
+        if not isinstance(error, BrokenPipeError):
+            raise UsageError(f"Cannot write the output: {error.strerror}.") from None

@@ -43,7 +43,8 @@ def simulate(args: argparse.Namespace) -> int:
     print(harmless(_summary(campaign, run, Counter(it["reason"] for it in reports if it["reason"]))))
     replied = any(turn["reply"] is not None for it in reports for turn in it["turns"])
     if not replied:
-        print("convlab simulate: The assistant never replied, so nothing was explored.", file=sys.stderr)
+        cause = "never replied" if any(it["turns"] for it in reports) else "was never asked"
+        print(f"convlab simulate: The assistant {cause}, so nothing was explored.", file=sys.stderr)
     return 0 if finished and replied and written else _INCOMPLETE
 
 

@@ -1,3 +1,4 @@
+import io
 import json
 
 import pytest
@@ -210,3 +211,9 @@ def test_a_file_cannot_pull_in_files_from_outside_its_folder(convlab, tmp_path):
 )
 def test_bad_usage_exits_with_two(convlab, line, words):
     assert words in convlab(line, 2, a_csv="user,Was\na,b")
+
+
+def test_a_log_that_is_not_utf_8_does_not_fail_an_import(tmp_path, monkeypatch):
+    (tmp_path / "a.yaml").write_text(SUITE)
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
+    assert main(["import", str(tmp_path / "a.yaml"), "--suite", "Pumps"]) == 0

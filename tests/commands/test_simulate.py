@@ -65,6 +65,11 @@ def test_an_assistant_that_never_replies_exits_with_3(simulate, capsys):
     assert "500" in capsys.readouterr().out
 
 
+def test_an_assistant_is_not_blamed_for_a_simulator_that_is_down(simulate, capsys):
+    assert simulate(user=lambda body: web.Response(status=500))[0] == 3
+    assert "was never asked" in capsys.readouterr().err
+
+
 def test_a_simulators_fault_is_explained_without_steering_the_terminal(simulate, capsys):
     def user(body):
         return says("\x1b[2J Hi. How can I help you?") if len(body["messages"]) > 2 else asks_twice(body)
