@@ -59,6 +59,10 @@ def case_from(id: str, records: list[Record], options: Options) -> Case:
             raise _no_user_text()
         tags = dict.fromkeys(tag for record in records for tag in record.values("tags"))
         texts: dict[str, Any] = {role: _shared(records, role) for role in CASE_TEXTS}
+        # Each row's own "no" is a denial; joined, they would read as a reason and excuse the case.
+        marks = (record.text("known_failure") for record in records)
+        reasons = (Case(id=id, turns=(), known_failure=it).known_failure for it in marks if it)
+        texts["known_failure"] = "\n".join(dict.fromkeys(filter(None, reasons)))
         return Case(id=id, tags=tuple(tags), turns=tuple(turns), **texts)
 
 

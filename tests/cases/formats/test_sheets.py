@@ -195,3 +195,9 @@ def test_a_long_number_keeps_its_digits():
 def test_a_mistyped_heading_gets_a_suggestion():
     [note] = read("a.csv", "user,mentoins\nq,a\n").notes
     assert "Did you mean “mentions”?" in str(note)
+
+
+@pytest.mark.parametrize(("second", "reason"), [("No", ""), ("-", ""), ("No fix yet", "No fix yet")])
+def test_denials_in_several_rows_do_not_add_up_to_a_known_failure(second, reason):
+    sheet = f"case,user,mentions,known_failure\na,Hi,x,no\na,And?,y,{second}\n"
+    assert read("a.csv", sheet).cases[0].known_failure == reason
