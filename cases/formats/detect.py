@@ -1,8 +1,10 @@
 """Reading whatever a person brings: each file's format is told from its content, and last from its name."""
 
+import fnmatch
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
 from cases.formats import (
@@ -130,7 +132,8 @@ class Reader:
         elif promptfoo_config.fits(data) and len(values) > 1:
             promptfoo.Converter(found).add(values)
         elif promptfoo_config.fits(data):
-            promptfoo_config.read(data, tree.Lines(text), found, lambda it: self._text_of(it, found.name))
+            text_of, expand = partial(self._text_of, found.name), partial(self._expanded, found.name)
+            promptfoo_config.read(data, tree.Lines(text), found, text_of, expand)
         else:
             records.read(values, found)
 
@@ -151,7 +154,22 @@ class Reader:
         if len(unknown) == len(tables):
             raise unknown[0][1]
 
-    def _text_of(self, reference: str, file: str) -> str | None:
+    def _expanded(self, file: str, reference: str) -> list[str]:
+        """The files that came along and fit a reference with wildcards; else the reference itself."""
+        if "*" not in reference:
+            return [reference]
+        folder = posixpath.dirname(file)
+        path = posixpath.normpath(
+            posixpath.join(folder, reference.removeprefix("file://").replace("**/", ""))
+        )
+        taken = {file, *self._referred}
+        names = sorted(name for name, it in self._uploads.items() if it.name not in taken)
+        fitting = fnmatch.filter(names, path) or fnmatch.filter(
+            [name for name in names if "/" not in name], posixpath.basename(path)
+        )
+        return [posixpath.relpath(name, folder or ".") for name in fitting] or [reference]
+
+    def _text_of(self, file: str, reference: str) -> str | None:
         relative = reference.removeprefix("file://")
         path = posixpath.normpath(posixpath.join(posixpath.dirname(file), relative))
         # A browser sends files without their folders.

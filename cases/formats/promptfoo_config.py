@@ -12,6 +12,8 @@ from cases.formats.table import Table, known_headings
 from cases.i18n import gettext as _
 
 TextOf = Callable[[str], str | None]
+Expand = Callable[[str], list[str]]
+"""The references that one stands for, since it may have wildcards."""
 
 _A_FILE = re.compile(r"file://.*|\S+\.(txt|md|json|jsonl|ya?ml|csv|j2|js|py)(:\w+)?")
 
@@ -22,13 +24,14 @@ def fits(data: Any) -> bool:
     return isinstance(data, dict) and bool(data.keys() & {"tests", "prompts", "defaultTest"})
 
 
-def read(data: Any, lines: tree.Lines, found: Found, text_of: TextOf) -> None:
+def read(data: Any, lines: tree.Lines, found: Found, text_of: TextOf, expand: Expand) -> None:
     config, path = (data, ("tests",)) if isinstance(data, dict) else ({"tests": data}, ())
     default = config.get("defaultTest")
     if isinstance(default, str) and default:
         default = tree.load(_needed(default, text_of), default)
     converter = Converter(found, _prompt(config, lines, found, text_of), default, text_of)
-    converter.add(_tests(as_list(config.get("tests")), lambda index: lines.at((*path, index)), text_of))
+    items = [(lines.at((*path, index)), item) for index, item in enumerate(as_list(config.get("tests")))]
+    converter.add(_tests(items, text_of, expand))
     for key in ("providers", "targets", "scenarios", "redteam", "extensions"):
         if config.get(key):
             found.note(_("The setting “%(name)s” cannot be carried over.") % {"name": key}, lines.at([key]))
@@ -56,19 +59,21 @@ def _prompt(config: dict[str, Any], lines: tree.Lines, found: Found, text_of: Te
     return first
 
 
-def _tests(items: list[Any], place_of: Callable[[int], str], text_of: TextOf) -> Iterator[tuple[str, Any]]:
+def _tests(items: list[tuple[str, Any]], text_of: TextOf, expand: Expand) -> Iterator[tuple[str, Any]]:
     seen: set[str] = set()
-    for index, item in enumerate(items):
+    for place, item in items:
         if not isinstance(item, str):
-            yield place_of(index), item
-        elif item not in seen:
-            seen.add(item)
-            with reading(place_of(index)):
-                text = _needed(item, text_of)
-            name = item.removeprefix("file://")
-            with reading(file=name):
-                tests = list(_tests_in(name, text))
-            yield from ((f"{name}, {place}", test) for place, test in tests)
+            yield place, item
+            continue
+        for reference in expand(item):
+            name = reference.removeprefix("file://")
+            if name not in seen:
+                seen.add(name)
+                with reading(place):
+                    text = _needed(reference, text_of)
+                with reading(file=name):
+                    tests = list(_tests_in(name, text))
+                yield from ((f"{name}, {within}", test) for within, test in tests)
 
 
 def _tests_in(name: str, text: str) -> Iterator[tuple[str, Any]]:

@@ -82,6 +82,17 @@ def test_a_configuration_takes_in_its_prompt_and_its_tests():
     ]
 
 
+@pytest.mark.parametrize("pattern", ["*.yaml", "**/*.yaml"])
+@pytest.mark.parametrize(("top", "below"), [("evals/", "evals/more/"), ("", "")], ids=["folder", "browser"])
+def test_tests_that_a_wildcard_names_get_the_prompt_and_the_default_checks(pattern, top, below):
+    config = f"prompts: 'Is {{{{q}}}} in?'\ndefaultTest: {{assert: [{{type: is-json}}]}}\ntests: file://more/{pattern}"
+    tests = {f"{below}{name}.yaml": f"- vars: {{q: {name}}}" for name in "ba"}
+    [found] = read_all({f"{top}config.yaml": config, **tests})
+    assert [case.turns[0].dump() for case in found.cases] == [
+        {"user": f"Is {name} in?", "expect": [{"is_json": True}]} for name in "ab"
+    ]
+
+
 def test_an_assertion_without_weight_does_not_become_a_check_that_blocks():
     found = read("p.yaml", "tests: [{vars: {q: Hi}, assert: [{type: contains, value: x, weight: 0}]}]")
     assert not found.cases[0].turns[0].expect
