@@ -1,4 +1,4 @@
-// What every request shares: the CSRF token, a word when it fails, and being sent only once.
+// What every request shares: the CSRF token, and a word when it fails.
 
 // Read from the cookie each time, since signing in again in another tab changes it.
 export const csrfToken = () => document.cookie.match(/(?:^|; )convlab_csrf=([^;]+)/)?.[1] ?? "";
@@ -32,13 +32,3 @@ for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     showTrouble(detail.xhr.status);
   });
 }
-
-// The second half of a double click would make two of a thing, and its answer would hide the first one's.
-const RESEND_AFTER = 5000; // The page stays if the answer is a download, or if loading was stopped.
-const sentAt = new WeakMap();
-addEventListener("submit", (event) => {
-  if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
-  if (Date.now() - sentAt.get(event.target) < RESEND_AFTER) event.preventDefault();
-  else sentAt.set(event.target, Date.now());
-});
-addEventListener("pageshow", () => [...document.forms].forEach((form) => sentAt.delete(form)));

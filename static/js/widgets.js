@@ -11,10 +11,6 @@ async function copy(button) {
   for (const label of button.children) label.hidden = !label.matches("[data-copied]");
 }
 
-// The page that shows a secret answers a form. Reloading it would send that again, and make another.
-const shownOnce = document.querySelector("[data-reloads-as]");
-if (shownOnce) history.replaceState(null, "", shownOnce.dataset.reloadsAs);
-
 document.addEventListener("click", ({ target }) => {
   for (const menu of openMenus()) {
     if (!menu.contains(target) || target.closest(".menu-items :is(a, button)")) menu.open = false;

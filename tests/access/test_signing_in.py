@@ -153,3 +153,11 @@ def test_a_link_ends_a_lock_out(client, person):
 def test_signing_in_leads_to_no_other_site(client, person):
     data = {"username": "kim", "password": PASSWORD, "next": "https://elsewhere.example/"}
     assert client.post(reverse("sign_in"), data).url == reverse("overview")
+
+
+def test_whoever_opens_their_spent_link_again_is_shown_the_way_in(client, person):
+    link = links.new_link(person)
+    client.post(link)
+    assert "You are still signed in" in client.get(link).text
+    client.logout()
+    assert "convlab link NAME" in client.get(link).text

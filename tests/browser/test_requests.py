@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from convlab.accounts.links import new_link
 from convlab.accounts.models import SignInLink, Token
 from runs.models import Run, RunCase
 from tests.support import making
@@ -20,6 +21,17 @@ def waiting(shop):
 def await_swap(page):
     page.locator("#live").evaluate("(it) => it.classList.add('old')")
     page.locator("#live.old").wait_for(state="detached")
+
+
+def press_twice(page, name):
+    """Whether each press sent the form."""
+    return page.get_by_role("button", name=name).evaluate("""(button) => {
+      const sent = [];
+      addEventListener("submit", (event) => sent.push(!event.defaultPrevented));
+      button.click();
+      button.click();
+      return sent;
+    }""")
 
 
 def test_a_failed_request_says_so_until_it_works_again(waiting, page_as):
@@ -58,17 +70,15 @@ def test_the_numbers_under_a_live_chart_stay_open(waiting, page_as):
 
 
 def test_a_form_is_sent_once_however_often_it_is_pressed_or_its_answer_reloaded(page_as):
-    page, sent = page_as("admin", permissions=["clipboard-read", "clipboard-write"]), []
+    page = page_as("admin", permissions=["clipboard-read", "clipboard-write"])
     page.goto("/settings/tokens/")
     page.get_by_label("Name").fill("Pipeline")
-    page.expose_function("note", sent.append)
-    page.evaluate("addEventListener('submit', (event) => note(!event.defaultPrevented))")
-    page.get_by_role("button", name="Create token").evaluate("(it) => { it.click(); it.click(); }")
+    assert press_twice(page, "Create token") == [True, False]
     page.get_by_role("button", name="Copy").click()
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
     assert page.evaluate("navigator.clipboard.readText()") == page.get_by_label("The new token").input_value()
     page.reload()
-    assert (sent, Token.objects.count()) == ([True, False], 1)
+    assert Token.objects.count() == 1
 
 
 def test_reloading_leaves_a_new_sign_in_link_working(page_as):
@@ -79,3 +89,10 @@ def test_reloading_leaves_a_new_sign_in_link_working(page_as):
     made = list(SignInLink.objects.values())
     page.reload()
     assert list(SignInLink.objects.values()) == made
+
+
+def test_a_double_click_does_not_spend_a_sign_in_link_twice(transactional_db, live_server, new_page):
+    page = new_page(live_server.url)
+    page.goto(new_link(making.person("author")))
+    assert press_twice(page, "Sign in") == [True, False]
+    expect(page.get_by_role("heading", name="Choose a password")).to_be_visible()
