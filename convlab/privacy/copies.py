@@ -34,11 +34,11 @@ def holding(text: str) -> QuerySet[Conversation]:
     real = Turn.objects.filter(
         conversation__source=Conversation.Source.IMPORTED, conversation__purged_at=None
     )
-    # SQLite keeps JSON with everything but ASCII escaped, and PostgreSQL does not.
-    spellings = [json.dumps(text, ensure_ascii=it)[1:-1] for it in (True, False)]
-    saying = real.alias(text=Cast("data", TextField())).filter(
-        Q(text__icontains=spellings[0]) | Q(text__icontains=spellings[1])
-    )
+    # SQLite keeps JSON with everything but ASCII escaped, so it cannot tell that Ö is ö. PostgreSQL can.
+    written = (text, text.lower(), text.upper(), text.title())
+    spellings = {json.dumps(it, ensure_ascii=escaped)[1:-1] for it in written for escaped in (True, False)}
+    any_spelling = Q(*(("text__icontains", it) for it in sorted(spellings)), _connector=Q.OR)
+    saying = real.alias(text=Cast("data", TextField())).filter(any_spelling)
     number = params.number({"pk": text.lstrip("#")}, "pk")
     found = Q(pk=number) | Q(outside_id=text) | Q(pk__in=saying.values("conversation"))
     return Conversation.objects.filter(found).order_by("-id")

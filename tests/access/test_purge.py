@@ -158,6 +158,13 @@ def test_the_privacy_page_finds_a_conversation(client, db, sign_in, sought):
     assert client.get(reverse("privacy"), {"q": sought.format(pk=real.pk)}).context["found"] == [real]
 
 
+@pytest.mark.parametrize("sought", ["özil", "ÖZIL", "müller", "MÜLLER"])
+def test_a_name_is_found_whatever_the_case_of_its_umlauts(db, sought):
+    said = Transcript(exchanges=(Exchange(user="This is Özil, for Müller."),))
+    add_transcripts(making.suite(), [said], None)
+    assert copies.holding(sought).count() == 1
+
+
 def aged(conversation, days):
     Conversation.objects.filter(pk=conversation.pk).update(created_at=timezone.now() - timedelta(days=days))
     return conversation
