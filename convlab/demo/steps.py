@@ -56,10 +56,6 @@ def own_steps(suite: Suite | None, reader: User) -> Iterator[Step]:
 
 
 def _gating(tour: Tour, reader: User) -> Iterator[Step]:
-    compare = ""
-    if tour.gates:
-        before, after = tour.gates
-        compare = f"{reverse('compare')}?a={before.pk}&b={after.pk}"
     yield Step(
         "run",
         _("Run both versions"),
@@ -82,7 +78,7 @@ def _gating(tour: Tour, reader: User) -> Iterator[Step]:
         done=bool(tour.gates),
         button="",
         url="",
-        result_url=compare,
+        result_url=tour.comparison_url,
     )
 
 
@@ -122,8 +118,8 @@ def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
         _("Promote a failure to a case"),
         _("Say what a right reply must hold, and promote the conversation. It becomes a frozen case."),
         done=bool(tour.promoted),
-        button=_("Open the review queue"),
-        url=queue,
+        button=_("Finish the case") if tour.unfinished else _("Open the review queue"),
+        url=reverse("promotion", args=[tour.unfinished.conversation_id]) if tour.unfinished else queue,
         allowed=reader.may_review,
         result_url=tour.promoted.get_absolute_url() if tour.promoted else "",
     )

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from cases.models import Case
@@ -12,7 +13,7 @@ from cases.script import Kind
 from cases.values import Verdict
 from convlab.accounts.models import User
 from convlab.demo.server import is_serving
-from review.models import Decision
+from review.models import Decision, Promotion
 from runs.explore.campaigns import Plan, start_campaign
 from runs.models import Conversation, Demo, Run
 from runs.starting import CannotStart, new_run, start_gate
@@ -54,6 +55,10 @@ class Tour:
         }
 
     @property
+    def comparison_url(self) -> str:
+        return f"{reverse('compare')}?a={self.gates[0].pk}&b={self.gates[1].pk}" if self.gates else ""
+
+    @property
     def questions_level(self) -> bool:
         return len(set(self.scores.get(Kind.QUESTION, ()))) == 1
 
@@ -74,6 +79,12 @@ class Tour:
     @cached_property
     def reviewed(self) -> bool:
         return Decision.objects.filter(conversation__suite=self.demo.suite).exists()
+
+    @cached_property
+    def unfinished(self) -> Promotion | None:
+        """A promotion whose case is not frozen yet."""
+        drafts = Promotion.objects.filter(case__current=None, case__archived_at=None)
+        return drafts.filter(case__suite=self.demo.suite).last()
 
     @cached_property
     def promoted(self) -> Case | None:

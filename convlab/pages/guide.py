@@ -23,6 +23,7 @@ from runs.models import Demo
 from runs.starting import CannotStart
 
 _HIDDEN = "guide_hidden"
+_UNDER_WAY = "guide_suite"  # The steps lead to other pages, whose sidebar then offers the way back.
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +45,11 @@ class Guide:
 def overview_guide(request: Request, suite: Suite | None) -> Guide | None:
     """The panel for a demo's suite, unless the reader has put it away."""
     demo = None if request.session.get(_HIDDEN) else _demo_of(suite)
-    return _demo_guide(demo, request.user) if demo else None
+    guide = _demo_guide(demo, request.user) if demo else None
+    under_way = demo.suite_id if demo and guide and guide.next and guide.next.allowed else None
+    if request.session.get(_UNDER_WAY) != under_way:
+        request.session[_UNDER_WAY] = under_way
+    return guide
 
 
 def _demo_of(suite: Suite | None) -> Demo | None:

@@ -6,7 +6,7 @@ from convlab.demo.install import install
 from convlab.demo.server import serve
 from convlab.demo.tour import Score
 from convlab.pages.guide import overview_guide
-from review.models import Decision
+from review import promoting
 from runs import reasons
 from runs.finishing import stop_run
 from runs.models import Run
@@ -53,10 +53,9 @@ def test_each_step_is_ticked_by_what_was_really_done(demo, client, sign_in):
     assert guide(client).next.key == "review"
 
     found = demo.suite.conversations.exclude(review_reason="").first()
-    Decision.objects.create(
-        conversation=found, by=making.person(), outcome="promoted", turn=1, fault="reference"
-    )
-    assert guide(client).next.key == "promote"
+    promoting.promote(found.pk, making.person("reviewer"), 1, "reference")
+    step = guide(client).next
+    assert (step.key, step.url) == ("promote", reverse("promotion", args=[found.pk]))
 
     promote(demo.suite, {"mentions": "S-120"})
     assert guide(client).next.key == "prove"
@@ -135,3 +134,11 @@ def test_the_overview_has_the_guide_only_for_a_demo_and_until_it_is_hidden(demo,
 
     assert overview_guide(client.post(reverse("guide_hide")).wsgi_request, demo.suite) is None
     assert guide(client).tour
+
+
+def test_other_pages_lead_back_to_a_guide_that_is_under_way(demo, client, sign_in):
+    sign_in("author")
+    client.get("/")
+    assert "Back to the guide" in client.get(reverse("review")).text
+    client.post(reverse("guide_hide"), follow=True)
+    assert "Back to the guide" not in client.get(reverse("review")).text
