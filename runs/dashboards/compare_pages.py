@@ -41,7 +41,8 @@ def compare(request: Request) -> HttpResponse:
         return redirect("overview")
     baseline = SuiteSettings.of(suite).baseline_id
     b = b or whole_gates().filter(suite=suite).first()
-    a = a or (_counterpart(b, baseline) if b else None)
+    if b and not a:
+        a, b = _with_counterpart(b, baseline)
     context: dict[str, Any] = {"suite": suite, "a": a, "b": b, "baseline_id": baseline}
     if not (a and b):
         return render(request, "dashboards/compare.html", context)
@@ -77,11 +78,15 @@ def _chosen(request: Request) -> tuple[Run | None, Run | None]:
     return a, b
 
 
-def _counterpart(run: Run, baseline: int | None) -> Run | None:
+def _with_counterpart(run: Run, baseline: int | None) -> tuple[Run | None, Run]:
+    """Before and after. The first gate has nothing before it, so it is set against the next."""
     if baseline and baseline != run.pk:
-        return Run.objects.get(pk=baseline)
-    others = whole_gates().filter(suite=run.suite_id).exclude(pk=run.pk)
-    return gate_before(run) or others.filter(pk__lt=run.pk).first() or others.last()
+        return Run.objects.get(pk=baseline), run
+    others = whole_gates().filter(suite=run.suite_id)
+    if earlier := gate_before(run) or others.filter(pk__lt=run.pk).first():
+        return earlier, run
+    later = others.filter(pk__gt=run.pk).last()
+    return (run, later) if later else (None, run)
 
 
 def _cases(request: Request, pairs: Sequence[Pair]) -> dict[str, Any]:

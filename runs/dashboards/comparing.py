@@ -118,6 +118,8 @@ class Difference:
             return _("Every case did the same in both runs.")
         if self.p < 0.01:
             return _("Very unlikely to be chance: luck gives such a difference less than once in 100 tries.")
+        if self.p > 0.99:
+            return _("This could be chance: the difference is too small to tell.")
         if self.direction == "unsure":
             sentence = _("This could be chance: luck gives such a difference in %(times)d of 100 tries.")
         else:

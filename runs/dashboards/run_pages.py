@@ -31,7 +31,7 @@ _RUNS_AT_ONCE = 500
 
 def run_list(request: Request) -> HttpResponse:
     if not (suite := chosen_suite(request)):
-        return redirect("overview")
+        return render(request, "dashboards/runs.html", {"kind": Run.Kind.GATE})
     asked = {name: params.text(request.GET, name) for name in ("kind", "verdict")}
     kind = asked["kind"] if asked["kind"] in Run.Kind.values else Run.Kind.GATE
     runs = suite.runs.filter(kind=kind).select_related("assistant", "target", "started_by").order_by("-id")

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
+from convlab.web import dates
 from runs.dashboards.charts import Chart, Series
 from runs.dashboards.figures import KINDS, Figure, figures_of
 from runs.dashboards.grid import slice_url
@@ -20,7 +20,7 @@ _GATES = 30
 
 def trends(latest: Run) -> list[Chart]:
     """One chart for each kind of case."""
-    runs = list(gates_like(latest).only("assistant", "judge", "created_at")[:_GATES])[::-1]
+    runs = list(gates_like(latest).only("assistant", "judge", "created_at", "stopped")[:_GATES])[::-1]
     figures, marks = figures_of(runs), ["", *_changes(runs)]
     return [_chart(runs, [figures[run.pk][at] for run in runs], marks, at) for at in range(len(KINDS))]
 
@@ -46,9 +46,11 @@ def _chart(runs: Sequence[Run], figures: Sequence[Figure], marks: Sequence[str],
     for run, figure, mark in zip(runs, figures, marks, strict=True):
         rate, url, started = figure.rate, slice_url(run.pk, kind), localtime(run.created_at)
         share, errors = share_cell(rate.share, url), figure.counts["error"]
-        day = date_format(started, "SHORT_DATE_FORMAT")
+        day = dates.day(started)
         counts = {"share": share, "passed": rate.passed, "tested": rate.tested, "day": day}
-        points.append(Cell(share.value, url, _("%(share)s, %(passed)d of %(tested)d, on %(day)s") % counts))
+        point = Cell(share.value, url, _("%(share)s, %(passed)d of %(tested)d, on %(day)s") % counts)
+        # What a stopped run happened to reach is no fair sample, and would look like a rise or a fall.
+        points.append(Cell(None) if run.stopped else point)
         rows.append(
             [
                 Cell(run.pk, url, f"#{run.pk}"),
@@ -57,7 +59,7 @@ def _chart(runs: Sequence[Run], figures: Sequence[Figure], marks: Sequence[str],
                 Cell(rate.passed),
                 Cell(rate.tested),
                 count_cell(errors, slice_url(run.pk, f"{kind}:error")),
-                Cell(mark),
+                Cell(f"{mark} {run.stop_reason}".strip() if run.stopped else mark),
             ]
         )
     name, title = f"trend-{kind}", _("%(kind)s: passed, gate after gate") % {"kind": label}

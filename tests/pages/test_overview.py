@@ -2,13 +2,16 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from cases.marks import set_known_failure
 from cases.transcript import Exchange, Reply, Transcript
 from convlab.pages.overview import finds
 from review.deciding import decide
 from review.models import Decision
+from runs import reasons
 from runs.explore.campaigns import Plan, start_campaign
+from runs.finishing import stop_run
 from runs.intake import add_transcripts
-from runs.models import Conversation
+from runs.models import Conversation, Run
 from tests.support import making
 from tests.support.shop import table, words
 
@@ -38,7 +41,8 @@ def simulate(shop, chat_server, count):
 def test_an_empty_installation_says_what_to_do(db, client, sign_in):
     sign_in("admin")
     assert "Connect an assistant" in words(client.get("/"))
-    for name in ("runs", "run_new", "compare", "insights"):
+    assert "No gate has run yet" in words(client.get(reverse("runs")))
+    for name in ("run_new", "compare", "insights"):
         assert client.get(reverse(name)).url == "/"
 
 
@@ -76,6 +80,31 @@ def test_trends_are_apart_for_each_kind_and_target_and_mark_changes(shop, client
     marks = ["", "", "The suite changed.", "The target’s settings changed."]
     assert trend("conversation") == ([0, 100, 50, 100], marks)
     assert trend("question") == ([100, 100, 100, 0], marks)
+
+
+def test_a_gate_that_ended_early_is_no_point_of_the_trend(shop, client, sign_in):
+    sign_in()
+    shop.case("a"), shop.case("b")
+    shop.gate("a 2")
+    cancelled = making.gate(shop.suite, shop.target)
+    first = cancelled.conversations.order_by("id").first()
+    cancelled.conversations.filter(pk=first.pk).update(state="done", verdict="pass")
+    cancelled.cases.filter(pk=first.run_case_id).update(verdict="pass")
+    Run.objects.filter(pk=cancelled.pk).update(done=1)
+    stop_run(cancelled.pk, reasons.CANCELLED())
+    chart = client.get("/").context["halves"][0][1]
+    assert [point.value for point in chart.series[0].cells] == [50, None]
+    newest = table(client.get("/", {"csv": "trend-conversation"}))[1]
+    assert (float(newest[2]), newest[-1]) == (100, "The run was cancelled.")
+
+
+def test_a_green_verdict_is_questioned_once_its_known_failure_is_no_longer_one(shop, client, sign_in):
+    person, case = sign_in(), shop.case("a", known_failure="Later")
+    shop.case("b")
+    assert shop.gate("a 2").verdict == "pass"
+    assert "Run the gate again" not in words(client.get("/"))
+    set_known_failure(case, "", person)
+    assert "no longer marked as a known failure. Run the gate again" in words(client.get("/"))
 
 
 def test_sixty_escalations_with_41_good_first_answers_and_19_references(db, client, sign_in):

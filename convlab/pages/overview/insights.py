@@ -8,7 +8,6 @@ from urllib.parse import urlencode
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from cases.choosing import chosen_suite
@@ -17,7 +16,7 @@ from cases.models import Case, Suite
 from convlab.accounts.access import Request
 from convlab.pages.overview.finds import GATE, LAST_TURN, LATEST, SOURCES, Finds, finds_of
 from convlab.pages.overview.funnel import LATEST_RUNS, STAGES, funnels, simulated
-from convlab.web import params
+from convlab.web import dates, params
 from convlab.web.paging import page_of
 from review.models import Fault
 from runs.dashboards.charts import Chart, Series
@@ -96,7 +95,7 @@ def _weeks(sources: Sequence[Finds], everything: bool) -> dict[str, str]:
         recent = (seen[-1] - timedelta(weeks=back) for back in range(_WEEKS))
         weeks.update(week for week in recent if week > seen[0])
     shown = sorted(weeks) if everything else sorted(weeks)[-2 * _WEEKS :]
-    return {str(week): date_format(week, "SHORT_DATE_FORMAT") for week in shown}
+    return {str(week): dates.day(week) for week in shown}
 
 
 def _chart(

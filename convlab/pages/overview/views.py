@@ -12,7 +12,7 @@ from convlab.accounts.access import Request
 from convlab.pages.guide import overview_guide
 from convlab.web import params
 from review.queue import waiting
-from runs.dashboards.figures import conclusion, figures_of, headline
+from runs.dashboards.figures import FAILING, conclusion, figures_of, headline
 from runs.dashboards.grid import rows_of
 from runs.dashboards.history import whole_gates
 from runs.dashboards.summaries import summary_of
@@ -84,5 +84,9 @@ def _about(run: Run, suite: Suite) -> dict[str, Any]:
         "suite_changed": suite.cases.filter(
             archived_at=None, current__created_at__gt=run.created_at
         ).exists(),
+        "excuse_withdrawn": bool(slices["known"])
+        and run.cases.filter(case__known_failure="", case__archived_at=None, verdict__in=FAILING)
+        .exclude(known_failure="")
+        .exists(),
         "baseline_id": SuiteSettings.of(suite).baseline_id,
     }

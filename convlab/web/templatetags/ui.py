@@ -6,11 +6,11 @@ from django import template
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.templatetags.static import static
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
-from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
+
+from convlab.web import dates
 
 register = template.Library()
 
@@ -59,11 +59,14 @@ def tab(context: template.Context, route: str, label: str) -> str:
     return format_html('<a href="{}"{}>{}</a>', url, current, label)
 
 
+register.filter("moment", dates.moment)
+
+
 @register.filter
 def ago(moment: datetime | None) -> str:
     """Roughly how long ago, with the exact time on hover."""
     if not moment:
         return ""
-    exact = date_format(localtime(moment), "DATETIME_FORMAT")
+    exact = dates.moment(moment)
     rough = naturaltime(moment)
     return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, rough)

@@ -44,6 +44,7 @@ def test_each_case_lands_in_one_group_and_only_equal_versions_count(shop, client
     ("fixed", "broken", "direction", "said"),
     [
         (3, 0, "unsure", "could be chance: luck gives such a difference in 25 of 100"),
+        (2, 1, "unsure", "too small to tell"),
         (5, 0, "unsure", "could be chance"),
         (6, 0, "better", "Unlikely to be chance"),
         (1, 12, "worse", "less than once in 100"),
@@ -70,6 +71,8 @@ def test_a_run_is_compared_with_the_baseline_else_with_the_gate_before(shop, cli
     shop.case("q", 1)
     first, second, third = shop.gate(), shop.gate(), shop.gate()
     assert client.get(reverse("compare")).context["a"] == second
+    oldest = client.get(reverse("compare"), {"b": first.pk}).context
+    assert (oldest["a"], oldest["b"]) == (first, second)
     SuiteSettings.objects.create(suite=shop.suite, baseline=first)
     assert client.get(reverse("compare"), {"b": third.pk}).context["a"] == first
     ticked = client.get(reverse("compare"), {"run": [third.pk, second.pk, "x"]}).context
