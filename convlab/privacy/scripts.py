@@ -46,7 +46,8 @@ def drop_examples(conversations: Collection[int]) -> None:
         if row.script and (value := cleaned(row.script)) != row.script:
             Conversation.objects.filter(pk=row.pk).update(script=value)
     for diagnosis in _with_examples(Diagnosis.objects.all(), "subject"):
-        if (value := cleaned(diagnosis.subject, diagnosis.case_id)) != diagnosis.subject:
+        subject = diagnosis.subject
+        if subject and (value := cleaned(subject, diagnosis.case_id)) != subject:
             Diagnosis.objects.filter(pk=diagnosis.pk).update(subject=value)
 
 

@@ -77,9 +77,12 @@ def claim(room: int, only: int | None = None, reserves: Mapping[int, int] | None
 
 def _demands() -> list[Demand]:
     runs = Run.objects.filter(wrapped_up=False, finished_at=None).order_by("id")
-    plain = Q(kind=Run.Kind.GATE, token_cap=None, cost_cap=None)
-    fields = ("id", "target_id", "urgent", F("total") - F("done"), Q(held_until__isnull=False), plain)
-    return [Demand(*row) for row in runs.values_list(*fields)]
+    rows = runs.annotate(
+        left=F("total") - F("done"),
+        held=Q(held_until__isnull=False),
+        plain=Q(kind=Run.Kind.GATE, token_cap=None, cost_cap=None),
+    )
+    return [Demand(*row) for row in rows.values_list("id", "target_id", "urgent", "left", "held", "plain")]
 
 
 def _lease(run_id: int, lease: uuid.UUID, now: int, later: int) -> list[int]:
