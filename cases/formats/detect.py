@@ -129,11 +129,11 @@ class Reader:
                 list(file.scenarios),
                 list(file.terms),
             )
-        elif promptfoo_config.fits(data) and len(values) > 1:
-            promptfoo.Converter(found).add(values)
-        elif promptfoo_config.fits(data):
+        elif len(values) == 1 and promptfoo_config.fits(data):
             text_of, expand = partial(self._text_of, found.name), partial(self._expanded, found.name)
             promptfoo_config.read(data, tree.Lines(text), found, text_of, expand)
+        elif promptfoo_config.fits([value for _place, value in values[:1]]):  # One test a line.
+            promptfoo.Converter(found).add(values)
         else:
             records.read(values, found)
 

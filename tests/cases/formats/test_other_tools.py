@@ -93,6 +93,12 @@ def test_tests_that_a_wildcard_names_get_the_prompt_and_the_default_checks(patte
     ]
 
 
+@pytest.mark.parametrize("count", [1, 2])
+def test_json_lines_of_tests_are_known_however_few(count):
+    lines = "".join(f'{{"vars": {{"question": "Hi {n}"}}}}\n' for n in range(count))
+    assert len(read("tests.jsonl", lines).cases) == count
+
+
 def test_an_assertion_without_weight_does_not_become_a_check_that_blocks():
     found = read("p.yaml", "tests: [{vars: {q: Hi}, assert: [{type: contains, value: x, weight: 0}]}]")
     assert not found.cases[0].turns[0].expect
