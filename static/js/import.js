@@ -73,7 +73,11 @@ function setUp(form) {
     const done = document.getElementById("done");
     if (!done) return;
     done.focus();
-    for (const name of ["pasted", "outside_id", "date"]) if (form.elements[name]) form.elements[name].value = "";
+    // The next file goes to the same suite, even if that was new.
+    const { suite } = form.elements;
+    if (![...suite.options].some((it) => it.value === done.dataset.suite)) suite.add(new Option(done.dataset.name, done.dataset.suite));
+    suite.value = done.dataset.suite;
+    for (const name of ["pasted", "name", "outside_id", "date"]) if (form.elements[name]) form.elements[name].value = "";
     await hold([]);
   }
 

@@ -142,3 +142,12 @@ def test_unknown_headings_lead_to_the_choice_of_columns(client, sign_in):
     fields = {"pasted": "Typed\tWanted\nWhich?\tS-110"}
     assert "Choose below" in client.post("/import/", fields).text
     assert "1 case (1 turn)" in client.post("/import/", fields | {"column:Typed": "user"}).text
+
+
+def test_a_new_suite_without_a_name_is_not_the_one_of_an_earlier_import(client, sign_in):
+    Suite.objects.create(name="Imported cases")
+    sign_in("author")
+    assert (
+        "Into the new suite “Imported cases 2”"
+        in client.post("/import/", {"pasted": "Question\tTags\nWhy?\ta"}).text
+    )

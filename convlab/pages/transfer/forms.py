@@ -1,6 +1,7 @@
 """The form behind both upload pages. The browser sends it whole each time, so a preview stores nothing."""
 
 from datetime import UTC, datetime, time
+from itertools import count
 from typing import Any
 
 from django import forms
@@ -105,7 +106,7 @@ class UploadForm(forms.Form):
         if suite := self.cleaned_data["suite"]:
             return suite.name
         named = (found.case_file.suite.strip() for found in founds if found.case_file)
-        return self.cleaned_data["name"] or next(filter(None, named), gettext("Imported cases"))
+        return self.cleaned_data["name"] or next(filter(None, named), "") or _free_name()
 
     def _language(self, name: str, founds: list[Found]) -> list[Found]:
         """The language of a new suite, as a file would give it. A case file has its own say."""
@@ -127,3 +128,10 @@ class UploadForm(forms.Form):
                 )
                 for it in found.transcripts
             ]
+
+
+def _free_name() -> str:
+    """Whoever asks for a new suite must not land in the one that an earlier import made."""
+    stem = gettext("Imported cases")
+    taken = set(Suite.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    return next(name for number in count(1) if (name := f"{stem} {number}".removesuffix(" 1")) not in taken)
