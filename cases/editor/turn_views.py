@@ -18,6 +18,7 @@ from cases.editor.sitting import Sitting
 from cases.examples import TriedExample, try_examples
 from cases.offers import Offer, for_reply, for_user, to_allow
 from cases.steps import Step, steps
+from cases.transcript import Reply
 from cases.values import Verdict
 
 _MOST_OFFERS = 8
@@ -161,6 +162,7 @@ class TurnViews:
         if reply and any(it.verdict == Verdict.FAIL for it in self._heard[step.place].results):
             wrong += (reply,)
         checks = [it for text in (reply, *right, *wrong) for it in _of_reply(step, text, text in wrong)]
+        checks = [it for it in checks if not _rejects_a_right_example(step, it)]
         return _without_weaker(step, [*sets, *references, *checks, *allows])
 
     def _of_branch(self, branch: OpenBranch, prefix: str) -> BranchView:
@@ -180,6 +182,13 @@ def _of_reply(step: Step, text: str, wrong: bool) -> list[Offer]:
     if wrong:
         return [offer for offer in offers if isinstance(offer.value, Avoids)]
     return sorted(offers, key=lambda offer: not isinstance(offer.value, Mentions))
+
+
+def _rejects_a_right_example(step: Step, offer: Offer) -> bool:
+    check, replies = offer.value, (Reply(text=text) for text in step.turn.examples.right)
+    return isinstance(check, Avoids) and any(
+        check.test(it, step.context).verdict == Verdict.FAIL for it in replies
+    )
 
 
 def _without_weaker(step: Step, offers: Sequence[Offer]) -> list[Offer]:

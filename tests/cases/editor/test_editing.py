@@ -198,3 +198,11 @@ def test_a_text_that_is_too_long_stays_on_the_page_until_it_is_shortened(opened)
 def test_a_request_that_the_page_cannot_make_is_a_bad_one(opened, do, value):
     page = opened("Hi")
     assert page.post(do, page.turn(1), value).status_code == 400
+
+
+def test_what_a_right_example_says_is_offered_to_allow_and_not_to_avoid(opened):
+    page = opened(
+        {"user": "I have a Classic.", "sets": ["Classic"], "examples": {"right": ["S-120, not S-520."]}}
+    )
+    assert [str(it.offer) for it in page.view(1).pressing] == ["Allow Nova in this reply"]
+    assert "Must avoid S-520" not in [str(it.offer) for it in page.view(1).offers]
