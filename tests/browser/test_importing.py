@@ -35,6 +35,7 @@ def test_a_sheet_with_unknown_headings_is_remapped_imported_and_exported(page_as
 
     page.get_by_role("button", name="Import").click()
     expect(page.get_by_text("Imported into “Pumps”")).to_be_visible()
+    expect(page.get_by_label("Into the suite")).to_have_value(str(Suite.objects.get().pk))
     page.goto("/export/")
     with page.expect_download() as download:
         page.get_by_role("button", name="Download").click()
