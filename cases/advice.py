@@ -98,6 +98,10 @@ def _on_idleness(step: Step) -> Iterator[Advice]:
         if not vocabulary.rivals(name):
             text = _("%(term)s has no rival, so no reply can break this constraint. Add one to its group.")
             yield Advice(step.place, "no_rival", text % {"term": name})
+        for rival in vocabulary.rivals(name):
+            for sign in filter(looks_like_a_list, rival.signs):
+                text = _("“%(sign)s” is one single sign of %(term)s. If it is several, list each apart.")
+                yield Advice(step.place, "one_phrase", text % {"sign": sign, "term": rival.name})
 
 
 def _on_giveaways(step: Step) -> Iterator[Advice]:

@@ -1,6 +1,8 @@
 import pytest
 
 from cases.advice import advise
+from cases.checks.vocabulary import vocabulary_for
+from cases.terms import Term
 from tests.support.pumps import VOCABULARY, case_of
 
 SETS_CLASSIC = {"user": "I have the older variant.", "sets": ["Classic"], "expect": [{"about": "Classic"}]}
@@ -158,3 +160,9 @@ def test_a_list_typed_as_one_phrase_to_mention_is_pointed_out_and_reads_as_one()
 def test_a_blank_that_a_starter_left_is_pointed_out():
     assert codes({"user": "I have the […].", "expect": [{"mentions": "oil"}]}) == [("1", "blank")]
     assert codes({"user": "Well … which?", "expect": [{"mentions": "oil"}]}) == []
+
+
+def test_a_constraint_that_relies_on_a_list_written_as_one_sign_is_pointed_out():
+    terms = (Term(name="Classic", group="pump"), Term(name="Nova", group="pump", signs=("S-510, S-520",)))
+    case = case_of({**SETS_CLASSIC, "user": "A Classic."})
+    assert [it.code for it in advise(case, vocabulary_for(terms, "en"))] == ["one_phrase"]
