@@ -21,7 +21,23 @@ MAX_TURNS = 500  # In one case, with those of its branches.
 MAX_BRANCH_DEPTH = 8
 MAX_CASES = 100_000  # In one file.
 
-_DENIALS = {"", "false", "no", "n", "none", "null", "~", "0", "-", "–", "n/a", "falsch", "nein"}
+_DENIALS = {
+    "",
+    "false",
+    "no",
+    "n",
+    "none",
+    "null",
+    "~",
+    "0",
+    "-",
+    "–",
+    "n/a",
+    "#n/a",
+    "#nv",
+    "falsch",
+    "nein",
+}
 
 
 def _unless_denied(reason: str) -> str:

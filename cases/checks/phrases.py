@@ -28,6 +28,7 @@ _HAS_UNSPACED = regex.compile(_UNSPACED).search
 _HAS_DIGIT = regex.compile(r"\d").search
 
 _GERMAN_ENDING = "(?:e[mnrs]?|[ns])"
+_UNITS = set("%‰°€$£¥§")
 _CONTRACTIONS = {"s", "t", "d", "m"}
 
 _Guard = regex.Pattern[str]
@@ -158,6 +159,8 @@ def _between(left: _Piece, right: _Piece) -> str:
     kinds = {left.kind, right.kind}
     if kinds == {"letters", "digits"}:
         return f"(?:{_GAP}|{DASH})?"
-    if "unspaced" in kinds:
+    if "unspaced" in kinds or (left.kind == "digits" and right.text in _UNITS):
         return f"(?:{_GAP})?"
+    if left.text in _UNITS and right.kind == "digits":
+        return r"\s*+"  # A hyphen there would be a minus sign.
     return _GAP if right.after_gap else ""
