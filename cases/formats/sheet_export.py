@@ -9,6 +9,7 @@ from cases.formats.sheet_cases import CASE_TEXTS, LIST_CHECKS, SINGLE_CHECKS, TU
 from cases.formats.table import join
 from cases.formats.table_writer import MAX_XLSX_CELL, write_csv, write_xlsx
 from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
 from cases.script import Case, CaseFile, Scenario
 
 _Cells = dict[str, str]
@@ -17,6 +18,20 @@ _ALWAYS_SHOWN = ("case", "user", "mentions", "avoids", "judge", "means", "sets",
 _OF_A_CASE = {"id", "tags", "turns", *CASE_TEXTS}
 _OF_A_TURN = {"user", "means", "expect", *TURN_LISTS}
 _OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "reached_when"}
+_IN_WORDS = {
+    "also_said": gettext_noop("other wordings"),
+    "always": gettext_noop("checks for every reply"),
+    "branches": gettext_noop("branches"),
+    "examples": gettext_noop("examples of replies"),
+    "habits": gettext_noop("habits"),
+    "language": gettext_noop("the language"),
+    "reference": gettext_noop("the reference text"),
+    "scenarios": gettext_noop("scenarios"),
+    "small_talk": gettext_noop("small talk"),
+    "stands_alone": gettext_noop("that the turn stands alone"),
+    "terms": gettext_noop("terms"),
+    "tool_results": gettext_noop("tool results"),
+}
 
 
 def to_csv(file: CaseFile) -> tuple[bytes, list[Note]]:
@@ -139,7 +154,7 @@ def _left_out(file: CaseFile, held: set[str]) -> Iterator[Note]:
 
 
 def _beyond(data: dict[str, Any], held: set[str], checks: Sequence[Check], place: str) -> Iterator[Note]:
-    if keys := [key for key in data if key not in held]:
+    if keys := [_(_IN_WORDS.get(key, key)) for key in data if key not in held]:
         yield Note(_("The sheet has no place for: %(keys)s.") % {"keys": ", ".join(keys)}, place=place)
     for check in _cells(checks)[1]:
         yield Note(

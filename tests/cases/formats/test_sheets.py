@@ -169,9 +169,9 @@ def test_an_exported_workbook_says_what_it_could_not_hold():
     file = suite({"user": "Hi", "stands_alone": True, "expect": checks}, language="de")
     data, notes = sheet_export.to_xlsx(file)
     assert [note.place for note in notes] == ["suite", "-a, turn 1", "-a, turn 1"]
-    assert all(word in note.text for word, note in zip(["language", "stands_alone", "5"], notes, strict=True))
+    assert all(word in note.text for word, note in zip(["language", "stands alone", "5"], notes, strict=True))
     assert sheet_export.same_in_a_sheet(read("a.xlsx", data).cases[0], file.cases[0])
-    assert b"stands_alone" in b"".join(archive.unpack(data).values())
+    assert b"stands alone" in b"".join(archive.unpack(data).values())
 
 
 def test_the_template_imports_as_it_is():
