@@ -39,7 +39,7 @@ _CUES = re.compile(
     r"(?<![^\W\d_])(?:"
     r"(?P<part>parts?|item|article|sku|ean|gtin|model|serial|order|product|p/n|art\.|typ|type"
     r"|\w{0,12}teile?(?:n(?:umme)?r)?|(?:artikel|serien|bestell|material|sach|modell|produkt)\w{0,8})"
-    r"|(?P<phone>(?:tele|cell)?phone|tel|mobile?|cell|fax|call|whatsapp|reach me|text me|rufe?n?|anrufen"
+    r"|(?P<phone>(?:tele|cell)?phone|tel|mobile?|cell|fax|call|whatsapp|reach me|text me|my number|meine nummer|rufe?n?|anrufen"
     r"|(?:telefon|handy|mobil|fax|ruf|rückruf|festnetz)\w{0,8}|erreich\w{2,3}|durchwahl)"
     r"|(?P<account>account|acct|iban|card|routing|(?:customer|client|member|contract)[ _]?(?:number|no|id)"
     r"|\w{0,6}konto\w{0,8}|kto|(?:kunden|kd|vertrags|mitglieds|karten)[-. ]{0,2}n(?:umme)?r"
@@ -53,6 +53,7 @@ _BETWEEN = re.compile(
     r"|sie|mich|mir|uns|bitte|gerne?|an|unter|der|die|zurück)*",
     re.IGNORECASE,
 )
+_AND = re.compile(r"[\s,;]*(?:(?:and|or|und|oder)\s+)?", re.IGNORECASE)
 _REACH = 60
 _CONTEXT = 40
 
@@ -104,9 +105,8 @@ class Masker:
         for start, end, kind in spans:
             # An address at nova.example is personal though Nova is a term; so is a number with 110 in it.
             inside = taken[start:end]
-            if b"\2" not in inside and inside.count(1) * 2 <= len(inside) + (len(inside) - 1) * (
-                kind == "e-mail"
-            ):
+            is_a_term = 0 not in inside if kind == "e-mail" else inside.count(1) * 2 > len(inside)
+            if b"\2" not in inside and not is_a_term:
                 taken[start:end] = b"\2" * (end - start)
                 yield start, end, kind
 
@@ -117,9 +117,18 @@ def _candidates(text: str, key: str) -> Iterator[tuple[int, int, str]]:
     for match in _IBAN.finditer(text):
         if length := _iban_length(match[0], _cue(text, match.start(), key) == "account"):
             yield match.start(), match.start() + length, "account"
+    part = None
     for match in _NUMBER.finditer(text):
-        if kind := _kind_of(match[0], _cue(text, match.start(), key)):
+        cue = "part" if part and _goes_on(part, match) else _cue(text, match.start(), key)
+        part = match if cue == "part" else None
+        if kind := _kind_of(match[0], cue):
             yield match.start(), match.end(), kind
+
+
+def _goes_on(first: re.Match[str], second: re.Match[str]) -> bool:
+    """Whether two numbers are of one list: side by side, and of the same shape."""
+    alike = re.sub(r"\d", "0", first[0]) == re.sub(r"\d", "0", second[0])
+    return alike and bool(_AND.fullmatch(first.string, first.end(), second.start()))
 
 
 def _cue(text: str, start: int, key: str) -> str:

@@ -20,6 +20,8 @@ def masked(text, terms=(), keep=()):
         ("030 / 1234567 oder 0171-5550123 oder 01715550124", "[phone 1] oder [phone 2] oder [phone 3]"),
         ("(212) 555-0142 or 212.555.0143", "[phone 1] or [phone 2]"),
         ("Call me back at 5550142.", "Call me back at [phone 1]."),
+        ("My number is 4155550132", "My number is [phone 1]"),
+        ("Order 40211873, 0171 5550123", "Order 40211873, [phone 1]"),
         ("Tel.030123456", "Tel.[phone 1]"),
         ("Rufen Sie mich unter 089123456 an", "Rufen Sie mich unter [phone 1] an"),
         ("Pay to DE89 3704 0044 0532 0130 00 for S-110", "Pay to [account 1] for S-110"),
@@ -41,6 +43,7 @@ def test_personal_details_are_replaced(text, expected):
     [
         "S-110, P-1002003, 4711-0815-22, 40211873 and 0 986 494 104",
         "Part number 0451 103 316, Artikelnummer: 030-1234567, SKU 212-555-0142",
+        "Parts 400-123-4567, 400-123-4568 and 400-123-4569",
         "I call about 40211873 and have an account for 40211874",
         "EAN 4006381333931, 1234 5678 9012 3456, AB12CD34EF56GH78",
         "Call on 2025-03-31 or 01.04.2025 10:30; the account is 1200.50 short; 01/04/2025",
