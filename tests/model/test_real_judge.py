@@ -7,7 +7,7 @@ import pytest
 from django.urls import reverse
 
 from review import opinions
-from review.agreement import agreement
+from review.agreement import Standing, agreement
 from review.asking import ask_some
 from review.models import Label, Opinion
 from runs.models import Target
@@ -47,4 +47,6 @@ def test_a_small_model_does_poorly_as_a_judge_and_the_page_says_so(
         print(opinion.verdict, opinion.explanation)
     assert found.answered == ROWS
     assert found.compared
-    assert "does poorly" in client.get(reverse("judge", args=[judge.snapshot().pk])).text
+    poor = "does poorly" in client.get(reverse("judge", args=[judge.snapshot().pk])).text
+    assert poor == (found.standing == Standing.POOR)
+    assert poor or model != "smol"  # Another model may well be a good judge.
