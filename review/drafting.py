@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from textwrap import shorten
 
+from django.utils.translation import gettext as _
+
 from cases import script
 from cases.drafts import free_key
 from cases.terms import Term
@@ -68,6 +70,7 @@ def _of_script(
     return case.model_copy(
         update={
             "id": free_key((), case.id),
+            "title": _("%(title)s (stretched)") % {"title": _title(case.title or case.turns[0].user)},
             "known_failure": "",
             "language": language,
             "terms": _own_terms(case.terms, suite_terms),

@@ -22,11 +22,12 @@ from runs.explore.report import goal_results
 from runs.models import Conversation
 
 _DUPLICATES_SHOWN = 20
+_ABOUT_A_CONSTRAINT = (Conversation.ReviewReason.CONSTRAINT_BROKEN, Conversation.ReviewReason.PROBE)
 
 
 def candidate(request: Request, pk: int) -> HttpResponse:
     conversation = _queued(pk)
-    broke = conversation.review_reason == Conversation.ReviewReason.CONSTRAINT_BROKEN
+    broke = conversation.review_reason in _ABOUT_A_CONSTRAINT
     return _page(request, conversation, conversation.suspected_turn, Fault.Usual.CONSTRAINT if broke else "")
 
 

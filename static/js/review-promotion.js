@@ -2,16 +2,21 @@
 
 const forgetRefusal = () => document.getElementById("problems")?.remove();
 
-// The first replay starts by itself, once an edit has made the checks reject the recorded reply.
+// The first replay starts by itself, once the checks reject the recorded reply. A probe's do from the start.
 let replayed = false;
 
-document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (!target.matches("#proof[data-state=rejected]")) return;
-  forgetRefusal();
-  const form = target.querySelector("#replay[data-first]");
+function replayOnce() {
+  const form = document.querySelector("#proof[data-state=rejected] #replay[data-first]");
   if (!form || replayed) return;
   replayed = true;
   htmx.ajax("POST", form.getAttribute("hx-post"), { source: form });
+}
+
+addEventListener("load", replayOnce);
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (!target.matches("#proof[data-state=rejected]")) return;
+  forgetRefusal();
+  replayOnce();
 });
 
 document.addEventListener("editor:saved", forgetRefusal);

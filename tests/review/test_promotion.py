@@ -94,6 +94,7 @@ def test_a_probe_keeps_its_checks(transactional_db, suite, reviewer, chat_server
 
     assert freeze(case, reviewer).value().turns[1].expect == value.turns[1].expect
     assert (case.origin, case.draft_value().terms) == ("diagnosis", None)
+    assert case.draft_value().title.endswith("(stretched)")  # Or it would look like the case it came from.
 
 
 def test_the_second_reviewer_to_promote_is_told(client, suite, reviewer, colleague):
