@@ -20,7 +20,10 @@ SCHEMA = {
 }
 
 _said = define("judge.said", gettext_noop("the judge says: %(reason)s"))
-_quoted = define("judge.quoted", gettext_noop("the judge says: %(reason)s Its evidence: “%(evidence)s”"))
+_quoted = define(
+    "judge.quoted",
+    gettext_noop("the judge says: %(reason)s Its evidence is not in the reply’s text: “%(evidence)s”"),
+)
 _silent = define("judge.silent", gettext_noop("the judge gave no reason"))
 _unclear = define("judge.unclear", gettext_noop("the judge gave no clear verdict: “%(answer)s”"))
 

@@ -84,7 +84,7 @@ def test_quoted_evidence_is_marked_in_the_reply_and_the_rest_is_kept_in_the_reas
     outcome = read_answer(json.dumps({"evidence": evidence, "reason": "Because.", "pass": True}), exchanges)
     assert [exchanges[-1].reply.text[start:end] for start, end in outcome.evidence] == marked
     assert "Because." in str(outcome.reason)
-    assert (evidence in str(outcome.reason)) == (not marked)
+    assert (f"not in the reply’s text: “{evidence}”" in str(outcome.reason)) == (not marked)
 
 
 async def test_the_judge_gets_the_transcript_as_data_at_temperature_0(judged_by):
