@@ -73,6 +73,8 @@ function setUp(form) {
     const done = document.getElementById("done");
     if (!done) return;
     done.focus();
+    const { waiting } = done.dataset;
+    Object.assign(document.getElementById("review-count"), { textContent: waiting, hidden: waiting === "0" });
     // The next file goes to the same suite, even if that was new.
     const { suite } = form.elements;
     if (![...suite.options].some((it) => it.value === done.dataset.suite)) suite.add(new Option(done.dataset.name, done.dataset.suite));

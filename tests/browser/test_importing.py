@@ -55,4 +55,5 @@ def test_a_pasted_escalation_is_masked_but_for_what_the_reviewer_keeps(page_as):
     assert not serious_violations(page)
     page.get_by_role("button", name="Add to the queue").click()
     expect(page.get_by_role("link", name="Review the conversations")).to_be_visible()
+    expect(page.locator("#review-count")).to_have_text("1")
     assert Conversation.objects.get().played_turns()[0].user == "Ich bin [e-mail 1], 0451 103316 passt nicht"

@@ -18,6 +18,7 @@ from convlab.pages.transfer import preview
 from convlab.pages.transfer.exporting import attachment
 from convlab.pages.transfer.forms import UploadForm
 from convlab.pages.transfer.progress import Report, streamed
+from review.queue import waiting_count
 
 
 @never_cache
@@ -60,6 +61,5 @@ def _import(form: UploadForm, by: User, report: Report) -> str:
     except FormatError as error:
         return render_to_string("transfer/preview.html", {"form": form, "refusal": str(error)})
     context = {"form": form, "outcome": outcome, "suite": outcome.plan.suite}
-    return render_to_string(
-        "transfer/done.html", context | {"lacks_judge": preview.lacks_judge(outcome.plan)}
-    )
+    context |= {"lacks_judge": preview.lacks_judge(outcome.plan), "waiting": waiting_count()}
+    return render_to_string("transfer/done.html", context)
