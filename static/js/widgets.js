@@ -24,6 +24,18 @@ document.addEventListener("click", ({ target }) => {
   if (copier) copy(copier);
 });
 
+// Where a menu's button ends up depends on how its row wraps, so no stylesheet can keep the menu on screen.
+function keepOnScreen({ target }) {
+  const items = target.matches("details.menu[open]") && target.querySelector(".menu-items");
+  if (!items) return;
+  items.style.translate = "";
+  const { left, right } = items.getBoundingClientRect();
+  const [margin, width] = [8, document.body.clientWidth];
+  const shift = Math.max(margin - left, Math.min(0, width - margin - right));
+  if (shift) items.style.translate = `${shift}px`;
+}
+document.addEventListener("toggle", keepOnScreen, { capture: true });
+
 document.addEventListener("keydown", ({ key }) => {
   if (key !== "Escape") return;
   for (const menu of openMenus()) {
