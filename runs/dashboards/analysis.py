@@ -99,7 +99,10 @@ class Panels:
         replies = self.summary.analysis.replies
         labels = (_("Half of the replies came within"), _("19 in 20 came within"), _("The slowest took"))
         rows = [
-            [Cell(label), Cell(it.seconds, turn_url(it.conversation, it.turn), number_format(it.seconds, 2))]
+            [
+                Cell(label),
+                Cell(round(it.seconds, 3), turn_url(it.conversation, it.turn), number_format(it.seconds, 2)),
+            ]
             for label, it in zip(labels, replies.timings if replies else (), strict=False)
         ]
         return Table("latency", _("Time to reply"), [_("Replies"), _("Seconds")], rows)

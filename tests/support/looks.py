@@ -17,8 +17,8 @@ _VIOLATIONS = """async (runOnly) => {
 _OVERHANG = """() => {
   const { scrollWidth, clientWidth } = document.documentElement;
   if (scrollWidth <= clientWidth) return [];
-  const reach = (it) => Math.abs(it.getBoundingClientRect().right - scrollWidth);
-  const widest = [...document.body.querySelectorAll("*")].reduce((a, b) => (reach(b) < reach(a) ? b : a));
+  const reaches = (it) => Math.abs(it.getBoundingClientRect().left + it.scrollWidth - scrollWidth) < 2;
+  const widest = [...document.querySelectorAll("*")].findLast(reaches);
   return [`${scrollWidth - clientWidth} pixels too wide: ${widest.outerHTML.slice(0, 200)}`];
 }"""
 
