@@ -4,7 +4,6 @@ import asyncio
 import threading
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from cases.models import Case
@@ -12,6 +11,7 @@ from convlab.demo.server import model_name, serve
 from runs.models import SuiteSettings
 from tests.support import making
 from tests.support.chat import said
+from tests.support.looks import assert_accessible
 
 MESSAGES = [
     "I have the older variant. Which seals does it have?",
@@ -98,8 +98,7 @@ def test_a_four_turn_case_is_written_and_frozen_in_at_most_twelve_clicks(page_as
 
     assert_frozen_as_written(page)
     assert 0 < len(clicks) <= 12
-    violations = Axe().run(page).response["violations"]
-    assert not [it["id"] for it in violations if it["impact"] in ("serious", "critical")]
+    assert_accessible(page)
 
 
 def test_the_same_case_is_written_and_frozen_by_keyboard_alone(page_as, assistant):

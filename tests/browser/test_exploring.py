@@ -1,14 +1,9 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from runs.models import Conversation
 from tests.support import making
+from tests.support.looks import assert_accessible
 from tests.support.simulator import asks_twice, simulator
-
-
-def serious_violations(page):
-    found = Axe().run(page).response["violations"]
-    return [it["id"] for it in found if it["impact"] in ("serious", "critical")]
 
 
 def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page_as, worker, chat_server):
@@ -26,7 +21,7 @@ def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page
     page.get_by_label("Words or phrases").fill("S-120")
     page.get_by_role("button", name="Add this check").click()
     expect(page.get_by_text("Must mention S-120")).to_be_visible()
-    assert not serious_violations(page)
+    assert_accessible(page)
     page.get_by_role("button", name="Save and simulate").click()
 
     page.get_by_label("After").check()
@@ -38,7 +33,7 @@ def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page
     expect(page.locator(".crossed .figure")).to_have_text(["0 of 2", "2 of 2"])
     expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
     expect(page.locator("#review-count")).to_be_visible()
-    assert not serious_violations(page)
+    assert_accessible(page)
     page.get_by_role("link", name="0 of 2").click()
     expect(page.locator("#conversations tbody tr")).to_contain_text(["A standing constraint was broken"] * 2)
     assert all("says_once" in it.simulator_prompt for it in Conversation.objects.all())

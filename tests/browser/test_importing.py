@@ -1,15 +1,9 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from cases.models import Suite
 from runs.models import Conversation
 from tests.support import making
-
-
-def serious_violations(page):
-    return [
-        it["id"] for it in Axe().run(page).response["violations"] if it["impact"] in ("serious", "critical")
-    ]
+from tests.support.looks import assert_accessible
 
 
 def test_a_sheet_with_unknown_headings_is_remapped_imported_and_exported(page_as):
@@ -30,7 +24,7 @@ def test_a_sheet_with_unknown_headings_is_remapped_imported_and_exported(page_as
     expect(page.get_by_text("Into the new suite “Pumps”")).to_be_visible()
     page.get_by_label("Freeze the cases").check()
     expect(page.get_by_text("1 case gets a frozen version.")).to_be_visible()
-    assert not serious_violations(page)
+    assert_accessible(page)
     assert not Suite.objects.exists()
 
     page.get_by_role("button", name="Import").click()
@@ -52,7 +46,7 @@ def test_a_pasted_escalation_is_masked_but_for_what_the_reviewer_keeps(page_as):
     page.get_by_label("Or paste").fill("Kunde: Ich bin a@example.org, 0451 103316 passt nicht\nBot: S-510")
     page.get_by_label("Keep 0451 103316").check()
     expect(page.locator("mark")).to_have_text("0451 103316")
-    assert not serious_violations(page)
+    assert_accessible(page)
     page.get_by_role("button", name="Add to the queue").click()
     expect(page.get_by_role("link", name="Review the conversations")).to_be_visible()
     expect(page.locator("#review-count")).to_have_text("1")

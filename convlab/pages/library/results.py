@@ -8,12 +8,11 @@ from django.db.models.functions import RowNumber
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.formats import date_format
-from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 from cases.models import Case
 from convlab.accounts.access import Request
+from convlab.web.dates import moment
 from convlab.web.templatetags.ui import verdict_mark
 from runs.models import Conversation, Run, RunCase
 
@@ -63,5 +62,5 @@ def _url(row: RunCase) -> str:
 
 def _named(run: Run) -> str:
     stand_in = run.assistant.target and run.assistant.target.stand_in
-    when = date_format(localtime(run.created_at), "SHORT_DATETIME_FORMAT")
+    when = moment(run.created_at)
     return " · ".join([run.assistant.name, *([_("Rule-based stand-in")] if stand_in else []), when])
