@@ -16,6 +16,8 @@ from runs.targets.base import Client
 
 interrupted = define("unstored.interrupted", gettext_noop("The run was interrupted."))
 
+_SENT_TOGETHER = 8
+
 
 class UnstoredRun:
     def __init__(self, client: Client, *, concurrency: int, caps: Caps) -> None:
@@ -25,6 +27,7 @@ class UnstoredRun:
         self._client = client
         self._caps = caps
         self._slots = asyncio.Semaphore(concurrency)
+        self._turnstile = asyncio.Semaphore(_SENT_TOGETHER)
         self._breaker = Breaker()
         self._going: set[asyncio.Timeout] = set()
 
@@ -55,6 +58,14 @@ class UnstoredRun:
                 raise
             return Played(turns=tuple(turns), ending=Ending(ended=Ended.STOPPED, reason=self.stopped))
 
+    async def queue_to_send(self) -> None:
+        """Let a few through at each pass of the event loop, so that theirs are sent before more are built.
+
+        Otherwise all conversations move in step: the target idles while we work, and then we idle.
+        """
+        async with self._turnstile:
+            await asyncio.sleep(0)
+
     def _count(self, turn: PlayedTurn) -> None:
         self._spent += turn.spent
         if turn.reply:
@@ -72,6 +83,7 @@ class _StoppableUser(ScriptedUser):
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
         cue = await super().next_turn(history)
-        if self._run.stopped and isinstance(cue, Cue):
-            return Ending(ended=Ended.STOPPED, reason=self._run.stopped)
-        return cue
+        if isinstance(cue, Ending):
+            return cue
+        await self._run.queue_to_send()
+        return Ending(ended=Ended.STOPPED, reason=self._run.stopped) if self._run.stopped else cue
