@@ -1,10 +1,11 @@
 """How cases did in recent gate runs. Trials say nothing about a frozen case, so they are left out."""
 
 from collections.abc import Sequence
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet, Window
-from django.db.models.functions import RowNumber
+from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -34,9 +35,12 @@ class Result(NamedTuple):
 
 def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[int, list[Result]]:
     """For each case its last few results, oldest first."""
-    age = Window(RowNumber(), partition_by="case", order_by=F("id").desc())
-    ids = gate_results(target).filter(case__in=case_ids).annotate(age=age).filter(age__lte=_RECENT)
-    rows = list(RunCase.objects.filter(pk__in=ids.values("id")).order_by("id"))
+    results = gate_results(target)
+    # Each case's oldest result is found by index, since ranking them would read its whole history.
+    oldest = Subquery(results.filter(case=OuterRef("pk")).values("id")[_RECENT - 1 : _RECENT])
+    since = Case.objects.filter(pk__in=case_ids).annotate(oldest=oldest).values_list("pk", "oldest")
+    recent = reduce(or_, (Q(case=pk, id__gte=first or 0) for pk, first in since), Q())
+    rows = list(results.filter(recent, case__in=case_ids).order_by("id"))
     # A page holds hundreds of results, of a few runs and verdicts: each of those is worded once.
     runs = Run.objects.filter(pk__in={row.run_id for row in rows}).select_related("assistant__target")
     names = {run.pk: _named(run) for run in runs.defer("reference")}
