@@ -19,12 +19,11 @@ from runs.dashboards import grid
 from runs.dashboards.analysis import Panels
 from runs.dashboards.figures import KINDS, STANDINGS, conclusion, figures_of, headline
 from runs.dashboards.replies import notes_of
-from runs.dashboards.summaries import Summary, summary_of
+from runs.dashboards.summaries import LARGE, Summary, summary_of
 from runs.dashboards.tables import asked_csv, csv_file, csv_of
 from runs.models import Run, SuiteSettings, Target
 from runs.worker.presence import is_unattended
 
-_LARGE = 2000  # Conversations. Such a run is counted less often while it is played.
 _KNOWN_SHOWN = 6
 _RUNS_AT_ONCE = 500
 
@@ -88,7 +87,9 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
     polled = request.htmx.trigger == "live"
     if polled and run.finished_at:
         return HttpResponseClientRefresh()
-    summary = summary_of(run)
+    summary = summary_of(run, hurry=not asked_csv(request))
+    if request.htmx.trigger == "unread":
+        return HttpResponse(status=204) if summary.unread else HttpResponseClientRefresh()
     shown = params.text(request.GET, "show") or "all"
     slices = summary.slices(shown, "known", "mended")
     if asked_csv(request) == "cases":
@@ -115,9 +116,10 @@ def _head(summary: Summary) -> dict[str, Any]:
         "figures": summary.figures,
         "headline": headline(run),
         "conclusion": conclusion(run, summary.figures),
+        "unread": summary.unread,
         "notes": notes_of(replies) if replies else [],
         "unattended": is_unattended(run),
-        "poll_seconds": 3 if run.total > _LARGE else 1,
+        "poll_seconds": 3 if run.total > LARGE else 1,
         "baseline_id": SuiteSettings.of(run.suite).baseline_id,
         "may_rerun": run.target_id and summary.size("all") > summary.size("pass") + summary.size("mended"),
     }

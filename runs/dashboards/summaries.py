@@ -8,10 +8,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import Count, Q
+from django.utils import timezone
 
 from cases.models import Tag
 from cases.script import Kind
@@ -24,6 +26,9 @@ from runs.models import Run, RunSlice, RunSummary
 
 Slices = dict[str, list[int]]
 
+LARGE = 2000  # Conversations. Reading the replies of more takes too long for a page.
+
+_LEFT_TO_THE_WORKER = timedelta(minutes=2)
 _URGENCY = {standing: rank for rank, standing in enumerate(STANDINGS)}
 _GREATEST_K = 20
 
@@ -41,6 +46,7 @@ class Summary:
     standings: Standings
     analysis: Analysis
     unstored: Slices | None = None
+    unread: bool = False  # A finished gate whose replies a worker is still reading.
 
     @property
     def figures(self) -> list[Figure]:
@@ -61,8 +67,11 @@ class Summary:
         return {key: found.get(key, []) for key in keys}
 
 
-def summary_of(run: Run) -> Summary:
-    """Whoever asks first about a finished gate has it summarised, be that a worker or a page."""
+def summary_of(run: Run, *, hurry: bool = False) -> Summary:
+    """Whoever asks first about a finished gate has it summarised, be that a worker or a page.
+
+    One who is in a `hurry` goes without the replies of a large run that has only just ended.
+    """
     if stored := RunSummary.objects.filter(run=run).first():
         return Summary(run, stored.standings, Analysis.model_validate(stored.analysis))
     columns = ("id", "case_id", "version_id", "kind", "verdict", "known_failure", "first_failed_turn")
@@ -74,7 +83,9 @@ def summary_of(run: Run) -> Summary:
     standings = {kind: {it: len(slices.get(f"{kind}:{it}", ())) for it in STANDINGS} for kind in KINDS}
     if not run.finished_at or run.kind != Run.Kind.GATE:
         return Summary(run, standings, Analysis(sizes=_sizes(slices)), slices)
-    analysis = _analyse(run, rows, slices)
+    if hurry and run.total > LARGE and timezone.now() - run.finished_at < _LEFT_TO_THE_WORKER:
+        return Summary(run, standings, _analyse(run, rows, slices, None), slices, unread=True)
+    analysis = _analyse(run, rows, slices, Reader(run))
     versions = versions_digest(row.version_id for row in rows)
     with suppress(IntegrityError), transaction.atomic():  # Someone else was quicker.
         RunSummary.objects.create(run=run, standings=standings, versions=versions, analysis=analysis.dump())
@@ -105,7 +116,7 @@ def _sizes(slices: Slices) -> dict[str, int]:
     return {key: len(ids) for key, ids in slices.items()}
 
 
-def _analyse(run: Run, rows: Sequence[Any], slices: Slices) -> Analysis:
+def _analyse(run: Run, rows: Sequence[Any], slices: Slices, reader: Reader | None) -> Analysis:
     """Adds to the slices those that only a finished run has."""
     tags = defaultdict(list)
     for case_id, name in Tag.objects.filter(case__results__run=run).values_list("case_id", "name"):
@@ -121,14 +132,14 @@ def _analyse(run: Run, rows: Sequence[Any], slices: Slices) -> Analysis:
             slices[f"tag-error:{name}" if row.verdict == Verdict.ERROR else f"tag:{name}"].append(row.id)
             if row.verdict in FAILING:
                 slices[f"tag-failed:{name}"].append(row.id)
-    reader = Reader(run)
-    place = {row.id: index for index, row in enumerate(rows)}
-    slices.update({key: sorted(ids, key=place.__getitem__) for key, ids in reader.slices.items()})
+    if reader:
+        place = {row.id: index for index, row in enumerate(rows)}
+        slices.update({key: sorted(ids, key=place.__getitem__) for key, ids in reader.slices.items()})
     return Analysis(
         sizes=_sizes(slices),
         before=before.pk if before else None,
         pass_hat=_pass_hat(run) if run.repeats > 1 else {},
-        replies=reader.replies(),
+        replies=reader.replies() if reader else None,
     )
 
 

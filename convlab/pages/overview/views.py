@@ -63,7 +63,7 @@ def _latest_gates(suite: Suite) -> dict[str, Run]:
 
 
 def _about(run: Run, suite: Suite) -> dict[str, Any]:
-    summary = summary_of(run)
+    summary = summary_of(run, hurry=True)
     slices = summary.slices("broke", "flaky", "mended", "known")
     listed = {
         "broke": slices["broke"][:_LISTED],

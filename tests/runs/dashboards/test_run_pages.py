@@ -1,8 +1,11 @@
+from datetime import timedelta
+
 import pytest
 from aiohttp import web
 from django.urls import reverse
 
 from cases.marks import set_known_failure
+from runs.dashboards import summaries
 from runs.dashboards.summaries import summary_of
 from runs.models import Run, RunSlice, RunSummary, SuiteSettings
 from runs.worker import presence
@@ -67,6 +70,34 @@ def test_pages_are_right_before_the_worker_has_summarised_the_run(mixed, client,
     for url, expected in zip(urls, summarised, strict=True):
         RunSummary.objects.all().delete(), RunSlice.objects.all().delete()
         assert table(client.get(url)) == expected
+
+
+@pytest.mark.parametrize("reader", ["the worker", "a late page", "a download"])
+def test_a_large_run_shows_its_verdict_before_its_replies_are_read(
+    mixed, client, sign_in, monkeypatch, reader
+):
+    sign_in()
+    monkeypatch.setattr(summaries, "LARGE", 3)
+    RunSummary.objects.all().delete(), RunSlice.objects.all().delete()
+    url, poll = reverse("run_analysis", args=[mixed.pk]), POLL | {"HX-Trigger": "unread"}
+    page = words(client.get(url))
+    assert "Not ready to ship 4 cases failed." in page
+    assert "follow in a moment" in page
+    assert "No check about a term has failed" not in page
+    assert "Not ready to ship" in words(client.get("/"))
+    assert client.get(url, headers=poll).status_code == 204
+    assert not RunSummary.objects.exists()
+
+    if reader == "the worker":
+        summary_of(mixed)
+    elif reader == "a download":
+        assert table(client.get(url, {"csv": "terms"}))[1][:3] == ["Classic", "4", "7"]
+    else:
+        Run.objects.update(finished_at=mixed.finished_at - timedelta(minutes=3))
+    assert client.get(url, headers=poll).headers["HX-Refresh"] == "true"
+    page = words(client.get(url))
+    assert "3 of 13 replies under a constraint" in page
+    assert "follow in a moment" not in page
 
 
 def test_repeats_give_pass_hat_k_and_a_flaky_case_does_not_pass(shop, client, sign_in):
