@@ -13,7 +13,8 @@ from tests.support.world import build
 _SPOKEN = {"title", "aria-label", "placeholder", "alt", "hx-confirm", "label"}
 _VERBATIM = {"script", "style", "code", "pre", "kbd", "textarea"}
 _ANY_LANGUAGE = re.compile(
-    r"https:[^|]*|\b(convlab|CSV|JSON|JUnit|XML|YAML|Excel|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch)\b"
+    r"https:[^|]*|\b(convlab|CSV|JSON|JUnit|XML|YAML|Excel|UTC"
+    r"|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch)\b"
 )
 _NUMERIC = {"value", "min", "max", "x", "y", "width", "height", "viewbox", "style", "href"}
 _DECIMAL_COMMA = re.compile(r'[^"]*\d,\d')  # But not in the quoted text of stored JSON.
