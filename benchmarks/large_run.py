@@ -30,6 +30,12 @@ from tests.support import making
 run = making.gate(Suite.objects.get(name={suite!r}), Target.objects.get())
 print(run.pk, run.suite_id)
 """
+_AWAIT_AFTERMATH = """
+import time
+from runs.models import Run
+while Run.objects.filter(wrapped_up=False).exists():
+    time.sleep(0.5)
+"""
 
 Open = Callable[[str], tuple[float, str]]
 
@@ -56,7 +62,7 @@ def measure(database: str, rounds: int, **env: str) -> None:
         print("| page | median | slowest | requests |\n" + "|---" * 4 + "|")
         for name, taken in busy.items():
             print(f"| {name} | {_ms(taken):.0f} ms | {1000 * max(taken):.0f} ms | {len(taken)} |")
-        time.sleep(5)  # For the worker to finish what follows a run.
+        site.python(_AWAIT_AFTERMATH)
         _compare(get, small, large, rounds)
 
 
