@@ -94,7 +94,8 @@ def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
 
 def _carry(suite: Suite, rename: Rename, by: User | None) -> None:
     cases = suite.cases.select_for_update(no_key=True).order_by("id")
-    rows, rewritten = list(cases.prefetch_related(Prefetch("current", Version.objects.defer("script")))), []
+    cases = cases.prefetch_related(Prefetch("current", Version.objects.defer("script")))
+    rows, rewritten = list(cases.iterator(500)), []  # SQLite refuses to prefetch for a thousand at once.
     for case in rows:
         note_rename(case, rename)
         draft = case.draft_value()

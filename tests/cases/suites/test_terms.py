@@ -1,10 +1,11 @@
 import pytest
 from django.core.exceptions import ValidationError
 
+from cases.in_bulk import add_drafts
 from cases.models import Scenario
 from cases.suites.forms import TermForm
 from cases.suites.impact import impact_of
-from cases.suites.many import refreeze
+from cases.suites.many import freeze_drafts, refreeze
 from cases.suites.terms import TermChange, add_term, change_terms, frozen_with
 from cases.suites.trying import try_sentence
 from cases.terms import Term
@@ -75,6 +76,13 @@ def test_a_rename_reaches_scenarios_and_makes_no_draft_look_edited(suite):
     assert fresh(scenario).written["sets"] == ["Heritage"]
     assert not fresh(case).changed
     assert fresh(case).revision == case.revision + 1  # An open editor cannot write the old name back unseen.
+
+
+def test_a_rename_reaches_more_cases_than_sqlite_takes_in_one_condition(suite):
+    written = asking(suite, "a").draft_value()
+    copies = (written.model_copy(update={"id": f"copy-{number}"}) for number in range(1000))
+    freeze_drafts(suite, [case.pk for case in add_drafts(suite, copies, None, "imported")], None)
+    assert change_term(suite, "Classic", name="Heritage") == 1001
 
 
 def test_a_name_that_is_used_again_means_the_new_term_only_in_later_versions(suite):
