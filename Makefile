@@ -30,7 +30,9 @@ bench: setup
 	$(BIN)/python -m benchmarks.gate_files
 	$(BIN)/python -m benchmarks.gate_stored
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.importing
+	$(BIN)/python -m benchmarks.checks
 	$(BIN)/python -m benchmarks.backup
 
 messages: setup
