@@ -34,6 +34,7 @@ function restore({ detail: { xhr } }) {
   if (folds.length === was.folds.length) folds.forEach((it, at) => (it.open = was.folds[at]));
   if (scrolls.length === was.scrolls.length) scrolls.forEach((it, at) => it.scrollTo(...was.scrolls[at]));
   if (was.index >= 0 && document.activeElement === document.body) refocus(root, was);
+  if (document.activeElement !== document.body) was.index = -1; // Whoever lets go of it now means to.
 }
 
 document.addEventListener("htmx:afterSwap", restore);
