@@ -9,10 +9,9 @@ from typing import Any
 from cases.formats.errors import FormatError, at_line, short
 from cases.formats.foreign_checks import holds_any, pattern_for
 from cases.formats.found import Found, Note, reading
-from cases.formats.text import MAX_BYTES
+from cases.formats.text import MAX_BYTES, check_message
 from cases.i18n import gettext as _
-from cases.i18n import numeral
-from cases.script import MAX_TEXT, MAX_TURNS, Case
+from cases.script import MAX_TURNS, Case
 
 _SUFFIX = re.compile(r"\.(convo|pconvo|utterances)\.txt$", re.IGNORECASE)
 _SECTION = re.compile(r"#\s*(me|bot|begin|end|include)(?:\s+(.*))?", re.IGNORECASE)
@@ -182,10 +181,7 @@ class _Convo:
         if self.size > MAX_BYTES // 10:
             raise FormatError(_("This convo is too long, or its partial convos include each other."))
         size = len(text) + sum(len(self.memory.get(it, "")) for it in _VARIABLE.findall(text))
-        if size > MAX_TEXT:
-            raise FormatError(
-                _("A message can have at most %(limit)s characters.") % {"limit": numeral(MAX_TEXT)}
-            )
+        check_message(size)
         return _VARIABLE.sub(lambda it: self.memory.get(it[0], it[0]), text)
 
     def _note(self, text: str, step: _Step, line: int = 0) -> None:

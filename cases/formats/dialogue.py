@@ -9,9 +9,9 @@ from typing import Literal
 
 from cases.formats.columns import plain
 from cases.formats.errors import FormatError, short
+from cases.formats.text import check_message
 from cases.i18n import gettext as _
-from cases.i18n import numeral
-from cases.script import MAX_ID, MAX_TEXT, MAX_TURNS
+from cases.script import MAX_ID, MAX_TURNS
 from cases.transcript import Exchange, Reply, ToolCall, Transcript
 
 Speaker = Literal["system", "user", "assistant", "tool"]
@@ -46,10 +46,7 @@ def transcript_of(
 ) -> Transcript:
     if len(outside_id) > MAX_ID:
         raise FormatError(_("An id can have at most %(limit)s characters.") % {"limit": MAX_ID})
-    if any(len(message.text) > MAX_TEXT for message in messages):
-        raise FormatError(
-            _("A message can have at most %(limit)s characters.") % {"limit": numeral(MAX_TEXT)}
-        )
+    check_message(max((len(message.text) for message in messages), default=0))
     turns: list[tuple[str, list[Message]]] = []
     for message in messages:
         if message.speaker == "user":

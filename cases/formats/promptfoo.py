@@ -8,10 +8,10 @@ from cases.formats.columns import guess
 from cases.formats.errors import FormatError, short
 from cases.formats.found import Found, id_from, reading
 from cases.formats.promptfoo_asserts import Unsupported, checks_for
+from cases.formats.text import check_message
 from cases.formats.tree import json_text
 from cases.i18n import gettext as _
-from cases.i18n import numeral
-from cases.script import MAX_TEXT, Case
+from cases.script import Case
 
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *(?:\| *(?:dump|trim|safe) *)?\}\}")
 _MAX_DEFAULTS = 100_000_000  # Characters that the prompt and the default test add to all tests together.
@@ -166,8 +166,5 @@ def _filled(template: str, variables: dict[str, Any]) -> str | None:
     values = [_texts(variables.get(name)) for name in _PLACEHOLDER.findall(template)]
     if re.search(r"\{[{%]", _PLACEHOLDER.sub("", template)) or any(len(it) != 1 for it in values):
         return None
-    if len(template) + sum(len(it[0]) for it in values) > MAX_TEXT:
-        raise FormatError(
-            _("A message can have at most %(limit)s characters.") % {"limit": numeral(MAX_TEXT)}
-        )
+    check_message(len(template) + sum(len(it[0]) for it in values))
     return _PLACEHOLDER.sub(lambda it: _texts(variables[it[1]])[0], template)

@@ -5,6 +5,8 @@ import re
 
 from cases.formats.errors import FormatError, at_line
 from cases.i18n import gettext as _
+from cases.i18n import numeral
+from cases.script import MAX_TEXT
 
 MAX_BYTES = 50 * 1024 * 1024
 
@@ -26,6 +28,12 @@ def check_size(size: int) -> None:
             _("This is larger than the limit of %(limit)s MB. Split it into several files.")
             % {"limit": MAX_BYTES // 1024 // 1024}
         )
+
+
+def check_message(characters: int) -> None:
+    if characters > MAX_TEXT:
+        cause = _("A message can have at most %(limit)s characters.")
+        raise FormatError(cause % {"limit": numeral(MAX_TEXT)})
 
 
 def decode(data: bytes) -> str:
