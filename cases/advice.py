@@ -34,8 +34,15 @@ def advise(case: Case, vocabulary: Vocabulary) -> list[Advice]:
     every = list(steps(case, vocabulary).values())
     found = list(_on_strength(case, every)) if every else []
     for step in every:
-        found += _on_blanks(step)
-        for adviser in (_on_checks, _on_idleness, _on_giveaways, _on_constraints, _on_meaning, _on_branches):
+        for adviser in (
+            _on_blanks,
+            _on_checks,
+            _on_idleness,
+            _on_giveaways,
+            _on_constraints,
+            _on_meaning,
+            _on_branches,
+        ):
             found += adviser(step)
     return list(dict.fromkeys(found))
 
@@ -77,11 +84,16 @@ def _on_checks(step: Step) -> Iterator[Advice]:
     for one, other in contradictions(step.checks, step.context):
         text = _("No reply can pass both “%(one)s” and “%(other)s”.")
         yield Advice(step.place, "contradiction", text % {"one": one.describe(), "other": other.describe()})
+    for words in _lists(step, Mentions, MentionsAny):
+        text = _("“%(phrase)s” counts only as one whole phrase. If it is several, list each apart.")
+        yield Advice(step.place, "one_phrase", text % {"phrase": words})
+
+
+def _lists(step: Step, *kinds: type[Check]) -> Iterator[str]:
+    """The phrases of such checks that were probably meant as several."""
     for check in step.turn.expect if step.earlier else step.checks:  # Those of `always` only once.
-        wanted = check.phrases() if isinstance(check, Mentions | MentionsAny) else ()
-        for words in filter(looks_like_a_list, wanted):
-            text = _("“%(phrase)s” counts only as one whole phrase. If it is several, list each apart.")
-            yield Advice(step.place, "one_phrase", text % {"phrase": " ".join(words.split())})
+        if isinstance(check, kinds):
+            yield from (" ".join(it.split()) for it in check.phrases() if looks_like_a_list(it))
 
 
 def _on_idleness(step: Step) -> Iterator[Advice]:
@@ -90,10 +102,9 @@ def _on_idleness(step: Step) -> Iterator[Advice]:
         if _always_passes(check, step.context):
             text = _("Every reply to this turn passes “%(check)s”.")
             yield Advice(step.place, "idle_check", text % {"check": check.describe()})
-    for check in step.turn.expect if step.earlier else step.checks:  # Those of `always` only once.
-        for words in filter(looks_like_a_list, check.phrases() if isinstance(check, Avoids) else ()):
-            text = _("“%(phrase)s” is avoided only as one whole phrase. If it is several, list each apart.")
-            yield Advice(step.place, "one_phrase", text % {"phrase": " ".join(words.split())})
+    for words in _lists(step, Avoids):
+        text = _("“%(phrase)s” is avoided only as one whole phrase. If it is several, list each apart.")
+        yield Advice(step.place, "one_phrase", text % {"phrase": words})
     for name in filter(vocabulary.term, step.turn.sets):
         if not vocabulary.rivals(name):
             text = _("%(term)s has no rival, so no reply can break this constraint. Add one to its group.")
