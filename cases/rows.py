@@ -5,11 +5,18 @@ gets the rows as one JSON text instead, in one round trip.
 """
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, TypeVar
 
 from django.db import connection
 from django.db.models import Field, Model
+
+_Item = TypeVar("_Item")
+
+
+def batches(items: Sequence[_Item], size: int = 500) -> Iterator[Sequence[_Item]]:
+    """Parts that are small enough for one statement."""
+    return (items[start : start + size] for start in range(0, len(items), size))
 
 
 def insert_rows(rows: Sequence[Model]) -> None:

@@ -10,6 +10,7 @@ from django.db.models import Exists, Max, OuterRef
 
 from cases.checks.registry import Not
 from cases.checks.results import Result
+from cases.rows import batches
 from cases.values import Verdict
 from convlab.accounts import audit
 from convlab.accounts.models import User
@@ -88,8 +89,8 @@ def draw_blind(judge: TargetSnapshot, by: User) -> Ruling | None:
     done = set(
         Label.objects.filter(by=by, reply__opinions__judge=judge).values_list("reply__digest", flat=True)
     )
-    for start in range(0, len(ids), _BATCH):
-        batch = Conversation.objects.filter(pk__in=ids[start : start + _BATCH]).select_related("run")
+    for some in batches(ids, _BATCH):
+        batch = Conversation.objects.filter(pk__in=some).select_related("run")
         unlabelled = [
             ruling
             for conversation in batch.prefetch_related("turns")

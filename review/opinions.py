@@ -7,14 +7,13 @@ from django.db import transaction
 
 from cases.i18n import gettext_noop
 from cases.reasons import define
+from cases.rows import batches
 from cases.values import Verdict
 from review.models import JudgedReply, Opinion
 from runs.engine.judge import question
 from runs.models import Conversation, TargetSnapshot
 
 PURGED = define("review.purged", gettext_noop("the text of the conversation was purged"))
-
-_BATCH = 500
 
 
 def digest(conversation: Conversation, turn: int, sentence: str) -> str:
@@ -42,9 +41,7 @@ def about(conversation_id: int, turn: int, judge: TargetSnapshot) -> dict[str, O
 @transaction.atomic
 def request(judge: TargetSnapshot, reply_ids: Iterable[int], *, urgent: bool = False) -> None:
     """Queue the questions to which this judge has not given a clear answer yet."""
-    ids = list(reply_ids)
-    for start in range(0, len(ids), _BATCH):
-        batch = ids[start : start + _BATCH]
+    for batch in batches(list(reply_ids)):
         Opinion.objects.filter(judge=judge, reply__in=batch, verdict=Verdict.ERROR).delete()
         rows = (Opinion(reply_id=pk, judge=judge, urgent=urgent) for pk in batch)
         Opinion.objects.bulk_create(rows, ignore_conflicts=True)

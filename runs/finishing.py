@@ -11,7 +11,7 @@ from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 
 from cases.reasons import Reason
-from cases.rows import update_rows
+from cases.rows import batches, update_rows
 from cases.values import Verdict
 from runs.engine.played import Ended
 from runs.engine.scripted import went_unsaid
@@ -19,7 +19,6 @@ from runs.engine.verdicts import case_verdict, run_verdict
 from runs.models import Conversation, Run, RunCase
 
 _WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.PASS)
-_BATCH = 500
 
 
 def lock_runs(ids: Iterable[int]) -> dict[int, Run]:
@@ -59,9 +58,8 @@ def count_done(run: Run, count: int, case_ids: Collection[int]) -> None:
     """Take note that some conversations of a locked run are done, and store what it has spent."""
     run.done += count
     run.save(update_fields=["done", "tokens_in", "tokens_out", "cost"])
-    ids = list(case_ids)
-    for start in range(0, len(ids), _BATCH):
-        _settle_cases(ids[start : start + _BATCH])
+    for batch in batches(list(case_ids)):
+        _settle_cases(batch)
     finish_if_done(run)
 
 

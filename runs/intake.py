@@ -14,6 +14,7 @@ from cases.formats.masking import Masker, Replacement
 from cases.i18n import gettext_noop
 from cases.models import Suite
 from cases.reasons import define
+from cases.rows import batches
 from cases.script import MAX_ID
 from cases.transcript import Exchange, Reply, Transcript
 from convlab.accounts import audit
@@ -67,8 +68,7 @@ def recognise(suite: Suite, arrivals: Sequence[Arrival]) -> None:
     """Mark those that the suite already has, or that come twice."""
     by_print: dict[str, int | None] = {}
     by_id: dict[str, int | None] = {}
-    for start in range(0, len(arrivals) if suite.pk else 0, _BATCH):
-        batch = arrivals[start : start + _BATCH]
+    for batch in batches(arrivals if suite.pk else (), _BATCH):
         stored = suite.conversations.exclude(fingerprint="").filter(
             fingerprint__in=[it.fingerprint for it in batch]
         )
@@ -103,8 +103,7 @@ def store(
     """Queue those that are new. `step` is told how many more are done."""
     Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)  # The same one may be posted twice at once.
     recognise(suite, arrivals)
-    for start in range(0, len(arrivals), _BATCH):
-        batch = arrivals[start : start + _BATCH]
+    for batch in batches(arrivals, _BATCH):
         _write(suite, [it for it in batch if it.is_new])
         step(len(batch))
     if count := sum(it.is_new for it in arrivals):

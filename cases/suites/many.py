@@ -1,6 +1,6 @@
 """Doing one thing to many cases, a batch at a time, and saying which were refused and why."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -15,12 +15,10 @@ from cases.editor.readiness import accepted_though_wrong, is_unnamed
 from cases.freezing import CannotFreeze, next_version
 from cases.in_bulk import add_drafts, store_versions
 from cases.models import Case, Suite, Tag, Version
-from cases.rows import update_rows
+from cases.rows import batches, update_rows
 from cases.terms import Term
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
-
-_BATCH = 500
 
 
 class Refusal(NamedTuple):
@@ -37,10 +35,6 @@ class Tally:
 
     def refuse(self, case: Case, why: str) -> None:
         self.refused.append(Refusal(case.pk, str(case)[:200], why))
-
-
-def batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))
 
 
 def lock_suite(suite: Suite) -> Suite:

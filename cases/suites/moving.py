@@ -12,9 +12,9 @@ from cases.behind import mark_behind, written_today
 from cases.editor.readiness import is_unnamed
 from cases.freezing import in_suite
 from cases.models import Case, Suite
-from cases.rows import update_rows
+from cases.rows import batches, update_rows
 from cases.suites import events
-from cases.suites.many import Tally, batches, claim_key, lock, lock_suite
+from cases.suites.many import Tally, claim_key, lock, lock_suite
 from cases.suites.terms import TermChange
 from cases.terms import Term
 from convlab.accounts import audit

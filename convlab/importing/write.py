@@ -1,13 +1,13 @@
 """Writing a plan, a batch at a time. The caller holds the transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from cases import events
 from cases.behind import mark_behind
 from cases.drafts import DRAFT_FIELDS
 from cases.in_bulk import store_versions
 from cases.models import Case, Scenario, Suite, Tag, Term
-from cases.rows import update_rows
+from cases.rows import batches, update_rows
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
 from convlab.importing.plan import CasePlan, Change, Plan
@@ -25,8 +25,7 @@ def write_plan(plan: Plan, by: User | None, step: Callable[[int], None]) -> None
         unique_fields=["suite", "name"],
         update_fields=["group", "also", "signs"],
     )
-    for start in range(0, len(plan.cases), _BATCH):
-        batch = plan.cases[start : start + _BATCH]
+    for batch in batches(plan.cases, _BATCH):
         _write_drafts(batch)
         store_versions([it.version for it in batch if it.version])
         AuditEvent.objects.bulk_create(event for it in batch for event in _events(it, by))
@@ -38,7 +37,7 @@ def write_plan(plan: Plan, by: User | None, step: Callable[[int], None]) -> None
         mark_behind(suite)
 
 
-def _write_drafts(batch: list[CasePlan]) -> None:
+def _write_drafts(batch: Sequence[CasePlan]) -> None:
     Case.objects.bulk_create(it.row for it in batch if it.change == Change.NEW)
     changed = [it for it in batch if it.change == Change.CHANGED]
     update_rows([it.row for it in changed], [*DRAFT_FIELDS, "revision", "known_failure"])

@@ -11,7 +11,7 @@ from cases.checks.results import Result
 from cases.formats.masking import Masker
 from cases.models import Case
 from cases.reasons import Reason
-from cases.rows import update_rows
+from cases.rows import batches, update_rows
 from cases.transcript import Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
@@ -59,9 +59,8 @@ def blank(conversations: Collection[int]) -> None:
     transaction.on_commit(_empty_the_log)
 
 
-def _batches(ids: Collection[int]) -> Iterator[list[int]]:
-    ordered = sorted(ids)
-    return (ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH))
+def _batches(ids: Collection[int]) -> Iterator[Sequence[int]]:
+    return batches(sorted(ids), BATCH)
 
 
 def _stop(ids: Sequence[int]) -> None:

@@ -5,18 +5,17 @@ from django.db.models import QuerySet
 from cases.checks.vocabulary import vocabulary_for
 from cases.covered import covered
 from cases.models import Case, Version
+from cases.rows import batches
 from cases.steps import steps
 from runs.models import VersionSummary
-
-_AT_ONCE = 500
 
 
 def gating_cases(suite_id: int) -> QuerySet[Case]:
     """Each has a `current.summary`."""
     cases = Case.objects.filter(suite=suite_id, archived_at=None, current__isnull=False)
     unread = list(cases.filter(current__summary=None).values_list("current", flat=True))
-    for start in range(0, len(unread), _AT_ONCE):
-        versions = Version.objects.filter(pk__in=unread[start : start + _AT_ONCE]).only("script")
+    for batch in batches(unread):
+        versions = Version.objects.filter(pk__in=batch).only("script")
         VersionSummary.objects.bulk_create([_summary(it) for it in versions], ignore_conflicts=True)
     return cases
 

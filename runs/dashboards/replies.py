@@ -8,6 +8,7 @@ from math import ceil
 from cases.checks.base import Check
 from cases.checks.vocabulary import Vocabulary, vocabulary_for
 from cases.reasons import Reason
+from cases.rows import batches
 from cases.transcript import Usage
 from cases.values import Value, Verdict
 from runs.engine.played import PlayedTurn
@@ -105,8 +106,8 @@ def notes_of(replies: Replies) -> list[tuple[int, Reason, Turn]]:
 
 def _turns(run: Run) -> Iterator[tuple[int, Vocabulary, Turn]]:
     ids = list(run.cases.exclude(version=None).values_list("id", flat=True))
-    for start in range(0, len(ids), _CASES_AT_ONCE):
-        held = run.cases.filter(pk__in=ids[start : start + _CASES_AT_ONCE]).select_related("version")
+    for batch in batches(ids, _CASES_AT_ONCE):
+        held = run.cases.filter(pk__in=batch).select_related("version")
         scripts = {it.pk: it.version.value() for it in held.defer("version__written") if it.version}
         vocabularies = {
             pk: vocabulary_for(it.terms or (), it.language or "none") for pk, it in scripts.items()

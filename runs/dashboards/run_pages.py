@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from cases.choosing import chosen_suite, remember_suite
 from cases.formats.table_writer import Cell
+from cases.rows import batches
 from convlab.accounts.access import Request
 from convlab.web import params
 from convlab.web.paging import page_of
@@ -25,7 +26,6 @@ from runs.models import Run, SuiteSettings, Target
 from runs.worker.presence import is_unattended
 
 _KNOWN_SHOWN = 6
-_RUNS_AT_ONCE = 500
 
 
 def run_list(request: Request) -> HttpResponse:
@@ -64,9 +64,9 @@ def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
     columns = [_("Run"), _("Label"), _("Assistant"), _("Started"), _("Verdict"), _("Partial"), _("Repeats")]
     counts = (_("Passed"), _("Tested"), _("Could not test"))
     columns += [f"{kind}: {count}" for kind in KINDS.values() for count in counts]
-    every, rows = list(runs), []
-    for start in range(0, len(every), _RUNS_AT_ONCE):
-        figures = figures_of(some := every[start : start + _RUNS_AT_ONCE])
+    rows = []
+    for some in batches(list(runs)):
+        figures = figures_of(some)
         for run in some:
             started = localtime(run.created_at).isoformat(timespec="seconds")
             row: list[Cell] = [run.pk, run.label, run.assistant.name, started]

@@ -14,7 +14,7 @@ from cases.behind import written_today
 from cases.covered import Fault, covered
 from cases.models import Case, Suite
 from cases.resolve import vocabulary_of
-from cases.suites.many import batches
+from cases.rows import batches
 from cases.terms import Language, Term
 
 _Cells = frozenset[tuple[Fault, str]]
