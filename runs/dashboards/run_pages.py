@@ -20,7 +20,7 @@ from runs.dashboards import grid
 from runs.dashboards.analysis import Panels
 from runs.dashboards.figures import KINDS, STANDINGS, conclusion, figures_of, headline
 from runs.dashboards.replies import notes_of
-from runs.dashboards.summaries import LARGE, Summary, summary_of
+from runs.dashboards.summaries import LARGE, Summary, is_unread, summary_of
 from runs.dashboards.tables import asked_csv, csv_file, csv_of
 from runs.models import Run, SuiteSettings, Target
 from runs.worker.presence import is_unattended
@@ -87,9 +87,9 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
     polled = request.htmx.trigger == "live"
     if polled and run.finished_at:
         return HttpResponseClientRefresh()
-    summary = summary_of(run, hurry=not asked_csv(request))
     if request.htmx.trigger == "unread":
-        return HttpResponse(status=204) if summary.unread else HttpResponseClientRefresh()
+        return HttpResponse(status=204) if is_unread(run) else HttpResponseClientRefresh()
+    summary = summary_of(run, hurry=not asked_csv(request))
     shown = params.text(request.GET, "show") or "all"
     slices = summary.slices(shown, "known", "mended")
     if asked_csv(request) == "cases":

@@ -46,7 +46,11 @@ class Summary:
     standings: Standings
     analysis: Analysis
     unstored: Slices | None = None
-    unread: bool = False  # A finished gate whose replies a worker is still reading.
+
+    @property
+    def unread(self) -> bool:
+        """A finished gate whose replies a worker is still reading."""
+        return bool(self.run.finished_at) and self.run.kind == Run.Kind.GATE and not self.analysis.replies
 
     @property
     def figures(self) -> list[Figure]:
@@ -83,8 +87,8 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
     standings = {kind: {it: len(slices.get(f"{kind}:{it}", ())) for it in STANDINGS} for kind in KINDS}
     if not run.finished_at or run.kind != Run.Kind.GATE:
         return Summary(run, standings, Analysis(sizes=_sizes(slices)), slices)
-    if hurry and run.total > LARGE and timezone.now() - run.finished_at < _LEFT_TO_THE_WORKER:
-        return Summary(run, standings, _analyse(run, rows, slices, None), slices, unread=True)
+    if hurry and _left_to_the_worker(run):
+        return Summary(run, standings, _analyse(run, rows, slices, None), slices)
     analysis = _analyse(run, rows, slices, Reader(run))
     versions = versions_digest(row.version_id for row in rows)
     with suppress(IntegrityError), transaction.atomic():  # Someone else was quicker.
@@ -93,6 +97,16 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
             RunSlice(run=run, key=key, run_case_ids=it) for key, it in slices.items()
         )
     return Summary(run, standings, analysis, slices)
+
+
+def is_unread(run: Run) -> bool:
+    """What `summary_of(run, hurry=True).unread` would say, without counting the cases."""
+    return _left_to_the_worker(run) and not RunSummary.objects.filter(run=run).exists()
+
+
+def _left_to_the_worker(run: Run) -> bool:
+    just_ended = run.finished_at is not None and timezone.now() - run.finished_at < _LEFT_TO_THE_WORKER
+    return just_ended and run.total > LARGE
 
 
 def versions_digest(ids: Iterable[int]) -> str:
