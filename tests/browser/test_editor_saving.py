@@ -13,8 +13,8 @@ def case(transactional_db):
 
 @pytest.fixture
 def opened(page_as, case):
-    def open_editor():
-        page = page_as("author")
+    def open_editor(**options):
+        page = page_as("author", **options)
         page.goto(case.get_absolute_url())
         expect(page.get_by_text("No assistant is connected")).to_be_visible()
         page.evaluate("document.querySelector('case-editor').settled()")
@@ -49,6 +49,20 @@ def test_typing_goes_on_undisturbed_while_a_slow_answer_moves_its_turn(opened, c
     expect(box(page, 1)).to_have_value("two and")
     page.keyboard.type(" more")
     assert saved(page, case) == ["two and more", "one"]
+
+
+def test_a_menu_opens_within_a_narrow_screen_and_a_save_does_not_move_it(opened, case):
+    page, held = opened(viewport={"width": 280, "height": 800}), []
+    page.route("**/edit/", lambda route: held.append(route), times=1)
+    with page.expect_request("**/edit/"):
+        box(page, 1).fill("first")
+    page.get_by_label("More for this case").click()
+    items = page.locator("#editor-menu .menu-items")
+    expect(items).to_be_in_viewport(ratio=1)
+    place = items.bounding_box()
+    held[0].continue_()
+    assert saved(page, case) == ["first", "two"]
+    assert items.bounding_box() == pytest.approx(place, abs=1)
 
 
 def test_a_dropped_connection_keeps_the_text_and_saves_it_when_it_is_back(opened, case):

@@ -4,7 +4,6 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.urls import resolve, reverse
-from playwright.sync_api import expect
 
 from tests.support.crawling import crawl
 from tests.support.looks import PHONE, overhang, violations
@@ -26,14 +25,6 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(page_as, chat_
     page.context.clear_cookies()
     found += faults(page, reverse("sign_in"))
     assert not found, "\n".join(found)
-
-
-def test_a_menu_opens_within_a_phones_screen(shop, page_as):
-    page = page_as("author", viewport=PHONE)
-    page.goto(shop.case("a").get_absolute_url())
-    menu = page.locator("main details.menu").first
-    menu.locator("summary").click()
-    expect(menu.locator(".menu-items")).to_be_in_viewport(ratio=1)
 
 
 def one_of_each_kind(pages):

@@ -4,8 +4,9 @@ import { Idiomorph } from "../../vendor/idiomorph.js";
 
 export const boxesOf = (root) => [...root.querySelectorAll("[data-typed], [data-box]")];
 
-// What the person has opened or closed stays so.
-const isTheirs = (attribute, element) => attribute === "open" || (attribute === "aria-expanded" && element.toggled);
+// What the person has opened or closed stays so, and where a script has placed it: the server sends no inline styles.
+const isTheirs = (attribute, element) =>
+  attribute === "open" || attribute === "style" || (attribute === "aria-expanded" && element.toggled);
 
 // `sent` has what each box held when the request left.
 export function merge(editor, fresh, sent) {
