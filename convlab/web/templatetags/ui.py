@@ -51,6 +51,12 @@ def verdict_mark(verdict: str | None) -> str:
     )
 
 
+@register.simple_tag
+def stand_in_badge(stand_in: bool) -> str:
+    """Goes beside a target's name, so that nobody takes the demo's figures for a model's."""
+    return format_html('<span class="badge">{}</span>', _("Rule-based stand-in")) if stand_in else ""
+
+
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, route: str, label: str) -> str:
     """A link that is the current tab on its page and on those below it."""
