@@ -1,1 +1,1 @@
-"""One module per protocol that an assistant, a judge or a simulated user can be reached by."""
+"""One package per protocol that an assistant, a judge or a simulated user can be reached by."""

@@ -102,3 +102,7 @@ no_tool_result = define(
     "target.no_tool_result",
     gettext_noop("The turn has no result for the tool %(name)s, so it ended with that call."),
 )
+only_calls = define(
+    "target.only_calls",
+    gettext_noop("The answer has tool calls but no text at “%(path)s”, so the checks saw no text."),
+)

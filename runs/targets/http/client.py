@@ -11,13 +11,13 @@ from cases.transcript import Exchange, Reply
 from runs.targets import reasons
 from runs.targets.base import Pace, Secrets
 from runs.targets.data import dumps
-from runs.targets.events import EventReader
 from runs.targets.failures import Answer, Failure
 from runs.targets.http.picking import Picker
 from runs.targets.http.settings import HttpSettings, Memory
 from runs.targets.http.template import fill, fill_text, parse
 from runs.targets.outgoing import Outgoing
 from runs.targets.retries import persist
+from runs.targets.sse import EventReader
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -86,7 +86,8 @@ class HttpSession:
         attempt = partial(self._go_on if history and not stateless else self._begin, values)
         success = await persist(attempt, retries=self._settings.retries, pace=self._client.pace)
         self._turns = len(history) + 1
-        return success.value.model_copy(update={"seconds": success.seconds, "notes": success.notes})
+        notes = (*success.notes, *success.value.notes)
+        return success.value.model_copy(update={"seconds": success.seconds, "notes": notes})
 
     async def _begin(self, values: Mapping[str, Any]) -> Reply:
         """Every try has a session of its own, so any failure may be retried."""

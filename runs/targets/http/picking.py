@@ -1,7 +1,9 @@
 """Picking the reply out of an endpoint's answer. A plain answer is read as a stream of one event."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import jmespath
@@ -10,7 +12,6 @@ from cases.thinking import split_thinking
 from cases.transcript import Reply
 from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
-from runs.targets.events import DONE, Event, EventReader, is_stream
 from runs.targets.failures import Failure
 from runs.targets.hiding import Hider
 from runs.targets.http.settings import HttpSettings
@@ -23,8 +24,10 @@ from runs.targets.replies import (
     tool_call,
     usable,
 )
+from runs.targets.sse import DONE, Event, EventReader, is_stream
 
 _SUGGESTIONS = 8
+_IDLE = ("ping", "heartbeat", "keepalive")  # Events that only keep the connection open.
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +63,8 @@ class Picker:
                 self._last(settings.tokens_out_path, documents),
             ),
         )
+        if calls and not text.strip():  # The path may be wrong, and then every prohibition passes.
+            reply = reply.model_copy(update={"notes": (reasons.only_calls(path=settings.reply_path or "@"),)})
         return Picked(usable(reply), self._last(settings.session_path, documents))
 
     def is_last(self, event: Event) -> bool:
@@ -79,12 +84,15 @@ class Picker:
         opening = answer.lstrip()[:15].lower()
         if self._settings.reply_path or opening.startswith(("{", "<!doctype", "<html")):
             return self._sound(read_json(answer, self._hider))
+        with suppress(ValueError):
+            if isinstance(data := cleaned(loads(answer), self._hider.in_reply), str | list | None):
+                return data
         return answer
 
     def _events(self, answer: str) -> list[Any]:
         reader = EventReader()
         events, unfinished = reader.feed(answer), reader.rest()
-        events += unfinished
+        events = [event for event in events + unfinished if event.name not in _IDLE]
         documents = [self._sound(self._document(it), it.name) for it in events if it.data.strip() != DONE]
         cut = any(not (self.is_last(it) or _is_object(it)) for it in unfinished)
         torn = self._settings.reply_path and any(it.data[:1] == "{" and not _is_object(it) for it in events)
@@ -95,10 +103,9 @@ class Picker:
     def _reached_its_end(self, events: Sequence[Event]) -> bool:
         if self._settings.ends_unmarked or any(map(self.is_last, events)):
             return True
-        telling = [event for event in events if event.name not in ("ping", "heartbeat", "keepalive")]
-        if self._settings.end_path or not telling:
+        if self._settings.end_path or not events:
             return False
-        last = self.search(self._settings.reply_path or "@", self._document(telling[-1]))
+        last = self.search(self._settings.reply_path or "@", self._document(events[-1]))
         return not _text(last) if self._settings.reply_path else not (isinstance(last, str) and last)
 
     def _document(self, event: Event) -> Any:
@@ -109,7 +116,7 @@ class Picker:
             data = None
         if not isinstance(data, dict):
             text = data if isinstance(data, str) else event.data
-            if not self._settings.reply_path and event.name not in ("done", "end", "ping", "error"):
+            if not self._settings.reply_path and event.name not in ("done", "end", "error"):
                 return text
             data = {"data": cleaned(text, self._hider.in_reply)}
         return {"_event": event.name, **data} if event.name else data
@@ -157,9 +164,14 @@ def _text(content: Any) -> str:
 
 def _paragraphs(content: Any) -> str:
     """Several bubbles are one reply, and their words must not run together."""
-    if isinstance(content, list) and all(isinstance(it, str) for it in content):
-        return "\n\n".join(filter(None, content))
-    return _text(content)
+    if not isinstance(content, list):
+        return _text(content)
+    parts = list(filter(None, map(_paragraphs, content)))
+    if not any(isinstance(it, dict) for it in content):
+        return "\n\n".join(parts)
+    # Objects may also be the pieces of one sentence, as around a citation.
+    seams = pairwise([" ", *parts])
+    return "".join(f"\n\n{part}" if part[0].isalnum() and last[-1].strip() else part for last, part in seams)
 
 
 def _text_paths(data: Any, path: str = "") -> Iterator[str]:

@@ -233,6 +233,16 @@ class HttpSettings(Settings):
             raise SettingError("session_path", _("Say where the answer has the session id."))
         return self
 
+    @model_validator(mode="after")
+    def _counts_what_it_prices(self) -> Self:
+        """Otherwise every reply would be free, and no cost cap would ever be reached."""
+        for setting, price in (("tokens_in_path", self.price_in), ("tokens_out_path", self.price_out)):
+            if price and not getattr(self, setting):
+                raise SettingError(
+                    setting, _("A price needs the count of tokens. Say where the answer has it.")
+                )
+        return self
+
     def open(self, secrets: Secrets, pace: Pace | None) -> "HttpClient":
         from runs.targets.http.client import HttpClient
 

@@ -8,10 +8,10 @@ from cases.thinking import split_thinking
 from cases.transcript import ToolCall, Usage
 from runs.targets import reasons
 from runs.targets.data import cleaned
-from runs.targets.events import DONE, EventReader, is_stream
-from runs.targets.failures import Failure, paid
+from runs.targets.failures import Failure, complaint, paid
 from runs.targets.hiding import Hider
 from runs.targets.replies import read_json, reported_error, require_finished, text_of, thinking_of, tool_call
+from runs.targets.sse import DONE, EventReader, is_stream
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +44,7 @@ def read_completion(answer: str, hider: Hider, price: Callable[[object, object],
 
 
 def _choice(data: Any, hider: Hider) -> dict[str, Any]:
-    if _object(data).get("error"):
+    if _object(data).get("error") or _object(data).get("object") == "error":
         raise reported_error(data, hider)
     choices = map(_object, _list(_object(data).get("choices")))
     first = next((choice for choice in choices if not choice.get("index")), {})
@@ -63,6 +63,8 @@ def _joined(stream: str, hider: Hider) -> dict[str, Any]:
     events = reader.feed(stream)
     deltas, finish, usage = [], None, None
     for event in events:
+        if event.name == "error":
+            raise reported_error({"error": complaint(event.data)}, hider)
         if event.data.strip() not in ("", DONE):
             chunk = read_json(event.data, hider)
             choice = _choice(chunk, hider)
@@ -86,13 +88,20 @@ def _joined(stream: str, hider: Hider) -> dict[str, Any]:
 
 
 def _joined_calls(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    calls: dict[str, dict[str, Any]] = {}
+    calls: list[dict[str, Any]] = []
+    newest: dict[str, dict[str, Any]] = {}
     for piece in pieces:
-        blank = {"type": "function", "id": piece.get("id"), "function": {"name": "", "arguments": ""}}
-        function = calls.setdefault(str(piece.get("index", piece.get("id"))), blank)["function"]
-        for key in function:
-            function[key] += text_of(_object(piece.get("function")).get(key))
-    return list(calls.values())
+        id, place = piece.get("id"), str(piece.get("index", piece.get("id")))
+        name, arguments = (text_of(_object(piece.get("function")).get(key)) for key in ("name", "arguments"))
+        call = newest.get(place)
+        # Some servers give every call the index 0, and some repeat the name with each piece.
+        if not call or (name and (id != call["id"] if id else call["function"]["arguments"])):
+            call = newest[place] = {"type": "function", "id": id, "function": {"name": "", "arguments": ""}}
+            calls.append(call)
+        if name != call["function"]["name"]:
+            call["function"]["name"] += name
+        call["function"]["arguments"] += arguments
+    return calls
 
 
 def _object(value: Any) -> dict[str, Any]:

@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from cases.transcript import Exchange, Reply
 from runs.targets import outgoing
 from runs.targets.base import Secrets
-from runs.targets.events import Event, EventReader
 from runs.targets.http.template import fill, parse
 from runs.targets.probe import probe
 from runs.targets.registry import parse_settings
+from runs.targets.sse import Event, EventReader
 from tests.support.asking import ask, error_of, in_turn, refuse, stream, talk
 
 HISTORY = {"protocol": "http", "reply_path": "text"}
@@ -130,6 +130,12 @@ async def test_other_kinds_of_answer_are_read(chat_server, connect, answer, sett
         ({"text": None}, {}, "no_reply_at"),
         ({"text": 1}, {"reply_path": "join('', text)"}, "path_failed"),
         ({"text": "Hi"}, {"reply_path": ""}, "no_path"),
+        (web.Response(text='[{"error": "quota"}]'), {"reply_path": ""}, "no_path"),
+        (web.Response(text="[]"), {"reply_path": ""}, "no_reply_at"),
+        (web.Response(text="null"), {"reply_path": ""}, "no_reply_at"),
+        (web.Response(text='""'), {"reply_path": ""}, "empty"),
+        (stream("event: keepalive\ndata: alive\n\n", "data: [DONE]\n\n"), {"reply_path": ""}, "no_reply_at"),
+        (stream({"text": "It is"}, "error: boom\n\n", "data: [DONE]\n\n"), {}, "reported_error"),
         (web.Response(text="<!DOCTYPE html>Sign in"), {"reply_path": ""}, "not_json"),
         ({"text": "Hi"}, THEIRS, "no_session_id"),
         ({"text": "Hi"}, COOKIE, "no_cookie"),
@@ -141,6 +147,34 @@ async def test_an_unusable_answer_is_an_error(chat_server, connect, answer, sett
     )
     assert error.reason.code == f"target.{code}"
     assert str(error)
+
+
+@pytest.mark.parametrize(
+    ("answer", "path", "text"),
+    [
+        (
+            {"said": [{"text": "Use S-510"}, {"text": "Anything else?"}]},
+            "said",
+            "Use S-510\n\nAnything else?",
+        ),
+        ({"said": [["Use S-510", "or"], ["ask"]]}, "said", "Use S-510\n\nor\n\nask"),
+        ({"said": [{"text": it} for it in ("Use ", "S-510", ".")]}, "said", "Use S-510."),
+        (web.Response(text=json.dumps("Nimm:\nS-510 für alle")), "", "Nimm:\nS-510 für alle"),
+        (web.Response(text="[1] says S-510"), "", "[1] says S-510"),
+        (web.Response(text="5.10"), "", "5.10"),
+        (stream("data: S-5\n\nevent: heartbeat\ndata: alive\n\ndata: 10\n\ndata: [DONE]\n\n"), "", "S-510"),
+    ],
+)
+async def test_words_reach_the_checks_as_a_user_would_read_them(chat_server, connect, answer, path, text):
+    client = connect(chat_server(lambda body: answer).url, **HISTORY | {"reply_path": path})
+    assert (await ask(client)).text == text
+
+
+@pytest.mark.parametrize(("field", "notes"), [("text", []), ("renamed", ["target.only_calls"])])
+async def test_tool_calls_do_not_hide_that_no_text_was_found(chat_server, connect, field, notes):
+    server = chat_server(lambda body: {field: "Use S-510", "calls": [{"name": "search"}]})
+    reply = await ask(connect(server.url, **HISTORY, tool_calls_path="calls"))
+    assert [note.code for note in reply.notes] == notes
 
 
 async def test_a_wrong_path_is_answered_with_the_places_that_have_text(chat_server, connect):
@@ -237,6 +271,7 @@ async def test_a_new_session_does_not_take_a_later_turn(chat_server, connect):
         ({**OURS, "memory": "history", "body": "[{{messages}}, {{session}}]"}, "where that id comes from"),
         ({**THEIRS, "session_path": ""}, "has the session id"),
         ({"reply_path": "a..b"}, "not a path"),
+        ({"price_out": 2, "tokens_in_path": "sent"}, "A price needs the count"),
     ],
 )
 def test_settings_that_cannot_carry_a_conversation_are_refused(settings, message):

@@ -108,6 +108,10 @@ async def test_the_reply_is_told_from_the_thinking(chat_server, connect, answer,
         (web.Response(text="[" * 5000), "not_json"),
         (stream(delta(content="It is")), "stream_cut"),
         (stream(delta(content="It is"), {"error": "overloaded"}, "data: [DONE]\n\n"), "reported_error"),
+        *[
+            (stream(delta(content="It is"), error, "data: [DONE]\n\n"), "reported_error")
+            for error in ("event: error\ndata: {}\n\n", {"object": "error"}, 'error: {"code": 400}\n\n')
+        ],
         (stream(delta(content="It is"), delta("length")), "cut_off"),
     ],
 )
@@ -130,6 +134,24 @@ async def test_a_streamed_completion_is_joined(chat_server, connect):
     reply = await ask(connect(chat_server(lambda body: answer).url, params={"stream": True}))
     assert (reply.text, reply.thinking, reply.usage.tokens_in) == ("One moment.", "Hm.", 7)
     assert [(call.name, call.arguments) for call in reply.tool_calls] == [("find_part", {"n": 2})]
+
+
+def piece(name, arguments, id=None):
+    return delta(tool_calls=[{"index": 0, "id": id, "function": {"name": name, "arguments": arguments}}])
+
+
+@pytest.mark.parametrize(
+    ("pieces", "names"),
+    [
+        ([piece("find", "{}", "c1"), piece("order", "{}", "c2")], ["find", "order"]),
+        ([piece("find", "{}"), piece("order", "{}")], ["find", "order"]),
+        ([piece("or", "", "c1"), piece("der", "{"), piece("", "}")], ["order"]),
+        ([piece("order", "{", "c1"), piece("order", "}", "c1")], ["order"]),
+    ],
+)
+async def test_streamed_calls_keep_their_names_under_one_index(chat_server, connect, pieces, names):
+    reply = await ask(connect(chat_server(lambda body: stream(*pieces, delta("tool_calls"))).url))
+    assert [(call.name, call.arguments) for call in reply.tool_calls] == [(name, {}) for name in names]
 
 
 async def test_a_tool_gets_the_turns_result_and_stays_in_the_history(chat_server, connect):

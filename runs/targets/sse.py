@@ -56,4 +56,6 @@ class EventReader:
             self._data.append(value.removeprefix(" "))
         elif field == "event":
             self._name = value.strip()
+        elif field == "error":  # No field of the standard, but older llama.cpp servers send it.
+            self._name, self._data = "error", [value.strip()]
         return None
