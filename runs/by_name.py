@@ -31,7 +31,7 @@ def selected_keys(suite: Suite, selection: Selection) -> set[str] | None:
     for key, tag in suite.cases.filter(archived_at=None, current__isnull=False).values_list(
         "key", "tags__name"
     ):
-        tags.setdefault(key, []).append(tag)
+        tags.setdefault(key, []).extend([tag] if tag else [])
     try:
         return selection.pick(tags)
     except ValueError as error:

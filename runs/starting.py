@@ -62,16 +62,19 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
         return earlier
     frozen = run.suite.cases.filter(archived_at=None, current__isnull=False).order_by("id")
     version = ("current_id", "current__kind", "current__turn_count", "current__wording_count")
-    rows = frozen.values_list("id", "key", "known_failure", "current__needs_judge", *version)
+    rows = frozen.values_list("id", "key", "known_failure", "behind", "current__needs_judge", *version)
     wanted = None if only is None else set(only)
     planned = []
-    for case_id, key, known_failure, needs_judge, version_id, kind, turn_count, wording_count in rows:
+    for case_id, key, known_failure, behind, needs_judge, version_id, kind, turn_count, wording_count in rows:
         if wanted is None or key in wanted:
             if needs_judge:
                 _need_judge(run, key)
             held = RunCase(case_id=case_id, version_id=version_id, kind=kind, known_failure=known_failure)
             planned.append((held, turn_count, wording_count))
+            run.cases_behind += behind
     run.partial = wanted is not None
+    if not run.partial:
+        run.drafts_left_out = run.suite.cases.filter(archived_at=None, changed=True).count()
     # Long scripts go first, so that the run does not end waiting for one of them.
     longest_first = sorted(planned, key=lambda plan: -plan[1])
     try:

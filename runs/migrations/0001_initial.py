@@ -138,6 +138,8 @@ class Migration(migrations.Migration):
                 ("reference", models.TextField(blank=True)),
                 ("repeats", models.PositiveIntegerField(default=1)),
                 ("partial", models.BooleanField(default=False)),
+                ("drafts_left_out", models.PositiveIntegerField(default=0)),
+                ("cases_behind", models.PositiveIntegerField(default=0)),
                 ("sample_rate", models.FloatField(default=0)),
                 ("token_cap", models.PositiveBigIntegerField(null=True)),
                 ("cost_cap", models.FloatField(null=True)),

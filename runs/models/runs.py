@@ -46,6 +46,9 @@ class Run(models.Model):
 
     repeats = models.PositiveIntegerField(default=1)
     partial = models.BooleanField(default=False)
+    # As they were at the start, since the report of a gate must not follow the suite.
+    drafts_left_out = models.PositiveIntegerField(default=0)
+    cases_behind = models.PositiveIntegerField(default=0)
     rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="runs")
     sample_rate = models.FloatField(default=0)

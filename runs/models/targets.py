@@ -62,7 +62,8 @@ class TargetSnapshot(models.Model):
     @classmethod
     def of(cls, name: str, settings: Settings, target: Target | None = None) -> "TargetSnapshot":
         data = settings.model_dump(mode="json")  # With its defaults, which a later release may change.
-        digest = hashlib.sha256(json.dumps([target and target.pk, name, data], sort_keys=True).encode())
+        # Keys are not sorted: a tool's properties in another order are another setting.
+        digest = hashlib.sha256(json.dumps([target and target.pk, name, data]).encode())
         fields = {"target": target, "name": name, "settings": data}
         return cls.objects.get_or_create(digest=digest.hexdigest(), defaults=fields)[0]
 

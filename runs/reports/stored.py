@@ -50,8 +50,7 @@ def report_of(run: Run) -> Report:
 
 def _unplayed_drafts(run: Run) -> str:
     """An import that could not freeze a case still succeeds, so this is where a pipeline hears of it."""
-    drafts = run.suite.cases.filter(archived_at=None, changed=True, updated_at__lte=run.created_at)
-    if run.partial or not (count := drafts.count()):
+    if not (count := run.drafts_left_out):
         return ""
     return ngettext(
         "%(count)d draft was not played, since it is not frozen.",
@@ -62,7 +61,7 @@ def _unplayed_drafts(run: Run) -> str:
 
 def _older_terms(run: Run) -> str:
     """A rival that was added later breaks no constraint of a version that does not know it."""
-    if not (count := run.cases.filter(case__behind=True).count()):
+    if not (count := run.cases_behind):
         return ""
     return ngettext(
         "%(count)d case is checked with older terms or another language until it is frozen again.",

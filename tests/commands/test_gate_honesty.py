@@ -5,7 +5,8 @@ from itertools import cycle
 import pytest
 
 from cases.behind import mark_behind
-from runs.models import RunCase
+from runs.models import Run, RunCase
+from runs.reports.stored import report_of
 from tests.support import making
 from tests.support.chat import said
 from tests.support.gate import case, right_unless_asked, run_gate, store_cases, write_cases
@@ -155,3 +156,28 @@ def test_a_draft_that_a_stored_gate_leaves_out_is_counted(gate):
         "1 draft was not played, since it is not frozen."
     ]
     assert "“new” is only a draft" in gate([], "--suite", "Pumps", "--case", "new").err
+
+
+@pytest.mark.django_db(transaction=True)
+def test_the_warnings_of_a_stored_gate_do_not_follow_the_suite(gate):
+    suite = store_cases(constrained())
+    gate([], "--suite", "Pumps")
+    suite.terms.create(name="Nova Plus", group="variant")
+    mark_behind(suite)
+    making.case(suite, "new", {"user": "Hello"}, frozen=False)
+    gate([], "--suite", "Pumps")
+    suite.cases.filter(key="new").delete()
+
+    def warnings():
+        return [len(report_of(run).about.warnings) for run in Run.objects.order_by("id")]
+
+    assert warnings() == [0, 2]
+    suite.cases.update(behind=False)
+    assert warnings() == [0, 2]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_mistyped_tag_is_named_where_some_cases_have_none(gate):
+    store_cases(case("a", tags=["smoke"]), case("b"))
+    gated = gate([], "--suite", "Pumps", "--tag", "smoke", "--tag", "smoek")
+    assert (gated.code, "Did you mean “smoke”" in gated.err) == (2, True)

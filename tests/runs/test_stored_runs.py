@@ -189,3 +189,14 @@ def test_a_command_plays_its_own_run_with_a_key_that_is_never_stored(suite, chat
     assert play_here(run, Keys(assistant=Secrets(key="sk-mine")), concurrency=4)
     assert (run.verdict, server.headers[0]["Authorization"]) == ("pass", "Bearer sk-mine")
     assert "sk-mine" not in str(list(TargetSnapshot.objects.values()))
+
+
+def test_a_tools_properties_in_another_order_reach_the_next_run(db):
+    def tools(*names):
+        return [{"name": "answer", "parameters": {"type": "object", "properties": {it: {} for it in names}}}]
+
+    target = making.target("http://127.0.0.1:9/v1", tools=tools("answer", "reason"))
+    target.snapshot()
+    target.settings["tools"] = tools("reason", "answer")
+    [tool] = target.snapshot().settings["tools"]
+    assert list(tool["function"]["parameters"]["properties"]) == ["reason", "answer"]
