@@ -94,7 +94,7 @@ _DATE = re.compile(r"(\d{1,4})([./-])(\d{1,2})\2(\d{1,4}),?(?: +(\d\d?):(\d\d)(?
 def moment(text: str) -> datetime:
     """A date as logs and sheets write it; UTC unless it says otherwise."""
     with suppress(ValueError, OverflowError, OSError):
-        if re.fullmatch(r"\d{9,13}(\.\d+)?", text):
+        if re.fullmatch(r"(\d{9,10}|\d{13})(\.\d+)?", text):
             return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
         if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):  # Excel's count of days.
             return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(text.replace(",", ".")))

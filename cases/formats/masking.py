@@ -28,13 +28,14 @@ _NUMBER = re.compile(
     rf"(?<![\w+])(?<!\d[.,])(?<!\w-)(?:[A-Z]{{1,4}}-?|\(?\+ ?|\()?"
     rf"\d(?:(?:\)?{_GAP}?\(?| [/-] )\d){{4,30}}(?!\w|-\w)"
 )
-_DATE_OR_AMOUNT = re.compile(r"\d{4}-\d\d-\d\d\b.*|\d\d?[./-]\d\d?[./-]\d\d(\d\d)?\b.*|\d+\.\d\d")
+_DAY = r"(?:\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?)"
+_DATE_OR_AMOUNT = re.compile(rf"{_DAY}(?: \d\d?(?:\.\d\d)?|(?:{_GAP}| [/-] ){_DAY})?|\d+\.\d\d")
 _INTERNATIONAL = re.compile(r"\(?\+ ?[1-9].*")
 _NATIONAL = re.compile(
     rf"00[1-9]\d{{0,2}}{_GAP}.*|\(0[1-9]\d{{1,4}}\).*|0[1-9]\d{{1,4}}{_GAP}+\d\d.*|01[567]\d{{8,9}}"
     rf"|0[1-9](?:{_GAP}\d\d){{4}}|(?:1{_GAP})?(?:\([2-9]\d\d\) ?|[2-9]\d\d{_GAP})\d{{3}}{_GAP}\d{{4}}"
 )
-_CARD = re.compile(r"[2-6]\d{3}([ -]?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5})")
+_CARD = re.compile(r"[2-6]\d{3}([ -]?)(?:\d{4}\1\d{4}\1\d{4}|\d{6}\1\d{5})\b")
 _CUES = re.compile(
     r"(?<![^\W\d_])(?:"
     r"(?P<part>parts?|item|article|sku|ean|gtin|model|serial|order|product|p/n|art\.|typ|type"
@@ -90,7 +91,7 @@ class Masker:
         chosen = {original: it.placeholder for original, it in found.items() if original not in self._keep}
         if chosen:
             either = "|".join(map(re.escape, sorted(chosen, key=len, reverse=True)))
-            pattern = re.compile(rf"(?:(?<![^\W_])|(?<=\\[nrt]))(?:{either})(?![^\W_])")
+            pattern = re.compile(rf"(?:(?<![^\W_])|(?<=\\[nrt]))(?:{either})(?![^\W_])", re.ASCII)
             transcript = Transcript.model_validate(_replaced(data, pattern, chosen) | {"happened_at": date})
         return transcript, list(found.values())
 
@@ -145,9 +146,10 @@ def _kind_of(number: str, cue: str) -> str:
     digits = re.sub(r"\D", "", number)
     if _INTERNATIONAL.fullmatch(number) and 8 <= len(digits) <= 16:
         return "phone"
-    if cue == "part" or (_DATE_OR_AMOUNT.fullmatch(number) and number.count(".") < 3):
+    if cue == "part" or _DATE_OR_AMOUNT.fullmatch(number):
         return ""
-    if cue == "account" or (_CARD.fullmatch(number) and _passes_luhn(digits)):
+    card = _CARD.match(number)  # Its date of expiry may follow.
+    if cue == "account" or (card and _passes_luhn(re.sub(r"\D", "", card[0]))):
         return "account"
     if cue == "phone" and len(digits) >= 6 and not number[0].isalpha():
         return "phone"

@@ -13,7 +13,9 @@ from cases.i18n import gettext as _
 from cases.transcript import Reply, ToolCall, Transcript
 from cases.values import storable
 
-_IDS = ("outside_id", "id", "conversation_id", "conversationId", "session_id")
+CONVERSATION_IDS = ("conversation_id", "conversationId", "session_id")
+
+_IDS = ("outside_id", "id", *CONVERSATION_IDS)
 _DATES = ("date", "happened_at", "created_at", "timestamp", "created")
 
 
@@ -59,11 +61,13 @@ def messages_of(items: Any, found: Found, place: str) -> list[Message]:
         calls = item.get("tool_calls") or ([item["function_call"]] if item.get("function_call") else [])
         if not calls and not item.keys() & {"content", "text", "refusal"}:
             raise FormatError(_("A message has no “content”."))
-        content = item.get("content", item.get("text")) or item.get("refusal")
+        content = item.get("content", item.get("text"))
         messages.append(
             Message(
                 speaker,
-                _text(content, found, place) if speaker != "tool" else result_text(content),
+                result_text(content)
+                if speaker == "tool"
+                else _text(content or item.get("refusal"), found, place),
                 tuple(map(call_of, calls if isinstance(calls, list) else [calls])),
                 first_text(item, "tool_call_id"),
                 first_text(item, "name"),

@@ -7,7 +7,7 @@ from typing import Any
 from cases.formats.columns import guess
 from cases.formats.errors import FormatError, short
 from cases.formats.found import Found, id_from, reading
-from cases.formats.promptfoo_asserts import Unsupported, checks_for
+from cases.formats.promptfoo_asserts import Unsupported, checks_for, listed
 from cases.formats.text import check_message
 from cases.formats.tree import json_text
 from cases.i18n import gettext as _
@@ -118,7 +118,8 @@ class Converter:
         self, assertion: dict[str, Any], variables: dict[str, Any], transformed: bool, place: str
     ) -> Iterator[dict[str, Any]]:
         kind = str(assertion.get("type") or next(iter(assertion), "")).strip().lower()
-        if kind == "assert-set" and "threshold" not in assertion:
+        weightless = assertion.get("weight") in ("0", "0.0")
+        if kind == "assert-set" and "threshold" not in assertion and not weightless:
             for inner in as_list(assertion.get("assert")):
                 yield from self._checks(_mapping(inner), variables, transformed, place)
             return
@@ -128,7 +129,7 @@ class Converter:
             if transformed or assertion.get("transform"):
                 cause = _("The assertion “%(kind)s” checks the result of a script, which is never run.")
                 raise Unsupported(cause % {"kind": short(kind)})
-            if assertion.get("weight") in ("0", "0.0"):
+            if weightless:
                 cause = _("The assertion “%(kind)s” has the weight 0, so it never fails a test.")
                 raise Unsupported(cause % {"kind": short(kind)})
             if not all(values):
@@ -136,7 +137,10 @@ class Converter:
                     "The assertion “%(kind)s” has a value that is not plain text, or is in a missing file."
                 )
                 raise Unsupported(cause % {"kind": short(kind)})
-            yield from checks_for(kind, [it for it in values if it], str(assertion.get("threshold", "")))
+            texts = [it for it in values if it]
+            if texts and isinstance(assertion["value"], str):
+                texts = listed(kind, texts[0])
+            yield from checks_for(kind, texts, str(assertion.get("threshold", "")))
         except Unsupported as why:
             (self._note_once if place == "defaultTest" else self._found.note)(str(why), place)
 

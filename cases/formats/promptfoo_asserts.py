@@ -8,6 +8,7 @@ from cases.formats.foreign_checks import agrees_with, holds_any, pattern_for, wh
 from cases.i18n import gettext as _
 
 _RUBRICS = {"llm-rubric", "model-graded-closedqa", "g-eval"}
+_ITEM = re.compile(r' ?"([^"]+)"\s*(?![^,])|([^,]+)')  # In quotes, it may hold a comma.
 _FACTS = {"factuality", "model-graded-factuality"}
 
 
@@ -15,10 +16,15 @@ class Unsupported(Exception):
     """Its text says why."""
 
 
+def listed(kind: str, text: str) -> list[str]:
+    """A value that is one text, where the assertion takes several. The items of a list keep their commas."""
+    if not kind.endswith(("-any", "-all")):
+        return [text]
+    return [quoted or bare.strip() for quoted, bare in _ITEM.findall(text) if quoted or bare.strip()]
+
+
 def checks_for(kind: str, values: list[str], threshold: str) -> list[dict[str, Any]]:
     negated, plain = kind.startswith("not-"), kind.removeprefix("not-")
-    if plain.endswith(("-any", "-all")) and len(values) == 1:
-        values = [part.strip() for part in values[0].split(",") if part.strip()]
     if plain in ("icontains", "icontains-any") and values:
         return [holds_any(values, negated=negated, inside_words=True)]
     checks = _without_text(plain, values, threshold) or (_with_text(plain, values) if values else [])

@@ -48,8 +48,18 @@ def _records(values: list[Placed]) -> list[Placed]:
         if isinstance(data, list):
             values = [(_("entry %(number)s") % {"number": n}, item) for n, item in enumerate(data, 1)]
     if values and _is_message(values[0][1]):
-        return [("", _conversation([item for _place, item in values]))]
+        return _by_conversation(values)
     return [(place, _conversation(item) if isinstance(item, list) else item) for place, item in values]
+
+
+def _by_conversation(messages: list[Placed]) -> list[Placed]:
+    """A flat log. A message without an id goes on from the one before."""
+    groups: dict[str, tuple[str, list[Any]]] = {}
+    id = ""
+    for place, item in messages:
+        id = openai_messages.first_text(item, *openai_messages.CONVERSATION_IDS) or id
+        groups.setdefault(id, (place if id else "", []))[1].append(item)
+    return [(place, _conversation(items) | {"id": id}) for id, (place, items) in groups.items()]
 
 
 def _unwrapped(data: Any) -> Any:

@@ -25,7 +25,7 @@ def read_cases(table: Table, found: Found, options: Options) -> set[str]:
     found.from_sheet = True
     if any(column.role == "case" and column.sample for column in table.columns):
         groups = grouped(records, interleaved="turn" in table.roles)
-        found.cases += [case_from(name, in_order(rows), options) for name, rows in groups.items()]
+        found.cases += [case_from(name, _in_order(rows), options) for name, rows in groups.items()]
         return used
     questions: list[list[Record]] = []
     for record in records:
@@ -36,6 +36,12 @@ def read_cases(table: Table, found: Found, options: Options) -> set[str]:
     found.made_up_ids = True
     found.cases += [case_from(id_from(rows[0].text("user")), rows, options) for rows in questions]
     return used - {"turn"}
+
+
+def _in_order(records: list[Record]) -> list[Record]:
+    """A row that only describes the case needs no turn number."""
+    describing = [record for record in records if not _OF_A_TURN & record.cells.keys()]
+    return describing + in_order([record for record in records if _OF_A_TURN & record.cells.keys()])
 
 
 def case_from(id: str, records: list[Record], options: Options) -> Case:

@@ -19,7 +19,6 @@ _OF_A_CASE = {"id", "tags", "turns", *CASE_TEXTS}
 _OF_A_TURN = {"user", "means", "expect", *TURN_LISTS}
 _OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "reached_when"}
 _IN_WORDS = {
-    "also_said": gettext_noop("other wordings"),
     "always": gettext_noop("checks for every reply"),
     "branches": gettext_noop("branches"),
     "examples": gettext_noop("examples of replies"),

@@ -6,6 +6,7 @@ from cases.formats.dialogue import Message, moment, speaker_of, transcript_of
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, reading
 from cases.formats.table import Record, Table, grouped, in_order
+from cases.i18n import gettext as _
 
 _SHARED = {"case", "turn", "date", "goal"}
 
@@ -14,7 +15,7 @@ def read_messages(table: Table, found: Found) -> set[str]:
     """One row a message. With no column for the conversation, the sheet is one."""
     used = {"role", "text", *_SHARED}
     records = table.records(used)
-    groups = grouped(records, interleaved=True) if "case" in table.roles else {"": list(records)}
+    groups = grouped(records, interleaved=True, exact=True) if "case" in table.roles else {"": list(records)}
     _add(groups.items(), lambda it: [Message(speaker_of(it.text("role")), it.text("text"))], found)
     return used
 
@@ -25,7 +26,7 @@ def read_exchanges(table: Table, found: Found) -> set[str]:
     used = {"user", reply, *_SHARED}
     records = table.records(used)
     groups = (
-        grouped(records, interleaved=True).items()
+        grouped(records, interleaved=True, exact=True).items()
         if "case" in table.roles
         else (("", [it]) for it in records)
     )
@@ -37,7 +38,11 @@ def _add(
     groups: Iterable[tuple[str, list[Record]]], messages_of: Callable[[Record], list[Message]], found: Found
 ) -> None:
     found.made_up_ids = True
+    turned = False
     for name, records in groups:
+        if _runs_backwards(records):
+            records.reverse()
+            turned = True
         messages, happened_at = [], None
         for record in in_order(records):
             with reading(record.place):
@@ -53,3 +58,17 @@ def _add(
                 found.transcripts.append(
                     transcript_of(messages, outside_id=name, goal=goal, happened_at=happened_at)
                 )
+    if turned:
+        found.note(_("The newest messages stood first, so the rows were read from the bottom up."), "")
+
+
+def _runs_backwards(records: list[Record]) -> bool:
+    if len(records) < 2 or any(record.text("turn") for record in records):
+        return False
+    try:
+        if moment(records[0].text("date")) <= moment(records[-1].text("date")):
+            return False
+        moments = [moment(record.text("date")) for record in records]
+    except FormatError:
+        return False
+    return moments == sorted(moments, reverse=True)

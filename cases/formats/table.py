@@ -98,14 +98,17 @@ class Table:
                 yield record
 
 
-def grouped(records: Iterator[Record], *, interleaved: bool) -> dict[str, list[Record]]:
-    """Rows by the name in their `case` cell, where an empty cell continues the one above."""
+def grouped(records: Iterator[Record], *, interleaved: bool, exact: bool = False) -> dict[str, list[Record]]:
+    """Rows by the name in their `case` cell, where an empty cell continues the one above.
+
+    People type a name in several ways, but a system's ids are `exact`: their letter case tells them apart.
+    """
     groups: dict[str, list[Record]] = {}
     spellings: dict[str, str] = {}
     name = ""
     for record in records:
         typed = " ".join(record.text("case").split())
-        key = unicodedata.normalize("NFKC", typed).casefold().rstrip(".")
+        key = typed if exact else unicodedata.normalize("NFKC", typed).casefold().rstrip(".")
         previous, name = name, spellings.setdefault(key, typed) if typed else name
         if not name:
             raise FormatError(

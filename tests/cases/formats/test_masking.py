@@ -27,6 +27,11 @@ def masked(text, terms=(), keep=()):
         ("Pay to DE89 3704 0044 0532 0130 00 for S-110", "Pay to [account 1] for S-110"),
         ("IBAN: DE00 3704 0044 0532 0130 00 bitte", "IBAN: [account 1] bitte"),
         ("It was 4111 1111 1111 1111.", "It was [account 1]."),
+        ("Here: 4111 1111 1111 1111 12/27", "Here: [account 1]"),
+        ("账号DE89370400440532013000", "账号[account 1]"),
+        ("My phone number is 06-12-34-56-78", "My phone number is [phone 1]"),
+        ("Tel: 0171-23-45-678", "Tel: [phone 1]"),
+        ("My account number is 12-34-56 12345678", "My account number is [account 1]"),
         ("Meine Kundennummer lautet K-204711", "Meine Kundennummer lautet [account 1]"),
         (
             "My account number is 12345678. Is 12345678 open?",
@@ -47,6 +52,7 @@ def test_personal_details_are_replaced(text, expected):
         "I call about 40211873 and have an account for 40211874",
         "EAN 4006381333931, 1234 5678 9012 3456, AB12CD34EF56GH78",
         "Call on 2025-03-31 or 01.04.2025 10:30; the account is 1200.50 short; 01/04/2025",
+        "Call me on 2025-03-31 14:05, call on 01.04.2025 10.30 or call 01.04.2025 - 03.04.2025",
         "10 @ 1.50 each, 1,5 mm, +0.05, version 10.2.3.4",
     ],
 )

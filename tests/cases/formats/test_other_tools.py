@@ -52,6 +52,8 @@ def test_partials_that_include_each_other_are_refused():
         ("{type: not-icontains, value: cloud}", "Rain", "CLOUDY"),
         ("{type: icontains-all, value: [a1, b2]}", "A1 and B2", "A1"),
         ("{type: contains-any, value: 'a.b, c'}", "a.b", "axb C"),
+        ("{type: contains-any, value: ['1,000 euros']}", "1,000 euros", "1 euro"),
+        ("""{type: contains-any, value: 'free, "1,000 euros"'}""", "1,000 euros", "1 euro"),
         ("{type: not-equals, value: '{{question}}'}", "Hello", "Hi"),
         ("{type: starts-with, value: 'Yes'}", "Yes.", "Oh Yes"),
         ("{type: assert-set, assert: [{type: regex, value: '\\d+'}]}", "12", "twelve"),
@@ -99,7 +101,8 @@ def test_json_lines_of_tests_are_known_however_few(count):
     assert len(read("tests.jsonl", lines).cases) == count
 
 
-def test_an_assertion_without_weight_does_not_become_a_check_that_blocks():
-    found = read("p.yaml", "tests: [{vars: {q: Hi}, assert: [{type: contains, value: x, weight: 0}]}]")
+@pytest.mark.parametrize("kind", ["contains, value: x", "assert-set, assert: [{type: contains, value: x}]"])
+def test_an_assertion_without_weight_does_not_become_a_check_that_blocks(kind):
+    found = read("p.yaml", "tests: [{vars: {q: Hi}, assert: [{weight: 0, type: " + kind + "}]}]")
     assert not found.cases[0].turns[0].expect
     assert "weight 0" in str(found.notes[0])

@@ -92,6 +92,11 @@ def test_a_table_may_have_no_header():
     assert [case.turns[0].user for case in found.cases] == ["Hi", "Ho"]
 
 
+def test_a_row_that_only_gives_the_title_needs_no_turn_number():
+    [case] = read("a.csv", "case,turn,user,title\na,,,Seals\na,2,second,\na,1,first,").cases
+    assert (case.title, [turn.user for turn in case.turns]) == ("Seals", ["first", "second"])
+
+
 def test_turn_numbers_put_rows_in_order():
     found = read("a.csv", "case,turn,user\na,2,second\nb,1,other\na,1,first\n")
     assert [turn.user for turn in found.cases[0].turns] == ["first", "second"]

@@ -90,3 +90,38 @@ def test_dates_are_read_as_logs_write_them(text):
 def test_a_date_that_could_be_two_is_not_guessed():
     with pytest.raises(FormatError, match="unclear"):
         moment("01/02/2025")
+
+
+def said(found):
+    return {
+        it.outside_id: [(turn.user, turn.reply.text) for turn in it.exchanges] for it in found.transcripts
+    }
+
+
+def test_a_flat_log_keeps_its_conversations_apart_even_by_letter_case():
+    rows = [("D8cuI", "user", "Anna"), ("D8cui", "user", "Bob"), ("D8cuI", "bot", "A"), ("D8cui", "bot", "B")]
+    heading = ("conversation_id", "role", "content")
+    as_lines = "\n".join(json.dumps(dict(zip(heading, row, strict=True))) for row in rows)
+    as_sheet = "\n".join(map(",".join, [heading, *rows]))
+    expected = {"D8cuI": [("Anna", "A")], "D8cui": [("Bob", "B")]}
+    assert said(read("log.jsonl", as_lines)) == said(read("log.csv", as_sheet)) == expected
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_log_with_the_newest_message_first_is_turned_round(step):
+    rows = ["14:05,user,Q1", "14:05,bot,A1", "14:06,user,Q2", "14:07,bot,A2"]
+    lines = ["conversation,timestamp,role,text", *(f"a,2025-03-31 {row}" for row in rows[::step])]
+    found = read("log.csv", "\n".join(lines))
+    assert said(found) == {"a": [("Q1", "A1"), ("Q2", "A2")]}
+    assert (found.transcripts[0].happened_at.minute, len(found.notes)) == (5, step == -1)
+
+
+def test_a_tool_that_found_nothing_keeps_its_empty_list():
+    messages = [{"role": "user", "content": "Q"}, {"role": "tool", "name": "find", "content": []}]
+    [transcript] = read("log.json", json.dumps({"messages": messages})).transcripts
+    assert transcript.exchanges[0].reply.tool_calls[0].result == "[]"
+
+
+def test_twelve_digits_are_not_taken_for_a_time_in_the_seventies():
+    with pytest.raises(FormatError):
+        moment("202503311405")
