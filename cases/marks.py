@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from cases import events
 from cases.models import Case, Tag
+from cases.script import unless_denied
 from convlab.accounts import audit
 from convlab.accounts.models import User
 
@@ -19,7 +20,8 @@ def set_tags(case: Case, names: Iterable[str]) -> None:
 
 @transaction.atomic
 def set_known_failure(case: Case, why: str, by: User | None) -> None:
-    """With an empty reason, the case blocks releases again."""
+    """With an empty reason, or a "no" as in a file, the case blocks releases again."""
+    why = unless_denied(why)
     if case.known_failure != why:
         case.known_failure = why
         case.save(update_fields=["known_failure"])

@@ -40,7 +40,7 @@ _DENIALS = {
 }
 
 
-def _unless_denied(reason: str) -> str:
+def unless_denied(reason: str) -> str:
     """Taken as a reason, `known_failure: false` would excuse the very case that it means to hold."""
     return "" if reason.strip().casefold() in _DENIALS else reason
 
@@ -95,7 +95,7 @@ class Case(Value):
     title: _Message = ""
     goal: _Message = ""
     tags: tuple[Id, ...] = ()
-    known_failure: Annotated[_Message, AfterValidator(_unless_denied)] = ""
+    known_failure: Annotated[_Message, AfterValidator(unless_denied)] = ""
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
     always: tuple[AnyCheck, ...] = ()

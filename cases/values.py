@@ -40,12 +40,12 @@ def _not_blank(text: str) -> str:
     return text
 
 
-def _tidy(name: str) -> str:
+def tidy(name: str) -> str:
     return unicodedata.normalize("NFC", " ".join(name.split()))
 
 
 Text = Annotated[str, AfterValidator(storable)]
 Words = Annotated[Text, AfterValidator(_not_blank)]
 # Terms and groups are looked up by name, so what the eye cannot see must not tell two names apart.
-OptionalName = Annotated[Text, AfterValidator(_tidy)]
+OptionalName = Annotated[Text, AfterValidator(tidy)]
 Name = Annotated[OptionalName, AfterValidator(_not_blank)]

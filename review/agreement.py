@@ -80,7 +80,7 @@ def cells(judge_id: int) -> dict[int, str]:
     Otherwise two replies, repeated ten times, would pass for a measurement.
     """
     labelled = Opinion.objects.filter(judge=judge_id, reply__labels__isnull=False)
-    rows = labelled.order_by("reply__labels__id").values_list(
+    rows = labelled.order_by("reply__labels__created_at", "reply__labels__id").values_list(
         "pk", "verdict", "reply__digest", "reply__labels__by", "reply__labels__holds"
     )
     votes: dict[str, dict[int, int]] = defaultdict(dict)

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
+from django.utils import timezone
 
 from cases.checks.registry import Not
 from cases.checks.results import Result
@@ -66,7 +67,8 @@ def label(ruling: Ruling, by: User, holds: bool | None, *, blind: bool = False) 
         reply.labels.filter(by=by).delete()
     else:
         given, _ = Label.objects.get_or_create(reply=reply, by=by, defaults={"holds": holds, "blind": blind})
-        reply.labels.filter(pk=given.pk).exclude(holds=holds).update(holds=holds, blind=False)
+        changed = reply.labels.filter(pk=given.pk).exclude(holds=holds)
+        changed.update(holds=holds, blind=False, created_at=timezone.now())
         recorded = {
             "verdict": (Verdict.PASS if ruling.holds else Verdict.FAIL).value,
             "reason": ruling.result.reason.dump(),

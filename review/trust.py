@@ -1,9 +1,8 @@
 """The warning for wherever an unmeasured or poor judge gates."""
 
-from django.db.models import QuerySet
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
+from cases.i18n import numeral
 from cases.models import Suite, Version
 from review.agreement import Agreement, Standing, agreement
 from runs.models import Run, SuiteSettings, TargetSnapshot
@@ -13,7 +12,7 @@ def gating_judge_of_run(run: Run) -> TargetSnapshot | None:
     if run.kind != Run.Kind.GATE or not run.judge_id:
         return None
     held = run.cases.filter(known_failure="").values("version")
-    return run.judge if _any_judged(Version.objects.filter(pk__in=held)) else None
+    return run.judge if Version.objects.filter(pk__in=held, needs_judge=True).exists() else None
 
 
 def gating_judge_of_suite(suite: Suite) -> TargetSnapshot | None:
@@ -22,7 +21,7 @@ def gating_judge_of_suite(suite: Suite) -> TargetSnapshot | None:
     if not target or target.archived_at:
         return None
     current = suite.cases.filter(archived_at=None, known_failure="").values("current")
-    return target.snapshot() if _any_judged(Version.objects.filter(pk__in=current)) else None
+    return target.snapshot() if Version.objects.filter(pk__in=current, needs_judge=True).exists() else None
 
 
 def run_warning(run: Run) -> str:
@@ -51,11 +50,5 @@ def warning(judge: TargetSnapshot, found: Agreement) -> str:
             "Do not rely on its verdicts."
         )
     counts = ("unclear", "answered", "agreed", "compared", "false_passes", "people_no")
-    kappa = number_format(round(found.kappa or 0, 2), 2)
+    kappa = numeral(found.kappa or 0, 2)
     return message % {"judge": judge.name, "kappa": kappa, **{name: getattr(found, name) for name in counts}}
-
-
-def _any_judged(versions: QuerySet[Version]) -> bool:
-    """The text search only spares reading scripts that cannot have a judged check."""
-    likely = versions.filter(script__icontains='"judge"').only("script")
-    return any(version.value().needs_judge for version in likely.iterator(20))

@@ -14,6 +14,7 @@ from cases.script import MAX_ID, MAX_TEXT
 from cases.spelling import looks_like_a_list
 from cases.suites.terms import TermChange
 from cases.terms import Term
+from cases.values import tidy
 
 
 class LinesField(forms.Field):
@@ -110,7 +111,7 @@ class GroupForm(forms.Form):
         self._terms, self._old = terms, old
 
     def clean_name(self) -> str:
-        name = self.cleaned_data["name"]
+        name = tidy(self.cleaned_data["name"])
         if name != self._old and any(term.group == name for term in self._terms):
             raise ValidationError(gettext("There is already a group “%(name)s”.") % {"name": name})
         self.change = TermChange.of_group(self._terms, self._old, name)

@@ -100,7 +100,7 @@ class Decision(models.Model):
 
 
 class Promotion(models.Model):
-    """Links a case to the conversation that it came from and to the person who promoted it, for good."""
+    """Links a case to the conversation that it came from and to its promoter, for good once it is frozen."""
 
     conversation = models.OneToOneField(Conversation, models.PROTECT, related_name="promotion")
     case = models.OneToOneField(Case, models.PROTECT, related_name="promotion")

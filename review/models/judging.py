@@ -38,7 +38,7 @@ class Label(models.Model):
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     holds = models.BooleanField()
     blind = models.BooleanField(default=False)  # Given without seeing the judge's verdict.
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now)  # A changed answer is a new one.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["reply", "by"], name="person_labels_a_reply_once")]

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from cases.drafts import DraftConflict
 from cases.editor.panel import panel
 from cases.freezing import CannotFreeze, in_suite
+from cases.script import unless_denied
 from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -44,7 +45,7 @@ class _FinishForm(forms.Form):
 
     def clean(self) -> None:
         way = self.cleaned_data.get("way")
-        if way == "known" and not self.cleaned_data.get("why"):
+        if way == "known" and not unless_denied(self.cleaned_data.get("why", "")):
             self.add_error("why", _("Say why this is a known failure."))
         if way == "hand" and not self.cleaned_data.get("expert"):
             self.add_error("expert", _("Choose who should finish the draft."))

@@ -9,6 +9,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from cases.marks import set_known_failure
 from cases.models import Case
+from cases.script import unless_denied
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
@@ -55,7 +56,7 @@ def mark_known(request: Request, pk: int) -> HttpResponse:
     if "remove" in request.POST:
         set_known_failure(case, "", request.user)
         messages.success(request, _("The case guards the release again, from the next run on."))
-    elif why := params.text(request.POST, "why"):
+    elif why := unless_denied(params.text(request.POST, "why")):
         set_known_failure(case, why, request.user)
         messages.success(request, _("Marked as a known failure. It will not block the next run."))
     else:

@@ -43,6 +43,12 @@ def test_labels_and_a_second_freeze_make_no_version(suite):
     ]
 
 
+def test_a_no_typed_as_the_reason_excuses_nothing(suite):
+    case = making.case(suite, "seal", TURN)
+    set_known_failure(case, "n/a", None)
+    assert suite.cases.get().known_failure == ""
+
+
 def test_a_case_without_a_check_stays_a_draft(suite):
     with pytest.raises(CannotFreeze, match="check"):
         making.case(suite, "seal", {"user": "Hello", "sets": ["Classic"]})

@@ -102,6 +102,14 @@ def test_a_repeated_reply_is_offered_and_counted_once(client, suite, reviewer, c
     assert (page.count("Judge: yes, people: no"), "has not been measured" in page) == (1, True)
 
 
+def test_a_corrected_label_outweighs_that_of_a_later_repeat(suite, reviewer, chat_server, lenient):
+    run = judged_gate(suite, chat_server, lenient, ["Go away"] * 2)
+    first, second = rulings_of(run)
+    for ruling, holds in ((first, True), (second, True), (first, False)):
+        labels.label(ruling, reviewer, holds)
+    assert agreement(run.judge_id) == Agreement(false_passes=1)
+
+
 def test_viewers_see_marks_but_cannot_give_them(client, suite, sign_in, chat_server, lenient):
     [ruling] = rulings_of(judged_gate(suite, chat_server, lenient, ["Please"]))
     sign_in()

@@ -41,6 +41,9 @@ class _QuestionsForm(forms.Form):
         self._suite = suite
         self.questions: list[Question] = []
 
+    def clean_tag(self) -> str:
+        return " ".join(self.cleaned_data["tag"].split())
+
     def clean_text(self) -> str:
         text = self.cleaned_data["text"]
         if len(text.strip().splitlines()) > _MOST_LINES:

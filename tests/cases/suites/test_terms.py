@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from cases.in_bulk import add_drafts
 from cases.models import Scenario
-from cases.suites.forms import TermForm
+from cases.suites.forms import GroupForm, TermForm
 from cases.suites.impact import impact_of
 from cases.suites.many import freeze_drafts, refreeze
 from cases.suites.terms import TermChange, add_term, change_terms, frozen_with
@@ -101,6 +101,11 @@ def test_a_renamed_group_is_carried_into_checks(suite):
     change_terms(suite, TermChange.of_group(suite.term_values(), "variant", "model"), None)
     refreeze(suite, [case.pk], None)
     assert fresh(case).current.script["turns"][0]["expect"] == [{"assumes_no": "model"}]
+
+
+def test_a_groups_new_name_is_tidied_as_in_a_file(suite):
+    form = GroupForm({"name": "pump  type"}, suite.term_values(), "variant")
+    assert (form.is_valid(), form.cleaned_data["name"]) == (True, "pump type")
 
 
 def test_a_case_that_needs_a_removed_term_stays_behind_and_says_why(suite):
