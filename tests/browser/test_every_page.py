@@ -11,7 +11,7 @@ from tests.support.world import build
 
 # Only these depend on the theme or the width, and running every rule twice would double the time.
 _BY_LOOK = ("color-contrast", "link-in-text-block", "scrollable-region-focusable", "link-name", "button-name")
-_LONG_WORD = "Gleitringdichtungsersatzteilnummernverzeichnis"
+_LONG_WORD = "Gleitringdichtungsersatzteilnummernverzeichnisverwaltung"  # Wider than a phone in any font.
 
 
 @pytest.mark.timeout(600)
