@@ -1,3 +1,4 @@
+from itertools import count
 from typing import Any
 
 from django.conf import settings
@@ -15,6 +16,11 @@ from cases.terms import Term as TermValue
 class ArchivableQuerySet(models.QuerySet[Any]):
     def active(self) -> "ArchivableQuerySet":
         return self.filter(archived_at=None)
+
+    def free_name(self, stem: str) -> str:
+        """The name itself, or with the first number that no row has."""
+        names = (stem if number == 1 else f"{stem[:190]} {number}" for number in count(1))
+        return next(name for name in names if not self.filter(name=name).exists())
 
 
 class Archivable(models.Model):

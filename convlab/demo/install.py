@@ -1,7 +1,6 @@
 """Putting the demo into the database, once for each language."""
 
 from contextlib import suppress
-from itertools import count
 from urllib.parse import urlsplit
 
 from django.db import transaction
@@ -44,14 +43,9 @@ def _move(demo: Demo, url: str) -> None:
     demo.save(update_fields=["url"])
 
 
-def _free_name(model: type[Suite] | type[Target], name: str) -> str:
-    names = (name if number == 1 else f"{name} {number}" for number in count(1))
-    return next(free for free in names if not model.objects.filter(name=free).exists())
-
-
 def _add_target(role: str, url: str, language: str) -> Target:
     return Target.objects.create(
-        name=_free_name(Target, suite_texts(language)["targets"][role]),
+        name=Target.objects.free_name(suite_texts(language)["targets"][role]),
         use=Target.Use.MODEL if role == "user" else Target.Use.ASSISTANT,
         settings={"protocol": "openai", "url": url, "model": model_name(role, language)},
         stand_in=True,
@@ -61,7 +55,7 @@ def _add_target(role: str, url: str, language: str) -> Target:
 def _add_suite(language: str) -> Suite:
     file, texts = sample_suite(language), suite_texts(language)
     suite = Suite.objects.create(
-        name=_free_name(Suite, file.suite),
+        name=Suite.objects.free_name(file.suite),
         description=texts["description"],
         language=language,
         small_talk=list(file.small_talk),

@@ -34,6 +34,7 @@ class CasePlan:
     change: Change = Change.SAME
     tags: tuple[str, ...] | None = None  # None where they stay.
     marked: bool = False  # Its known-failure mark changes.
+    as_frozen: bool = False  # It is the frozen version, with the older terms of that time.
     version: Version | None = None
     problems: list[str] = field(default_factory=list)  # Why it cannot be frozen.
     remark: str = ""
@@ -132,19 +133,17 @@ def _merged(row: Case, value: script.Case, found: Found, plan: Plan, by: User | 
     _take_marks(item, labelled(row, draft), value, replace=found.case_file is not None)
     frozen = script.Case.model_validate(row.current.written) if row.current else None
     edited = row.changed and row.updated_by_id is not None
+    kept = _("It equals the frozen version, so the edits in the draft are kept.")
     if _same(item.value, draft, found, plan):
         item.value = draft
+    elif edited and frozen and _same(item.value, frozen, found, plan):
+        item.value, item.remark = frozen, kept
     elif (
         row.current
+        and (edited or not row.changed)
         and item.value == relative(row.current.value(), _language(plan), plan.terms)
-        and not row.changed
     ):
-        pass  # An export of a version that was frozen with older terms.
-    elif edited and frozen and _same(item.value, frozen, found, plan):
-        item.value, item.remark = (
-            frozen,
-            _("It equals the frozen version, so the edits in the draft are kept."),
-        )
+        item.as_frozen, item.remark = True, kept if edited else ""
     else:
         item.change = Change.CHANGED
         item.remark = _("It replaces a draft that was never frozen.") if edited else ""
@@ -187,7 +186,7 @@ def _take_marks(item: CasePlan, stored: script.Case, brought: script.Case, *, re
 def _try_freezing(item: CasePlan, plan: Plan, by: User | None, freeze: bool) -> None:
     resolved = in_suite(plan.suite, item.value, plan.terms)
     current = item.row.current
-    is_frozen = current and (not item.row.changed or current.written == item.value.dump())
+    is_frozen = current and (item.as_frozen or not item.row.changed or current.written == item.value.dump())
     if current and is_frozen and current.script == resolved.dump():
         return
     if not freeze:

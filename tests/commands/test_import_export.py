@@ -117,6 +117,17 @@ def test_the_frozen_text_does_not_overwrite_a_persons_edits(convlab):
     assert Case.objects.get(key="a").title == "Mine"
 
 
+def test_nor_does_the_export_of_a_case_that_is_behind(convlab):
+    convlab("import a.yaml --freeze", a_yaml=SUITE)
+    convlab("import b.csv", b_csv="term,group,signs\nNova,variant,S-510")
+    case = Case.objects.get(key="b")
+    mine = case.draft_value().model_copy(update={"title": "Mine"})
+    save_draft(case, mine, making.person(), revision=case.revision)
+    assert "edits in the draft are kept" in convlab("import c.yaml --freeze", c_yaml=convlab("export"))
+    case.refresh_from_db()
+    assert (case.title, case.behind, case.current.number) == ("Mine", True, 1)
+
+
 def test_changed_terms_leave_frozen_versions_as_they_were(convlab):
     convlab("import a.yaml --freeze", a_yaml=SUITE)
     convlab("import b.csv", b_csv="term,group,signs\nClassic,variant,S-111")

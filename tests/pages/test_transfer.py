@@ -151,3 +151,13 @@ def test_a_new_suite_without_a_name_is_not_the_one_of_an_earlier_import(client, 
         "Into the new suite “Imported cases 2”"
         in client.post("/import/", {"pasted": "Question\tTags\nWhy?\ta"}).text
     )
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_new_suite_is_never_the_one_that_the_file_or_the_person_names(client, sign_in):
+    sign_in("author")
+    suite = making.suite()
+    export = f"convlab: 1\nsuite: {suite.name}\ncases: [{{id: a, turns: [{{user: Hi}}]}}]"
+    assert "already a suite" in client.post("/import/", {"pasted": export, "name": suite.name}).text
+    confirm(client, "/import/", pasted=export)
+    assert Case.objects.get().suite.name == f"{suite.name} 2"

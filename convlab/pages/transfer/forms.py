@@ -1,7 +1,6 @@
 """The form behind both upload pages. The browser sends it whole each time, so a preview stores nothing."""
 
 from datetime import UTC, datetime, time
-from itertools import count
 from typing import Any
 
 from django import forms
@@ -105,8 +104,14 @@ class UploadForm(forms.Form):
     def _suite_name(self, founds: list[Found]) -> str:
         if suite := self.cleaned_data["suite"]:
             return suite.name
+        # Whoever asks for a new suite must not land in one that is there.
+        if Suite.objects.filter(name=(typed := self.cleaned_data["name"])).exists():
+            cause = gettext(
+                "There is already a suite “%(name)s”. Choose it, or give the new one another name."
+            )
+            raise FormatError(cause % {"name": typed})
         named = (found.case_file.suite.strip() for found in founds if found.case_file)
-        return self.cleaned_data["name"] or next(filter(None, named), "") or _free_name()
+        return typed or Suite.objects.free_name(next(filter(None, named), gettext("Imported cases")))
 
     def _language(self, name: str, founds: list[Found]) -> list[Found]:
         """The language of a new suite, as a file would give it. A case file has its own say."""
@@ -128,10 +133,3 @@ class UploadForm(forms.Form):
                 )
                 for it in found.transcripts
             ]
-
-
-def _free_name() -> str:
-    """Whoever asks for a new suite must not land in the one that an earlier import made."""
-    stem = gettext("Imported cases")
-    taken = set(Suite.objects.filter(name__startswith=stem).values_list("name", flat=True))
-    return next(name for number in count(1) if (name := f"{stem} {number}".removesuffix(" 1")) not in taken)
