@@ -130,7 +130,10 @@ def _deleted_if_untouched(case: Case) -> bool:
     if case.revision > 1 or case.comments.exists():
         return False
     try:
-        case.delete()
+        with transaction.atomic():
+            # Its id is made from the user's words, and no purge can find a case that is gone.
+            audit.overwrite(case, "case", f"[deleted]-{case.pk}")
+            case.delete()
     except ProtectedError:  # A run has tried it.
         return False
     return True

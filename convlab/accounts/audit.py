@@ -19,3 +19,11 @@ def event(actor: User | None, what: Reason, subject: Model) -> AuditEvent:
 
 def record(actor: User | None, what: Reason, subject: Model) -> None:
     event(actor, what, subject).save()
+
+
+def overwrite(subject: Model, detail: str, text: str) -> None:
+    """Take a detail that quotes a user out of every event about this subject."""
+    events = AuditEvent.objects.filter(subject_type=subject._meta.label_lower, subject_id=subject.pk)
+    for row in events.filter(details__has_key=detail):
+        row.details[detail] = text
+        row.save(update_fields=["details"])

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from django.db.models import Q, QuerySet, TextField
+from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
-from cases.models import Case
+from cases.models import Case, Version
 from convlab.web import params
 from review.models import Promotion
 from runs.models import Conversation, Diagnosis, Experiment, Turn
@@ -97,8 +97,21 @@ def _repeating(conversation: Conversation, linked: Collection[int]) -> set[int]:
     said = dict.fromkeys(it.strip().casefold() for it in messages)
     same = Q(results__conversations=conversation) if conversation.run_case_id else Q(pk=None)
     found = _ids(Case.objects.filter(same), "pk")
-    for text in [it for it in said if len(it) >= _TELLING][:_COMPARED]:
-        found |= _ids(Case.objects.filter(search_text__contains=text[:1000]), "pk")
+    telling = [it[:1000] for it in said if len(it) >= _TELLING][:_COMPARED]
+    for text in telling:
+        found |= _ids(Case.objects.filter(search_text__contains=text), "pk")
+    return found | _frozen_with(telling)
+
+
+def _frozen_with(texts: Collection[str]) -> set[int]:
+    """A draft that was reworded leaves the old words in its versions, which have no text to search."""
+    as_stored = [json.dumps(text, ensure_ascii=False)[1:-1] for text in texts]
+    unlike_draft = Version.objects.exclude(case__current=F("pk"), case__changed=False)
+    found = set()
+    for case_id, written in unlike_draft.values_list("case", "written").iterator():
+        whole = json.dumps(written, ensure_ascii=False).casefold()
+        if any(text in whole for text in as_stored):
+            found.add(case_id)
     return found
 
 

@@ -7,8 +7,9 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from convlab.accounts import audit
-from convlab.accounts.models import Retention, User
+from convlab.accounts.models import User
 from convlab.privacy import events, purging, scripts
+from convlab.privacy.models import Retention
 from runs.models import Conversation, JudgeVerdict
 
 _REAL = Q(source=Conversation.Source.IMPORTED)

@@ -11,7 +11,8 @@ from cases import script
 from cases.drafts import DRAFT_FIELDS, put_draft
 from cases.marks import set_archived
 from cases.models import Case, Version
-from convlab.accounts.models import AuditEvent, User
+from convlab.accounts import audit
+from convlab.accounts.models import User
 from convlab.privacy import blanking
 from convlab.privacy.copies import purged_key
 from review.models import JudgedReply, Promotion
@@ -69,9 +70,7 @@ def blank_case(case: Case, by: User) -> None:
     its_own = Q(conversation__promotion__case=case) | Q(conversation__run_case__case=case)
     asked = JudgedReply.objects.filter(its_own | Q(conversation__experiment__diagnosis__case=case))
     asked.update(sentence=blanking.BLANK)
-    for event in AuditEvent.objects.filter(subject_type="cases.case", subject_id=case.pk):
-        event.details |= dict.fromkeys(event.details.keys() & {"case"}, key)
-        event.save(update_fields=["details"])
+    audit.overwrite(case, "case", key)
     case.refresh_from_db()
     set_archived(case, True, by)
 

@@ -7,10 +7,14 @@ from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 
+from cases import script
+from cases.drafts import save_draft
 from cases.models import Case, Version
 from cases.transcript import Exchange, Transcript
-from convlab.accounts.models import AuditEvent, Retention
+from convlab.accounts.models import AuditEvent
 from convlab.privacy import copies, purging, retention
+from convlab.privacy.models import Retention
+from review.deciding import undo
 from review.models import Decision, Label, Opinion
 from review.promoting import promote
 from runs.intake import add_transcripts
@@ -163,6 +167,27 @@ def test_a_name_is_found_whatever_the_case_of_its_umlauts(db, sought):
     said = Transcript(exchanges=(Exchange(user="This is Özil, for Müller."),))
     add_transcripts(making.suite(), [said], None)
     assert copies.holding(sought).count() == 1
+
+
+def test_an_undone_promotion_leaves_no_words_behind_a_purge(db):
+    real, reviewer = (
+        reviewing.escalation(making.suite(), [(f"I am {MARKER}", "Hello")]),
+        making.person("admin"),
+    )
+    promote(real.pk, reviewer, 1, "other")
+    undo(real.pk, reviewer)
+    purging.purge(real, [], reviewer)
+    assert columns_holding(MARKER) == set()
+
+
+def test_a_case_is_offered_while_a_frozen_version_has_the_words(db):
+    suite, words = making.suite(), f'I am Jörg "{MARKER}", which seal?'
+    case = making.case(suite, "a", TURN | {"user": words})
+    making.case(suite, "other", TURN)
+    reworded = script.Case.model_validate({"id": "a", "turns": [TURN]})
+    save_draft(case, reworded, None, revision=case.revision)
+    offers = copies.cases_quoting(reviewing.escalation(suite, [(words, "Hello")]))
+    assert [(it.case, it.link) for it in offers] == [(case, "repeats")]
 
 
 def aged(conversation, days):

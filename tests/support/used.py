@@ -14,8 +14,9 @@ from django.urls import resolve
 
 from cases.models import Case, Comment, Scenario, Version
 from convlab.accounts import links, tokens
-from convlab.accounts.models import Retention, User
+from convlab.accounts.models import User
 from convlab.demo.install import install, serve_stand_ins
+from convlab.privacy.models import Retention
 from convlab.privacy.purging import purge
 from review import deciding, grouping, labels
 from review.models import Fault, Note

@@ -41,7 +41,7 @@ _PAGE_OF_ONE = {
     "runs.campaign": "campaign",
     "runs.target": "target",
 }
-_PAGE_OF_ALL = {"accounts.token": "tokens", "accounts.retention": "privacy", "runs.webhook": "webhooks"}
+_PAGE_OF_ALL = {"accounts.token": "tokens", "privacy.retention": "privacy", "runs.webhook": "webhooks"}
 
 
 class _Filters(forms.Form):

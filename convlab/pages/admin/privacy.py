@@ -9,8 +9,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from convlab.accounts.access import Request, requires
-from convlab.accounts.models import Retention, Role
+from convlab.accounts.models import Role
 from convlab.privacy import copies, purging, retention
+from convlab.privacy.models import Retention
 from convlab.web import params
 from convlab.web.numbers import WholeNumberField
 from runs.models import Conversation
