@@ -19,7 +19,7 @@ _RUNS = 5
 
 def main() -> None:
     with TemporaryDirectory() as home:
-        os.environ["CONVLAB_HOME"] = home
+        os.environ |= {"CONVLAB_HOME": home, "DATABASE_URL": ""}
         start_django()
         dict(_measured("Warming up", 1))
         small, large = dict(_measured("Small", 1)), dict(_measured("Large", 100))

@@ -30,7 +30,7 @@ def main() -> None:
         postgres = Postgres()
         running.callback(postgres.close)
         if args.only != "history":
-            large_run.measure("the embedded default", args.rounds)
+            large_run.measure("the embedded default", args.rounds, DATABASE_URL="")
             large_run.measure("PostgreSQL", args.rounds, DATABASE_URL=postgres.new_database())
         if args.only != "large-run":
             home = running.enter_context(TemporaryDirectory())
