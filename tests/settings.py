@@ -7,7 +7,8 @@ import tempfile
 
 _home = os.environ["CONVLAB_HOME"] = tempfile.mkdtemp(prefix="convlab-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
-for _name in ("REDIS_URL", "CONVLAB_URL", "CONVLAB_SECRET_KEY", "CONVLAB_TOKEN", "OPENAI_API_KEY"):
+_OURS = "URL SECRET_KEY OLD_SECRET_KEY TOKEN TIME_ZONE LOG_FORMAT LOG_LEVEL WORKER_SLOTS LEASE_SECONDS"
+for _name in ("REDIS_URL", "OPENAI_API_KEY", *(f"CONVLAB_{it}" for it in _OURS.split())):
     os.environ.pop(_name, None)
 os.environ["DATABASE_URL"] = os.environ.get("CONVLAB_TEST_DATABASE_URL", "")
 

@@ -3,11 +3,11 @@
 import os
 
 import pytest
-from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 from tests.needs import program
 from tests.support import making
+from tests.support.world import signed_in
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 _PATIENCE = 30_000
@@ -54,9 +54,8 @@ def new_page(browser):
 def page_as(live_server, transactional_db, new_page, settings):
     """`page_as("author")` is a page signed in with these roles; `page.person` is who."""
 
-    def signed_in(*roles, **options):
-        client, person = Client(), making.person(*roles)
-        client.force_login(person, backend="django.contrib.auth.backends.ModelBackend")
+    def open_page(*roles, **options):
+        client = signed_in(person := making.person(*roles))
         page = new_page(live_server.url, **options)
         name = settings.SESSION_COOKIE_NAME
         page.context.add_cookies(
@@ -65,4 +64,4 @@ def page_as(live_server, transactional_db, new_page, settings):
         page.person = person
         return page
 
-    return signed_in
+    return open_page

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cases.models import Case
-from convlab.demo.server import model_name, serve
+from convlab.demo.server import model_name
 from runs.models import SuiteSettings
 from tests.support import making
 from tests.support.chat import said
@@ -33,10 +33,8 @@ def suite(transactional_db):
 
 
 @pytest.fixture
-def assistant(suite, worker):
-    stand_ins = serve(delay=0)
-    yield making.target(stand_ins.url, model=model_name("after", "en"))
-    stand_ins.close()
+def assistant(stand_ins, suite, worker):
+    return making.target(stand_ins.url, model=model_name("after", "en"))
 
 
 def turn(page, number):

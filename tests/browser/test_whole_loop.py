@@ -6,6 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from convlab.demo.server import model_name
+from tests.support.web import printed_link
 
 # The sample assistant "before" has forgotten the first of these by the next message.
 LEAD_IN = ["I have the older variant.", "How long does shipping take?", "Can I pay by invoice?"]
@@ -77,7 +78,7 @@ def gate(page, assistant, verdict, conversations, questions):
 
 def test_author_gate_simulate_review_promote(installation, new_page, stand_ins, chat_server):
     server = installation().start("serve", "--port", "0", ready="/sign-in/")
-    address, link = re.search(r"(http://\S+)(/sign-in/\S+)", server.log.read_text()).groups()
+    address, link = printed_link(server.log.read_text())
     page = new_page(address)
     page.goto(link)
     click(page, "Sign in")
@@ -114,10 +115,10 @@ def test_author_gate_simulate_review_promote(installation, new_page, stand_ins, 
     page.get_by_label("Before").check()
     page.get_by_label("Conversations each").fill("1")
     page.get_by_role("button", name="Start").click()
+    expect(page.locator("#review-count")).to_have_text("1")
     expect(page.get_by_role("button", name="Cancel")).to_be_hidden()
 
     page.goto("/review/")
-    expect(page.locator("#review-count")).to_have_text("1")
     page.get_by_text("Start reviewing").click()
     page.locator(".turn", has_text="S-520").first.click()
     page.get_by_role("radio", name="Constraint").check()

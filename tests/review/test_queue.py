@@ -89,7 +89,7 @@ def test_a_decision_leads_to_the_next_candidate_within_the_filters(client, suite
     assert AuditEvent.objects.filter(action="review.dismissed", actor=reviewer, subject_id=first.pk).exists()
 
 
-def test_a_skipped_candidate_is_free_at_once_and_comes_round_again(suite, reviewer, colleague):
+def test_a_skipped_candidate_is_free_at_once_and_comes_round_again(suite, reviewer):
     first, second = (it.pk for it in escalations(suite, 2))
     assert claims.claim_next(reviewer, EVERYTHING) == first
     assert claims.claim_next(reviewer, EVERYTHING, after=first) == second

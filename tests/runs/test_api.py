@@ -104,7 +104,8 @@ def test_a_bad_start_is_refused_with_its_cause(body, cause):
 
 @pytest.mark.parametrize("id", [7, 10**30])
 def test_an_unknown_run_is_404(id):
-    assert caller().get(f"/api/v1/runs/{id}").json() == {"detail": f"There is no run {id}."}
+    answer = caller().get(f"/api/v1/runs/{id}")
+    assert (answer.status_code, answer.json()) == (404, {"detail": f"There is no run {id}."})
 
 
 def test_a_viewers_token_changes_nothing(suite):

@@ -94,7 +94,7 @@ def test_cancelling_stops_the_calls_and_keeps_a_failure_that_was_seen(suite, cha
     making.case(suite, "never-started", asks("Three"))
     server = chat_server(answer)
     run = making.gate(suite, making.target(server.url, concurrency=1))
-    wait_for(Turn.objects.exists)
+    wait_for(lambda: len(server.requests) == 2 and Turn.objects.exists())
     stop_run(run.pk, reasons.CANCELLED())
     worker.stop()
 

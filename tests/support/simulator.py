@@ -23,7 +23,7 @@ def says(message, done=False):
     return json.dumps({"message": message, "done": done})
 
 
-def in_turn(*answers):
+def ending_on_the_last(*answers):
     """An answer function for a `ChatServer` that gives these one after another, and then the last again."""
     left = list(answers)
     return lambda body: left.pop(0) if len(left) > 1 else left[0]

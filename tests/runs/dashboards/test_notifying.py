@@ -21,7 +21,9 @@ def receiver(shop, chat_server, client, sign_in):
     sign_in("admin")
     shop.case("a"), shop.case("q", 1)
     server = chat_server(lambda body: web.Response(text="ok"))
-    added = client.post(reverse("webhooks"), {"name": "Team", "address": f"{server.url}/T0/hush?token=hush"})
+    added = client.post(
+        reverse("webhooks"), {"name": "Team", "address": f"{server.url}/T0/hush-hush?token=hush-hush"}
+    )
     server.secret = added.context["secret"]
     return server
 
@@ -77,12 +79,12 @@ def test_a_busy_receiver_is_tried_again(shop, receiver):
 def test_the_last_result_is_shown_and_the_secrets_are_not(receiver, client):
     try_out = reverse("webhook_test", args=[Webhook.objects.get().pk])
     assert "Delivered" in words(client.post(try_out, follow=True))
-    receiver.answer = lambda body: web.Response(status=404, text="no /T0/hush here")
+    receiver.answer = lambda body: web.Response(status=404, text="no /T0/hush-hush here")
     page = client.post(try_out, follow=True)
     assert "Not delivered" in words(page)
     assert "HTTP 404" in words(page)
     kept = page.text + str([*Webhook.objects.values(), *AuditEvent.objects.values()])
-    assert "hush" not in kept
+    assert "hush-hush" not in kept
     assert receiver.secret not in kept
 
 

@@ -13,7 +13,7 @@ from runs.engine.triage import triage
 from runs.targets.base import Secrets
 from runs.targets.registry import open_client, open_model, parse_settings
 from tests.support.chat import completion
-from tests.support.simulator import in_turn, says, scenario
+from tests.support.simulator import ending_on_the_last, says, scenario
 
 GOAL = [{"mentions": "S-120"}]
 BYE = says("", done=True)
@@ -27,7 +27,9 @@ def simulate(chat_server):
         return parse_settings({"protocol": "openai", "url": server.url, "model": "m", "retries": 0})
 
     async def run(user, assistant=("Right.",), judge=("",), history=(), sample=0, **fields):
-        run.user, run.assistant, run.judge = (chat_server(in_turn(*it)) for it in (user, assistant, judge))
+        run.user, run.assistant, run.judge = (
+            chat_server(ending_on_the_last(*it)) for it in (user, assistant, judge)
+        )
         model, judging = (open_model(settings(it), Secrets()) for it in (run.user, run.judge))
         client = open_client(settings(run.assistant), Secrets())
         given = scenario(**fields)

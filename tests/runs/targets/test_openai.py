@@ -65,7 +65,8 @@ def test_the_address_may_be_given_with_or_without_its_ending(path):
 
 async def test_a_cookie_does_not_join_conversations(chat_server, connect):
     server = chat_server(lambda body: web.json_response(completion("Hi"), headers={"Set-Cookie": "id=1"}))
-    await talk(connect(server.url), "A", "B")
+    by_name = server.url.replace("127.0.0.1", "localhost")  # No cookie jar keeps those of a bare address.
+    await talk(connect(by_name), "A", "B")
     assert "Cookie" not in server.headers[1]
 
 

@@ -207,6 +207,7 @@ async def test_a_key_that_cannot_be_sent_is_not_quoted(chat_server, connect, pro
     server = chat_server(lambda body: "Hi")
     error = await error_of(ask(connect(server.url, key=key, **protocol)))
     assert (error.reason.code, server.requests) == ("target.unsendable", [])
+    assert KEY not in "".join(traceback.format_exception(error))
 
 
 def test_a_short_key_is_hidden_only_as_a_word():

@@ -12,6 +12,7 @@ from tests.support.chat import said
 from tests.support.services import Postgres, wait_for
 
 CASES, TURNS, AT_ONCE = 12, 4, 8
+NEVER_LAPSES = "600"  # On a busy machine a short lease is lost, and its turn rightly sent again.
 
 START = f"""
 from tests.support import making
@@ -113,6 +114,7 @@ def test_a_worker_that_wakes_after_its_lease_writes_nothing(team, assistant):
 
 
 def test_a_warm_shutdown_finishes_what_it_began_and_sends_no_turn_twice(team, assistant):
+    team.env["CONVLAB_LEASE_SECONDS"] = NEVER_LAPSES
     first, _ = two_workers(team)
     assistant.start_gate(team)
     first.terminate()
@@ -152,6 +154,7 @@ def test_postgresql_restarted(installation, redis, assistant):
 
 
 def test_the_web_process_restarted_beside_its_workers(team, assistant):
+    team.env["CONVLAB_LEASE_SECONDS"] = NEVER_LAPSES
     two_workers(team)
     web = team.start("serve", "--port", "0")
     assistant.start_gate(team)

@@ -83,12 +83,15 @@ def test_nothing_is_reserved_where_it_would_hold_something_up(obstacle):
 
 
 def test_slots_that_are_handed_on_keep_the_limit_and_play_everything_once(chat_server):
-    at_once, most = 0, 0
+    at_once, most, full = 0, 0, asyncio.Event()
 
     async def slow(body):
         nonlocal at_once, most
         at_once += 1
         most = max(most, at_once)
+        if at_once == 4:
+            full.set()
+        await full.wait()  # The first four wait for each other, however slowly they arrive.
         await asyncio.sleep(0.05)
         at_once -= 1
         return "S-110"
