@@ -17,9 +17,9 @@ from review.grouping import group_new
 from review.models import Candidate, Decision
 from review.queue import waiting
 from runs.explore.campaigns import Plan, start_campaign
-from runs.intake import add_transcripts
 from runs.models import Campaign, Conversation, Run, RunCase, RunSlice, RunSummary, Turn
 from tests.support import making
+from tests.support.making import add_transcripts
 
 _COPIED = (Campaign, Run, RunCase, Conversation, Turn, RunSummary, RunSlice, Candidate, Decision, AuditEvent)
 _IDS_A_DAY = 10_000

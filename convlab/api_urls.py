@@ -1,10 +1,9 @@
-"""What pipelines use: the API, its tokens, and reports."""
+"""What pipelines use: the API and reports."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from convlab.api import api
-from convlab.pages import tokens
 from runs.reports.views import download
 
 _operations, _app, _namespace = api.urls
@@ -15,6 +14,4 @@ for _operation in _operations:
 urlpatterns = [
     path("api/v1/", (_operations, _app, _namespace)),
     path("runs/<int:pk>/report/<slug:format>/", download, name="run_report"),
-    path("settings/tokens/", tokens.tokens, name="tokens"),
-    path("settings/tokens/<int:pk>/revoke/", tokens.revoke, name="token_revoke"),
 ]

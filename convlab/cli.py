@@ -7,11 +7,10 @@ import sys
 from collections.abc import Sequence
 from io import TextIOWrapper
 
-from convlab.commands import COMMANDS, UsageError
+from convlab.commands import COMMANDS, INCOMPLETE, UsageError
 from convlab.terminal import harmless
 
 USAGE_ERROR = 2
-INCOMPLETE = 3
 INTERRUPTED = 130
 
 

@@ -19,7 +19,8 @@ from cases.models import Suite
 from cases.script import MAX_ID
 from cases.values import storable
 from convlab.accounts.models import Role, User
-from convlab.accounts.tokens import REFUSALS, TokenAuth
+from convlab.accounts.tokens import TokenAuth
+from convlab.web.refusals import REFUSALS
 from runs import intake
 
 router = Router(tags=["review"])

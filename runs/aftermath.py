@@ -1,4 +1,4 @@
-from runs.dashboards.notifying import announce
+from runs.dashboards.notifying import notify
 from runs.dashboards.reach import gating_cases
 from runs.dashboards.summaries import summary_of
 from runs.models import Run
@@ -7,5 +7,5 @@ from runs.models import Run
 def after_run(run: Run) -> None:
     """Called outside any transaction once a run has finished; again if the worker dies meanwhile."""
     if run.kind == Run.Kind.GATE:
-        announce(summary_of(run))
+        notify(summary_of(run))
         gating_cases(run.suite_id)  # Reads new versions now, so that no page has to.

@@ -12,7 +12,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from cases.values import Text, Verdict, storable
 from convlab.accounts.access import Request
 from convlab.accounts.models import Role
-from convlab.accounts.tokens import REFUSALS, TokenAuth
+from convlab.accounts.tokens import TokenAuth
+from convlab.web.refusals import REFUSALS
 from runs import reasons
 from runs.by_name import selected_keys, suite_named, target_named
 from runs.diagnosis.services import MOST_CALLS, diagnose_run

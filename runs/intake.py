@@ -110,15 +110,6 @@ def store(
         audit.record(by, ADDED(suite=suite.name, count=count), suite)
 
 
-def add_transcripts(
-    suite: Suite, transcripts: Sequence[Transcript], by: User | None, *, mask: bool = False
-) -> list[Arrival]:
-    masker = Masker(suite.term_values())
-    arrivals = [arrival(it, masker, mask=mask) for it in transcripts]
-    store(suite, arrivals, by)
-    return arrivals
-
-
 def played_turns(transcript: Transcript) -> list[PlayedTurn]:
     exchanges = enumerate(transcript.exchanges, 1)
     return [PlayedTurn(number=number, user=it.user, reply=it.reply) for number, it in exchanges]

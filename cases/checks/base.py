@@ -1,6 +1,6 @@
 """The small interface that every kind of check shares."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar
@@ -76,3 +76,8 @@ class Check(Value):
 
     def written(self) -> dict[str, Any]:
         return {self.kind: self.model_dump(mode="json", by_alias=True)["value"]}
+
+
+def rules_among(checks: Iterable[Check]) -> tuple[Check, ...]:
+    """Those that need no judge."""
+    return tuple(check for check in checks if not any(check.properties()))

@@ -63,11 +63,11 @@ class Calls(Check):
         unmet = _unmet(wanted, nearest)
         if missing := [name for name in unmet if name not in nearest]:
             return outcome(False, _calls_without(tool=tool, arguments=missing))
-        shown = [shortened(_pair(name, nearest[name])) for name in unmet or wanted]
+        shown = [shortened(pair(name, nearest[name])) for name in unmet or wanted]
         return outcome(not unmet, _calls_with(tool=tool, arguments=shown) if shown else _calls(tool=tool))
 
     def describe(self) -> str:
-        arguments = ", ".join(_pair(name, it) for name, it in self.call.arguments.items())
+        arguments = ", ".join(pair(name, it) for name, it in self.call.arguments.items())
         sentence = _("Must call %(tool)s with %(arguments)s") if arguments else _("Must call %(tool)s")
         return sentence % {"tool": self.call.name, "arguments": arguments}
 
@@ -102,5 +102,5 @@ def _read(value: JsonValue) -> JsonValue:
         return value
 
 
-def _pair(name: str, value: JsonValue) -> str:
+def pair(name: str, value: JsonValue) -> str:
     return storable(f"{name} = {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}")

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from cases.checks.base import Outcome
 from cases.checks.vocabulary import Span
+from cases.quoting import short
 from cases.reasons import Reason
 from cases.values import Verdict
 
@@ -18,8 +19,7 @@ def outcome(passed: bool, reason: Reason, evidence: Iterable[Span] = ()) -> Outc
 
 def shortened(text: str) -> str:
     """A text on one line, short enough to stand in a reason."""
-    line = " ".join(text[: _LONGEST_QUOTE * 4].split())
-    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
+    return short(text, _LONGEST_QUOTE)
 
 
 def quote(text: str, span: Span) -> str:

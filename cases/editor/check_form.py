@@ -1,6 +1,5 @@
 """One plain-language form for every kind of check. A kind's `label`, `help` and `input` drive it."""
 
-import json
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,7 +8,7 @@ from django.forms import BoundField
 from django.utils.translation import gettext, gettext_lazy
 
 from cases.checks.base import Check, Input
-from cases.checks.calls import Calls
+from cases.checks.calls import Calls, pair
 from cases.checks.registry import KINDS, Not, parse_check
 from cases.checks.vocabulary import Vocabulary
 from cases.script import MAX_TEXT
@@ -158,10 +157,7 @@ def _filled_in(check: Check) -> dict[str, Any]:
         inner = _filled_in(check.value)
         return inner | {"opposite": not inner.get("opposite")}
     if isinstance(check, Calls):
-        arguments = [
-            f"{name} = {value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)}"
-            for name, value in check.call.arguments.items()
-        ]
+        arguments = [pair(name, value) for name, value in check.call.arguments.items()]
         return {"kind": check.kind, "tool": check.call.name, "arguments": arguments}
     value = check.value
     if check.input == Input.PHRASES:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from cases.checks.base import Context
+from cases.checks.base import Context, rules_among
 from cases.checks.results import Result, check_reply, context_after
 from cases.checks.vocabulary import Vocabulary
 from cases.steps import Step
@@ -38,7 +38,6 @@ def follow(
         context = context_after(context, step.turn)
         # The judge is not asked again, so a judged check has a result only if it had one then.
         judged = [it for it in turn.results if it.check in step.checks and any(it.check.properties())]
-        rules = [check for check in step.checks if not any(check.properties())]
-        results = check_reply(rules, turn.reply, context) if turn.reply else ()
+        results = check_reply(rules_among(step.checks), turn.reply, context) if turn.reply else ()
         followed[turn.place] = turn.model_copy(update={"results": (*results, *judged)})
     return followed

@@ -9,8 +9,8 @@ from cases.diff import Difference, differences
 from cases.editor.access import may_edit
 from cases.editor.desk import Refused
 from cases.editor.merging import combine
+from cases.editor.shown_turns import CheckView, TurnView, TurnViews
 from cases.editor.sitting import Sitting
-from cases.editor.turn_views import CheckView, TurnView, TurnViews
 from cases.freezing import in_suite
 from cases.models import Case
 from cases.problems import problems

@@ -12,9 +12,10 @@ from pydantic import ValidationError
 
 from cases.checks.base import Check
 from cases.formats import tree, yaml_slips, yaml_writer
-from cases.formats.errors import FormatError, explain, short
+from cases.formats.errors import FormatError, explain
 from cases.formats.text import decode
 from cases.i18n import gettext as _
+from cases.quoting import short
 from cases.script import CASE_FILE_VERSION, Branch, CaseFile
 from cases.spelling import with_choices
 from cases.values import Value

@@ -3,9 +3,10 @@
 import re
 
 from cases.formats.dialogue import SPEAKERS, Message, Speaker, transcript_of
-from cases.formats.errors import at_line, short
+from cases.formats.errors import at_line
 from cases.formats.found import Found
 from cases.i18n import gettext as _
+from cases.quoting import short
 
 # A reply may well have a line that starts with "Model:" or "Tool:".
 _LABELS = "|".join(name for name, speaker in SPEAKERS.items() if speaker != "tool" and name != "model")

@@ -21,13 +21,14 @@ from cases.formats import (
     tree,
     workbook,
 )
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, Upload, reading
 from cases.formats.grid import Grid
 from cases.formats.table import Column, Table, known_headings
 from cases.formats.text import check_size, decode
 from cases.i18n import gettext as _
 from cases.i18n import numeral
+from cases.quoting import short
 from cases.script import MAX_CASES, MAX_ID, Case, Scenario
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also what a workbook with a password starts with.

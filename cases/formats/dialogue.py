@@ -8,9 +8,10 @@ from datetime import UTC, datetime, timedelta
 from typing import Literal
 
 from cases.formats.columns import plain
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.text import check_message
 from cases.i18n import gettext as _
+from cases.quoting import short
 from cases.script import MAX_ID, MAX_TURNS
 from cases.transcript import Exchange, Reply, ToolCall, Transcript
 

@@ -3,6 +3,7 @@
 from pydantic_core import ErrorDetails
 
 from cases.i18n import gettext as _
+from cases.quoting import short
 
 
 class FormatError(ValueError):
@@ -23,12 +24,6 @@ def located(text: str, file: str, place: str) -> str:
 
 def at_line(number: int) -> str:
     return _("line %(number)s") % {"number": number}
-
-
-def short(text: object, limit: int = 60) -> str:
-    """Enough of a text to recognise it in a message."""
-    flat = " ".join(str(text)[: limit * 4].split())
-    return flat if len(flat) <= limit else flat[: limit - 1] + "…"
 
 
 def explain(error: ErrorDetails) -> str:

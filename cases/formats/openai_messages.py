@@ -7,9 +7,10 @@ from typing import Any
 
 from cases.formats import tree
 from cases.formats.dialogue import Message, moment, speaker_of, transcript_of
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.found import Found
 from cases.i18n import gettext as _
+from cases.quoting import short
 from cases.transcript import Reply, ToolCall, Transcript
 from cases.values import storable
 

@@ -5,12 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from cases.formats.columns import guess
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.found import Found, id_from, reading
 from cases.formats.promptfoo_asserts import Unsupported, checks_for, listed
 from cases.formats.text import check_message
 from cases.formats.tree import json_text
 from cases.i18n import gettext as _
+from cases.quoting import short
 from cases.script import Case
 
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *(?:\| *(?:dump|trim|safe) *)?\}\}")

@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from cases.formats.errors import short
 from cases.formats.foreign_checks import agrees_with, holds_any, pattern_for, why_invalid
 from cases.i18n import gettext as _
+from cases.quoting import short
 
 _RUBRICS = {"llm-rubric", "model-graded-closedqa", "g-eval"}
 _ITEM = re.compile(r' ?"([^"]+)"\s*(?![^,])|([^,]+)')  # In quotes, it may hold a comma.

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from cases.formats import delimited, promptfoo_sheet, records, tree
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, reading
 from cases.formats.promptfoo import Converter, as_list
 from cases.formats.table import Table, known_headings
 from cases.i18n import gettext as _
+from cases.quoting import short
 
 TextOf = Callable[[str], str | None]
 Expand = Callable[[str], list[str]]

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from cases.formats import openai_messages, sharegpt, tau2_tasks, tau_bench, tree
-from cases.formats.errors import FormatError, at_line, short
+from cases.formats.errors import FormatError, at_line
 from cases.formats.found import Found, reading
 from cases.i18n import gettext as _
+from cases.quoting import short
 
 Placed = tuple[str, Any]
 

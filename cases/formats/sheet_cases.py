@@ -2,11 +2,12 @@
 
 from typing import Any
 
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.foreign_checks import agrees_with
 from cases.formats.found import Found, Options, id_from, reading
 from cases.formats.table import Record, Table, grouped, in_order
 from cases.i18n import gettext as _
+from cases.quoting import short
 from cases.script import Case, Scenario, Turn
 from cases.terms import Term
 

@@ -9,10 +9,11 @@ from functools import cached_property
 
 from cases.formats.columns import ROLES, guess, plain
 from cases.formats.dialogue import SPEAKERS
-from cases.formats.errors import FormatError, short
+from cases.formats.errors import FormatError
 from cases.formats.found import Options
 from cases.formats.grid import Grid, Row
 from cases.i18n import gettext as _
+from cases.quoting import short
 
 _MAX_COLUMNS = 500
 _HEADER_WITHIN = 40  # Rows; above it may stand a title and remarks.

@@ -7,7 +7,6 @@ from django.db import transaction
 from django.http import HttpRequest
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from ninja import Schema
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
@@ -22,14 +21,6 @@ _REVOKED = define("token.revoked", gettext_noop("Revoked the API token %(name)s"
 
 _PREFIX = "convlab_"  # So that people and secret scanners can tell what it is.
 _NOTE_USE_EVERY = timedelta(minutes=1)  # A pipeline polls, and each poll should not be a write.
-
-
-class Refusal(Schema):
-    detail: str
-
-
-REFUSALS = {frozenset({401, 403, 404, 409, 422}): Refusal}
-"""For an operation's `response`."""
 
 
 @transaction.atomic

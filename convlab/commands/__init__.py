@@ -12,6 +12,8 @@ COMMANDS = {
     "restore": ("restore", "Read a backup into an empty installation."),
 }
 
+INCOMPLETE = 3  # The exit code when there is no result to rely on.
+
 
 class UsageError(Exception):
     """Bad usage or input, found before anything was sent or stored. The command exits with 2."""

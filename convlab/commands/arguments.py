@@ -31,3 +31,11 @@ def positive_amount(text: str) -> float:
     if number := amount(text):
         return number
     raise argparse.ArgumentTypeError("expected a number above 0")
+
+
+def label(text: str) -> str:
+    from cases.values import storable  # Late, since it loads pydantic and some commands do without.
+
+    if len(text) > 200:
+        raise argparse.ArgumentTypeError("expected at most 200 characters")
+    return storable(text)

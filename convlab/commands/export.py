@@ -7,7 +7,7 @@ from cases.formats.openai_messages import write_line
 from cases.spelling import with_suggestion
 from cases.values import storable
 from convlab.commands import UsageError
-from convlab.commands.outputs import write_out
+from convlab.commands.files import write_out
 from convlab.startup import start_django
 from convlab.terminal import harmless
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cases.transcript import Usage
 from cases.values import Verdict
-from convlab.commands import UsageError
+from convlab.commands import INCOMPLETE, UsageError
 from convlab.commands.gating import collector, options
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.trouble import NoVerdict, say
@@ -14,8 +14,7 @@ from runs.reports.as_text import print_summary
 from runs.reports.report import Report
 from runs.reports.writers import WRITERS
 
-_INCOMPLETE = 3
-_EXIT_CODES = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.INCOMPLETE: _INCOMPLETE}
+_EXIT_CODES = {Verdict.PASS: 0, Verdict.FAIL: 1, Verdict.INCOMPLETE: INCOMPLETE}
 
 configure = options.configure
 
@@ -30,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
                 if (args.token_cap or args.cost_cap) and report.replies and report.usage == Usage():
                     say("The cap had no effect, because the assistant's server counts no tokens.")
             if interruption.happened or (report.verdict == Verdict.PASS and not all(written)):
-                return _INCOMPLETE
+                return INCOMPLETE
             return _EXIT_CODES[report.verdict]
     except KeyboardInterrupt:
         say("Interrupted.")
@@ -40,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         raise
     except Exception:
         traceback.print_exc()  # Python would exit with 1, which blames the assistant.
-    return _INCOMPLETE
+    return INCOMPLETE
 
 
 def _play(args: argparse.Namespace, interruption: Interruption) -> Report:

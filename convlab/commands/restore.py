@@ -16,7 +16,7 @@ from convlab.backup.file import verify
 from convlab.backup.keys import Resealer
 from convlab.backup.restoring import restore
 from convlab.commands import UsageError
-from convlab.commands.outputs import read_file
+from convlab.commands.files import read_file
 from convlab.home import key_in, secret_key_file
 from convlab.startup import load_apps, start_django, using_the_database
 

@@ -4,8 +4,8 @@ import argparse
 from pathlib import Path
 
 from convlab.commands import UsageError
-from convlab.commands.arguments import amount, positive_amount, whole_number
-from convlab.commands.outputs import check_outputs
+from convlab.commands.arguments import amount, label, positive_amount, whole_number
+from convlab.commands.files import check_outputs
 from convlab.commands.target_options import add_model_options, add_target_options, given
 from convlab.startup import start_django
 
@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser, "judge")
 
     add = parser.add_argument_group("the run").add_argument
-    add("--label", metavar="TEXT", default="", help="its name under Explore")
+    add("--label", metavar="TEXT", type=label, default="", help="its name under Explore")
     add("--cost-cap", metavar="AMOUNT", type=positive_amount, help="stop at this cost; needs prices")
     add("--json", metavar="FILE", type=Path, help="write every conversation here")
 

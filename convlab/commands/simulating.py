@@ -9,22 +9,20 @@ from pathlib import Path
 
 from cases.models import Scenario, Suite
 from cases.spelling import with_suggestion
-from cases.values import storable
-from convlab.commands import UsageError
+from convlab.commands import INCOMPLETE, UsageError
 from convlab.commands.gating.progress import progress
-from convlab.commands.target_options import Endpoint, assistant_from, model_from, overridden
+from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
+from convlab.commands.target_options import assistant_from, model_from
 from convlab.terminal import harmless
-from runs.by_name import suite_named, target_named
+from runs.by_name import suite_named
 from runs.explore.campaigns import Plan, start_campaign
 from runs.explore.report import conversation_reports
 from runs.explore.tally import Outcome, tally_of
-from runs.models import Campaign, Run, TargetSnapshot
+from runs.models import Campaign, Run
 from runs.starting import CannotStart
-from runs.targets.base import Secrets
 from runs.worker.here import play_here
 from runs.worker.stage import Keys
 
-_INCOMPLETE = 3
 _MOST_CAUSES = 5
 
 
@@ -45,41 +43,28 @@ def simulate(args: argparse.Namespace) -> int:
     if not replied:
         cause = "never replied" if any(it["turns"] for it in reports) else "was never asked"
         print(f"convlab simulate: The assistant {cause}, so nothing was explored.", file=sys.stderr)
-    return 0 if finished and replied and written else _INCOMPLETE
+    return 0 if finished and replied and written else INCOMPLETE
 
 
 def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
     own, user, judge = assistant_from(args), model_from(args, "user"), model_from(args, "judge")
     suite = suite_named(args.suite)
-    if own:
-        assistant, concurrency = _snapshot(own), own.concurrency
-    else:
-        target = target_named(args.target)
-        assistant = TargetSnapshot.of(target.name, overridden(target.settings_value(), args), target)
-        concurrency = target.concurrency
+    assistant, concurrency = assistant_of(args, own)
     plan = Plan(
         suite,
         _scenarios(suite, args.scenario),
         assistants=[assistant],
-        simulators=[_snapshot(user)] if user else [],
-        judge=_snapshot(judge) if judge else None,
+        simulators=[snapshot_of(user)] if user else [],
+        judge=snapshot_of(judge) if judge else None,
         count=args.count,
         sample_rate=args.sample,
         cost_cap=args.cost_cap,
-        label=storable(args.label)[:200],
+        label=args.label,
     )
     if args.seed is not None:
         plan = replace(plan, seed=args.seed)
-    keys = Keys(assistant=_secrets(own), judge=_secrets(judge), simulator=_secrets(user))
-    return start_campaign(plan, None, here=True), keys, args.concurrency or concurrency
-
-
-def _snapshot(endpoint: Endpoint) -> TargetSnapshot:
-    return TargetSnapshot.of(endpoint.name, endpoint.settings)
-
-
-def _secrets(endpoint: Endpoint | None) -> Secrets:
-    return endpoint.secrets if endpoint else Secrets()
+    keys = Keys(assistant=secrets_of(own), judge=secrets_of(judge), simulator=secrets_of(user))
+    return start_campaign(plan, None, here=True), keys, concurrency
 
 
 def _scenarios(suite: Suite, keys: list[str] | None) -> list[Scenario]:

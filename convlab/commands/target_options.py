@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from convlab.commands import UsageError
 from convlab.commands.arguments import amount, positive_amount, whole_number
-from convlab.commands.outputs import read_file
+from convlab.commands.files import read_file
 from runs.targets.base import Secrets, Settings
 from runs.targets.registry import parse_settings
 

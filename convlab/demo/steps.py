@@ -141,7 +141,7 @@ def _connect(reader: User) -> Step:
         "connect",
         _("Connect your own assistant"),
         _("Give convlab the address of your assistant and test the connection. Your own cases come next."),
-        done=Target.objects.active().filter(use=Target.Use.ASSISTANT, stand_in=False).exists(),
+        done=Target.assistants().filter(stand_in=False).exists(),
         button=_("Connect an assistant"),
         url=reverse("target_new"),
         allowed=reader.is_admin,

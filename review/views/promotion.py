@@ -138,7 +138,7 @@ def _proof(found: Promotion) -> dict[str, Any]:
     state, replay = _rejection(found), replays.replay_of(found)
     judge = state.judge if state else None
     playing = bool(replay and not replay.run.finished_at)
-    targets = Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("name")
+    targets = Target.assistants().order_by("name")
     return {
         "promotion": found,
         "rejection": state,

@@ -12,6 +12,8 @@ from cases.script import Kind
 from cases.values import Verdict
 from runs.dashboards.stats import wilson
 from runs.models import Run, RunCase, RunSummary
+from runs.reports import words
+from runs.reports.values import Standing
 
 KINDS = {
     Kind.CONVERSATION.value: gettext_lazy("Conversations"),
@@ -111,26 +113,10 @@ def headline(run: Run) -> str:
 def conclusion(run: Run, both: Collection[Figure]) -> str:
     """Why a finished run has its verdict."""
     counts = sum((figure.counts for figure in both), Counter[str]())
-    failed, flaky, erred, known = (counts[key] for key in ("fail", "flaky", "error", "known"))
-    passed = counts["pass"] + counts["mended"]
-    if run.verdict == Verdict.INCOMPLETE and not erred:
-        if counts["pass"]:
-            return _("A conversation of a known failure could not be tested.")
-        return _("There was no case beside known failures.") if counts else _("There was no case to play.")
-    sentences = [
-        (failed, ngettext("%(count)d case failed.", "%(count)d cases failed.", failed)),
-        (flaky, ngettext("%(count)d case is flaky.", "%(count)d cases are flaky.", flaky)),
-        (
-            erred,
-            ngettext("%(count)d case could not be tested.", "%(count)d cases could not be tested.", erred),
-        ),
-        (
-            passed if run.verdict == Verdict.PASS else 0,
-            ngettext("%(count)d case passed.", "%(count)d cases passed.", passed),
-        ),
-        (
-            known,
-            ngettext("%(count)d known failure still fails.", "%(count)d known failures still fail.", known),
-        ),
-    ]
-    return " ".join(sentence % {"count": count} for count, sentence in sentences if count)
+    if run.verdict == Verdict.INCOMPLETE and counts["pass"] and not counts["error"]:
+        return _("A conversation of a known failure could not be tested.")
+    why = words.conclusion(Counter({it: counts[it] for it in Standing if counts[it]}))
+    if not (known := counts["known"]):
+        return why
+    still = ngettext("%(count)d known failure still fails.", "%(count)d known failures still fail.", known)
+    return f"{why} {still % {'count': known}}"

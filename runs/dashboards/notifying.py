@@ -59,7 +59,7 @@ def has_turned(run: Run) -> bool:
     return was != run.verdict and (was, run.verdict) != (Verdict.FAIL, Verdict.INCOMPLETE)
 
 
-def announce(summary: Summary) -> None:
+def notify(summary: Summary) -> None:
     run = summary.run
     webhooks = Webhook.objects.filter(Q(suite=None) | Q(suite=run.suite_id)).exclude(deliveries__run=run)
     if webhooks and has_turned(run):

@@ -2,9 +2,9 @@
 
 from django.db.models import QuerySet
 
-from cases.checks.vocabulary import vocabulary_for
 from cases.covered import covered
 from cases.models import Case, Version
+from cases.resolve import vocabulary_of
 from cases.rows import batches
 from cases.steps import steps
 from runs.models import VersionSummary
@@ -22,7 +22,7 @@ def gating_cases(suite_id: int) -> QuerySet[Case]:
 
 def _summary(version: Version) -> VersionSummary:
     script = version.value()
-    vocabulary = vocabulary_for(script.terms or (), script.language or "none")
+    vocabulary = vocabulary_of(script)
     checked = [len(it.earlier) + 1 for it in steps(script, vocabulary).values() if it.checks or it.inherited]
     faults = " ".join(sorted(covered(script, vocabulary)))
     return VersionSummary(version=version, turn=max(checked, default=1), faults=faults)

@@ -8,6 +8,7 @@ from math import ceil
 from cases.checks.base import Check
 from cases.checks.vocabulary import Vocabulary, vocabulary_for
 from cases.reasons import Reason
+from cases.resolve import vocabulary_of
 from cases.rows import batches
 from cases.transcript import Usage
 from cases.values import Value, Verdict
@@ -33,7 +34,6 @@ class Note(Value):
 
 
 class Replies(Value):
-    count: int = 0
     constrained: int = 0  # Given while a constraint stood.
     naming: int = 0  # Of those, the ones that named it.
     timings: tuple[Timing, ...] = ()  # The median, the 95th percentile and the slowest.
@@ -60,7 +60,6 @@ class Reader:
         ranked = sorted(self._timings)
         picked = [ranked[ceil(share * len(ranked)) - 1] for share in (0.5, 0.95, 1) if ranked]
         return Replies(
-            count=len(ranked),
             constrained=self._named.total(),
             naming=self._named[True],
             timings=tuple(Timing(seconds=it[0], conversation=it[1], turn=it[2]) for it in picked),
@@ -109,9 +108,7 @@ def _turns(run: Run) -> Iterator[tuple[int, Vocabulary, Turn]]:
     for batch in batches(ids, _CASES_AT_ONCE):
         held = run.cases.filter(pk__in=batch).select_related("version")
         scripts = {it.pk: it.version.value() for it in held.defer("version__written") if it.version}
-        vocabularies = {
-            pk: vocabulary_for(it.terms or (), it.language or "none") for pk, it in scripts.items()
-        }
+        vocabularies = {pk: vocabulary_of(it) for pk, it in scripts.items()}
         played = Conversation.objects.filter(run_case__in=scripts, purged_at=None)
         case_of = dict(played.values_list("id", "run_case"))
         for row in Turn.objects.current().filter(conversation__in=played):

@@ -23,7 +23,7 @@ class _TargetField(forms.ModelChoiceField):
 
 class StartForm(forms.Form):
     target = _TargetField(
-        Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("name"),
+        Target.assistants().order_by("name"),
         label=_("Assistant to test"),
         empty_label=None,
     )

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.formats import number_format
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 from cases.formats.table_writer import CSV_TYPE, Rows, write_csv
 from convlab.web import params
+from convlab.web.downloads import attachment
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,4 @@ def csv_of(request: HttpRequest, tables: Iterable[Table]) -> HttpResponse:
 
 
 def csv_file(name: str, columns: Sequence[str], rows: Rows) -> HttpResponse:
-    disposition = content_disposition_header(True, f"convlab-{name}.csv")
-    return HttpResponse(
-        write_csv([columns, *rows]), content_type=CSV_TYPE, headers={"Content-Disposition": disposition}
-    )
+    return attachment(write_csv([columns, *rows]), CSV_TYPE, f"convlab-{name}.csv")

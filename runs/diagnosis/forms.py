@@ -22,7 +22,7 @@ class StartForm(forms.Form):
         initial["cap"] = min(plan.greatest_cost, DEFAULT_CAP)
         super().__init__(data, initial=initial, auto_id="diagnosis-%s")
         self.plan = plan
-        self.targets = Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("name")
+        self.targets = Target.assistants().order_by("name")
         if plan.assistant:
             del self.fields["target"]
         else:

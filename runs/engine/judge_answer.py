@@ -7,6 +7,7 @@ from typing import Any
 
 from cases.checks.base import Outcome
 from cases.i18n import gettext_noop
+from cases.quoting import clipped
 from cases.reasons import define
 from cases.transcript import Exchange
 from cases.values import Verdict
@@ -91,7 +92,7 @@ def _squeezed(text: str) -> str:
 
 def _clipped(value: object) -> str:
     text = value.strip() if isinstance(value, str) else ""
-    return text if len(text) <= _LONGEST else text[:_LONGEST] + "…"
+    return clipped(text, _LONGEST)
 
 
 def _locate(evidence: str, reply: str) -> tuple[tuple[int, int], ...]:

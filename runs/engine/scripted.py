@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from cases.checks.base import Context
 from cases.checks.results import context_after
-from cases.checks.vocabulary import vocabulary_for
+from cases.resolve import vocabulary_of
 from cases.script import Case, Turn, walk
 from cases.transcript import Reply
 from cases.values import Verdict
@@ -28,7 +28,7 @@ class ScriptedUser:
     """Plays one wording of a case that holds its own language and terms."""
 
     def __init__(self, case: Case, wording: int = 0) -> None:
-        self.vocabulary = vocabulary_for(case.terms or (), case.language or "none")
+        self.vocabulary = vocabulary_of(case)
         self.always = case.always
         self._turns = case.turns
         self._said = wordings(case)[wording]

@@ -13,7 +13,7 @@ from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.simulated import holds_throughout
 
 
-class Why(StrEnum):
+class ReviewReason(StrEnum):
     CONSTRAINT_BROKEN = "constraint_broken"
     CONSTRAINT_UNNAMED = "constraint_unnamed"
     GOAL_UNCONFIRMED = "goal_unconfirmed"
@@ -41,16 +41,16 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
     if any(
         it.kind == "constraint" and it.verdict == Verdict.FAIL for turn in answered for it in turn.results
     ):
-        return Triage(Why.CONSTRAINT_BROKEN, failed, results)
+        return Triage(ReviewReason.CONSTRAINT_BROKEN, failed, results)
     # Before the goal: a user who never told the constraint explains why the goal was missed.
     if not told.issuperset(scenario.sets):
-        return Triage(Why.CONSTRAINT_UNNAMED, failed, results)
+        return Triage(ReviewReason.CONSTRAINT_UNNAMED, failed, results)
     if not confirmed:
-        return Triage(Why.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
+        return Triage(ReviewReason.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
     if not scenario.reached_when:
-        return Triage(Why.NO_CHECKS, None, results)
+        return Triage(ReviewReason.NO_CHECKS, None, results)
     drawn = random.Random(f"sample {seed}").random() < sample
-    return Triage(Why.SAMPLE if drawn else "", None, results)
+    return Triage(ReviewReason.SAMPLE if drawn else "", None, results)
 
 
 def _deciding(check: Check, turns: Sequence[PlayedTurn]) -> Result | None:

@@ -38,7 +38,7 @@ class CampaignForm(forms.Form):
         error_messages={"required": _("Choose who plays the scenarios.")},
     )
     assistants = _Targets(
-        Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("id"),
+        Target.assistants().order_by("id"),
         label=_("Assistants to test"),
         error_messages={"required": _("Choose at least one assistant.")},
     )

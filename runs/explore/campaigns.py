@@ -20,7 +20,6 @@ from runs.explore import events
 from runs.finishing import stop_run
 from runs.models import Campaign, Conversation, Run, Target, TargetSnapshot
 from runs.starting import CannotStart, launch, new_run
-from runs.targets.openai.settings import OpenAISettings
 
 MOST_CONVERSATIONS = 20_000
 LARGEST_SEED = 2**30  # Each conversation adds its number, and servers take 32 bits.
@@ -133,7 +132,7 @@ def _conversations(plan: Plan, parts: Sequence[_Part]) -> Iterator[Conversation]
 
 
 def _as_simulator(model: Target | TargetSnapshot) -> TargetSnapshot:
-    if not isinstance(model.settings_value(), OpenAISettings):
+    if not model.settings_value().takes_instructions:
         message = _("%(name)s cannot play the user: that takes an OpenAI-compatible model.")
         raise CannotStart(message % {"name": model.name})
     return model.snapshot() if isinstance(model, Target) else model

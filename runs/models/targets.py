@@ -35,6 +35,11 @@ class Target(Archivable):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def assistants(cls) -> "models.QuerySet[Target]":
+        """Those that a new run may test."""
+        return cls.objects.active().filter(use=cls.Use.ASSISTANT)
+
     def settings_value(self) -> Settings:
         return parse_settings(self.settings)
 

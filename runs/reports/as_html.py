@@ -87,7 +87,7 @@ def _header(report: Report) -> _Html:
             f"verdict {verdict}",
             _shape(verdict),
             _tag("strong", "", _(words.VERDICTS[verdict])),
-            _tag("span", "", words.conclusion(report)),
+            _tag("span", "", words.conclusion(report.counts())),
         ),
         _tag("ul", "notes", *notes) if notes else None,
     )

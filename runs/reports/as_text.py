@@ -9,6 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from cases.quoting import clipped
 from cases.values import Verdict
 from convlab.terminal import harmless
 from runs.reports import words
@@ -62,7 +63,9 @@ def print_summary(report: Report) -> None:
     verdict = report.verdict.upper() + (" (partial)" if about.partial else "")
     effort = f"({', '.join(words.effort(report))})"
     console.print(
-        Text(verdict, f"bold {_COLOURS[report.verdict]}"), words.conclusion(report), Text(effort, "dim")
+        Text(verdict, f"bold {_COLOURS[report.verdict]}"),
+        words.conclusion(report.counts()),
+        Text(effort, "dim"),
     )
 
 
@@ -110,8 +113,8 @@ def _detailed(case: CaseReport) -> list[Text]:
 def _failure(turn: TurnReport) -> list[Text]:
     reply = turn.reply or ", ".join(f"calls {call.name}" for call in turn.tool_calls)
     return [
-        _line(f"Turn {turn.number}: {_clipped(turn.user)}", indent=4),
-        _line(f"Reply: {_clipped(reply)}", "dim", indent=4),
+        _line(f"Turn {turn.number}: {clipped(turn.user, _QUOTED)}", indent=4),
+        _line(f"Reply: {clipped(reply, _QUOTED)}", "dim", indent=4),
         *(_line(f"x {it.reason}", "red", indent=4) for it in turn.checks if it.verdict == Verdict.FAIL),
     ]
 
@@ -136,7 +139,3 @@ def _errors(report: Report) -> list[Text]:
 def _line(text: str, style: str = "", *, indent: int = 0) -> Text:
     """Always one line, so that a reply cannot pose as a verdict or as a command to a CI runner."""
     return Text(" " * indent + harmless(" ".join(text.split())) if text else "", style)
-
-
-def _clipped(text: str) -> str:
-    return text if len(text) <= _QUOTED else text[:_QUOTED] + "…"

@@ -1,5 +1,6 @@
 """The sentences that the terminal, JUnit and HTML reports share."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from cases.i18n import gettext as _
@@ -38,9 +39,8 @@ _CAUSES = (
 )
 
 
-def conclusion(report: Report) -> str:
-    """Why the run has its verdict."""
-    counts = report.counts()
+def conclusion(counts: Counter[Standing]) -> str:
+    """Why a run with so many cases of each standing has its verdict."""
     failed, flaky, erred = counts[Standing.FAIL], counts[Standing.FLAKY], counts[Standing.ERROR]
     sentences = [
         (failed, ngettext("%(count)d case failed.", "%(count)d cases failed.", failed)),
@@ -52,7 +52,8 @@ def conclusion(report: Report) -> str:
     ]
     if failed or flaky or erred:
         return " ".join(sentence % {"count": count} for count, sentence in sentences if count)
-    if passed := counts[Standing.PASS]:
+    if counts[Standing.PASS]:
+        passed = counts[Standing.PASS] + counts[Standing.MENDED]
         return ngettext("%(count)d case passed.", "%(count)d cases passed.", passed) % {"count": passed}
     return _("There was no case beside known failures.") if counts else _("There was no case to play.")
 

@@ -4,6 +4,7 @@ import json
 import re
 from urllib.parse import quote
 
+from cases.quoting import clipped
 from runs.targets.base import Secrets
 
 MASK = "•••"
@@ -43,7 +44,7 @@ class Hider:
     def excerpt(self, text: str) -> str:
         """One short line to quote in an error. Hiding comes first, since a cut could split a secret."""
         line = " ".join(self.everywhere(text[:_SEARCHED]).split())
-        return line if len(line) <= _EXCERPT else line[:_EXCERPT] + "…"
+        return clipped(line, _EXCERPT)
 
 
 def _spellings(secret: str) -> set[str]:

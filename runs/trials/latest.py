@@ -21,7 +21,7 @@ class Wording:
 
 
 def assistants() -> QuerySet[Target]:
-    return Target.objects.active().filter(use=Target.Use.ASSISTANT).order_by("id")
+    return Target.assistants().order_by("id")
 
 
 def judge_of(suite: Suite) -> Target | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from cases import script
-from cases.checks.base import Check, Context
+from cases.checks.base import Context, rules_among
 from cases.checks.results import check_reply, context_after
 from cases.freezing import in_suite
 from cases.models import Case
@@ -29,7 +29,7 @@ def try_draft(case: Case, target: Target, by: User) -> Run:
 def chat_on(case: Case, target: Target, by: User, earlier: Conversation | None) -> Run:
     """Get the replies that are missing. What this assistant said to the same turns stands."""
     draft = case.draft_value()
-    plain = draft.model_copy(update={"turns": _plain(draft.turns), "always": _rules(draft.always)})
+    plain = draft.model_copy(update={"turns": _plain(draft.turns), "always": rules_among(draft.always)})
     value = _playable(case, plain)
     run = new_run(case.suite, Run.Kind.TRIAL, target, by)
     same = earlier and earlier.run and earlier.run.assistant_id == run.assistant_id and not earlier.wording
@@ -54,7 +54,7 @@ def _plain(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
         turn.model_copy(
             update={
                 "also_said": (),
-                "expect": _rules(turn.expect),
+                "expect": rules_among(turn.expect),
                 "branches": tuple(
                     branch.model_copy(update={"turns": _plain(branch.turns)})
                     for branch in turn.branches
@@ -64,10 +64,6 @@ def _plain(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
         )
         for turn in turns
     )
-
-
-def _rules(checks: Sequence[Check]) -> tuple[Check, ...]:
-    return tuple(check for check in checks if not any(check.properties()))
 
 
 def _still_holding(value: script.Case, earlier: Conversation) -> list[PlayedTurn]:

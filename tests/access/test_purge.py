@@ -17,13 +17,13 @@ from convlab.privacy.models import Retention
 from review.deciding import undo
 from review.models import Decision, Label, Opinion
 from review.promoting import promote
-from runs.intake import add_transcripts
 from runs.models import Conversation, Diagnosis, Run, RunCase, Turn
 from runs.trials.playing import chat_on
 from runs.worker import chores
 from tests.support import making, reviewing
 from tests.support.columns import columns_holding
 from tests.support.crawling import crawl
+from tests.support.making import add_transcripts
 from tests.support.world import build, signed_in
 
 MARKER = "Quillfeather"

@@ -38,7 +38,7 @@ def test_the_manual_lists_every_command_with_options_that_exist():
         )
 
 
-WRITE = "from convlab.commands.outputs import write_out; write_out([b'cases'])"
+WRITE = "from convlab.commands.files import write_out; write_out([b'cases'])"
 
 
 def test_a_reader_that_has_had_enough_is_no_fault():

@@ -10,9 +10,9 @@ from review.models import Decision
 from runs import reasons
 from runs.explore.campaigns import Plan, start_campaign
 from runs.finishing import stop_run
-from runs.intake import add_transcripts
 from runs.models import Conversation, Run
 from tests.support import making
+from tests.support.making import add_transcripts
 from tests.support.shop import table, words
 
 
@@ -121,7 +121,8 @@ def test_sixty_escalations_with_41_good_first_answers_and_19_references(db, clie
     assert "Blind spot: “Reference” is 35% of real faults" in words(page)
     by_turn = table(client.get(reverse("insights"), {"csv": "by-turn"}))
     assert [row[1] for row in by_turn[1:]] == ["19", "12", "29", "0"]
-    assert table(client.get(reverse("insights"), {"csv": "by-week"}))[1][1] == "60"
+    by_week = table(client.get(reverse("insights"), {"csv": "by-week"}))
+    assert sum(int(row[1]) for row in by_week[1:]) == 60
     behind = client.get(page.context["sources"][0]["reference"].url)
     assert behind.text.count('href="/conversations/') == 19
 

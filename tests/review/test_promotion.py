@@ -16,12 +16,12 @@ from review.models import Promotion
 from review.promoting import promote
 from review.queue import waiting_count
 from review.similar import similar_cases
-from runs.intake import add_transcripts
 from runs.models import Conversation, Run
 from runs.starting import launch, new_run
 from tests.needs import shared
 from tests.support import making
 from tests.support.imports import read
+from tests.support.making import add_transcripts
 from tests.support.reviewing import (
     SEALS,
     escalation,

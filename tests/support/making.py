@@ -6,9 +6,11 @@ from django.db import connection
 
 from cases import script
 from cases.drafts import create_case
+from cases.formats.masking import Masker
 from cases.freezing import freeze
 from cases.models import Suite, Term
 from convlab.accounts.models import User
+from runs import intake
 from runs.models import Run, Target
 from runs.starting import new_run, start_gate
 from runs.worker.chores import wrap_up
@@ -63,3 +65,11 @@ def play_waiting(*runs):
         pool.submit(work).result()
     for run in runs:
         run.refresh_from_db()
+
+
+def add_transcripts(suite, transcripts, by):
+    """Queue real conversations, unmasked."""
+    masker = Masker(suite.term_values())
+    arrivals = [intake.arrival(it, masker, mask=False) for it in transcripts]
+    intake.store(suite, arrivals, by)
+    return arrivals

@@ -13,11 +13,11 @@ from cases.transcript import Exchange, Reply, Transcript
 from review import claims, deciding
 from review.promoting import promote
 from review.queue import Filters
-from runs.intake import add_transcripts
 from runs.models import Conversation, Run, SuiteSettings, Target
 from runs.starting import launch, new_run
 from tests.support import making
 from tests.support.chat import said
+from tests.support.making import add_transcripts
 
 SEALS = [
     ("I have the older variant. Which seals does it have?", "It has a shaft seal and a housing seal."),

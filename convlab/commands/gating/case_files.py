@@ -10,7 +10,7 @@ from cases.problems import problems, term_problems
 from cases.resolve import resolve
 from cases.script import Case
 from convlab.commands import UsageError
-from convlab.commands.outputs import read_file
+from convlab.commands.files import read_file
 from runs.engine.selection import Selection
 
 _MOST_PROBLEMS = 20

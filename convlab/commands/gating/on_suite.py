@@ -8,18 +8,18 @@ from convlab.commands.gating import collector, options
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
 from convlab.commands.gating.trouble import say
-from convlab.commands.target_options import assistant_from, model_from, overridden
+from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
+from convlab.commands.target_options import assistant_from, model_from
 from runs import reasons
-from runs.by_name import selected_keys, suite_named, target_named
+from runs.by_name import selected_keys, suite_named
 from runs.diagnosis.plans import for_run
 from runs.diagnosis.services import diagnose_run
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.finishing import stop_run
-from runs.models import Run, TargetSnapshot
+from runs.models import Run
 from runs.reports.report import Report
 from runs.reports.stored import report_of
 from runs.starting import CannotStart, new_run, start_gate
-from runs.targets.base import Secrets
 from runs.worker.here import play_here
 from runs.worker.stage import Keys
 
@@ -44,12 +44,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
 def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
     own, judge = assistant_from(args), model_from(args, "judge")
     suite = suite_named(args.suite)
-    if own:
-        assistant, concurrency = TargetSnapshot.of(own.name, own.settings), own.concurrency
-    else:
-        target = target_named(args.target)
-        assistant = TargetSnapshot.of(target.name, overridden(target.settings_value(), args), target)
-        concurrency = target.concurrency
+    assistant, concurrency = assistant_of(args, own)
     options.check_prices(args, assistant.settings_value())
     only = selected_keys(suite, options.selection(args))
     run = new_run(
@@ -57,15 +52,15 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         Run.Kind.GATE,
         assistant,
         None,
-        judge=TargetSnapshot.of(judge.name, judge.settings) if judge else None,
+        judge=snapshot_of(judge) if judge else None,
         here=True,
         label=args.label,
         repeats=args.repeats,
         token_cap=args.token_cap,
         cost_cap=args.cost_cap,
     )
-    keys = Keys(assistant=own.secrets if own else Secrets(), judge=judge.secrets if judge else Secrets())
-    return start_gate(run, only), keys, args.concurrency or concurrency
+    keys = Keys(assistant=secrets_of(own), judge=secrets_of(judge))
+    return start_gate(run, only), keys, concurrency
 
 
 def _play(run: Run, keys: Keys, concurrency: int, interruption: Interruption) -> None:

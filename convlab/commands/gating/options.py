@@ -4,10 +4,10 @@ import argparse
 import json
 from pathlib import Path
 
-from cases.values import Verdict, storable
+from cases.values import Verdict
 from convlab.commands import UsageError
-from convlab.commands.arguments import positive_amount, whole_number
-from convlab.commands.outputs import check_outputs, read_file
+from convlab.commands.arguments import label, positive_amount, whole_number
+from convlab.commands.files import check_outputs, read_file
 from convlab.commands.target_options import add_model_options, add_target_options, given
 from runs.engine.selection import Selection
 from runs.targets.base import Settings
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_model_options(parser, "judge")
 
     add = parser.add_argument_group("the run").add_argument
-    add("--label", metavar="TEXT", type=_label, default="", help="shown with the run, such as a commit")
+    add("--label", metavar="TEXT", type=label, default="", help="shown with the run, such as a commit")
     add(
         "--idempotency-key",
         metavar="KEY",
@@ -89,12 +89,6 @@ def outputs(args: argparse.Namespace) -> dict[str, Path]:
 
 def selection(args: argparse.Namespace) -> Selection:
     return Selection(cases=args.case, tags=args.tag, rerun=_not_passed(args.rerun) if args.rerun else None)
-
-
-def _label(text: str) -> str:
-    if len(text) > 200:
-        raise argparse.ArgumentTypeError("expected at most 200 characters")
-    return storable(text)
 
 
 def _key(text: str) -> str:

@@ -17,6 +17,7 @@ from cases.formats.table_writer import CSV_TYPE, Cell, write_csv
 from cases.reasons import Reason
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import AuditEvent, Role, User
+from convlab.web.downloads import attachment
 from convlab.web.paging import page_of
 
 _TOPICS = {
@@ -82,7 +83,7 @@ def audit(request: Request) -> HttpResponse:
 @requires(Role.ADMIN)
 def as_csv(request: Request) -> HttpResponse:
     table = write_csv(_table(_Filters(request.GET).events()))
-    return HttpResponse(table, CSV_TYPE, headers={"Content-Disposition": 'attachment; filename="audit.csv"'})
+    return attachment(table, CSV_TYPE, "audit.csv")
 
 
 def _table(events: QuerySet[AuditEvent]) -> Iterator[list[Cell]]:

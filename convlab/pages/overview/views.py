@@ -48,7 +48,7 @@ def overview(request: Request) -> HttpResponse:
 
 
 def _has_target() -> bool:
-    return Target.objects.active().filter(use=Target.Use.ASSISTANT).exists()
+    return Target.assistants().exists()
 
 
 def _latest_gates(suite: Suite) -> dict[str, Run]:

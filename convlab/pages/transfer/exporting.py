@@ -2,7 +2,6 @@
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from cases.choosing import chosen_suite
@@ -11,6 +10,7 @@ from cases.formats import sheet_export
 from cases.formats.openai_messages import write_line
 from convlab.accounts.access import Request
 from convlab.web import params
+from convlab.web.downloads import attachment
 from runs import intake
 
 _NOTES = 200
@@ -47,11 +47,6 @@ def download(request: Request) -> HttpResponse:
         return attachment(lines.encode(), "application/x-ndjson", f"{name}-conversations.jsonl")
     data, _notes = FORMATS[format].write(case_file(suite, drafts=drafts))
     return attachment(data, FORMATS[format].content_type, f"{name}.{format}")
-
-
-def attachment(data: bytes, content_type: str, name: str) -> HttpResponse:
-    disposition = str(content_disposition_header(True, name))
-    return HttpResponse(data, content_type=content_type, headers={"Content-Disposition": disposition})
 
 
 def _choice(request: Request) -> tuple[str, bool]:

@@ -15,9 +15,9 @@ from cases.formats.text import MAX_BYTES
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
 from convlab.pages.transfer import preview
-from convlab.pages.transfer.exporting import attachment
 from convlab.pages.transfer.forms import UploadForm
 from convlab.pages.transfer.progress import Report, streamed
+from convlab.web.downloads import attachment
 from review.queue import waiting_count
 
 

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from cases.checks.base import Check
+from cases.checks.base import Check, rules_among
 from cases.script import Case, Examples, Turn
 from runs.engine.diagnosis.finding import Finding, Reading, Variation
 from runs.engine.diagnosis.proof import mark
@@ -89,9 +89,9 @@ def step(study: Study, tries: Tries) -> Order | Finding:
 def script_of(case: Case) -> Case:
     """What is played of a case. The judge is paid only for the last turn, which is the one under study."""
     *earlier, last = case.turns
-    turns = [_bare(turn, _rules(turn.expect)) for turn in earlier]
+    turns = [_bare(turn, rules_among(turn.expect)) for turn in earlier]
     turns.append(_bare(last, (*last.expect, *(it for it in case.always if any(it.properties())))))
-    return case.model_copy(update={"always": _rules(case.always), "turns": tuple(turns)})
+    return case.model_copy(update={"always": rules_among(case.always), "turns": tuple(turns)})
 
 
 def key_of(script: Case) -> str:
@@ -104,10 +104,6 @@ def calls(case: Case) -> int:
     """The calls to the assistant and the judge that one try takes."""
     checks = (*case.turns[-1].expect, *case.always)
     return len(case.turns) + len({sentence for check in checks for sentence in check.properties()})
-
-
-def _rules(checks: Sequence[Check]) -> tuple[Check, ...]:
-    return tuple(check for check in checks if not any(check.properties()))
 
 
 def _bare(turn: Turn, expect: tuple[Check, ...]) -> Turn:
