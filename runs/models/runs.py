@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from cases.models import Case, Suite, Version
 from cases.reasons import Reason
 from cases.transcript import Usage
+from cases.values import Verdict
 from runs.models.targets import Target, TargetSnapshot
 
 
@@ -104,6 +105,12 @@ class Run(models.Model):
     @property
     def spent(self) -> Usage:
         return Usage(tokens_in=self.tokens_in, tokens_out=self.tokens_out, cost=self.cost)
+
+    @property
+    def cap_was_idle(self) -> bool:
+        """Whether replies came under a cap, and none of them said what it had cost."""
+        replied = self.verdict in (Verdict.PASS, Verdict.FAIL)
+        return bool(self.token_cap or self.cost_cap) and replied and self.spent == Usage()
 
     @property
     def stop_reason(self) -> Reason | None:

@@ -8,7 +8,7 @@ from aiohttp import web
 from cases.freezing import in_suite
 from runs import reasons
 from runs.finishing import stop_run
-from runs.models import JudgeVerdict, Run, SuiteSettings, TargetSnapshot, Turn
+from runs.models import JudgeVerdict, Run, SuiteSettings, Target, TargetSnapshot, Turn
 from runs.starting import CannotStart, new_run, start_gate, start_rerun, start_trial
 from runs.targets.base import Secrets
 from runs.targets.registry import parse_settings
@@ -200,3 +200,14 @@ def test_a_tools_properties_in_another_order_reach_the_next_run(db):
     target.settings["tools"] = tools("reason", "answer")
     [tool] = target.snapshot().settings["tools"]
     assert list(tool["function"]["parameters"]["properties"]) == ["reason", "answer"]
+
+
+@pytest.mark.parametrize(("path", "idle"), [("", True), ("sent", False)])
+def test_a_run_says_when_its_cap_had_nothing_to_count(suite, chat_server, client, sign_in, path, idle):
+    making.case(suite, "a", asks("One"))
+    server = chat_server(lambda body: {"text": "S-110", "sent": 3})
+    settings = {"protocol": "http", "url": server.url, "reply_path": "text", "tokens_in_path": path}
+    run = making.gate(suite, Target.objects.create(name="Own", settings=settings), token_cap=100)
+    making.play_waiting()
+    sign_in()
+    assert ("The limit had no effect" in client.get(run.get_absolute_url()).text) == idle
