@@ -6,7 +6,7 @@ from dataclasses import dataclass
 DONE = "[DONE]"  # OpenAI's last event, which many others have taken up.
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
-_OPENING = re.compile(r"\s*(data|event|id|retry)?:")
+_OPENING = re.compile(r"\s*(data|event|id|retry|error(?=: *\{))?:")
 
 
 @dataclass(frozen=True, slots=True)

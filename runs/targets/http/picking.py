@@ -85,7 +85,10 @@ class Picker:
         if self._settings.reply_path or opening.startswith(("{", "<!doctype", "<html")):
             return self._sound(read_json(answer, self._hider))
         with suppress(ValueError):
-            if isinstance(data := cleaned(loads(answer), self._hider.in_reply), str | list | None):
+            data = cleaned(loads(answer), self._hider.in_reply)
+            if isinstance(data, list) and _is_plain_list(data):
+                return dumps(data)  # Without escapes, which would hide words.
+            if isinstance(data, str | list | None):
                 return data
         return answer
 
@@ -151,6 +154,11 @@ class Picker:
         )
 
 
+def _is_plain_list(data: list[Any]) -> bool:
+    """Such as part numbers, which an assistant may have been asked to give as JSON."""
+    return bool(data) and all(type(it) in (str, int, float) for it in data)
+
+
 def _is_object(event: Event) -> bool:
     try:
         return isinstance(loads(event.data), dict)
@@ -171,7 +179,11 @@ def _paragraphs(content: Any) -> str:
         return "\n\n".join(parts)
     # Objects may also be the pieces of one sentence, as around a citation.
     seams = pairwise([" ", *parts])
-    return "".join(f"\n\n{part}" if part[0].isalnum() and last[-1].strip() else part for last, part in seams)
+    return "".join(part if _goes_on(last[-1], part[0]) else f"\n\n{part}" for last, part in seams)
+
+
+def _goes_on(end: str, start: str) -> bool:
+    return end.isspace() or start.isspace() or end in "([„-" or start in ".,;:!?)]"
 
 
 def _text_paths(data: Any, path: str = "") -> Iterator[str]:

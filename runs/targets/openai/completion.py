@@ -7,8 +7,8 @@ from typing import Any
 from cases.thinking import split_thinking
 from cases.transcript import ToolCall, Usage
 from runs.targets import reasons
-from runs.targets.data import cleaned
-from runs.targets.failures import Failure, complaint, paid
+from runs.targets.data import cleaned, loads
+from runs.targets.failures import Failure, paid
 from runs.targets.hiding import Hider
 from runs.targets.replies import read_json, reported_error, require_finished, text_of, thinking_of, tool_call
 from runs.targets.sse import DONE, EventReader, is_stream
@@ -64,7 +64,7 @@ def _joined(stream: str, hider: Hider) -> dict[str, Any]:
     deltas, finish, usage = [], None, None
     for event in events:
         if event.name == "error":
-            raise reported_error({"error": complaint(event.data)}, hider)
+            raise _stream_error(event.data, hider)
         if event.data.strip() not in ("", DONE):
             chunk = read_json(event.data, hider)
             choice = _choice(chunk, hider)
@@ -87,6 +87,11 @@ def _joined(stream: str, hider: Hider) -> dict[str, Any]:
     }
 
 
+def _stream_error(data: str, hider: Hider) -> Failure:
+    error = loads(data) if _is_json(data) else data
+    return reported_error(error if "error" in _object(error) else {"error": error}, hider)
+
+
 def _joined_calls(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:
     calls: list[dict[str, Any]] = []
     newest: dict[str, dict[str, Any]] = {}
@@ -94,14 +99,29 @@ def _joined_calls(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:
         id, place = piece.get("id"), str(piece.get("index", piece.get("id")))
         name, arguments = (text_of(_object(piece.get("function")).get(key)) for key in ("name", "arguments"))
         call = newest.get(place)
-        # Some servers give every call the index 0, and some repeat the name with each piece.
-        if not call or (name and (id != call["id"] if id else call["function"]["arguments"])):
+        if not call or _begins_another(call, id, name):
             call = newest[place] = {"type": "function", "id": id, "function": {"name": "", "arguments": ""}}
             calls.append(call)
         if name != call["function"]["name"]:
             call["function"]["name"] += name
         call["function"]["arguments"] += arguments
     return calls
+
+
+def _begins_another(call: dict[str, Any], id: object, name: str) -> bool:
+    """Some servers give every call the index 0, and some repeat the name with each piece."""
+    if not name or id:
+        return bool(name) and id != call["id"]
+    so_far = call["function"]
+    return bool(so_far["arguments"]) and (name != so_far["name"] or _is_json(so_far["arguments"]))
+
+
+def _is_json(text: str) -> bool:
+    try:
+        loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _object(value: Any) -> dict[str, Any]:

@@ -137,6 +137,12 @@ async def test_a_streamed_completion_is_joined(chat_server, connect):
     assert [(call.name, call.arguments) for call in reply.tool_calls] == [("find_part", {"n": 2})]
 
 
+@pytest.mark.parametrize("error", ['event: error\ndata: {"error": {"code": 503}}', 'error: {"code": 503}'])
+async def test_a_busy_server_that_says_so_in_the_stream_is_asked_again(chat_server, connect, error):
+    server = chat_server(in_turn(stream(f"{error}\n\n"), "Hi"))
+    assert (await ask(connect(server.url))).text == "Hi"
+
+
 def piece(name, arguments, id=None):
     return delta(tool_calls=[{"index": 0, "id": id, "function": {"name": name, "arguments": arguments}}])
 
@@ -146,6 +152,8 @@ def piece(name, arguments, id=None):
     [
         ([piece("find", "{}", "c1"), piece("order", "{}", "c2")], ["find", "order"]),
         ([piece("find", "{}"), piece("order", "{}")], ["find", "order"]),
+        ([piece("order", "", "c1"), piece("order", "{"), piece("order", "}")], ["order"]),
+        ([piece("order", "{}"), piece("order", "{}")], ["order", "order"]),
         ([piece("or", "", "c1"), piece("der", "{"), piece("", "}")], ["order"]),
         ([piece("order", "{", "c1"), piece("order", "}", "c1")], ["order"]),
     ],
