@@ -98,7 +98,8 @@ def moment(text: str) -> datetime:
         if re.fullmatch(r"(\d{9,10}|\d{13})(\.\d+)?", text):
             return datetime.fromtimestamp(float(text) / (1000 if float(text) > 1e11 else 1), UTC)
         if re.fullmatch(r"[3-6]\d{4}([.,]\d+)?", text):  # Excel's count of days.
-            return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(days=float(text.replace(",", ".")))
+            seconds = round(float(text.replace(",", ".")) * 86_400)
+            return datetime(1899, 12, 30, tzinfo=UTC) + timedelta(seconds=seconds)
         parts = _DATE.fullmatch(_in_digits(text[:60]))
         value = _spelled(parts) if parts else datetime.fromisoformat(text.removesuffix(" UTC"))
         if 1900 < value.year < 3000:

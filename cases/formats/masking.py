@@ -29,7 +29,9 @@ _NUMBER = re.compile(
     rf"\d(?:(?:\)?{_GAP}?\(?| [/-] )\d){{4,30}}(?!\w|-\w)"
 )
 _DAY = r"(?:\d{4}-\d\d-\d\d|\d\d?[./-]\d\d?[./-]\d\d(?:\d\d)?)"
-_DATE_OR_AMOUNT = re.compile(rf"{_DAY}(?: \d\d?(?:\.\d\d)?|(?:{_GAP}| [/-] ){_DAY})?|\d+\.\d\d")
+_SURE_DAY = r"(?:(?:19|20)\d\d-\d\d-\d\d|\d\d?[./-]\d\d?[./-](?:19|20)\d\d)\b"
+# Without a whole year, a date is also how some phone numbers and sort codes begin.
+_DATE_OR_AMOUNT = re.compile(rf"{_SURE_DAY}.*|{_DAY}(?: \d\d?(?:\.\d\d)?| ?[/-] ?{_DAY})?|\d+\.\d\d")
 _INTERNATIONAL = re.compile(r"\(?\+ ?[1-9].*")
 _NATIONAL = re.compile(
     rf"00[1-9]\d{{0,2}}{_GAP}.*|\(0[1-9]\d{{1,4}}\).*|0[1-9]\d{{1,4}}{_GAP}+\d\d.*|01[567]\d{{8,9}}"

@@ -54,11 +54,12 @@ def _records(values: list[Placed]) -> list[Placed]:
 
 
 def _by_conversation(messages: list[Placed]) -> list[Placed]:
-    """A flat log. A message without an id goes on from the one before."""
+    """A flat log. A message without an id goes with the one before, or at the top with the first id."""
+    ids = [openai_messages.first_text(item, *openai_messages.CONVERSATION_IDS) for _place, item in messages]
     groups: dict[str, tuple[str, list[Any]]] = {}
-    id = ""
-    for place, item in messages:
-        id = openai_messages.first_text(item, *openai_messages.CONVERSATION_IDS) or id
+    id = next(filter(None, ids), "")
+    for (place, item), own in zip(messages, ids, strict=True):
+        id = own or id
         groups.setdefault(id, (place if id else "", []))[1].append(item)
     return [(place, _conversation(items) | {"id": id}) for id, (place, items) in groups.items()]
 

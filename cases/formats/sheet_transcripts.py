@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable
 from cases.formats.dialogue import Message, moment, speaker_of, transcript_of
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, reading
+from cases.formats.log_order import newest_first, oldest_first
 from cases.formats.table import Record, Table, grouped, in_order
 from cases.i18n import gettext as _
 
@@ -38,11 +39,10 @@ def _add(
     groups: Iterable[tuple[str, list[Record]]], messages_of: Callable[[Record], list[Message]], found: Found
 ) -> None:
     found.made_up_ids = True
-    turned = False
-    for name, records in groups:
-        if _runs_backwards(records):
-            records.reverse()
-            turned = True
+    logs = list(groups)
+    backwards = newest_first([records for _name, records in logs])
+    for name, rows in logs:
+        records = oldest_first(rows) if backwards else rows
         messages, happened_at = [], None
         for record in in_order(records):
             with reading(record.place):
@@ -58,17 +58,5 @@ def _add(
                 found.transcripts.append(
                     transcript_of(messages, outside_id=name, goal=goal, happened_at=happened_at)
                 )
-    if turned:
+    if backwards:
         found.note(_("The newest messages stood first, so the rows were read from the bottom up."), "")
-
-
-def _runs_backwards(records: list[Record]) -> bool:
-    if len(records) < 2 or any(record.text("turn") for record in records):
-        return False
-    try:
-        if moment(records[0].text("date")) <= moment(records[-1].text("date")):
-            return False
-        moments = [moment(record.text("date")) for record in records]
-    except FormatError:
-        return False
-    return moments == sorted(moments, reverse=True)

@@ -129,6 +129,10 @@ def in_order(records: list[Record]) -> list[Record]:
     numbers = [re.fullmatch(r"(\d{1,9})([.,]0*)?", record.text("turn")) for record in records]
     keys = [int(number[1]) for number in numbers if number]
     if len(keys) < len(records):
+        if keys != sorted(keys):
+            unnumbered = records[numbers.index(None)]
+            cause = _("The rows are out of order, and this one has no turn number to sort it by.")
+            raise FormatError(cause, place=unnumbered.place)
         return records
     return [record for _key, record in sorted(zip(keys, records, strict=True), key=lambda pair: pair[0])]
 

@@ -53,6 +53,7 @@ def test_personal_details_are_replaced(text, expected):
         "EAN 4006381333931, 1234 5678 9012 3456, AB12CD34EF56GH78",
         "Call on 2025-03-31 or 01.04.2025 10:30; the account is 1200.50 short; 01/04/2025",
         "Call me on 2025-03-31 14:05, call on 01.04.2025 10.30 or call 01.04.2025 - 03.04.2025",
+        "Call me on 01.04.2025 9-11, Rückruf 01.04.2025 - 10:30, Konto 01.04.2025 150,00 EUR",
         "10 @ 1.50 each, 1,5 mm, +0.05, version 10.2.3.4",
     ],
 )

@@ -97,6 +97,10 @@ def test_a_row_that_only_gives_the_title_needs_no_turn_number():
     assert (case.title, [turn.user for turn in case.turns]) == ("Seals", ["first", "second"])
 
 
+def test_rows_out_of_order_need_all_their_numbers():
+    assert "row 4" in refusal("a.csv", "case,turn,user\na,2,second\na,1,first\na,n/a,third")
+
+
 def test_turn_numbers_put_rows_in_order():
     found = read("a.csv", "case,turn,user\na,2,second\nb,1,other\na,1,first\n")
     assert [turn.user for turn in found.cases[0].turns] == ["first", "second"]

@@ -107,6 +107,20 @@ def test_a_flat_log_keeps_its_conversations_apart_even_by_letter_case():
     assert said(read("log.jsonl", as_lines)) == said(read("log.csv", as_sheet)) == expected
 
 
+def test_a_flat_log_may_begin_before_it_has_an_id():
+    lines = [{"role": "user", "content": "Q"}, {"role": "bot", "content": "A", "session_id": "c"}]
+    assert said(read("log.json", json.dumps(lines))) == {"c": [("Q", "A")]}
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["by exchange", "by message"])
+def test_a_question_keeps_its_answer_where_they_share_a_time(step):
+    exchanges = [("a", "14:06", 2), ("a", "14:05", 1), ("b", "09:00", 3)]
+    lines = ["conversation,timestamp,role,text"]
+    for id, time, n in exchanges:
+        lines += [f"{id},2025-03-31 {time},{it}" for it in (f"user,Q{n}", f"bot,A{n}")[::step]]
+    assert said(read("log.csv", "\n".join(lines))) == {"a": [("Q1", "A1"), ("Q2", "A2")], "b": [("Q3", "A3")]}
+
+
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_log_with_the_newest_message_first_is_turned_round(step):
     rows = ["14:05,user,Q1", "14:05,bot,A1", "14:06,user,Q2", "14:07,bot,A2"]
