@@ -24,6 +24,11 @@ def read_json(text: str, hider: Hider) -> Any:
         raise Failure(reasons.not_json(detail=hider.excerpt(text) or "–")) from None
 
 
+def is_error(fields: dict[str, Any]) -> bool:
+    """Servers fill in `error`, or name the whole object so."""
+    return bool(fields.get("error")) or "error" in (fields.get(key) for key in ("type", "event", "object"))
+
+
 def reported_error(data: Any, hider: Hider) -> Failure:
     """An error that came with a status of success, as it must once a stream has begun."""
     error = data.get("error") if isinstance(data, dict) else None

@@ -16,6 +16,7 @@ from runs.targets.failures import Failure
 from runs.targets.hiding import Hider
 from runs.targets.http.settings import HttpSettings
 from runs.targets.replies import (
+    is_error,
     read_json,
     reported_error,
     require_finished,
@@ -126,7 +127,7 @@ class Picker:
 
     def _sound(self, document: Any, event_name: str = "") -> Any:
         fields = document if isinstance(document, dict) else {}
-        if fields.get("error") or "error" in (event_name, fields.get("type"), fields.get("event")):
+        if event_name == "error" or is_error(fields):
             raise reported_error(document, self._hider)
         choices = fields.get("choices")
         for part in (fields, fields.get("delta"), *(choices[:1] if isinstance(choices, list) else ())):

@@ -10,7 +10,15 @@ from runs.targets import reasons
 from runs.targets.data import cleaned, loads
 from runs.targets.failures import Failure, paid
 from runs.targets.hiding import Hider
-from runs.targets.replies import read_json, reported_error, require_finished, text_of, thinking_of, tool_call
+from runs.targets.replies import (
+    is_error,
+    read_json,
+    reported_error,
+    require_finished,
+    text_of,
+    thinking_of,
+    tool_call,
+)
 from runs.targets.sse import DONE, EventReader, is_stream
 
 
@@ -44,7 +52,7 @@ def read_completion(answer: str, hider: Hider, price: Callable[[object, object],
 
 
 def _choice(data: Any, hider: Hider) -> dict[str, Any]:
-    if _object(data).get("error") or _object(data).get("object") == "error":
+    if is_error(_object(data)):
         raise reported_error(data, hider)
     choices = map(_object, _list(_object(data).get("choices")))
     first = next((choice for choice in choices if not choice.get("index")), {})

@@ -122,6 +122,7 @@ async def test_other_kinds_of_answer_are_read(chat_server, connect, answer, sett
         (stream({"text": "It"}, 'data: {"te\n\n', "data: [DONE]\n\n"), {}, "stream_cut"),
         (stream({"text": "It is"}, {"step": 1}), {"end_path": "done"}, "stream_cut"),
         (stream({"text": "It is"}, "event: error\ndata: boom\n\n"), {}, "reported_error"),
+        (stream({"text": "It is"}, {"object": "error"}, "data: [DONE]\n\n"), {}, "reported_error"),
         ({"text": "Sorry", "error": "no index"}, {}, "reported_error"),
         ({"text": ""}, {}, "empty"),
         ({"text": "It is", "finish_reason": "length"}, {}, "cut_off"),

@@ -113,6 +113,7 @@ async def test_the_reply_is_told_from_the_thinking(chat_server, connect, answer,
             (stream(delta(content="It is"), error, "data: [DONE]\n\n"), "reported_error")
             for error in ("event: error\ndata: {}\n\n", {"object": "error"}, 'error: {"code": 400}\n\n')
         ],
+        (stream(delta(content="It is"), {"type": "error"}, "data: [DONE]\n\n"), "reported_error"),
         (stream(delta(content="It is"), delta("length")), "cut_off"),
     ],
 )
