@@ -1,5 +1,6 @@
 """Cases, one row a turn; scenarios and terms, one row each."""
 
+from itertools import filterfalse
 from typing import Any
 
 from cases.formats.errors import FormatError
@@ -41,15 +42,18 @@ def read_cases(table: Table, found: Found, options: Options) -> set[str]:
 
 def _in_order(records: list[Record]) -> list[Record]:
     """A row that only describes the case needs no turn number."""
-    describing = [record for record in records if not _OF_A_TURN & record.cells.keys()]
-    return describing + in_order([record for record in records if _OF_A_TURN & record.cells.keys()])
+    return [*filterfalse(_is_a_turn, records), *in_order(list(filter(_is_a_turn, records)))]
+
+
+def _is_a_turn(record: Record) -> bool:
+    return not _OF_A_TURN.isdisjoint(record.cells)
 
 
 def case_from(id: str, records: list[Record], options: Options) -> Case:
     turns: list[Turn] = []
     numbers: set[str] = set()
     for record in records:
-        if not _OF_A_TURN & record.cells.keys() and len(records) > 1:
+        if not _is_a_turn(record) and len(records) > 1:
             continue  # A row that only names or describes the case.
         with reading(record.place):
             turn = _turn(record, options)

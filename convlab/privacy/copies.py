@@ -100,7 +100,7 @@ def _repeating(conversation: Conversation, linked: Collection[int]) -> set[int]:
     telling = [it[:1000] for it in said if len(it) >= _TELLING][:_COMPARED]
     for text in telling:
         found |= _ids(Case.objects.filter(search_text__contains=text), "pk")
-    return found | _frozen_with(telling)
+    return found | _frozen_with(telling) if telling else found
 
 
 def _frozen_with(texts: Collection[str]) -> set[int]:

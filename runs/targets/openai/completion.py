@@ -118,8 +118,10 @@ def _joined_calls(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 def _begins_another(call: dict[str, Any], id: object, name: str) -> bool:
     """Some servers give every call the index 0, and some repeat the name with each piece."""
-    if not name or id:
-        return bool(name) and id != call["id"]
+    if not name:
+        return False
+    if id:
+        return bool(id != call["id"])
     so_far = call["function"]
     return bool(so_far["arguments"]) and (name != so_far["name"] or _is_json(so_far["arguments"]))
 
