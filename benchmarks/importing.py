@@ -43,12 +43,13 @@ def _import(file: Path, times: int) -> tuple[Cost, Cost]:
 
 
 def _write(times: int, file: Path) -> None:
-    from cases.formats import casefile, sheet_export
+    from cases.formats import casefile
+    from cases.formats.sheets import export
     from cases.script import CaseFile
 
     suite = CaseFile.model_validate(workload.case_file(times))
     is_sheet = file.suffix == ".xlsx"
-    file.write_bytes(sheet_export.to_xlsx(suite)[0] if is_sheet else casefile.write_yaml(suite).encode())
+    file.write_bytes(export.to_xlsx(suite)[0] if is_sheet else casefile.write_yaml(suite).encode())
 
 
 if __name__ == "__main__":

@@ -31,9 +31,9 @@ def main() -> None:
 def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
     from django.test import Client
 
-    from cases.suites.impact import impact_of
-    from cases.suites.many import freeze_drafts, refreeze
-    from cases.suites.terms import TermChange, add_term, change_terms
+    from cases.services.bulk import freeze_drafts, refreeze
+    from cases.services.term_impact import impact_of
+    from cases.services.terms import TermChange, add_term, change_terms
     from cases.terms import Term
     from convlab.pages.library.coverage import coverage_of
     from tests.support import making
@@ -64,7 +64,7 @@ def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
 
 
 def _suite(name: str, times: int) -> tuple["Suite", list[int]]:
-    from cases.in_bulk import add_drafts
+    from cases.services.bulk_storage import add_drafts
     from convlab.demo.suite import sample_suite
     from tests.support import making
 

@@ -1,4 +1,4 @@
-"""What the audit page says about cases."""
+"""What the audit page says about cases, suites and terms."""
 
 from cases.i18n import gettext_noop
 from cases.reasons import define
@@ -8,3 +8,14 @@ ARCHIVED = define("case.archived", gettext_noop("Archived the case %(case)s"))
 BROUGHT_BACK = define("case.brought_back", gettext_noop("Brought back the case %(case)s"))
 MARKED_KNOWN = define("case.marked_known", gettext_noop("Marked %(case)s as a known failure"))
 UNMARKED_KNOWN = define("case.unmarked_known", gettext_noop("Made %(case)s block releases again"))
+
+SUITE_CREATED = define("suite.created", gettext_noop("Created the suite %(suite)s"))
+SUITE_CHANGED = define("suite.changed", gettext_noop("Changed the settings of the suite %(suite)s"))
+SUITE_ARCHIVED = define("suite.archived", gettext_noop("Archived the suite %(suite)s"))
+SUITE_BROUGHT_BACK = define("suite.brought_back", gettext_noop("Brought back the suite %(suite)s"))
+ADDED_TERM = define("term.added", gettext_noop("Added the term %(term)s to %(suite)s"))
+CHANGED_TERM = define("term.changed", gettext_noop("Changed the term %(term)s in %(suite)s"))
+REMOVED_TERM = define("term.removed", gettext_noop("Removed the term %(term)s from %(suite)s"))
+RENAMED = define("term.renamed", gettext_noop("Renamed %(old)s to %(new)s in %(suite)s"))
+MOVED_CASE = define("case.moved", gettext_noop("Moved the case %(case)s from %(old)s to %(new)s"))
+RESTORED = define("case.restored", gettext_noop("Made version %(number)s of %(case)s its draft"))

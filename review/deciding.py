@@ -4,8 +4,8 @@ from django.db import transaction
 from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
-from cases.marks import set_archived
 from cases.models import Case
+from cases.services.metadata import set_archived
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from review import claims, events

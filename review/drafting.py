@@ -7,7 +7,7 @@ from textwrap import shorten
 from django.utils.translation import gettext as _
 
 from cases import script
-from cases.drafts import free_key
+from cases.services.drafts import free_key
 from cases.terms import Term
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import ScriptedUser

@@ -11,10 +11,10 @@ from django.utils import timezone
 
 from cases.checks.registry import Not
 from cases.checks.results import Result
-from cases.rows import batches
 from cases.values import Verdict
 from convlab.accounts import audit
 from convlab.accounts.models import User
+from convlab.bulk_sql import batches
 from review import events, opinions
 from review.models import JudgedReply, Label, Opinion
 from runs.engine.played import PlayedTurn

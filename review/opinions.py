@@ -7,8 +7,8 @@ from django.db import transaction
 
 from cases.i18n import gettext_noop
 from cases.reasons import define
-from cases.rows import batches
 from cases.values import Verdict
+from convlab.bulk_sql import batches
 from review.models import JudgedReply, Opinion
 from runs.engine.judge import question
 from runs.models import Conversation, TargetSnapshot

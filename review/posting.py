@@ -10,8 +10,9 @@ from ninja.errors import HttpError
 from ninja.responses import Status
 from pydantic import ConfigDict
 
-from cases.formats import openai_messages, tree
-from cases.formats.dialogue import moment
+from cases.formats import tree
+from cases.formats.chats import openai_messages
+from cases.formats.chats.dialogue import moment
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, reading
 from cases.formats.masking import Masker

@@ -4,10 +4,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
-from cases.drafts import create_case
-from cases.editor.readiness import freeze_checked
-from cases.marks import set_known_failure
+from cases.editor.freeze_checks import freeze_checked
 from cases.models import Case, Comment
+from cases.services.drafts import create_case
+from cases.services.metadata import set_known_failure
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from review import deciding, events

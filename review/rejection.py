@@ -6,12 +6,12 @@ from enum import StrEnum
 from django.utils.translation import gettext as _
 
 from cases import script
+from cases.analysis.problems import Problem
+from cases.analysis.steps import Step, reads_text, steps
 from cases.checks.base import Outcome
 from cases.checks.results import Result, check_reply
 from cases.models import Case
-from cases.problems import Problem
 from cases.resolve import vocabulary_of
-from cases.steps import Step, reads_text, steps
 from cases.transcript import Reply
 from cases.values import Verdict
 from review import opinions

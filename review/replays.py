@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from django.db import transaction
 
-from cases.freezing import in_suite
-from cases.problems import problems
+from cases.analysis.problems import problems
+from cases.services.versions import in_suite
 from cases.values import Verdict
 from convlab.accounts.models import User
 from review.models import Promotion

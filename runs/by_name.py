@@ -5,8 +5,8 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from cases.messages import with_suggestion
 from cases.models import Suite
-from cases.spelling import with_suggestion
 from cases.values import storable
 from runs.engine.selection import Selection
 from runs.models import Target

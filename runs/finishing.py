@@ -11,8 +11,8 @@ from django.db.models import Case, Q, Value, When
 from django.utils import timezone
 
 from cases.reasons import Reason
-from cases.rows import batches, update_rows
 from cases.values import Verdict
+from convlab.bulk_sql import batches, update_rows
 from runs.engine.played import Ended
 from runs.engine.scripted import went_unsaid
 from runs.engine.verdicts import case_verdict, run_verdict

@@ -14,11 +14,11 @@ from cases.formats.masking import Masker, Replacement
 from cases.i18n import gettext_noop
 from cases.models import Suite
 from cases.reasons import define
-from cases.rows import batches
 from cases.script import MAX_ID
 from cases.transcript import Exchange, Reply, Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
+from convlab.bulk_sql import batches
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Installation, Turn
 

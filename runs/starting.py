@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 
 from cases import script
 from cases.models import Case, Suite
-from cases.rows import insert_rows
 from cases.values import Verdict
 from convlab.accounts.models import User
+from convlab.bulk_sql import insert_rows
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.finishing import finish_if_done

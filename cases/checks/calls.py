@@ -9,8 +9,8 @@ from cases.checks.base import Check, Context, Input, Outcome
 from cases.checks.outcomes import outcome, shortened
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
+from cases.messages import with_suggestion
 from cases.reasons import define
-from cases.spelling import with_suggestion
 from cases.transcript import Reply
 from cases.values import Value, Words, storable
 

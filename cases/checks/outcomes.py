@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cases.checks.base import Outcome
 from cases.checks.vocabulary import Span
-from cases.quoting import short
+from cases.messages import short
 from cases.reasons import Reason
 from cases.values import Verdict
 

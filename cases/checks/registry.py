@@ -6,9 +6,9 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
 
 from cases.checks.about import About, RefersTo
-from cases.checks.asking import AsksBack, AssumesNo
 from cases.checks.base import Check, Context, Input, Outcome
 from cases.checks.calls import Calls
+from cases.checks.clarification import AsksBack, AssumesNo
 from cases.checks.is_json import IsJson
 from cases.checks.judged import Judged
 from cases.checks.limits import MaxSeconds, MaxWords, MinWords
@@ -17,7 +17,7 @@ from cases.checks.matches import Matches
 from cases.checks.mentions import Avoids, Mentions, MentionsAny
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
-from cases.spelling import with_suggestion
+from cases.messages import with_suggestion
 from cases.transcript import Reply
 from cases.values import Verdict
 

@@ -2,12 +2,12 @@
 
 from django.utils.translation import gettext as _
 
-from cases.drafts import create_case, title_of
-from cases.editor.desk import Desk
-from cases.editor.edits import Action
-from cases.editor.merging import combine
-from cases.editor.readiness import UNNAMED
-from cases.editor.sitting import Act, Sitting
+from cases.editor.actions import Action
+from cases.editor.draft_state import Desk
+from cases.editor.freeze_checks import UNNAMED
+from cases.editor.merge import combine
+from cases.editor.session import Act, Sitting
+from cases.services.drafts import create_case, title_of
 
 
 def _resolving(way: Action) -> Action:

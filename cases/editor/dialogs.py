@@ -4,13 +4,13 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.translation import gettext as _
 
 from cases.checks.about import About
-from cases.editor.check_form import CheckForm
-from cases.editor.desk import ALWAYS, Refused
-from cases.editor.edits import Action, add_check, check_of
-from cases.editor.forms import ConstraintsForm, ToolResultForm
-from cases.editor.sitting import Act, Dialog, Sitting
-from cases.suites.forms import TermForm
-from cases.suites.terms import add_term
+from cases.editor.actions import Action, add_check, check_of
+from cases.editor.draft_state import ALWAYS, Refused
+from cases.editor.session import Act, Dialog, Sitting
+from cases.forms.checks import CheckForm
+from cases.forms.editor import ConstraintsForm, ToolResultForm
+from cases.forms.terms import TermForm
+from cases.services.terms import add_term
 
 
 def _check(sitting: Sitting, act: Act) -> None:

@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cases import script
-from cases.advice import BLANK
-from cases.drafts import create_case
-from cases.editor.readiness import UNNAMED
+from cases.analysis.advice import BLANK
+from cases.editor.freeze_checks import UNNAMED
 from cases.models import Case, Suite
+from cases.services.drafts import create_case
 from convlab.accounts.models import User
 
 _Turns = list[dict[str, Any]]

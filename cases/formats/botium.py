@@ -11,7 +11,7 @@ from cases.formats.foreign_checks import holds_any, pattern_for
 from cases.formats.found import Found, Note, reading
 from cases.formats.text import MAX_BYTES, check_message
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short
 from cases.script import MAX_TURNS, Case
 
 _SUFFIX = re.compile(r"\.(convo|pconvo|utterances)\.txt$", re.IGNORECASE)

@@ -15,9 +15,8 @@ from cases.formats import tree, yaml_slips, yaml_writer
 from cases.formats.errors import FormatError, explain
 from cases.formats.text import decode
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short, with_choices
 from cases.script import CASE_FILE_VERSION, Branch, CaseFile
-from cases.spelling import with_choices
 from cases.values import Value
 
 

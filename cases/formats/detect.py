@@ -7,28 +7,18 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from cases.formats import (
-    archive,
-    botium,
-    casefile,
-    chat_text,
-    delimited,
-    promptfoo,
-    promptfoo_config,
-    promptfoo_sheet,
-    records,
-    sheet,
-    tree,
-    workbook,
-)
+from cases.formats import archive, botium, casefile, records, tree
+from cases.formats.chats import chat_text
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, Upload, reading
-from cases.formats.grid import Grid
-from cases.formats.table import Column, Table, known_headings
+from cases.formats.promptfoo import config_file, converter, csv_tests
+from cases.formats.sheets import delimited, reader, workbook
+from cases.formats.sheets.grid import Grid
+from cases.formats.sheets.table import Column, Table, known_headings
 from cases.formats.text import check_size, decode
 from cases.i18n import gettext as _
 from cases.i18n import numeral
-from cases.quoting import short
+from cases.messages import short
 from cases.script import MAX_CASES, MAX_ID, Case, Scenario
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also what a workbook with a password starts with.
@@ -130,11 +120,11 @@ class Reader:
                 list(file.scenarios),
                 list(file.terms),
             )
-        elif len(values) == 1 and promptfoo_config.fits(data):
+        elif len(values) == 1 and config_file.fits(data):
             text_of, expand = partial(self._text_of, found.name), partial(self._expanded, found.name)
-            promptfoo_config.read(data, tree.Lines(text), found, text_of, expand)
-        elif promptfoo_config.fits([value for _place, value in values[:1]]):  # One test a line.
-            promptfoo.Converter(found).add(values)
+            config_file.read(data, tree.Lines(text), found, text_of, expand)
+        elif config_file.fits([value for _place, value in values[:1]]):  # One test a line.
+            converter.Converter(found).add(values)
         else:
             records.read(values, found)
 
@@ -143,12 +133,12 @@ class Reader:
         unknown: list[tuple[Table, FormatError]] = []
         for table in tables:
             try:
-                sheet.read(table, found, self._options)
-            except sheet.NoKnownColumns as error:
+                reader.read(table, found, self._options)
+            except reader.NoKnownColumns as error:
                 unknown.append((table, error))
                 found.note(_("This sheet has no known headings and is not used."), table.grid.name)
             finally:
-                if not promptfoo_sheet.fits(table):
+                if not csv_tests.fits(table):
                     self.columns |= {it.heading: it for it in table.columns if it.heading not in self.columns}
         if not tables:
             raise _Unknown(_("The file is empty."))

@@ -3,7 +3,7 @@
 from pydantic_core import ErrorDetails
 
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short
 
 
 class FormatError(ValueError):

@@ -5,11 +5,12 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from cases.formats import openai_messages, sharegpt, tau2_tasks, tau_bench, tree
+from cases.formats import tau2_tasks, tree
+from cases.formats.chats import openai_messages, sharegpt, tau_bench
 from cases.formats.errors import FormatError, at_line
 from cases.formats.found import Found, reading
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short
 
 Placed = tuple[str, Any]
 

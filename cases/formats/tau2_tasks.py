@@ -3,10 +3,10 @@
 from typing import Any
 
 from cases.formats import tree
+from cases.formats.chats.openai_messages import first_text
 from cases.formats.found import Found, id_from
-from cases.formats.openai_messages import first_text
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short
 from cases.script import MAX_ID, Scenario
 
 _MAX_TURNS = 20  # Its tasks take longer than the default allows.

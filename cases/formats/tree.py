@@ -11,7 +11,7 @@ import yaml
 
 from cases.formats.errors import FormatError, at_line
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short
 
 MAX_DEPTH = 64
 MAX_ALIASED = 20_000_000  # What aliases may add to a file, in characters; every value counts ten more.

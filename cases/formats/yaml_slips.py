@@ -8,7 +8,7 @@ import yaml
 from cases.formats.errors import FormatError, at_line
 from cases.formats.tree import Loader
 from cases.i18n import gettext as _
-from cases.quoting import short
+from cases.messages import short
 
 _NUMBER_SIGN = re.compile(r" +#\d")  # As in "order #12".
 _DECIMAL_COMMA = re.compile(r"(?<=\d),\d+ ?[^\s\d,.\]}]")  # As in "[1,5 mm]", but not in "[1,5]".

@@ -3,8 +3,8 @@
 import argparse
 import sys
 
-from cases.formats.openai_messages import write_line
-from cases.spelling import with_suggestion
+from cases.formats.chats.openai_messages import write_line
+from cases.messages import with_suggestion
 from cases.values import storable
 from convlab.commands import UsageError
 from convlab.commands.files import write_out
@@ -22,8 +22,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     start_django()
-    from cases.exporting import FORMATS, case_file
     from cases.models import Suite
+    from cases.services.export import FORMATS, case_file
     from runs.intake import transcripts_of
 
     suite = Suite.objects.filter(name=storable(args.suite.strip())).first()

@@ -7,12 +7,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cases.formats.columns import ROLES, plain
 from cases.formats.detect import Reader
 from cases.formats.errors import FormatError
 from cases.formats.folders import referred_to, uploads_at
 from cases.formats.found import Options
-from cases.spelling import with_choices
+from cases.formats.sheets.columns import ROLES, plain
+from cases.messages import with_choices
 from convlab.commands import UsageError
 from convlab.startup import start_django
 from convlab.terminal import harmless

@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from cases.messages import with_suggestion
 from cases.models import Scenario, Suite
-from cases.spelling import with_suggestion
 from convlab.commands import INCOMPLETE, UsageError
 from convlab.commands.gating.progress import progress
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of

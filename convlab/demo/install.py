@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 
 from django.db import transaction
 
-from cases.freezing import next_version
-from cases.in_bulk import add_drafts, store_versions
 from cases.models import Case, Persona, Scenario, Suite, Term
+from cases.services.bulk_storage import add_drafts, store_versions
+from cases.services.versions import next_version
 from convlab.demo.server import ROLES, StandIns, model_name, serve
 from convlab.demo.suite import sample_suite, suite_texts
 from runs.models import Demo, Target

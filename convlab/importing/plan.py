@@ -6,15 +6,15 @@ from enum import StrEnum
 from typing import cast
 
 from cases import script
-from cases.drafts import labelled, put_draft
+from cases.analysis.problems import problems, term_problems
 from cases.formats.errors import FormatError
 from cases.formats.found import Found
-from cases.formats.sheet_export import left_out, same_in_a_sheet
-from cases.freezing import CannotFreeze, in_suite, next_version
+from cases.formats.sheets.export import left_out, same_in_a_sheet
 from cases.i18n import gettext as _
 from cases.models import Case, Scenario, Suite, Version
-from cases.problems import problems, term_problems
 from cases.resolve import Script, relative, resolve
+from cases.services.drafts import labelled, put_draft
+from cases.services.versions import CannotFreeze, in_suite, next_version
 from cases.terms import Language, Term
 from convlab.accounts.models import User
 

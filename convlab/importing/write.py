@@ -3,13 +3,13 @@
 from collections.abc import Callable, Sequence
 
 from cases import events
-from cases.behind import mark_behind
-from cases.drafts import DRAFT_FIELDS
-from cases.in_bulk import store_versions
 from cases.models import Case, Scenario, Suite, Tag, Term
-from cases.rows import batches, update_rows
+from cases.services.bulk_storage import store_versions
+from cases.services.drafts import DRAFT_FIELDS
+from cases.services.outdated_versions import mark_behind
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
+from convlab.bulk_sql import batches, update_rows
 from convlab.importing.plan import CasePlan, Change, Plan
 
 _BATCH = 500

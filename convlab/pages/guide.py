@@ -10,8 +10,8 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.choosing import chosen_suite
 from cases.models import Suite
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
 from convlab.demo.install import install

@@ -11,10 +11,10 @@ from cases.checks.results import Result
 from cases.formats.masking import Masker
 from cases.models import Case
 from cases.reasons import Reason
-from cases.rows import batches, update_rows
 from cases.transcript import Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
+from convlab.bulk_sql import batches, update_rows
 from convlab.privacy import blanking, copies, events, scripts
 from review import claims, forgetting
 from review.models import Candidate

@@ -8,9 +8,9 @@ from django.db.models import Model, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from cases import script
-from cases.drafts import DRAFT_FIELDS, put_draft
-from cases.marks import set_archived
 from cases.models import Case, Version
+from cases.services.drafts import DRAFT_FIELDS, put_draft
+from cases.services.metadata import set_archived
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.privacy import blanking

@@ -11,10 +11,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
-from cases.drafts import DraftConflict
-from cases.editor.panel import panel
-from cases.freezing import CannotFreeze, in_suite
+from cases.editor.presenters import panel
 from cases.script import unless_denied
+from cases.services.drafts import DraftConflict
+from cases.services.versions import CannotFreeze, in_suite
 from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role

@@ -11,8 +11,8 @@ from django.urls import reverse
 from django.utils.formats import get_format
 from django.utils.translation import gettext as _
 
-from cases.choosing import chosen_suite
 from cases.models import Case
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.web import params
 from convlab.web.paging import page_of

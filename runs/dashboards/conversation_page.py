@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.marks import set_known_failure
 from cases.models import Case
 from cases.script import unless_denied
+from cases.services.metadata import set_known_failure
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params

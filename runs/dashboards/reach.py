@@ -2,11 +2,11 @@
 
 from django.db.models import QuerySet
 
-from cases.covered import covered
+from cases.analysis.coverage import covered
+from cases.analysis.steps import steps
 from cases.models import Case, Version
 from cases.resolve import vocabulary_of
-from cases.rows import batches
-from cases.steps import steps
+from convlab.bulk_sql import batches
 from runs.models import VersionSummary
 
 

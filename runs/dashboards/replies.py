@@ -9,9 +9,9 @@ from cases.checks.base import Check
 from cases.checks.vocabulary import Vocabulary, vocabulary_for
 from cases.reasons import Reason
 from cases.resolve import vocabulary_of
-from cases.rows import batches
 from cases.transcript import Usage
 from cases.values import Value, Verdict
+from convlab.bulk_sql import batches
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Run, Turn
 

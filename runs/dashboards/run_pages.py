@@ -10,10 +10,10 @@ from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.choosing import chosen_suite, remember_suite
-from cases.formats.table_writer import Cell
-from cases.rows import batches
+from cases.formats.sheets.table_writer import Cell
+from cases.views.current_suite import chosen_suite, remember_suite
 from convlab.accounts.access import Request
+from convlab.bulk_sql import batches
 from convlab.web import params
 from convlab.web.paging import page_of
 from runs.dashboards import grid

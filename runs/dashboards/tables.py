@@ -7,7 +7,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from cases.formats.table_writer import CSV_TYPE, Rows, write_csv
+from cases.formats.sheets.table_writer import CSV_TYPE, Rows, write_csv
 from convlab.web import params
 from convlab.web.downloads import attachment
 

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cases import script
-from cases.drafts import create_case, save_draft
-from cases.editor.access import may_edit
+from cases.editor.permissions import may_edit
 from cases.models import Case
 from cases.resolve import relative
+from cases.services.drafts import create_case, save_draft
 from cases.terms import Language
 from convlab.accounts.models import User
 from runs.diagnosis.plans import draft_subject

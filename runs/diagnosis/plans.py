@@ -7,9 +7,9 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from cases import script
-from cases.freezing import in_suite
+from cases.analysis.problems import problems
 from cases.models import Case, Suite
-from cases.problems import problems
+from cases.services.versions import in_suite
 from cases.values import Verdict
 from runs.diagnosis.results import findings_of
 from runs.engine.diagnosis.distance import subject_for_distance

@@ -7,7 +7,7 @@ from typing import Any
 
 from cases.checks.base import Outcome
 from cases.i18n import gettext_noop
-from cases.quoting import clipped
+from cases.messages import clipped
 from cases.reasons import define
 from cases.transcript import Exchange
 from cases.values import Verdict

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from cases.i18n import gettext as _
-from cases.spelling import with_suggestion
+from cases.messages import with_suggestion
 from cases.values import Text, Value
 
 

@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from cases import quoting
+from cases import messages
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.transcript import Exchange
@@ -111,7 +111,7 @@ def fault_in(message: str, history: Sequence[Exchange], goal: str) -> Reason | N
 
 
 def clipped(text: str) -> str:
-    return quoting.clipped(text, _LONGEST)
+    return messages.clipped(text, _LONGEST)
 
 
 def _words(text: str) -> tuple[str, ...]:

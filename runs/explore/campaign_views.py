@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from cases.choosing import chosen_suite, remember_suite
 from cases.models import Suite
+from cases.views.current_suite import chosen_suite, remember_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cases import script
+from cases.analysis.problems import problems
 from cases.models import Persona, Scenario, Suite
-from cases.problems import problems
 from cases.resolve import resolve
 from cases.terms import Term
 from convlab.accounts import audit

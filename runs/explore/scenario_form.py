@@ -14,7 +14,7 @@ from cases import script
 from cases.checks.base import Check
 from cases.checks.registry import parse_check
 from cases.checks.vocabulary import vocabulary_for
-from cases.editor.check_form import CheckForm
+from cases.forms.checks import CheckForm
 from cases.models import Scenario
 from runs.explore.campaigns import obstacles
 from runs.explore.persona_form import habits_field

@@ -6,8 +6,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from cases.choosing import chosen_suite
 from cases.models import Case, Scenario
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web.paging import page_of

@@ -5,11 +5,11 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cases import script
+from cases.analysis.steps import steps
 from cases.checks.base import Check
-from cases.drafts import free_key, title_of
 from cases.models import Case, Persona, Scenario, Suite
 from cases.resolve import vocabulary_of
-from cases.steps import steps
+from cases.services.drafts import free_key, title_of
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from runs.engine.simulated import holds_throughout

@@ -9,7 +9,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from cases.quoting import clipped
+from cases.messages import clipped
 from cases.values import Verdict
 from convlab.terminal import harmless
 from runs.reports import words

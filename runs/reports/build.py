@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from cases.advice import idle_parts
+from cases.analysis.advice import idle_parts
+from cases.analysis.problems import Problem
 from cases.checks.calls import Calls
 from cases.checks.registry import Not
 from cases.i18n import gettext as _
-from cases.problems import Problem
 from cases.resolve import vocabulary_of
 from cases.script import Case
 from cases.transcript import Usage

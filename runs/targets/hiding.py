@@ -4,7 +4,7 @@ import json
 import re
 from urllib.parse import quote
 
-from cases.quoting import clipped
+from cases.messages import clipped
 from runs.targets.base import Secrets
 
 MASK = "•••"

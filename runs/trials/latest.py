@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from cases.editor.heard import Heard, HeardTurn
+from cases.editor.replies import Heard, HeardTurn
 from cases.models import Case, Suite
 from cases.script import walk
 from convlab.accounts.models import User

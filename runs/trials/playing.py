@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from cases import script
+from cases.analysis.problems import problems
 from cases.checks.base import Context, rules_among
 from cases.checks.results import check_reply, context_after
-from cases.freezing import in_suite
 from cases.models import Case
-from cases.problems import problems
+from cases.services.versions import in_suite
 from convlab.accounts.models import User
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import ScriptedUser

@@ -8,10 +8,10 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from cases.analysis.steps import Step
 from cases.checks.base import Check
 from cases.checks.registry import parse_check
 from cases.script import Case
-from cases.steps import Step
 from runs.encryption import Unreadable
 from runs.models import Target
 from runs.targets.base import Secrets, Settings, TargetError

@@ -8,13 +8,13 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from cases.editor.access import may_edit
-from cases.editor.edits import check_value
-from cases.editor.panel import panel_of
-from cases.editor.sitting import Sitting
-from cases.freezing import in_suite
+from cases.analysis.steps import steps
+from cases.editor.actions import check_value
+from cases.editor.permissions import may_edit
+from cases.editor.presenters import panel_of
+from cases.editor.session import Sitting
 from cases.models import Case
-from cases.steps import steps
+from cases.services.versions import in_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params

@@ -8,8 +8,8 @@ from typing import Any
 from django.db import transaction
 
 from cases.reasons import Reason
-from cases.rows import insert_rows, update_rows
 from cases.transcript import Usage
+from convlab.bulk_sql import insert_rows, update_rows
 from runs.engine.caps import Caps
 from runs.engine.played import PlayedTurn
 from runs.finishing import count_done, lock_runs, stop_run

@@ -6,8 +6,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from cases.freezing import freeze
-from cases.marks import set_archived, set_known_failure
+from cases.services.metadata import set_archived, set_known_failure
+from cases.services.versions import freeze
 from convlab.accounts.models import AuditEvent
 from review.promoting import promote
 from runs.connect.saving import save_target

@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from cases import script
-from cases.drafts import save_draft
 from cases.models import Case, Version
+from cases.services.drafts import save_draft
 from cases.transcript import Exchange, Transcript
 from convlab.accounts.models import AuditEvent
 from convlab.privacy import copies, purging, retention

@@ -1,7 +1,7 @@
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from cases.drafts import save_draft
+from cases.services.drafts import save_draft
 from cases.transcript import Reply
 from review.promoting import promote
 from runs.engine.played import PlayedTurn

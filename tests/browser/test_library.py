@@ -2,9 +2,9 @@ import re
 
 from playwright.sync_api import expect
 
-from cases.in_bulk import add_drafts
 from cases.models import Suite, Tag
 from cases.script import Case
+from cases.services.bulk_storage import add_drafts
 from tests.support import making
 from tests.support.library import asking, edit_draft, fresh
 

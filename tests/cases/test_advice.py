@@ -1,6 +1,6 @@
 import pytest
 
-from cases.advice import advise
+from cases.analysis.advice import advise
 from cases.checks.vocabulary import vocabulary_for
 from cases.terms import Term
 from tests.support.pumps import VOCABULARY, case_of

@@ -1,4 +1,4 @@
-from cases.covered import covered
+from cases.analysis.coverage import covered
 from tests.support.pumps import VOCABULARY, case_of
 
 CLASSIC = {"user": "I have a Classic.", "sets": ["Classic"]}

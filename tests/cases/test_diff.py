@@ -1,6 +1,6 @@
 import pytest
 
-from cases.diff import differences
+from cases.analysis.diff import differences
 from cases.script import Case, Turn
 
 FIRST, SECOND, THIRD = (

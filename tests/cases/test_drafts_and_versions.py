@@ -1,8 +1,8 @@
 import pytest
 
-from cases.drafts import DraftConflict, save_draft
-from cases.freezing import CannotFreeze, freeze
-from cases.marks import set_known_failure, set_tags
+from cases.services.drafts import DraftConflict, save_draft
+from cases.services.metadata import set_known_failure, set_tags
+from cases.services.versions import CannotFreeze, freeze
 from convlab.accounts.models import AuditEvent
 from tests.support import making
 

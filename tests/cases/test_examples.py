@@ -1,5 +1,5 @@
-from cases.examples import try_examples
-from cases.steps import steps
+from cases.analysis.examples import try_examples
+from cases.analysis.steps import steps
 from tests.support.pumps import VOCABULARY, case_of, last_step
 
 

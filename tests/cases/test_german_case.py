@@ -2,8 +2,8 @@
 
 import pytest
 
-from cases.advice import advise
-from cases.problems import problems
+from cases.analysis.advice import advise
+from cases.analysis.problems import problems
 from cases.resolve import resolve, vocabulary_of
 from cases.terms import Term
 from tests.support.pumps import case_of

@@ -1,4 +1,4 @@
-from cases.offers import for_reply, for_user, to_allow
+from cases.analysis.suggestions import for_reply, for_user, to_allow
 from tests.support.pumps import last_step
 
 CLASSIC = {"user": "I have the older variant.", "sets": ["Classic"]}

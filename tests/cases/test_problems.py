@@ -1,6 +1,6 @@
 import pytest
 
-from cases.problems import problems, term_problems
+from cases.analysis.problems import problems, term_problems
 from cases.resolve import resolve
 from cases.script import Scenario
 from cases.terms import Term

@@ -1,5 +1,5 @@
-from cases.renaming import Rename
 from cases.script import Case, Scenario
+from cases.services.term_rename import Rename
 
 
 def using(term, group, phrase=None):

@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from cases.behind import mark_behind
+from cases.services.outdated_versions import mark_behind
 from runs.models import Run, RunCase
 from runs.reports.stored import report_of
 from tests.support import making

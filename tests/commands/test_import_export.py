@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from cases.drafts import save_draft
 from cases.formats import casefile
 from cases.models import Case, Suite, Version
+from cases.services.drafts import save_draft
 from convlab.accounts.models import AuditEvent
 from convlab.cli import main
 from convlab.importing import job, write

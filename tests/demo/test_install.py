@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from cases.drafts import labelled
-from cases.marks import set_archived
 from cases.models import Case, Suite
+from cases.services.drafts import labelled
+from cases.services.metadata import set_archived
 from convlab.demo.install import install, serve_stand_ins
 from convlab.demo.suite import sample_suite
 from runs.models import Target

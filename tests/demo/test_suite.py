@@ -1,7 +1,7 @@
 from collections import Counter
 
+from cases.analysis.problems import problems, term_problems
 from cases.formats.casefile import read, write_yaml
-from cases.problems import problems, term_problems
 from cases.resolve import resolve
 from cases.script import Kind, walk
 from convlab.demo.suite import sample_suite

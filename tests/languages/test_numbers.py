@@ -4,7 +4,7 @@ from django.utils import translation
 
 from cases.checks.registry import parse_check
 from cases.checks.vocabulary import Vocabulary
-from cases.editor.check_form import CheckForm
+from cases.forms.checks import CheckForm
 from convlab.web.numbers import NumberField, WholeNumberField
 from runs.dashboards.tables import Cell, percent
 

@@ -1,6 +1,6 @@
 import pytest
 
-from cases.freezing import freeze
+from cases.services.versions import freeze
 from tests.support import making
 from tests.support.library import asking, change_term, edit_draft, fresh
 

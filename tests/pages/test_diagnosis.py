@@ -1,8 +1,8 @@
 import pytest
 from django.urls import reverse
 
-from cases.drafts import create_case, save_draft
 from cases.models import Case
+from cases.services.drafts import create_case, save_draft
 from review.models import Promotion
 from runs.diagnosis.services import diagnose_run, forget
 from runs.models import Conversation, Diagnosis, Run

@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from cases.marks import set_known_failure
+from cases.services.metadata import set_known_failure
 from cases.transcript import Exchange, Reply, Transcript
 from convlab.pages.overview import finds
 from review.deciding import decide

@@ -4,9 +4,9 @@ import pytest
 from django.urls import reverse
 
 from cases import script
-from cases.drafts import save_draft
-from cases.freezing import CannotFreeze, freeze, in_suite
 from cases.models import Case
+from cases.services.drafts import save_draft
+from cases.services.versions import CannotFreeze, freeze, in_suite
 from cases.transcript import Reply, ToolCall
 from convlab.cli import main
 from convlab.privacy.purging import purge

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 from aiohttp import web
 
-from cases.freezing import in_suite
+from cases.services.versions import in_suite
 from runs import reasons
 from runs.finishing import stop_run
 from runs.models import JudgeVerdict, Run, SuiteSettings, Target, TargetSnapshot, Turn

@@ -1,7 +1,7 @@
 """Short ways to make and change what the library's tests need."""
 
-from cases.drafts import save_draft
-from cases.suites.terms import TermChange, change_terms
+from cases.services.drafts import save_draft
+from cases.services.terms import TermChange, change_terms
 from tests.support import making
 
 

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from cases import script
-from cases.drafts import create_case
 from cases.formats.masking import Masker
-from cases.freezing import freeze
 from cases.models import Suite, Term
+from cases.services.drafts import create_case
+from cases.services.versions import freeze
 from convlab.accounts.models import User
 from runs import intake
 from runs.models import Run, Target

@@ -4,9 +4,9 @@ import itertools
 import random
 from dataclasses import dataclass
 
-from cases.drafts import create_case
-from cases.freezing import freeze
 from cases.script import Case
+from cases.services.drafts import create_case
+from cases.services.versions import freeze
 from cases.transcript import Reply
 from runs.engine.play import play
 from runs.engine.scripted import ScriptedUser

@@ -1,10 +1,10 @@
 """A small domain for tests of checks and advice. The texts are model-written."""
 
+from cases.analysis.steps import steps
 from cases.checks.base import Context
 from cases.checks.results import check_reply, context_after
 from cases.checks.vocabulary import vocabulary_for
 from cases.script import Case, Turn
-from cases.steps import steps
 from cases.terms import Term
 from cases.transcript import Reply
 

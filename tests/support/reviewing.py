@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from cases import script
-from cases.drafts import save_draft
-from cases.freezing import in_suite
+from cases.services.drafts import save_draft
+from cases.services.versions import in_suite
 from cases.transcript import Exchange, Reply, Transcript
 from review import claims, deciding
 from review.promoting import promote

@@ -9,9 +9,9 @@ from django.test import Client
 from django.urls import reverse
 
 from cases import script
-from cases.drafts import save_draft
-from cases.marks import set_tags
 from cases.models import Comment, Persona, Scenario
+from cases.services.drafts import save_draft
+from cases.services.metadata import set_tags
 from convlab.accounts import tokens
 from convlab.accounts.models import Token
 from convlab.demo.install import install

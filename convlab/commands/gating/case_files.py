@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from cases.analysis.problems import problems, term_problems
 from cases.formats import casefile
 from cases.formats.errors import FormatError
-from cases.problems import problems, term_problems
 from cases.resolve import resolve
 from cases.script import Case
 from convlab.commands import UsageError

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from cases.formats.table_writer import CSV_TYPE, Cell, write_csv
+from cases.formats.sheets.table_writer import CSV_TYPE, Cell, write_csv
 from cases.reasons import Reason
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import AuditEvent, Role, User

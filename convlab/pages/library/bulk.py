@@ -14,9 +14,9 @@ from django.views.decorators.http import require_POST
 
 from cases.models import Case, Suite
 from cases.script import MAX_ID
-from cases.suites import many
-from cases.suites.moving import move
-from cases.suites.pages import tell, tell_refrozen
+from cases.services import bulk
+from cases.services.move_cases import move
+from cases.views.common import tell, tell_refrozen
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.pages.library.filters import Filters
@@ -55,27 +55,27 @@ def _tag_name(request: Request) -> str:
 
 
 def _tag(request: Request, suite: Suite, ids: list[int]) -> None:
-    tally = many.tag(ids, _tag_name(request))
+    tally = bulk.tag(ids, _tag_name(request))
     tell(request, tally, ngettext("Tagged %(count)s case.", "Tagged %(count)s cases.", tally.done))
 
 
 def _untag(request: Request, suite: Suite, ids: list[int]) -> None:
-    tally = many.untag(ids, _tag_name(request))
+    tally = bulk.untag(ids, _tag_name(request))
     done = ngettext("Took the tag off %(count)s case.", "Took the tag off %(count)s cases.", tally.done)
     tell(request, tally, done)
 
 
 def _freeze(request: Request, suite: Suite, ids: list[int]) -> None:
-    tally = many.freeze_drafts(suite, ids, request.user, params.text(request.POST, "note")[:2000])
+    tally = bulk.freeze_drafts(suite, ids, request.user, params.text(request.POST, "note")[:2000])
     tell(request, tally, ngettext("Froze %(count)s case.", "Froze %(count)s cases.", tally.done))
 
 
 def _refreeze(request: Request, suite: Suite, ids: list[int]) -> None:
-    tell_refrozen(request, many.refreeze(suite, ids, request.user))
+    tell_refrozen(request, bulk.refreeze(suite, ids, request.user))
 
 
 def _archive(request: Request, suite: Suite, ids: list[int]) -> None:
-    tally = many.archive(ids, True, request.user)
+    tally = bulk.archive(ids, True, request.user)
     done = ngettext(
         "Archived %(count)s case. Choose the state “Archived” to bring it back.",
         "Archived %(count)s cases. Choose the state “Archived” to bring them back.",
@@ -85,16 +85,16 @@ def _archive(request: Request, suite: Suite, ids: list[int]) -> None:
 
 
 def _bring_back(request: Request, suite: Suite, ids: list[int]) -> None:
-    tally = many.archive(ids, False, request.user)
+    tally = bulk.archive(ids, False, request.user)
     tell(
         request, tally, ngettext("Brought back %(count)s case.", "Brought back %(count)s cases.", tally.done)
     )
 
 
 def _duplicate(request: Request, suite: Suite, ids: list[int]) -> Case | None:
-    copies = many.duplicate(suite, ids, request.user)
+    copies = bulk.duplicate(suite, ids, request.user)
     done = ngettext("Made %(count)s copy, as a draft.", "Made %(count)s copies, as drafts.", len(copies))
-    tell(request, many.Tally(len(copies)), done)
+    tell(request, bulk.Tally(len(copies)), done)
     return copies[0] if len(copies) == 1 else None
 
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple, cast
 
 from django.utils.translation import gettext_lazy as _
 
-from cases.behind import written_today
-from cases.covered import Fault, covered
+from cases.analysis.coverage import Fault, covered
 from cases.models import Case, Suite
 from cases.resolve import vocabulary_of
-from cases.rows import batches
+from cases.services.outdated_versions import written_today
 from cases.terms import Language, Term
+from convlab.bulk_sql import batches
 
 _Cells = frozenset[tuple[Fault, str]]
 

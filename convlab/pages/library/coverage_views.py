@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
+from cases.analysis.coverage import Fault
 from cases.checks.about import About
-from cases.choosing import chosen_suite
-from cases.covered import Fault
-from cases.drafts import create_case
 from cases.editor import starters
-from cases.editor.readiness import UNNAMED
+from cases.editor.freeze_checks import UNNAMED
 from cases.models import Suite
 from cases.script import Case, Turn
-from cases.suites.pages import notices
+from cases.services.drafts import create_case
+from cases.views.common import notices
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.pages.library.coverage import FAULTS, coverage_of

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
-from cases.covered import Fault
+from cases.analysis.coverage import Fault
 from cases.models import Case, Suite
 from cases.script import Kind
 from convlab.pages.library.coverage import cases_covering

@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from cases.choosing import chosen_suite
-from cases.covered import Fault
+from cases.analysis.coverage import Fault
 from cases.models import Case, Suite, Tag
 from cases.script import Kind
-from cases.suites.pages import notices
+from cases.views.common import notices
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.pages.library.coverage import FAULTS
 from convlab.pages.library.filters import KINDS, ORDERS, RESULTS, STATES, Filters

@@ -12,11 +12,11 @@ from cases.checks.base import Check
 from cases.checks.mentions import Avoids, Mentions
 from cases.checks.phrases import phrase
 from cases.checks.registry import parse_check
-from cases.formats.columns import guess
-from cases.in_bulk import add_drafts
+from cases.formats.sheets.columns import guess
+from cases.messages import looks_like_a_list
 from cases.models import Case, Suite
-from cases.spelling import looks_like_a_list
-from cases.suites.many import claim_key, lock_suite
+from cases.services.bulk import claim_key, lock_suite
+from cases.services.bulk_storage import add_drafts
 from convlab.accounts.models import User
 
 # How a spreadsheet copies a cell that has a line break.

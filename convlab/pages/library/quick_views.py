@@ -12,8 +12,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from cases.models import Suite
 from cases.script import MAX_ID
-from cases.suites.many import freeze_drafts
-from cases.suites.pages import tell
+from cases.services.bulk import freeze_drafts
+from cases.views.common import tell
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.pages.library.quick import Question, add_questions, read_questions

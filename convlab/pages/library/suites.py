@@ -14,12 +14,12 @@ from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from cases.behind import mark_behind
+from cases import events
+from cases.forms.terms import LinesField
 from cases.models import Suite
 from cases.script import MAX_REFERENCE
-from cases.suites import events
-from cases.suites.forms import LinesField
-from cases.suites.pages import notices, suite_page
+from cases.services.outdated_versions import mark_behind
+from cases.views.common import notices, suite_page
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -87,7 +87,7 @@ def new_suite(request: Request) -> HttpResponse:
     with transaction.atomic():
         if form.is_valid():
             suite = form.save()
-            audit.record(request.user, events.CREATED(suite=suite.name), suite)
+            audit.record(request.user, events.SUITE_CREATED(suite=suite.name), suite)
             return redirect("terms", suite.pk)
     return render(request, "library/suite_new.html", {"form": form, "archived": archived_suites()})
 
@@ -117,7 +117,7 @@ def _save(form: _SettingsForm, request: Request) -> None:
     SuiteSettings.objects.update_or_create(suite=suite, defaults={"judge": form.cleaned_data["judge"]})
     if "language" in form.changed_data:
         mark_behind(suite)
-    audit.record(request.user, events.CHANGED(suite=suite.name), suite)
+    audit.record(request.user, events.SUITE_CHANGED(suite=suite.name), suite)
     messages.success(request, gettext("Saved the settings."))
 
 
@@ -128,6 +128,6 @@ def archive_suite(request: Request, pk: int) -> HttpResponse:
     suite, archive = get_object_or_404(Suite, pk=pk), "bring_back" not in request.POST
     changing = Suite.objects.filter(pk=pk, archived_at__isnull=archive)
     if changing.update(archived_at=timezone.now() if archive else None):
-        event = events.ARCHIVED if archive else events.BROUGHT_BACK
+        event = events.SUITE_ARCHIVED if archive else events.SUITE_BROUGHT_BACK
         audit.record(request.user, event(suite=suite.name), suite)
     return redirect("suite", pk)

@@ -10,9 +10,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from cases.choosing import chosen_suite
-from cases.covered import Fault as Covered
+from cases.analysis.coverage import Fault as Covered
 from cases.models import Case, Suite
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.pages.overview.finds import GATE, LAST_TURN, LATEST, SOURCES, Finds, finds_of
 from convlab.pages.overview.funnel import LATEST_RUNS, STAGES, funnels, simulated

@@ -6,8 +6,8 @@ from django.db.models import Count, Min, OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from cases.choosing import chosen_suite
 from cases.models import Suite
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.pages.guide import overview_guide
 from convlab.web import params

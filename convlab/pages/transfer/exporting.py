@@ -4,10 +4,10 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.text import slugify
 
-from cases.choosing import chosen_suite
-from cases.exporting import FORMATS, case_file
-from cases.formats import sheet_export
-from cases.formats.openai_messages import write_line
+from cases.formats.chats.openai_messages import write_line
+from cases.formats.sheets import export
+from cases.services.export import FORMATS, case_file
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.web import params
 from convlab.web.downloads import attachment
@@ -23,7 +23,7 @@ def export_page(request: Request) -> HttpResponse:
     cases = suite.cases.filter(archived_at=None)
     notes = []
     if format in ("csv", "xlsx"):
-        notes = sheet_export.left_out(case_file(suite, drafts=drafts), workbook=format == "xlsx")
+        notes = export.left_out(case_file(suite, drafts=drafts), workbook=format == "xlsx")
     context = {
         "suite": suite,
         "format": format,

@@ -8,10 +8,10 @@ from django.utils import timezone
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from cases.formats.columns import ROLES
 from cases.formats.detect import Reader
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, Upload
+from cases.formats.sheets.columns import ROLES
 from cases.formats.text import MAX_BYTES
 from cases.models import Suite
 from cases.script import MAX_ID, CaseFile

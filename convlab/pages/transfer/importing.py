@@ -7,11 +7,11 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from cases.choosing import chosen_suite
-from cases.formats import sheet_export
 from cases.formats.errors import FormatError
-from cases.formats.table_writer import XLSX_TYPE
+from cases.formats.sheets import export
+from cases.formats.sheets.table_writer import XLSX_TYPE
 from cases.formats.text import MAX_BYTES
+from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
 from convlab.pages.transfer import preview
@@ -34,7 +34,7 @@ def escalations_page(request: Request) -> HttpResponseBase:
 
 
 def template(request: Request) -> HttpResponse:
-    return attachment(sheet_export.template(), XLSX_TYPE, "convlab-template.xlsx")
+    return attachment(export.template(), XLSX_TYPE, "convlab-template.xlsx")
 
 
 def _page(request: Request, *, escalations: bool) -> HttpResponseBase:

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from cases.formats.columns import ROLES
 from cases.formats.errors import FormatError
 from cases.formats.masking import KINDS
+from cases.formats.sheets.columns import ROLES
 from convlab.accounts.models import User
 from convlab.importing.outcome import Outcome
 from convlab.importing.plan import Change, Plan

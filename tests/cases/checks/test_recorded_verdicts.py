@@ -1,8 +1,8 @@
 import yaml
 
+from cases.analysis.problems import problems
 from cases.checks.base import Context
 from cases.checks.results import Result, check_reply, context_after
-from cases.problems import problems
 from cases.resolve import resolve, vocabulary_of
 from cases.script import Case
 from cases.terms import Term

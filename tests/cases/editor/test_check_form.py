@@ -2,7 +2,7 @@ import pytest
 
 from cases.checks.registry import KINDS, parse_check
 from cases.checks.vocabulary import vocabulary_for
-from cases.editor.check_form import CheckForm
+from cases.forms.checks import CheckForm
 from cases.terms import Term
 from tests.support.making import TERMS
 

@@ -2,8 +2,8 @@ import pytest
 from django.test import Client
 
 from cases import script
-from cases.editor.merging import combine
-from cases.marks import set_archived
+from cases.editor.merge import combine
+from cases.services.metadata import set_archived
 from tests.support import making
 from tests.support.editing import EditorPage
 

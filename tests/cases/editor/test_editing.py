@@ -1,8 +1,8 @@
 import pytest
 
 from cases import script
-from cases.editor.desk import Desk
-from cases.editor.edits import check_value
+from cases.editor.actions import check_value
+from cases.editor.draft_state import Desk
 
 WHOLE = {
     "user": "Two lines\r\nand <b>markup</b>",

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from cases.editor.readiness import blockers
+from cases.editor.freeze_checks import blockers
 from cases.editor.starters import STARTERS
 from cases.models import Case
 from tests.support import making

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cases.formats import archive, sheet_export
+from cases.formats import archive
 from cases.formats.errors import FormatError
 from cases.formats.masking import Masker
+from cases.formats.sheets import export
 from tests.support.imports import read_all
 
 SAMPLES = {
@@ -107,7 +108,7 @@ def test_values_of_the_wrong_kind(name, data):
 
 @pytest.fixture(scope="module")
 def template():
-    return sheet_export.template()
+    return export.template()
 
 
 @given(data=st.data())

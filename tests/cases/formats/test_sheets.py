@@ -3,7 +3,8 @@ import zipfile
 
 import pytest
 
-from cases.formats import archive, sheet_export
+from cases.formats import archive
+from cases.formats.sheets import export
 from cases.script import CaseFile
 from tests.support.imports import dumps, read, refusal, workbook
 
@@ -163,9 +164,7 @@ def suite(*turns, **more):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "write"), [("a.csv", sheet_export.to_csv), ("a.xlsx", sheet_export.to_xlsx)]
-)
+@pytest.mark.parametrize(("name", "write"), [("a.csv", export.to_csv), ("a.xlsx", export.to_xlsx)])
 def test_an_exported_sheet_comes_back_unchanged(name, write):
     texts = ["=1+1", "+49 30", "-5 mm", "@home", "'=a", "007", 'a "b",\nc', "a|b", "#N/A", '="x"']
     file = suite(*({"user": it, "sets": ["a", "b"], "expect": [{"mentions": [it, "z"]}]} for it in texts))
@@ -176,15 +175,15 @@ def test_an_exported_sheet_comes_back_unchanged(name, write):
 def test_an_exported_workbook_says_what_it_could_not_hold():
     checks = [{"max_words": 5}, {"judge": "Is polite. "}, {"judge": "Is short."}]
     file = suite({"user": "Hi", "stands_alone": True, "expect": checks}, language="de")
-    data, notes = sheet_export.to_xlsx(file)
+    data, notes = export.to_xlsx(file)
     assert [note.place for note in notes] == ["suite", "-a, turn 1", "-a, turn 1"]
     assert all(word in note.text for word, note in zip(["language", "stands alone", "5"], notes, strict=True))
-    assert sheet_export.same_in_a_sheet(read("a.xlsx", data).cases[0], file.cases[0])
+    assert export.same_in_a_sheet(read("a.xlsx", data).cases[0], file.cases[0])
     assert b"stands alone" in b"".join(archive.unpack(data).values())
 
 
 def test_the_template_imports_as_it_is():
-    found = read("a.xlsx", sheet_export.template())
+    found = read("a.xlsx", export.template())
     assert ([len(case.turns) for case in found.cases], len(found.terms), found.notes) == ([3, 1], 2, [])
 
 

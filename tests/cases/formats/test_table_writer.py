@@ -3,7 +3,7 @@ import io
 
 import openpyxl
 
-from cases.formats.table_writer import unguarded, write_csv, write_xlsx
+from cases.formats.sheets.table_writer import unguarded, write_csv, write_xlsx
 
 RISKY = ["=1+1", "+49 30", "-5 mm", "@home", " =1", "\t=1", "'=1", "''-2"]
 

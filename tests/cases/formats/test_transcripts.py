@@ -3,9 +3,9 @@ from datetime import UTC, datetime
 
 import pytest
 
-from cases.formats.dialogue import moment
+from cases.formats.chats.dialogue import moment
+from cases.formats.chats.openai_messages import write_line
 from cases.formats.errors import FormatError
-from cases.formats.openai_messages import write_line
 from tests.support.imports import dumps, read, refusal
 
 EXCHANGES = [{"user": "Hi", "reply": {"text": "Model: Nova\nOK"}}, {"user": "Thanks"}]

@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from cases.suites import many
-from cases.suites.moving import move
+from cases.services import bulk
+from cases.services.move_cases import move
 from convlab.accounts.models import AuditEvent
 from tests.support import making
 from tests.support.library import asking, change_term, edit_draft, fresh
@@ -20,7 +20,7 @@ def test_freezing_many_freezes_what_it_can_and_says_why_not_the_rest(suite):
     turn = {"user": "Hi", "expect": [{"min_words": 1}], "examples": {"wrong": ["No idea"]}}
     lax = making.case(suite, "lax", turn, frozen=False)
     author = making.person("author")
-    tally = many.freeze_drafts(suite, [ready.pk, frozen.pk, idle.pk, lax.pk], author, "Release 3")
+    tally = bulk.freeze_drafts(suite, [ready.pk, frozen.pk, idle.pk, lax.pk], author, "Release 3")
     assert (tally.done, tally.unchanged) == (1, 1)
     assert "no check" in tally.refused[0].why
     assert "accept a wrong example" in tally.refused[1].why
@@ -30,7 +30,7 @@ def test_freezing_many_freezes_what_it_can_and_says_why_not_the_rest(suite):
 
 def test_new_cases_get_distinct_ids_from_their_titles_when_frozen_together(suite):
     cases = [asking(suite, "untitled", title="Seals", frozen=False) for _ in range(2)]
-    many.freeze_drafts(suite, [it.pk for it in cases], None)
+    bulk.freeze_drafts(suite, [it.pk for it in cases], None)
     assert [(it.key, it.current.script["id"], it.changed) for it in map(fresh, cases)] == [
         ("seals", "seals", False),
         ("seals-2", "seals-2", False),
@@ -40,10 +40,10 @@ def test_new_cases_get_distinct_ids_from_their_titles_when_frozen_together(suite
 @pytest.mark.parametrize(
     "act",
     [
-        lambda suite, ids: many.freeze_drafts(suite, ids, None),
-        lambda suite, ids: many.tag(ids, "smoke"),
-        lambda suite, ids: many.archive(ids, True, None),
-        lambda suite, ids: many.duplicate(suite, ids, None),
+        lambda suite, ids: bulk.freeze_drafts(suite, ids, None),
+        lambda suite, ids: bulk.tag(ids, "smoke"),
+        lambda suite, ids: bulk.archive(ids, True, None),
+        lambda suite, ids: bulk.duplicate(suite, ids, None),
         lambda suite, ids: move(suite, ids, making.suite(f"To {len(ids)}"), None),
     ],
     ids=["freeze", "tag", "archive", "duplicate", "move"],
@@ -60,7 +60,7 @@ def test_more_cases_take_no_more_queries(suite, act):
 
 def test_a_duplicate_is_a_draft_with_the_tags_and_no_known_failure(suite):
     case = asking(suite, "a", title="Seals", tags=["smoke"], known_failure="Ticket 7")
-    [copy] = many.duplicate(suite, [case.pk], None)
+    [copy] = bulk.duplicate(suite, [case.pk], None)
     assert (copy.title, copy.current, copy.known_failure) == ("Seals (copy)", None, "")
     assert copy.draft["turns"] == case.draft["turns"]
     assert [tag.name for tag in copy.tags.all()] == ["smoke"]
@@ -84,7 +84,7 @@ def test_a_case_that_missed_a_rename_can_be_refrozen_after_a_move(suite, empty):
     case = asking(suite, "a")
     change_term(suite, "Classic", name="Heritage")
     move(suite, [case.pk], empty, None)
-    assert many.refreeze(empty, [case.pk], None).done == 1
+    assert bulk.refreeze(empty, [case.pk], None).done == 1
 
 
 def test_a_move_that_would_lose_a_sign_or_take_an_id_is_refused_and_adds_no_term(suite):

@@ -1,13 +1,13 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from cases.in_bulk import add_drafts
+from cases.analysis.term_matches import try_sentence
+from cases.forms.terms import GroupForm, TermForm
 from cases.models import Scenario
-from cases.suites.forms import GroupForm, TermForm
-from cases.suites.impact import impact_of
-from cases.suites.many import freeze_drafts, refreeze
-from cases.suites.terms import TermChange, add_term, change_terms, frozen_with
-from cases.suites.trying import try_sentence
+from cases.services.bulk import freeze_drafts, refreeze
+from cases.services.bulk_storage import add_drafts
+from cases.services.term_impact import impact_of
+from cases.services.terms import TermChange, add_term, change_terms, frozen_with
 from cases.terms import Term
 from tests.support.library import asking, change_term, edit_draft, fresh
 

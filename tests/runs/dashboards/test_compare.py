@@ -3,9 +3,9 @@ from collections import Counter
 import pytest
 from django.urls import reverse
 
-from cases.drafts import save_draft
-from cases.freezing import freeze
-from cases.marks import set_archived
+from cases.services.drafts import save_draft
+from cases.services.metadata import set_archived
+from cases.services.versions import freeze
 from runs.dashboards.comparing import Difference
 from runs.models import SuiteSettings
 from tests.support import making

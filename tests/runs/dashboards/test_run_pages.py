@@ -4,7 +4,7 @@ import pytest
 from aiohttp import web
 from django.urls import reverse
 
-from cases.marks import set_known_failure
+from cases.services.metadata import set_known_failure
 from runs.dashboards import summaries
 from runs.dashboards.summaries import summary_of
 from runs.models import Run, RunSlice, RunSummary, SuiteSettings

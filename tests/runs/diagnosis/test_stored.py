@@ -1,8 +1,8 @@
 import pytest
 
-from cases.drafts import create_case
-from cases.freezing import freeze
 from cases.models import Case
+from cases.services.drafts import create_case
+from cases.services.versions import freeze
 from runs import reasons
 from runs.diagnosis import plans
 from runs.diagnosis.offers import save_offer

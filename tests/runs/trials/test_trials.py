@@ -8,7 +8,7 @@ import pytest
 from aiohttp import web
 from django.urls import reverse
 
-from cases.steps import steps
+from cases.analysis.steps import steps
 from runs.models import Run, SuiteSettings
 from runs.trials.suggesting import NoSuggestions, suggest
 from tests.support import making

@@ -7,7 +7,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from cases.freezing import in_suite
+from cases.services.versions import in_suite
 from cases.transcript import Reply, Usage
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Run, Turn

@@ -1,0 +1,1 @@
+"""What can be said of a script by reading it: problems, advice, coverage, suggestions and differences."""

@@ -1,0 +1,209 @@
+"""Each turn of an open draft with all that is shown beside it: reply, verdicts, offers and advice."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from zlib import crc32
+
+from cases import script
+from cases.analysis.advice import Advice, advise
+from cases.analysis.examples import TriedExample, try_examples
+from cases.analysis.steps import Step, steps
+from cases.analysis.suggestions import Offer, for_reply, for_user, to_allow
+from cases.checks.about import About, RefersTo
+from cases.checks.base import Check
+from cases.checks.mentions import Avoids, Mentions
+from cases.checks.results import Result
+from cases.editor.actions import check_value
+from cases.editor.draft_state import OpenBranch, OpenTurn
+from cases.editor.replies import HeardTurn, follow
+from cases.editor.session import Sitting
+from cases.transcript import Reply
+from cases.values import Verdict
+
+_MOST_OFFERS = 8
+
+
+@dataclass(frozen=True)
+class CheckView:
+    check: Check
+    result: Result | None = None
+
+    def __str__(self) -> str:
+        return (
+            str(self.result) if self.result and self.result.verdict != Verdict.PASS else self.check.describe()
+        )
+
+    @property
+    def value(self) -> str:
+        return check_value(self.check)
+
+
+@dataclass(frozen=True)
+class OfferView:
+    offer: Offer
+
+    @property
+    def value(self) -> str:
+        value = self.offer.value
+        return value if isinstance(value, str) else check_value(value)
+
+    @property
+    def id(self) -> str:
+        """So that a button keeps its meaning when the offers around it change."""
+        return f"{self.offer.field}-{crc32(self.value.encode()):x}"
+
+
+@dataclass(frozen=True)
+class ExampleView:
+    kind: str  # "right" or "wrong".
+    index: int
+    text: str
+    tried: TriedExample | None
+
+
+@dataclass(frozen=True)
+class BranchView:
+    branch: OpenBranch
+    when: list[CheckView]
+    turns: list["TurnView"]
+    taken_now: bool
+    never_taken: bool
+
+
+@dataclass
+class TurnView:
+    turn: OpenTurn
+    place: str
+    branches: list[BranchView]
+    checks: list[CheckView]
+    examples: list[ExampleView]
+    inherited: Sequence[str] = ()
+    heard: HeardTurn | None = None
+    awaited: bool = False
+    broken: list[Result] = field(default_factory=list)  # Constraints, and checks for every reply.
+    pressing: list[OfferView] = field(default_factory=list)  # Without them a right reply would fail.
+    offers: list[OfferView] = field(default_factory=list)
+    advice: list[Advice] = field(default_factory=list)
+    offering: bool = False  # Whether the offers are shown without being asked for.
+    unexplained: bool = False  # A follow-up that says neither what it means nor that it stands alone.
+
+    @property
+    def verdict(self) -> str:
+        if not self.heard:
+            return "pending"
+        verdicts = {result.verdict for result in self.heard.results}
+        if self.heard.error:
+            verdicts.add(Verdict.ERROR)
+        return next((it for it in (Verdict.FAIL, Verdict.ERROR, Verdict.PASS) if it in verdicts), "pending")
+
+
+class TurnViews:
+    """`draft` is None while the desk cannot be read as a script; then turns are shown with nothing beside."""
+
+    def __init__(self, sitting: Sitting, draft: script.Case | None, problems: Iterable[Advice]) -> None:
+        vocabulary = sitting.vocabulary
+        self._steps = steps(draft, vocabulary) if draft else {}
+        self._heard = follow(sitting.heard.turns, self._steps, vocabulary)
+        self._taken = sitting.heard.taken
+        self.advice: defaultdict[str, list[Advice]] = defaultdict(list)
+        for it in (*problems, *(advise(draft, vocabulary) if draft else ())):
+            self.advice[it.place].append(it)
+        self.turns = self._of_turns(sitting.desk.turns, "")
+        if sitting.heard.waiting and (first := next((it for it in self.turns if not it.heard), None)):
+            first.awaited = True
+        if sitting.case.changed:  # A frozen case is mostly opened to be read.
+            self._unfold_offers(sitting.embedded)
+
+    def _unfold_offers(self, embedded: bool) -> None:
+        """Turns that led up to a recorded fault need no check, but one may have to set a constraint."""
+        unconstrained = not any(view.turn.sets for view in self.turns)
+        for view in self.turns:
+            may_set = unconstrained and any(it.offer.field == "sets" for it in view.offers)
+            view.offering = view is self.turns[-1] or (may_set if embedded else not view.checks)
+
+    def _of_turns(self, turns: Sequence[OpenTurn], prefix: str) -> list[TurnView]:
+        return [self._of_turn(turn, f"{prefix}{number}") for number, turn in enumerate(turns, 1)]
+
+    def _of_turn(self, turn: OpenTurn, place: str) -> TurnView:
+        step, heard = self._steps.get(place), self._heard.get(place)
+        results = heard.results if heard else ()
+        view = TurnView(
+            turn,
+            place,
+            [self._of_branch(it, f"{place}.{number}.") for number, it in enumerate(turn.branches, 1)],
+            [
+                CheckView(check, next((it for it in results if it.check == check), None))
+                for check in turn.expect
+            ],
+            _examples(turn, try_examples(step) if step else []),
+            heard=heard,
+            broken=[it for it in results if it.check not in turn.expect and it.verdict != "pass"],
+            advice=[it for it in self.advice[place] if it.code != "no_meaning"],
+            unexplained=turn.means is None and any(it.code == "no_meaning" for it in self.advice[place]),
+        )
+        if step:
+            view.inherited = step.inherited
+            pressing = to_allow(step)
+            view.pressing = [OfferView(offer) for offer in pressing]
+            view.offers = [OfferView(it) for it in self._offers(step) if it not in pressing][:_MOST_OFFERS]
+        return view
+
+    def _offers(self, step: Step) -> Iterable[Offer]:
+        replies = {place: it.reply.text for place, it in self._heard.items() if it.reply}
+        places = list(replies)
+        earlier = places[: places.index(step.place)] if step.place in replies else places
+        reply = replies.get(step.place, "")
+        from_user = for_user(step, [replies[place] for place in earlier]) if step.turn.user.strip() else []
+        sets = [offer for offer in from_user if offer.field == "sets"]
+        references = [offer for offer in from_user if offer.field != "sets" and step.earlier][:2]
+        right, wrong = step.turn.examples.right, step.turn.examples.wrong
+        allows = [] if reply in wrong else to_allow(step, reply)
+        if reply and any(it.verdict == Verdict.FAIL for it in self._heard[step.place].results):
+            wrong += (reply,)
+        checks = [it for text in (reply, *right, *wrong) for it in _of_reply(step, text, text in wrong)]
+        checks = [it for it in checks if not _rejects_a_right_example(step, it)]
+        return _without_weaker(step, [*sets, *references, *checks, *allows])
+
+    def _of_branch(self, branch: OpenBranch, prefix: str) -> BranchView:
+        turns = self._of_turns(branch.turns, prefix)
+        taken_now = bool(turns and turns[0].heard)
+        never_taken = False
+        if turns and self._taken is not None and not taken_now:
+            first = turns[0]
+            wordings = (first.turn.user, *first.turn.also_said)
+            never_taken = all((first.place, words) not in self._taken for words in wordings)
+        return BranchView(branch, [CheckView(check) for check in branch.when], turns, taken_now, never_taken)
+
+
+def _of_reply(step: Step, text: str, wrong: bool) -> list[Offer]:
+    """What a reply must mention comes first. Of a wrong one, only what it must not have said."""
+    offers = for_reply(step, text)
+    if wrong:
+        return [offer for offer in offers if isinstance(offer.value, Avoids)]
+    return sorted(offers, key=lambda offer: not isinstance(offer.value, Mentions))
+
+
+def _rejects_a_right_example(step: Step, offer: Offer) -> bool:
+    check, replies = offer.value, (Reply(text=text) for text in step.turn.examples.right)
+    return isinstance(check, Avoids) and any(
+        check.test(it, step.context).verdict == Verdict.FAIL for it in replies
+    )
+
+
+def _without_weaker(step: Step, offers: Sequence[Offer]) -> list[Offer]:
+    """Each offer once, and none that tests less than one beside it, or only what the user has just said."""
+    said = step.context.vocabulary.named(step.turn.user)
+    checks = [*step.checks, *(offer.value for offer in offers)]
+    referred = {check.value for check in checks if isinstance(check, RefersTo)}
+    weaker = [About(value=name) for name in referred], [Mentions(value=name) for name in said]
+    return [offer for offer in dict.fromkeys(offers) if all(offer.value not in kind for kind in weaker)]
+
+
+def _examples(turn: OpenTurn, tried: Sequence[TriedExample]) -> list[ExampleView]:
+    left = iter(tried)  # Blank boxes were not tried.
+    return [
+        ExampleView(kind, index, text, next(left, None) if text.strip() else None)
+        for kind in ("right", "wrong")
+        for index, text in enumerate(getattr(turn, kind))
+    ]

@@ -1,0 +1,1 @@
+"""Chat logs, read as transcripts."""

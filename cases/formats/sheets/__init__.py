@@ -1,0 +1,1 @@
+"""Spreadsheets: CSV, xlsx and pasted cells, read and written."""

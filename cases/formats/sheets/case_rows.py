@@ -1,0 +1,150 @@
+"""Cases, one row a turn; scenarios and terms, one row each."""
+
+from itertools import filterfalse
+from typing import Any
+
+from cases.formats.errors import FormatError
+from cases.formats.foreign_checks import agrees_with
+from cases.formats.found import Found, Options, id_from, reading
+from cases.formats.sheets.table import Record, Table, grouped, in_order
+from cases.i18n import gettext as _
+from cases.messages import short
+from cases.script import Case, Scenario, Turn
+from cases.terms import Term
+
+LIST_CHECKS = ("mentions", "mentions_any", "avoids")
+SINGLE_CHECKS = ("about", "refers_to", "judge")
+TURN_LISTS = ("sets", "clears", "allows", "also_said")
+CASE_TEXTS = ("title", "goal", "known_failure")
+
+_OF_A_TURN = {"user", "means", "expected", *LIST_CHECKS, *SINGLE_CHECKS, *TURN_LISTS}
+
+
+def read_cases(table: Table, found: Found, options: Options) -> set[str]:
+    """Returns the roles that it used, as do the others."""
+    used = {"case", "turn", "tags", *CASE_TEXTS, *_OF_A_TURN}
+    records = table.records(used)
+    found.from_sheet = True
+    if any(column.role == "case" and column.sample for column in table.columns):
+        groups = grouped(records, interleaved="turn" in table.roles)
+        found.cases += [case_from(name, _in_order(rows), options) for name, rows in groups.items()]
+        return used
+    questions: list[list[Record]] = []
+    for record in records:
+        if questions and "user" in record.merged:
+            questions[-1].append(record)
+        else:
+            questions.append([record])
+    found.made_up_ids = True
+    found.cases += [case_from(id_from(rows[0].text("user")), rows, options) for rows in questions]
+    return used - {"turn"}
+
+
+def _in_order(records: list[Record]) -> list[Record]:
+    """A row that only describes the case needs no turn number."""
+    return [*filterfalse(_is_a_turn, records), *in_order(list(filter(_is_a_turn, records)))]
+
+
+def _is_a_turn(record: Record) -> bool:
+    return not _OF_A_TURN.isdisjoint(record.cells)
+
+
+def case_from(id: str, records: list[Record], options: Options) -> Case:
+    turns: list[Turn] = []
+    numbers: set[str] = set()
+    for record in records:
+        if not _is_a_turn(record) and len(records) > 1:
+            continue  # A row that only names or describes the case.
+        with reading(record.place):
+            turn = _turn(record, options)
+            if turns and "user" in record.merged:
+                more = tuple(check for check in turn.expect if check not in turns[-1].expect)
+                turns[-1] = turns[-1].model_copy(update={"expect": turns[-1].expect + more})
+                continue
+            if record.text("turn") in numbers:
+                raise FormatError(_("The case has this turn twice. Number its turns 1, 2, 3."))
+            numbers.update(record.cells.get("turn", ()))
+            turns.append(turn)
+    with reading(records[0].place):
+        if not turns:
+            raise _no_user_text()
+        tags = dict.fromkeys(tag for record in records for tag in record.values("tags"))
+        texts: dict[str, Any] = {role: _shared(records, role) for role in CASE_TEXTS}
+        # Each row's own "no" is a denial; joined, they would read as a reason and excuse the case.
+        marks = (record.text("known_failure") for record in records)
+        reasons = (Case(id=id, turns=(), known_failure=it).known_failure for it in marks if it)
+        texts["known_failure"] = "\n".join(dict.fromkeys(filter(None, reasons)))
+        return Case(id=id, tags=tuple(tags), turns=tuple(turns), **texts)
+
+
+def _no_user_text() -> FormatError:
+    return FormatError(_("What the user says is missing. Fill it in, or remove the row."))
+
+
+def _shared(records: list[Record], role: str) -> str:
+    """What a case's rows say of it, each text once."""
+    return "\n".join(dict.fromkeys(record.text(role) for record in records if record.text(role)))
+
+
+def _turn(record: Record, options: Options) -> Turn:
+    if not record.text("user"):
+        raise _no_user_text()
+    checks = _checks(record)
+    if options.expected_as_mentions and record.values("expected"):
+        checks.append({"mentions": record.values("expected")})
+    elif answer := record.text("expected"):
+        checks.append(agrees_with(answer))
+    lists = {role: record.values(role) for role in TURN_LISTS if role in record.cells}
+    return Turn.model_validate(
+        {"user": record.text("user"), "means": record.text("means"), "expect": checks} | lists
+    )
+
+
+def _checks(record: Record) -> list[dict[str, Any]]:
+    lists: list[dict[str, Any]] = [{kind: values} for kind in LIST_CHECKS if (values := record.values(kind))]
+    return lists + [{kind: value} for kind in SINGLE_CHECKS for value in record.values(kind)]
+
+
+def read_scenarios(table: Table, found: Found) -> set[str]:
+    used = {"case", "goal", "persona", "facts", "sets", "max_turns", *LIST_CHECKS, *SINGLE_CHECKS}
+    places: dict[str, str] = {}
+    found.from_sheet = True
+    for record in table.records(used):
+        with reading(record.place):
+            if not record.text("goal"):
+                raise FormatError(_("The goal is missing. Fill it in, or remove the row."))
+            if name := record.text("case"):
+                _check_once(name, record, places)
+            else:
+                found.made_up_ids = True
+            found.scenarios.append(scenario_from(record))
+    return used
+
+
+def scenario_from(record: Record) -> Scenario:
+    data: dict[str, Any] = {
+        it: record.text(it) for it in ("goal", "persona", "facts", "max_turns") if record.text(it)
+    }
+    id = record.text("case") or id_from(f"{record.text('goal')} {record.text('persona')}")
+    return Scenario.model_validate(
+        data | {"id": id, "sets": record.values("sets"), "reached_when": _checks(record)}
+    )
+
+
+def read_terms(table: Table, found: Found) -> set[str]:
+    used = {"term", "group", "also", "signs"}
+    places: dict[str, str] = {}
+    for record in table.records(used):
+        with reading(record.place):
+            _check_once(record.text("term"), record, places)
+            also, signs = tuple(record.values("also")), tuple(record.values("signs"))
+            found.terms.append(
+                Term(name=record.text("term"), group=record.text("group"), also=also, signs=signs)
+            )
+    return used
+
+
+def _check_once(name: str, record: Record, places: dict[str, str]) -> None:
+    if places.setdefault(name, record.place) != record.place:
+        cause = _("“%(name)s” is already used in %(place)s. Give each row its own name.")
+        raise FormatError(cause % {"name": short(name), "place": places[name]})

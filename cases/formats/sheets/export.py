@@ -1,0 +1,161 @@
+"""A case file as a spreadsheet, with a list of what a sheet cannot hold."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from cases.checks.base import Check
+from cases.formats.found import Note
+from cases.formats.sheets.case_rows import CASE_TEXTS, LIST_CHECKS, SINGLE_CHECKS, TURN_LISTS
+from cases.formats.sheets.table import join
+from cases.formats.sheets.table_writer import MAX_XLSX_CELL, write_csv, write_xlsx
+from cases.i18n import gettext as _
+from cases.i18n import gettext_noop
+from cases.script import Case, CaseFile, Scenario
+
+_Cells = dict[str, str]
+
+_ALWAYS_SHOWN = ("case", "user", "mentions", "avoids", "judge", "means", "sets", "tags")
+_OF_A_CASE = {"id", "tags", "turns", *CASE_TEXTS}
+_OF_A_TURN = {"user", "means", "expect", *TURN_LISTS}
+_OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "reached_when"}
+_IN_WORDS = {
+    "always": gettext_noop("checks for every reply"),
+    "branches": gettext_noop("branches"),
+    "examples": gettext_noop("examples of replies"),
+    "habits": gettext_noop("habits"),
+    "language": gettext_noop("the language"),
+    "reference": gettext_noop("the reference text"),
+    "scenarios": gettext_noop("scenarios"),
+    "small_talk": gettext_noop("small talk"),
+    "stands_alone": gettext_noop("that the turn stands alone"),
+    "terms": gettext_noop("terms"),
+    "tool_results": gettext_noop("tool results"),
+}
+
+
+def to_csv(file: CaseFile) -> tuple[bytes, list[Note]]:
+    """One table: the cases, or the scenarios of a suite that has only those."""
+    table = _scenario_table(file) if file.scenarios and not file.cases else _case_table(file)
+    return write_csv(table), left_out(file, workbook=False)
+
+
+def to_xlsx(file: CaseFile) -> tuple[bytes, list[Note]]:
+    notes = left_out(file, workbook=True)
+    sheets = {_("Cases"): _case_table(file)}
+    if file.scenarios:
+        sheets[_("Scenarios")] = _scenario_table(file)
+    if file.terms:
+        terms = [[term.name, term.group, join(term.also), join(term.signs)] for term in file.terms]
+        sheets[_("Terms")] = [["term", "group", "also", "signs"], *terms]
+    for name, rows in sheets.items():
+        for number, row in enumerate(rows, 1):
+            if any(len(cell) > MAX_XLSX_CELL for cell in row):
+                place = _("sheet “%(name)s”, row %(number)s") % {"name": name, "number": number}
+                notes.append(Note(_("A text is too long for a cell and was cut."), place=place))
+    if notes:
+        sheets[_("Not included")] = [[_("Where"), _("What")], *([note.place, note.text] for note in notes)]
+    return write_xlsx(sheets), notes
+
+
+def left_out(file: CaseFile, *, workbook: bool) -> list[Note]:
+    one_table = {"cases" if file.cases else "scenarios"}
+    return list(_left_out(file, {"cases", "scenarios", "terms"} if workbook else one_table))
+
+
+def template() -> bytes:
+    """A workbook to fill in, with a conversation and a single question as examples."""
+    pump, seals = _("seals-for-the-older-pump"), _("shaft seal | housing seal")
+    cases = [
+        _ALWAYS_SHOWN,
+        [pump, _("I have a Classic. Which seals does it have?"), seals, "", "", "", "Classic", _("seals")],
+        ["", _("What is the number of the shaft seal?"), "S-110", "S-510"],
+        ["", _("And the other one?"), "S-120", "", "", _("What is the number of the housing seal?")],
+        [_("opening-hours"), _("When can I call you?"), "", "", _("Gives the opening hours")],
+    ]
+    terms = [
+        ["term", "group", "also", "signs"],
+        ["Classic", _("variant"), _("older variant"), "S-110 | S-120"],
+        ["Nova", _("variant"), _("current variant"), "S-510 | S-520"],
+    ]
+    return write_xlsx({_("Cases"): cases, _("Terms"): terms})
+
+
+def same_in_a_sheet(one: Case | Scenario, other: Case | Scenario) -> bool:
+    """Whether the two differ at most in what a sheet cannot hold."""
+    return _rows(one) == _rows(other)
+
+
+def _case_table(file: CaseFile) -> list[list[str]]:
+    return _table([row for case in file.cases for row in _rows(case)], _ALWAYS_SHOWN)
+
+
+def _scenario_table(file: CaseFile) -> list[list[str]]:
+    rows = [row for scenario in file.scenarios for row in _rows(scenario)]
+    return _table(rows, ("scenario", "goal", "persona"))
+
+
+def _table(rows: list[_Cells], always: Sequence[str]) -> list[list[str]]:
+    headings = list(dict.fromkeys([*always, *(heading for row in rows for heading in row)]))
+    return [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
+
+
+def _rows(item: Case | Scenario) -> list[_Cells]:
+    if isinstance(item, Scenario):
+        texts = {"scenario": item.id, "goal": item.goal, "persona": item.persona, "facts": item.facts}
+        rows = [
+            texts | {"sets": join(item.sets), "max_turns": str(item.max_turns)} | _cells(item.reached_when)[0]
+        ]
+    else:
+        rows = [
+            {"case": item.id, "user": turn.user, "means": turn.means}
+            | _cells(turn.expect)[0]
+            | {role: join(getattr(turn, role)) for role in TURN_LISTS}
+            for turn in item.turns
+            if turn.user.strip()
+        ]
+        if rows:
+            rows[0] |= {"tags": join(item.tags)} | {role: getattr(item, role) for role in CASE_TEXTS}
+    return [{heading: cell.strip() for heading, cell in row.items() if cell.strip()} for row in rows]
+
+
+def _cells(checks: Sequence[Check]) -> tuple[_Cells, list[Check]]:
+    """The checks by column, and those that have none."""
+    values: dict[str, list[str]] = {}
+    homeless = []
+    for check in checks:
+        # Two lists of alternatives in one cell would be a weaker check.
+        if check.kind not in LIST_CHECKS + SINGLE_CHECKS or (
+            check.kind == "mentions_any" and check.kind in values
+        ):
+            homeless.append(check)
+        else:
+            value = check.written()[check.kind]
+            values.setdefault(check.kind, []).extend(value if isinstance(value, list) else [value])
+    return {kind: join(texts) for kind, texts in values.items()}, homeless
+
+
+def _left_out(file: CaseFile, held: set[str]) -> Iterator[Note]:
+    suite = file.model_copy(update={"cases": ()}).dump()
+    yield from _beyond(suite, {"convlab", "suite", *held}, (), _("suite"))
+    for case in file.cases:
+        data = case.dump()
+        yield from _beyond(data, _OF_A_CASE, (), case.id)
+        if not case.turns:
+            yield Note(_("A case without turns is left out."), place=case.id)
+        for number, (turn, written) in enumerate(zip(case.turns, data["turns"], strict=True), 1):
+            place = _("%(case)s, turn %(number)s") % {"case": case.id, "number": number}
+            if not turn.user.strip():
+                yield Note(_("A turn without the user's text is left out."), place=place)
+            yield from _beyond(written, _OF_A_TURN, turn.expect, place)
+    if "scenarios" in held:
+        for scenario in file.scenarios:
+            yield from _beyond(scenario.dump(), _OF_A_SCENARIO, scenario.reached_when, scenario.id)
+
+
+def _beyond(data: dict[str, Any], held: set[str], checks: Sequence[Check], place: str) -> Iterator[Note]:
+    if keys := [_(_IN_WORDS.get(key, key)) for key in data if key not in held]:
+        yield Note(_("The sheet has no place for: %(keys)s.") % {"keys": ", ".join(keys)}, place=place)
+    for check in _cells(checks)[1]:
+        yield Note(
+            _("The sheet has no column for this check: %(check)s") % {"check": check.describe()}, place=place
+        )

@@ -1,0 +1,167 @@
+"""One plain-language form for every kind of check. A kind's `label`, `help` and `input` drive it."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from django import forms
+from django.forms import BoundField
+from django.utils.translation import gettext, gettext_lazy
+
+from cases.checks.base import Check, Input
+from cases.checks.calls import Calls, pair
+from cases.checks.registry import KINDS, Not, parse_check
+from cases.checks.vocabulary import Vocabulary
+from cases.forms.terms import LinesField
+from cases.script import MAX_TEXT
+from convlab.web import numbers
+
+_FIELDS = {
+    Input.PHRASES: ("phrases",),
+    Input.TERM: ("term",),
+    Input.GROUP: ("group",),
+    Input.TEXT: ("text",),
+    Input.NUMBER: ("number",),
+    Input.YES_NO: ("yes_no",),
+    Input.TOOL_CALL: ("tool", "arguments"),
+}
+
+
+class CheckForm(forms.Form):
+    """Once it is valid, `check` is what was asked for. With `rules_only` it offers no judged check."""
+
+    template_name = "cases/editor/check_form.html"
+    use_required_attribute = False  # It may stand in a larger form that is sent without a new check.
+
+    kind = forms.ChoiceField(label=gettext_lazy("The reply"))
+    phrases = LinesField(label=gettext_lazy("Words or phrases, one on each line"))
+    term = forms.ChoiceField(label=gettext_lazy("Term"), required=False)
+    group = forms.ChoiceField(label=gettext_lazy("Group of terms"), required=False)
+    text = forms.CharField(
+        label=gettext_lazy("Text"),
+        required=False,
+        strip=False,
+        max_length=MAX_TEXT,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    number = forms.CharField(
+        label=gettext_lazy("Number"),
+        required=False,
+        localize=True,
+        widget=forms.TextInput({"inputmode": "decimal"}),
+    )
+    yes_no = forms.ChoiceField(
+        label=gettext_lazy("Must it?"),
+        required=False,
+        choices=[("yes", gettext_lazy("Yes, it must")), ("no", gettext_lazy("No, it must not"))],
+    )
+    tool = forms.CharField(label=gettext_lazy("The tool’s name"), required=False, max_length=MAX_TEXT)
+    arguments = LinesField(
+        label=gettext_lazy("With at least these arguments"),
+        help_text=gettext_lazy("One on each line, such as “part = S-110”. Leave it empty for any."),
+        rows=2,
+    )
+    opposite = forms.BooleanField(label=gettext_lazy("Ask for the opposite of this"), required=False)
+
+    check: Check
+
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None = None,
+        *,
+        vocabulary: Vocabulary,
+        editing: Check | None = None,
+        rules_only: bool = False,
+        prefix: str = "check",
+    ) -> None:
+        super().__init__(data, prefix=prefix, initial=_filled_in(editing) if editing else None)
+        self._editing = editing
+        self.kinds = [
+            kind
+            for kind in KINDS.values()
+            if kind.input in _FIELDS and not (rules_only and kind.properties is not Check.properties)
+        ]
+        self._offer("kind", [(kind.kind, gettext(kind.label)) for kind in self.kinds])
+        self._offer("term", [(term.name, term.name) for term in vocabulary.terms])
+        groups = vocabulary.groups.items()
+        self._offer("group", [(name, f"{name} ({', '.join(it.name for it in of)})") for name, of in groups])
+
+    def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
+        field = self.fields[name]
+        assert isinstance(field, forms.ChoiceField)
+        field.choices = choices
+        if not choices:
+            field.help_text = gettext("There is none yet. Add a term first.")
+
+    def helps(self) -> Iterator[tuple[str, str]]:
+        return ((kind.kind, gettext(kind.help)) for kind in self.kinds)
+
+    def inputs(self) -> Iterator[tuple[list[str], list[BoundField]]]:
+        """The fields for each sort of value, with the kinds that take it."""
+        for sort, names in _FIELDS.items():
+            yield [kind.kind for kind in self.kinds if kind.input == sort], [self[name] for name in names]
+
+    @property
+    def chosen(self) -> str:
+        return self["kind"].value() or self.kinds[0].kind
+
+    def clean_arguments(self) -> dict[str, str]:
+        if self.errors or KINDS[self.cleaned_data["kind"]].input != Input.TOOL_CALL:
+            return {}
+        return dict(map(_argument, self.cleaned_data["arguments"]))
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        kind = KINDS[self.cleaned_data["kind"]]
+        if self._editing and not self._differs(kind):
+            self.check = self._editing  # A file may hold what the form cannot say, such as a typed argument.
+            return
+        try:
+            self.check = parse_check({kind.kind: _value(kind.input, self.cleaned_data)})
+        except ValueError as error:
+            self.add_error(_FIELDS[kind.input][0], str(error).removeprefix(f"{kind.kind}: "))
+        else:
+            if self.cleaned_data["opposite"]:
+                self.check = Not(value=self.check)
+
+    def _differs(self, kind: type[Check]) -> bool:
+        return not {"kind", "opposite", *_FIELDS[kind.input]}.isdisjoint(self.changed_data)
+
+
+def _value(sort: Input, typed: Mapping[str, Any]) -> Any:
+    match sort:
+        case Input.PHRASES:
+            phrases = typed["phrases"]
+            return phrases[0] if len(phrases) == 1 else phrases
+        case Input.TEXT:
+            return typed["text"].replace("\r\n", "\n")
+        case Input.NUMBER:
+            return numbers.plain(typed["number"])
+        case Input.YES_NO:
+            return typed["yes_no"] != "no"
+        case Input.TOOL_CALL:
+            arguments = typed["arguments"]
+            return {"name": typed["tool"], "with": arguments} if arguments else typed["tool"]
+    return typed[sort.value]
+
+
+def _argument(line: str) -> tuple[str, str]:
+    name, equals, value = line.partition("=")
+    if not (equals and name.strip()):
+        raise forms.ValidationError(gettext("Write “%(line)s” as “name = value”."), params={"line": line})
+    return name.strip(), value.strip()
+
+
+def _filled_in(check: Check) -> dict[str, Any]:
+    if isinstance(check, Not):
+        inner = _filled_in(check.value)
+        return inner | {"opposite": not inner.get("opposite")}
+    if isinstance(check, Calls):
+        arguments = [pair(name, value) for name, value in check.call.arguments.items()]
+        return {"kind": check.kind, "tool": check.call.name, "arguments": arguments}
+    value = check.value
+    if check.input == Input.PHRASES:
+        value = list(check.phrases())
+    elif check.input == Input.YES_NO:
+        value = "yes" if value else "no"
+    return {"kind": check.kind, _FIELDS[check.input][0]: value}

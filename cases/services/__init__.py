@@ -1,0 +1,1 @@
+"""Changing what is stored: drafts, versions, terms, and many cases at once."""

@@ -1,0 +1,52 @@
+"""A suite as a file."""
+
+from collections.abc import Callable
+from typing import NamedTuple, cast
+
+from cases.formats import casefile
+from cases.formats.found import Note
+from cases.formats.sheets import export
+from cases.formats.sheets.table_writer import CSV_TYPE, XLSX_TYPE
+from cases.models import Suite
+from cases.resolve import relative
+from cases.script import CaseFile
+from cases.services.drafts import labelled
+from cases.terms import Language
+
+
+class Format(NamedTuple):
+    content_type: str
+    write: Callable[[CaseFile], tuple[bytes, list[Note]]]  # The file, and what it could not hold.
+
+
+FORMATS = {
+    "yaml": Format("application/yaml", lambda file: (casefile.write_yaml(file).encode(), [])),
+    "json": Format("application/json", lambda file: (casefile.write_json(file).encode(), [])),
+    "csv": Format(CSV_TYPE, export.to_csv),
+    "xlsx": Format(XLSX_TYPE, export.to_xlsx),
+}
+
+
+def case_file(suite: Suite, *, drafts: bool = False) -> CaseFile:
+    """The frozen versions, or each case's newest state, in the order of their making."""
+    language, terms = cast(Language, suite.language), suite.term_values()
+    rows = (
+        suite.cases.filter(archived_at=None).select_related("current").prefetch_related("tags").order_by("id")
+    )
+    cases = []
+    for row in rows.iterator(2000):
+        if drafts:
+            cases.append(labelled(row, row.draft_value()))
+        elif row.current:
+            cases.append(labelled(row, relative(row.current.value(), language, terms)))
+    scenarios = suite.scenarios.filter(archived_at=None).order_by("id")
+    return CaseFile(
+        convlab=1,
+        suite=suite.name,
+        language=language,
+        reference=suite.reference,
+        small_talk=suite.small_talk,
+        terms=terms,
+        cases=tuple(cases),
+        scenarios=tuple(it.value().model_copy(update={"id": it.key}) for it in scenarios),
+    )

@@ -1,0 +1,68 @@
+"""Frozen cases whose suite has changed its terms or language since."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from cases import script
+from cases.models import Case, Suite, Version
+from cases.services.term_rename import Rename
+from cases.services.versions import in_suite
+from cases.terms import Term
+from convlab.bulk_sql import update_rows
+
+_BATCH = 500
+
+
+def note_rename(case: Case, rename: Rename) -> None:
+    """Versions never change, so a case remembers the renames that its versions have missed. Not saved."""
+    if case.current:
+        case.renames = [*case.renames, {"after": case.current.number, "rename": rename.dump()}]
+
+
+def _in_todays_names(
+    written: Mapping[str, Any], number: int, renames: Sequence[Mapping[str, Any]]
+) -> script.Case:
+    """What a version had written, with the terms called what they are called today."""
+    value = script.Case.model_validate(written)
+    for noted in renames:
+        if number <= noted["after"]:
+            value = Rename.model_validate(noted["rename"]).applied_to(value)
+    return value
+
+
+def written_today(case: Case, version: Version) -> script.Case:
+    return _in_todays_names(version.written, version.number, case.renames)
+
+
+def mark_behind(suite: Suite) -> int:
+    """Set the `behind` flags from the stored terms. Returns how many active cases fell behind."""
+    terms = suite.term_values()
+    wrong = [
+        Case(pk=row["pk"], behind=not row["behind"], archived_at=row["archived_at"])
+        for row in _frozen(suite)
+        if _is_behind(row, in_suite(suite, _written(row), terms)) != row["behind"]
+    ]
+    update_rows(wrong, ["behind"])
+    return sum(case.behind and not case.archived_at for case in wrong)
+
+
+def frozen_scripts(suite: Suite) -> Iterator[tuple[int, script.Case]]:
+    """For each active frozen case, its id and the script that refreezing would start from."""
+    return ((row["pk"], _written(row)) for row in _frozen(suite) if not row["archived_at"])
+
+
+def _is_behind(row: Mapping[str, Any], today: script.Case) -> bool:
+    # The order of terms means nothing, and differs between suites.
+    frozen = {Term.model_validate(it) for it in row["current__script__terms"]}
+    return (today.language, set(today.terms or ())) != (row["current__script__language"], frozen)
+
+
+def _frozen(suite: Suite) -> Iterator[Mapping[str, Any]]:
+    version = ("number", "written", "script__terms", "script__language")
+    cases = suite.cases.filter(current__isnull=False).order_by("id")
+    fields = ("pk", "behind", "archived_at", "renames", *(f"current__{name}" for name in version))
+    return cases.values(*fields).iterator(_BATCH)
+
+
+def _written(row: Mapping[str, Any]) -> script.Case:
+    return _in_todays_names(row["current__written"], row["current__number"], row["renames"])

@@ -1,1 +1,0 @@
-"""A suite's terms, and the versions and comments of its cases."""

@@ -1,0 +1,64 @@
+"""What the pages of a suite share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from cases.models import Suite
+from cases.services.bulk import Tally
+from cases.views.current_suite import remember_suite
+from convlab.accounts.access import Request
+from convlab.web import params
+
+_REFUSALS_KEPT = 200
+
+
+def suite_page(view: Callable[[Request, Suite], HttpResponse]) -> Callable[..., HttpResponse]:
+    """For a page with the suite in its path. The suite switcher asks for another with `?suite=`."""
+
+    @wraps(view)
+    def page(request: Request, pk: int) -> HttpResponse:
+        if (other := params.number(request.GET, "suite")) and request.resolver_match:
+            return redirect(request.resolver_match.view_name, other)
+        suite = get_object_or_404(Suite, pk=pk)
+        remember_suite(request, suite)
+        return view(request, suite)
+
+    return page
+
+
+def tell(request: Request, tally: Tally, done: str) -> None:
+    """Have the next page say what came of it. `done` is a sentence with `%(count)s`."""
+    sentences = [done % {"count": tally.done}] if tally.done else []
+    if tally.unchanged:
+        same = ngettext(
+            "%(count)s case needed no change.", "%(count)s cases needed no change.", tally.unchanged
+        )
+        sentences.append(same % {"count": tally.unchanged})
+    if sentences or not tally.refused:
+        messages.success(request, " ".join(sentences) or _("There was nothing to do."))
+    if tally.refused:
+        request.session["refused"] = {
+            "count": len(tally.refused),
+            "cases": [refusal._asdict() for refusal in tally.refused[:_REFUSALS_KEPT]],
+            "more": len(tally.refused[_REFUSALS_KEPT:]),
+        }
+
+
+def tell_refrozen(request: Request, tally: Tally) -> None:
+    tell(request, tally, ngettext("Refroze %(count)s case.", "Refroze %(count)s cases.", tally.done))
+
+
+def notices(request: Request, suite: Suite) -> dict[str, Any]:
+    """The context for `cases/suites/base.html`."""
+    return {
+        "suite": suite,
+        "refused": request.session.pop("refused", None),
+        "behind": suite.cases.filter(archived_at=None, behind=True).count(),
+    }
