@@ -16,8 +16,8 @@ from review.deciding import decide
 from review.grouping import group_new
 from review.models import Candidate, Decision
 from review.queue import waiting
-from runs.explore.campaigns import Plan, start_campaign
 from runs.models import Campaign, Conversation, Run, RunCase, RunSlice, RunSummary, Turn
+from runs.services.campaigns import Plan, start_campaign
 from tests.support import making
 from tests.support.making import add_transcripts
 

@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import path
 
 from convlab.api import api
-from runs.reports.views import download
+from runs.views.reports import download
 
 _operations, _app, _namespace = api.urls
 for _operation in _operations:

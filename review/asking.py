@@ -17,7 +17,7 @@ from runs.targets.base import Model, Secrets
 from runs.targets.registry import open_model
 from runs.worker.database import Database
 from runs.worker.pace import shared_pace
-from runs.worker.stage import CannotOpen, secrets_of
+from runs.worker.run_context import CannotOpen, secrets_of
 
 _MOST_AT_ONCE = 16
 

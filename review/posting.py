@@ -22,7 +22,7 @@ from cases.values import storable
 from convlab.accounts.models import Role, User
 from convlab.accounts.tokens import TokenAuth
 from convlab.web.refusals import REFUSALS
-from runs import intake
+from runs.services import transcripts
 
 router = Router(tags=["review"])
 
@@ -74,11 +74,11 @@ def post_transcript(request: HttpRequest, body: Escalation) -> Any:
                 moment(body.date)  # A file gets by without an unclear date; a program can send a better one.
     except FormatError as error:
         raise HttpError(422, str(error)) from None
-    arrival = intake.arrival(found.transcripts[0], Masker(suite.term_values()), mask=body.mask)
+    arrival = transcripts.arrival(found.transcripts[0], Masker(suite.term_values()), mask=body.mask)
     if body.dry_run:
-        intake.recognise(suite, [arrival])
+        transcripts.recognise(suite, [arrival])
     else:
-        intake.store(suite, [arrival], cast(User, request.user))
+        transcripts.store(suite, [arrival], cast(User, request.user))
     answer = {
         "id": arrival.pk,
         "new": arrival.is_new,

@@ -12,7 +12,7 @@ from cases.values import Verdict
 from convlab.accounts.models import User
 from review.models import Promotion
 from runs.models import Conversation, Run, Target
-from runs.starting import CannotStart, new_run, start_trial
+from runs.services.start_run import CannotStart, new_run, start_trial
 
 REPEATS = 3
 

@@ -15,14 +15,14 @@ from convlab.accounts.models import Role
 from convlab.accounts.tokens import TokenAuth
 from convlab.web.refusals import REFUSALS
 from runs import reasons
-from runs.by_name import selected_keys, suite_named, target_named
-from runs.diagnosis.services import MOST_CALLS, diagnose_run
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.engine.selection import Selection
-from runs.finishing import stop_run
 from runs.models import Run
-from runs.reports.views import report_file
-from runs.starting import CannotStart, new_run, start_gate
+from runs.services.diagnoses.start_diagnosis import MOST_CALLS, diagnose_run
+from runs.services.finish_run import stop_run
+from runs.services.lookup import selected_keys, suite_named, target_named
+from runs.services.start_run import CannotStart, new_run, start_gate
+from runs.views.reports import report_file
 from runs.worker.presence import is_unattended
 
 router = Router(tags=["runs"])

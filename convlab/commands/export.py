@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     start_django()
     from cases.models import Suite
     from cases.services.export import FORMATS, case_file
-    from runs.intake import transcripts_of
+    from runs.services.transcripts import transcripts_of
 
     suite = Suite.objects.filter(name=storable(args.suite.strip())).first()
     if suite is None:

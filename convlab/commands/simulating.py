@@ -14,14 +14,14 @@ from convlab.commands.gating.progress import progress
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
 from convlab.commands.target_options import assistant_from, model_from
 from convlab.terminal import harmless
-from runs.by_name import suite_named
-from runs.explore.campaigns import Plan, start_campaign
-from runs.explore.report import conversation_reports
-from runs.explore.tally import Outcome, tally_of
+from runs.analytics.simulations import Outcome, tally_of
 from runs.models import Campaign, Run
-from runs.starting import CannotStart
-from runs.worker.here import play_here
-from runs.worker.stage import Keys
+from runs.reports.simulation import conversation_reports
+from runs.services.campaigns import Plan, start_campaign
+from runs.services.lookup import suite_named
+from runs.services.start_run import CannotStart
+from runs.worker.in_process import play_here
+from runs.worker.run_context import Keys
 
 _MOST_CAUSES = 5
 

@@ -3,8 +3,8 @@
 import argparse
 
 from convlab.commands.target_options import Endpoint, overridden
-from runs.by_name import target_named
 from runs.models import TargetSnapshot
+from runs.services.lookup import target_named
 from runs.targets.base import Secrets
 
 

@@ -14,9 +14,9 @@ from cases.values import Verdict
 from convlab.accounts.models import User
 from convlab.demo.server import is_serving
 from review.models import Decision, Promotion
-from runs.explore.campaigns import Plan, start_campaign
 from runs.models import Conversation, Demo, Run
-from runs.starting import CannotStart, new_run, start_gate
+from runs.services.campaigns import Plan, start_campaign
+from runs.services.start_run import CannotStart, new_run, start_gate
 
 _TIMES_PER_SCENARIO = 3
 

@@ -22,7 +22,7 @@ from convlab.accounts.models import User
 from convlab.importing.outcome import Outcome
 from convlab.importing.plan import Change, make_plan
 from convlab.importing.write import write_plan
-from runs import intake
+from runs.services import transcripts
 
 IMPORTED = define(
     "suite.imported",
@@ -46,7 +46,7 @@ class Import:
 
     def preview(self) -> Outcome:
         outcome = self._prepare()
-        intake.recognise(outcome.plan.suite, outcome.arrivals)
+        transcripts.recognise(outcome.plan.suite, outcome.arrivals)
         return _with_clashes(outcome)
 
     def run(self) -> Outcome:
@@ -62,7 +62,7 @@ class Import:
                 outcome = self._prepare()
             suite, changes = outcome.plan.suite, outcome.changes
             write_plan(outcome.plan, self.by, lambda count: self._step("writing", count))
-            intake.store(suite, outcome.arrivals, self.by, lambda count: self._step("writing", count))
+            transcripts.store(suite, outcome.arrivals, self.by, lambda count: self._step("writing", count))
             if (
                 changes[Change.NEW]
                 or changes[Change.CHANGED]
@@ -81,7 +81,7 @@ class Import:
         for found in self.founds:
             for transcript in found.transcripts:
                 arrivals.append(
-                    intake.arrival(transcript, masker, mask=self.mask, local_id=found.made_up_ids)
+                    transcripts.arrival(transcript, masker, mask=self.mask, local_id=found.made_up_ids)
                 )
                 self._step("comparing", 1)
         return Outcome(plan, arrivals, [note for it in self.founds for note in it.notes], suite.pk is None)

@@ -9,13 +9,13 @@ from django.utils.translation import ngettext
 
 from cases.formats.found import Note
 from convlab.importing.plan import Change, Plan
-from runs import intake
+from runs.services import transcripts
 
 
 @dataclass
 class Outcome:
     plan: Plan
-    arrivals: list[intake.Arrival]
+    arrivals: list[transcripts.Arrival]
     notes: list[Note]
     makes_suite: bool
 

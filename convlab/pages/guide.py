@@ -20,7 +20,7 @@ from convlab.demo.steps import Step, demo_steps, own_steps
 from convlab.demo.tour import Tour, explore_before, run_both
 from convlab.demo.wording import LANGUAGES
 from runs.models import Demo
-from runs.starting import CannotStart
+from runs.services.start_run import CannotStart
 
 _HIDDEN = "guide_hidden"
 _UNDER_WAY = "guide_suite"  # The steps lead to other pages, whose sidebar then offers the way back.

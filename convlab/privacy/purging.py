@@ -19,9 +19,9 @@ from convlab.privacy import blanking, copies, events, scripts
 from review import claims, forgetting
 from review.models import Candidate
 from runs import reasons
-from runs.diagnosis import services as diagnoses
-from runs.finishing import give_up, lock_runs
 from runs.models import Conversation, JudgeVerdict, Run, Turn
+from runs.services.diagnoses import start_diagnosis as diagnoses
+from runs.services.finish_run import give_up, lock_runs
 
 BATCH = 500
 

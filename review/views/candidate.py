@@ -18,8 +18,8 @@ from review.promoting import promote
 from review.queue import Filters
 from review.similar import similar_cases
 from review.views.common import go_on, go_to, reviewers, undoable
-from runs.explore.report import goal_results
 from runs.models import Conversation
+from runs.reports.simulation import goal_results
 
 _DUPLICATES_SHOWN = 20
 _ABOUT_A_CONSTRAINT = (Conversation.ReviewReason.CONSTRAINT_BROKEN, Conversation.ReviewReason.PROBE)

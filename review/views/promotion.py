@@ -24,9 +24,9 @@ from review.agreement import agreement
 from review.models import Promotion
 from review.queue import Filters
 from review.views.common import authors, go_on, go_to
-from runs.explore.report import goal_results
 from runs.models import Target
-from runs.starting import CannotStart
+from runs.reports.simulation import goal_results
+from runs.services.start_run import CannotStart
 from runs.worker.presence import is_unattended
 
 _PROMOTIONS = Promotion.objects.select_related(

@@ -1,12 +1,11 @@
 from runs.models.conversations import Conversation, JudgeVerdict, Turn
 from runs.models.demo import Demo
 from runs.models.diagnoses import Diagnosis, Experiment
-from runs.models.installation import Installation
+from runs.models.installation import Installation, WorkerSeen
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
 from runs.models.summaries import RunSlice, RunSummary, VersionSummary
 from runs.models.targets import Target, TargetSnapshot
 from runs.models.webhooks import Delivery, Webhook
-from runs.models.workers import WorkerSeen
 
 __all__ = [
     "Campaign",

@@ -22,3 +22,14 @@ class Installation(models.Model):
         """A secret for pseudonyms, which stays when a restore changes the secret key. Raises `Unreadable`."""
         fresh = {"sealed_salt": lambda: encrypt(secrets.token_urlsafe(32))}
         return decrypt(cls.objects.get_or_create(pk=1, defaults=fresh)[0].sealed_salt)
+
+
+class WorkerSeen(models.Model):
+    """A worker's sign of life, so that a page can say when nobody is there to play a run."""
+
+    name = models.CharField(max_length=300, unique=True)
+    seen_at = models.DateTimeField()
+    playing = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name

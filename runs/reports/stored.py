@@ -8,13 +8,13 @@ from django.utils.translation import ngettext
 
 from cases.script import Case
 from cases.values import Verdict
-from runs.diagnosis.results import findings_of
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.scripted import went_unsaid
 from runs.models import Conversation, Run, RunCase
 from runs.reports.build import case_report, conversation_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import About, CaseReport, ConversationReport
+from runs.services.diagnoses.results import findings_of
 from runs.targets.base import Settings
 
 _CASES_AT_ONCE = 200

@@ -13,7 +13,7 @@ from cases.transcript import Usage
 from runs.targets import reasons
 from runs.targets.base import TargetError
 from runs.targets.data import loads
-from runs.targets.hiding import Hider
+from runs.targets.redaction import Hider
 
 LONGEST_WAIT = 120  # Seconds. A server that asks for more will not be back within a run.
 

@@ -14,7 +14,7 @@ from runs.targets import reasons
 from runs.targets.base import Secrets
 from runs.targets.failures import Answer, Failure, refusal
 from runs.targets.fields import sendable_headers
-from runs.targets.hiding import Hider
+from runs.targets.redaction import Hider
 
 LARGEST_ANSWER = 2_000_000  # Bytes, after unpacking.
 LARGEST_STREAM = 20_000_000  # Each word of a stream comes in an envelope of its own.

@@ -10,8 +10,8 @@ from cases.transcript import Exchange, Reply
 from cases.values import storable
 from runs.targets.base import Secrets, Session, Settings, TargetError
 from runs.targets.data import loads
-from runs.targets.hiding import MASK, Hider
 from runs.targets.http.client import HttpSession
+from runs.targets.redaction import MASK, Hider
 from runs.targets.registry import open_client
 
 _LONGEST_WAIT = 120  # Seconds for each turn: somebody is watching.

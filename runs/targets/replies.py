@@ -8,8 +8,8 @@ from cases.transcript import Reply, ToolCall
 from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
 from runs.targets.failures import Failure, complaint, paid
-from runs.targets.hiding import Hider
 from runs.targets.outgoing import LARGEST_ANSWER
+from runs.targets.redaction import Hider
 
 _THINKING_PARTS = ("thinking", "reasoning")
 _BLANKS = "\ufffd\u115f\u1160\u2800\u3164\uffa0"  # What is left of broken bytes, and letters with no ink.

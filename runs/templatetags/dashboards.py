@@ -1,6 +1,6 @@
 from django import template
 
-from runs.dashboards.tables import percent
+from runs.analytics.tables import percent
 
 register = template.Library()
 register.filter(percent)

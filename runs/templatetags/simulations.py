@@ -2,9 +2,9 @@
 
 from django import template
 
+from runs.analytics.simulations import ENDINGS
 from runs.engine.played import Ending
-from runs.explore.report import goal_results
-from runs.explore.tally import ENDINGS
+from runs.reports.simulation import goal_results
 
 register = template.Library()
 register.filter(goal_results)

@@ -7,8 +7,8 @@ from django.conf import settings
 from django.db.models import Q
 from django.db.models.functions import Now
 
-from runs.aftermath import after_run
 from runs.models import Run
+from runs.services.after_run import after_run
 from runs.worker.database import OUTAGES
 
 logger = logging.getLogger(__name__)

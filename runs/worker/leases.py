@@ -12,8 +12,8 @@ from django.db.models.functions import Now
 
 from cases.reasons import Reason
 from runs import reasons
-from runs.finishing import give_up, lock_runs, stop_run
 from runs.models import Conversation, Run, Target
+from runs.services.finish_run import give_up, lock_runs, stop_run
 
 MOST_LAPSES = 3
 

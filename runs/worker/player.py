@@ -11,14 +11,14 @@ from django.conf import settings
 
 from runs import reasons
 from runs.engine.played import PlayedTurn
-from runs.finishing import stop_run
 from runs.models import Conversation, Run
+from runs.services.finish_run import stop_run
 from runs.worker import leases
 from runs.worker.database import OUTAGES, Database
 from runs.worker.loading import Job, load
 from runs.worker.recording import Progress, record
 from runs.worker.reserves import Reserves
-from runs.worker.stage import CannotOpen, Keys, Stage
+from runs.worker.run_context import CannotOpen, Keys, Stage
 
 logger = logging.getLogger(__name__)
 

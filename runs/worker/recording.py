@@ -12,8 +12,8 @@ from cases.transcript import Usage
 from convlab.bulk_sql import insert_rows, update_rows
 from runs.engine.caps import Caps
 from runs.engine.played import PlayedTurn
-from runs.finishing import count_done, lock_runs, stop_run
 from runs.models import Conversation, Run, Turn
+from runs.services.finish_run import count_done, lock_runs, stop_run
 
 _PROGRESS = ("marks", "first_failed_turn", "reserved")  # Whatever has progress has begun.
 _ENDING = (

@@ -1,4 +1,4 @@
-// Draws each <canvas data-chart> with Chart.js, in the page's colours. The data's shape: runs/dashboards/charts.py.
+// Draws each <canvas data-chart> with Chart.js, in the page's colours. The data's shape: runs/analytics/charts.py.
 
 const PALETTE = 6;
 const library = document.querySelector("script[data-library]").dataset.library;

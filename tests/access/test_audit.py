@@ -10,7 +10,7 @@ from cases.services.metadata import set_archived, set_known_failure
 from cases.services.versions import freeze
 from convlab.accounts.models import AuditEvent
 from review.promoting import promote
-from runs.connect.saving import save_target
+from runs.services.targets import save_target
 from tests.support import making, reviewing
 
 pytestmark = pytest.mark.django_db

@@ -18,7 +18,7 @@ from review.deciding import undo
 from review.models import Decision, Label, Opinion
 from review.promoting import promote
 from runs.models import Conversation, Diagnosis, Run, RunCase, Turn
-from runs.trials.playing import chat_on
+from runs.services.trials import chat_on
 from runs.worker import chores
 from tests.support import making, reviewing
 from tests.support.columns import columns_holding

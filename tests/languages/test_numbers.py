@@ -6,7 +6,7 @@ from cases.checks.registry import parse_check
 from cases.checks.vocabulary import Vocabulary
 from cases.forms.checks import CheckForm
 from convlab.web.numbers import NumberField, WholeNumberField
-from runs.dashboards.tables import Cell, percent
+from runs.analytics.tables import Cell, percent
 
 
 class _Limits(forms.Form):

@@ -3,8 +3,8 @@ from django.utils import translation
 from cases.reasons import Reason
 from cases.transcript import Usage
 from convlab.privacy import blanking
-from runs.dashboards.events import CANCELLED
 from runs.engine.caps import Caps
+from runs.events import GATE_CANCELLED
 from runs.reasons import TARGET_DOWN
 from runs.targets.reasons import reported_error
 
@@ -24,4 +24,4 @@ def test_a_purge_blanks_the_inner_reason():
 @translation.override("de")
 def test_amounts_are_localised_and_ids_are_not():
     assert str(Caps(cost=2.5).reached(Usage(cost=3))) == "Das Kostenlimit von 2,5 wurde erreicht."
-    assert str(CANCELLED(run=1234)) == "Lauf 1234 abgebrochen"
+    assert str(GATE_CANCELLED(run=1234)) == "Lauf 1234 abgebrochen"

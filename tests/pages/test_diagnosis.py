@@ -4,8 +4,8 @@ from django.urls import reverse
 from cases.models import Case
 from cases.services.drafts import create_case, save_draft
 from review.models import Promotion
-from runs.diagnosis.services import diagnose_run, forget
 from runs.models import Conversation, Diagnosis, Run
+from runs.services.diagnoses.start_diagnosis import diagnose_run, forget
 from tests.support import making
 from tests.support.planted import make_case, stored_shop
 

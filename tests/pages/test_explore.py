@@ -4,8 +4,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from cases.models import Persona, Scenario
-from runs.explore.campaigns import Plan, start_campaign
 from runs.models import Campaign
+from runs.services.campaigns import Plan, start_campaign
 from tests.support import making
 from tests.support.simulator import asks_twice, simulator, stored_scenario
 

@@ -8,8 +8,8 @@ from convlab.demo.tour import Score
 from convlab.pages.guide import overview_guide
 from review import promoting
 from runs import reasons
-from runs.finishing import stop_run
 from runs.models import Run
+from runs.services.finish_run import stop_run
 from tests.support import making
 
 pytestmark = pytest.mark.django_db

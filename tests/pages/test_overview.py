@@ -8,9 +8,9 @@ from convlab.pages.overview import finds
 from review.deciding import decide
 from review.models import Decision
 from runs import reasons
-from runs.explore.campaigns import Plan, start_campaign
-from runs.finishing import stop_run
 from runs.models import Conversation, Run
+from runs.services.campaigns import Plan, start_campaign
+from runs.services.finish_run import stop_run
 from tests.support import making
 from tests.support.making import add_transcripts
 from tests.support.shop import table, words

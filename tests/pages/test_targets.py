@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 
 from convlab.accounts.models import AuditEvent
-from runs.connect.forms import TargetForm
+from runs.forms.targets import TargetForm
 from runs.models import Target
 from runs.targets.base import Secrets
 from runs.targets.registry import PROTOCOLS

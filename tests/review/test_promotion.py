@@ -17,7 +17,7 @@ from review.promoting import promote
 from review.queue import waiting_count
 from review.similar import similar_cases
 from runs.models import Conversation, Run
-from runs.starting import launch, new_run
+from runs.services.start_run import launch, new_run
 from tests.needs import shared
 from tests.support import making
 from tests.support.imports import read

@@ -7,13 +7,13 @@ from aiohttp import web
 
 from cases.services.versions import in_suite
 from runs import reasons
-from runs.finishing import stop_run
 from runs.models import JudgeVerdict, Run, SuiteSettings, Target, TargetSnapshot, Turn
-from runs.starting import CannotStart, new_run, start_gate, start_rerun, start_trial
+from runs.services.finish_run import stop_run
+from runs.services.start_run import CannotStart, new_run, start_gate, start_rerun, start_trial
 from runs.targets.base import Secrets
 from runs.targets.registry import parse_settings
-from runs.worker.here import play_here
-from runs.worker.stage import Keys
+from runs.worker.in_process import play_here
+from runs.worker.run_context import Keys
 from tests.support import making
 from tests.support.chat import completion, said
 from tests.support.services import wait_for

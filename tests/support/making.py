@@ -10,9 +10,9 @@ from cases.models import Suite, Term
 from cases.services.drafts import create_case
 from cases.services.versions import freeze
 from convlab.accounts.models import User
-from runs import intake
 from runs.models import Run, Target
-from runs.starting import new_run, start_gate
+from runs.services import transcripts as intake
+from runs.services.start_run import new_run, start_gate
 from runs.worker.chores import wrap_up
 from runs.worker.worker import Worker
 

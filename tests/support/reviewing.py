@@ -14,7 +14,7 @@ from review import claims, deciding
 from review.promoting import promote
 from review.queue import Filters
 from runs.models import Conversation, Run, SuiteSettings, Target
-from runs.starting import launch, new_run
+from runs.services.start_run import launch, new_run
 from tests.support import making
 from tests.support.chat import said
 from tests.support.making import add_transcripts

@@ -4,7 +4,7 @@ import json
 
 from cases import models
 from cases.script import Scenario
-from runs.explore.scenarios import save_scenario
+from runs.services.scenarios import save_scenario
 from tests.support import making
 from tests.support.chat import said
 

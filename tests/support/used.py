@@ -21,11 +21,11 @@ from convlab.privacy.purging import purge
 from review import deciding, grouping, labels
 from review.models import Fault, Note
 from review.promoting import promote
-from runs.diagnosis.services import diagnose_run
 from runs.encryption import decrypt, encrypt
-from runs.explore.campaigns import Plan, start_campaign
 from runs.models import Conversation, Demo, Installation, SuiteSettings, Target
 from runs.models.webhooks import Webhook
+from runs.services.campaigns import Plan, start_campaign
+from runs.services.diagnoses.start_diagnosis import diagnose_run
 from runs.targets.base import Secrets
 from runs.worker import presence
 from tests.support import making, reviewing

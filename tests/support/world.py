@@ -17,11 +17,11 @@ from convlab.accounts.models import Token
 from convlab.demo.install import install
 from review import asking, grouping, labels, promoting, replays
 from review.models import Note
-from runs.connect.saving import save_target
-from runs.diagnosis import offers, plans
-from runs.diagnosis import services as diagnoses
-from runs.explore.campaigns import Plan, start_campaign
 from runs.models import Demo, Target, Webhook
+from runs.services.campaigns import Plan, start_campaign
+from runs.services.diagnoses import offered_drafts, plans
+from runs.services.diagnoses import start_diagnosis as diagnoses
+from runs.services.targets import save_target
 from runs.targets.base import Secrets
 from tests.support import making, reviewing
 from tests.support.chat import completion, said
@@ -159,7 +159,7 @@ def _gate(world, name):
     world.gated = world.run.conversations.get(run_case__case=world.promoted)
     for conversation in (world.conversation, world.gated):
         labels.label(labels.rulings(conversation)[0], world.admin, True)
-    world.derived = offers.save_offer(world.trial.diagnoses.get(case=world.promoted), world.admin)
+    world.derived = offered_drafts.save_offer(world.trial.diagnoses.get(case=world.promoted), world.admin)
 
 
 def _explore(world, name):

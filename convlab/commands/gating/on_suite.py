@@ -11,17 +11,17 @@ from convlab.commands.gating.trouble import say
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
 from convlab.commands.target_options import assistant_from, model_from
 from runs import reasons
-from runs.by_name import selected_keys, suite_named
-from runs.diagnosis.plans import for_run
-from runs.diagnosis.services import diagnose_run
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
-from runs.finishing import stop_run
 from runs.models import Run
 from runs.reports.report import Report
 from runs.reports.stored import report_of
-from runs.starting import CannotStart, new_run, start_gate
-from runs.worker.here import play_here
-from runs.worker.stage import Keys
+from runs.services.diagnoses.plans import for_run
+from runs.services.diagnoses.start_diagnosis import diagnose_run
+from runs.services.finish_run import stop_run
+from runs.services.lookup import selected_keys, suite_named
+from runs.services.start_run import CannotStart, new_run, start_gate
+from runs.worker.in_process import play_here
+from runs.worker.run_context import Keys
 
 
 def gate(args: argparse.Namespace, interruption: Interruption) -> Report:

@@ -10,9 +10,9 @@ from convlab.startup import start_django
 def endpoint_named(args: argparse.Namespace) -> Endpoint:
     start_django()
     from runs import reasons
-    from runs.by_name import target_named
     from runs.encryption import Unreadable
-    from runs.starting import CannotStart
+    from runs.services.lookup import target_named
+    from runs.services.start_run import CannotStart
 
     try:
         target = target_named(args.target)

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cases.models import Suite
 from review.models import Decision
-from runs.dashboards.reach import gating_cases
+from runs.analytics.suite_coverage import gating_cases
 from runs.models import Conversation, Turn
 
 LATEST = 500  # Decisions of each source that are counted, unless all are asked for.

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from cases.models import Suite
 from review.models import Decision
-from runs.dashboards.tables import Cell, Table, count_cell
+from runs.analytics.tables import Cell, Table, count_cell
 from runs.models import Conversation, Run
 
 LATEST_RUNS = 20  # Simulations that are counted, unless all are asked for.

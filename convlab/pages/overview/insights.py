@@ -19,8 +19,8 @@ from convlab.pages.overview.funnel import LATEST_RUNS, STAGES, funnels, simulate
 from convlab.web import dates, params
 from convlab.web.paging import page_of
 from review.models import Fault
-from runs.dashboards.charts import Chart, Series
-from runs.dashboards.tables import Cell, Table, asked_csv, count_cell, csv_file, csv_of, percent, share_cell
+from runs.analytics.charts import Chart, Series
+from runs.analytics.tables import Cell, Table, asked_csv, count_cell, csv_file, csv_of, percent, share_cell
 from runs.models import Conversation
 
 _WEEKS = 26

@@ -12,12 +12,12 @@ from convlab.accounts.access import Request
 from convlab.pages.guide import overview_guide
 from convlab.web import params
 from review.queue import waiting
-from runs.dashboards.figures import FAILING, conclusion, figures_of, headline
-from runs.dashboards.grid import rows_of
-from runs.dashboards.history import whole_gates
-from runs.dashboards.summaries import summary_of
-from runs.dashboards.tables import asked_csv, csv_of
-from runs.dashboards.trends import trends
+from runs.analytics.figures import FAILING, conclusion, figures_of, headline
+from runs.analytics.gate_history import whole_gates
+from runs.analytics.grid import rows_of
+from runs.analytics.summaries import summary_of
+from runs.analytics.tables import asked_csv, csv_of
+from runs.analytics.trends import trends
 from runs.models import Run, SuiteSettings, Target
 
 _LISTED = 5

@@ -11,7 +11,7 @@ from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.web import params
 from convlab.web.downloads import attachment
-from runs import intake
+from runs.services import transcripts
 
 _NOTES = 200
 
@@ -30,7 +30,7 @@ def export_page(request: Request) -> HttpResponse:
         "drafts": drafts,
         "all": cases.count(),
         "frozen": cases.exclude(current=None).count(),
-        "conversations": intake.queued(suite).count(),
+        "conversations": transcripts.queued(suite).count(),
         "notes": notes[:_NOTES],
         "more_notes": max(0, len(notes) - _NOTES),
     }
@@ -43,7 +43,7 @@ def download(request: Request) -> HttpResponse:
         raise Http404
     name = slugify(suite.name, allow_unicode=True) or "suite"
     if params.text(request.GET, "as") == "transcripts":
-        lines = "".join(map(write_line, intake.transcripts_of(suite)))
+        lines = "".join(map(write_line, transcripts.transcripts_of(suite)))
         return attachment(lines.encode(), "application/x-ndjson", f"{name}-conversations.jsonl")
     data, _notes = FORMATS[format].write(case_file(suite, drafts=drafts))
     return attachment(data, FORMATS[format].content_type, f"{name}.{format}")

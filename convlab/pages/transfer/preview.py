@@ -12,8 +12,8 @@ from convlab.accounts.models import User
 from convlab.importing.outcome import Outcome
 from convlab.importing.plan import Change, Plan
 from convlab.pages.transfer.forms import UploadForm
-from runs.intake import played_turns
-from runs.trials.latest import judge_of
+from runs.services.transcripts import played_turns
+from runs.services.trial_results import judge_of
 
 _ITEMS = 25
 _TRANSCRIPTS = 5

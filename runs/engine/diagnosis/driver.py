@@ -1,4 +1,4 @@
-"""Conducts studies in memory. The workers do the same with rows: see `runs.diagnosis.advance`."""
+"""Conducts studies in memory. The workers do the same with rows: see `runs.services.diagnoses.advance`."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence

@@ -13,8 +13,8 @@ from cases.transcript import Reply
 from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
 from runs.targets.failures import Failure
-from runs.targets.hiding import Hider
 from runs.targets.http.settings import HttpSettings
+from runs.targets.redaction import Hider
 from runs.targets.replies import (
     is_error,
     read_json,

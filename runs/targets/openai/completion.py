@@ -9,7 +9,7 @@ from cases.transcript import ToolCall, Usage
 from runs.targets import reasons
 from runs.targets.data import cleaned, loads
 from runs.targets.failures import Failure, paid
-from runs.targets.hiding import Hider
+from runs.targets.redaction import Hider
 from runs.targets.replies import (
     is_error,
     read_json,

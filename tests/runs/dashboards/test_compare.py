@@ -6,7 +6,7 @@ from django.urls import reverse
 from cases.services.drafts import save_draft
 from cases.services.metadata import set_archived
 from cases.services.versions import freeze
-from runs.dashboards.comparing import Difference
+from runs.analytics.comparison import Difference
 from runs.models import SuiteSettings
 from tests.support import making
 from tests.support.shop import table, words

@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from convlab.accounts.models import AuditEvent
 from runs import reasons
-from runs.aftermath import after_run
-from runs.finishing import stop_run
 from runs.models import Webhook
+from runs.services.after_run import after_run
+from runs.services.finish_run import stop_run
 from tests.support import making
 from tests.support.shop import words
 

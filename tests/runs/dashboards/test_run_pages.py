@@ -5,8 +5,8 @@ from aiohttp import web
 from django.urls import reverse
 
 from cases.services.metadata import set_known_failure
-from runs.dashboards import summaries
-from runs.dashboards.summaries import summary_of
+from runs.analytics import summaries
+from runs.analytics.summaries import summary_of
 from runs.models import Run, RunSlice, RunSummary, SuiteSettings
 from runs.worker import presence
 from tests.support import making

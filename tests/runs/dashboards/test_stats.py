@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest, hypergeom
 
-from runs.dashboards.stats import paired_exact, pass_hat, wilson
-from runs.dashboards.tables import percent
+from runs.analytics.statistics import paired_exact, pass_hat, wilson
+from runs.analytics.tables import percent
 
 counts = st.integers(0, 3000) | st.integers(0, 12)
 

@@ -4,16 +4,16 @@ from cases.models import Case
 from cases.services.drafts import create_case
 from cases.services.versions import freeze
 from runs import reasons
-from runs.diagnosis import plans
-from runs.diagnosis.offers import save_offer
-from runs.diagnosis.results import causes_of, findings_of
-from runs.diagnosis.services import diagnose_run, forget, start
 from runs.engine.diagnosis import reasons as sentences
-from runs.finishing import stop_run
 from runs.models import Conversation, Run, TargetSnapshot
-from runs.starting import CannotStart
-from runs.worker.here import play_here
-from runs.worker.stage import Keys
+from runs.services.diagnoses import plans
+from runs.services.diagnoses.offered_drafts import save_offer
+from runs.services.diagnoses.results import causes_of, findings_of
+from runs.services.diagnoses.start_diagnosis import diagnose_run, forget, start
+from runs.services.finish_run import stop_run
+from runs.services.start_run import CannotStart
+from runs.worker.in_process import play_here
+from runs.worker.run_context import Keys
 from tests.support import making
 from tests.support.planted import make_case, stored_shop
 

@@ -1,10 +1,10 @@
 import pytest
 
 from cases.models import Persona
-from runs.explore.campaigns import Plan, cancel_campaign, start_campaign
-from runs.explore.tally import grid_of, simulator_faults, tally_of
+from runs.analytics.simulations import grid_of, simulator_faults, tally_of
 from runs.models import Campaign, Conversation
-from runs.starting import CannotStart
+from runs.services.campaigns import Plan, cancel_campaign, start_campaign
+from runs.services.start_run import CannotStart
 from tests.support import making
 from tests.support.simulator import asks_twice, flips, simulator, stored_scenario
 

@@ -1,6 +1,6 @@
 import pytest
 
-from runs.explore.scenarios import scenario_from
+from runs.services.scenarios import scenario_from
 from tests.support import making
 
 pytestmark = pytest.mark.django_db

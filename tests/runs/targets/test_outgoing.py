@@ -12,7 +12,7 @@ from aiohttp import web
 from runs.targets import outgoing, pace, retries
 from runs.targets.base import Secrets
 from runs.targets.failures import retry_after
-from runs.targets.hiding import Hider
+from runs.targets.redaction import Hider
 from runs.targets.registry import parse_settings
 from tests.support.asking import ask, error_of, in_turn, refuse
 from tests.support.chat import completion

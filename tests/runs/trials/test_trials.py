@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from cases.analysis.steps import steps
 from runs.models import Run, SuiteSettings
-from runs.trials.suggesting import NoSuggestions, suggest
+from runs.services.check_suggestions import NoSuggestions, suggest
 from tests.support import making
 from tests.support.chat import said
 from tests.support.editing import EditorPage

@@ -11,7 +11,7 @@ from cases.services.versions import in_suite
 from cases.transcript import Reply, Usage
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Run, Turn
-from runs.starting import new_run, start_trial
+from runs.services.start_run import new_run, start_trial
 from runs.worker import leases, presence
 from runs.worker.loading import load
 from runs.worker.pace import book_request

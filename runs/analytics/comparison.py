@@ -1,0 +1,188 @@
+"""Two runs, case by case. Only a case that both tested in the same version can have changed its result."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import cached_property
+from itertools import count
+from re import findall
+from typing import Any, NamedTuple
+
+from django.db import models
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from cases.i18n import gettext as translate
+from cases.values import Verdict
+from runs.analytics.figures import FAILING, KINDS, Rate
+from runs.analytics.statistics import CHANCE, paired_exact
+from runs.engine.played import PlayedTurn
+from runs.models import Run, TargetSnapshot
+from runs.targets.registry import PROTOCOLS
+
+_WORDS_COMPARED = 4000  # Comparing word by word takes quadratic time.
+
+
+class Change(models.TextChoices):
+    BROKEN = "broken", gettext_lazy("Broken")
+    FIXED = "fixed", gettext_lazy("Fixed")
+    FAILING = "failing", gettext_lazy("Still failing")
+    NEW = "new", gettext_lazy("New")
+    CHANGED = "changed", gettext_lazy("Changed since")
+    UNTESTED = "untested", gettext_lazy("Could not test")
+    GONE = "gone", gettext_lazy("Left out")
+    PASSING = "passing", gettext_lazy("Still passing")
+
+
+class Side(NamedTuple):
+    version_id: int | None
+    kind: str
+    verdict: str
+
+
+class Pair(NamedTuple):
+    case_id: int
+    kind: str
+    change: Change
+    a: str | None  # The verdict; None where the run did not hold the case.
+    b: str | None
+
+
+def pairs_of(a: Run, b: Run) -> list[Pair]:
+    before, after = _sides(a), _sides(b)
+    pairs = []
+    for case_id, latest in (before | after).items():
+        one, other = before.get(case_id), after.get(case_id)
+        verdicts = (one.verdict if one else None, other.verdict if other else None)
+        pairs.append(Pair(case_id, latest.kind, _change(one, other), *verdicts))
+    return sorted(pairs, key=lambda pair: (pair.kind, pair.case_id))
+
+
+def _sides(run: Run) -> dict[int, Side]:
+    return {row[0]: Side(*row[1:]) for row in run.cases.values_list("case_id", *Side._fields)}
+
+
+def _change(a: Side | None, b: Side | None) -> Change:
+    if not (a and b):
+        return Change.NEW if b else Change.GONE
+    if a.version_id != b.version_id:
+        return Change.CHANGED
+    if not {a.verdict, b.verdict} <= {Verdict.PASS, *FAILING}:
+        return Change.UNTESTED
+    if a.verdict == Verdict.PASS:
+        return Change.PASSING if b.verdict == Verdict.PASS else Change.BROKEN
+    return Change.FIXED if b.verdict == Verdict.PASS else Change.FAILING
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Between the two runs, in one kind of case."""
+
+    kind: str
+    counts: Counter[str]
+
+    @property
+    def label(self) -> str:
+        return str(KINDS[self.kind])
+
+    @property
+    def paired(self) -> int:
+        return sum(self.counts[it] for it in (Change.BROKEN, Change.FIXED, Change.FAILING, Change.PASSING))
+
+    @property
+    def rates(self) -> tuple[Rate, Rate]:
+        both = self.counts[Change.PASSING]
+        a, b = both + self.counts[Change.BROKEN], both + self.counts[Change.FIXED]
+        return Rate(a, self.paired), Rate(b, self.paired)
+
+    @cached_property
+    def p(self) -> float:
+        return paired_exact(self.counts[Change.FIXED], self.counts[Change.BROKEN])
+
+    @property
+    def direction(self) -> str:
+        gain = self.counts[Change.FIXED] - self.counts[Change.BROKEN]
+        if not gain:
+            return "level"
+        return "unsure" if self.p >= CHANCE else "better" if gain > 0 else "worse"
+
+    @property
+    def sentence(self) -> str:
+        if not self.paired:
+            return _("No case of this kind was tested in both runs in the same version.")
+        if self.direction == "level":
+            if self.counts[Change.FIXED]:
+                return _("As many cases broke as were fixed.")
+            return _("Every case did the same in both runs.")
+        if self.p < 0.01:
+            return _("Very unlikely to be chance: luck gives such a difference less than once in 100 tries.")
+        if self.p > 0.99:
+            return _("This could be chance: the difference is too small to tell.")
+        if self.direction == "unsure":
+            sentence = _("This could be chance: luck gives such a difference in %(times)d of 100 tries.")
+        else:
+            sentence = _("Unlikely to be chance: luck gives such a difference in %(times)d of 100 tries.")
+        return sentence % {"times": round(100 * self.p)}
+
+    @property
+    def parts(self) -> list[tuple[str, str, int]]:
+        return [(it.value, str(it.label), self.counts[it]) for it in Change if self.counts[it]]
+
+
+def differences(pairs: Sequence[Pair]) -> list[Difference]:
+    return [Difference(kind, Counter(it.change for it in pairs if it.kind == kind)) for kind in KINDS]
+
+
+def parting(a: Sequence[PlayedTurn], b: Sequence[PlayedTurn]) -> int:
+    """How many turns two transcripts share before they part."""
+
+    def seen(turn: PlayedTurn) -> object:
+        calls = [(it.name, it.arguments) for it in turn.reply.tool_calls] if turn.reply else None
+        return turn.user, turn.reply and turn.reply.text, calls, turn.verdict
+
+    return next(at for at in count() if at >= min(len(a), len(b)) or seen(a[at]) != seen(b[at]))
+
+
+class Setting(NamedTuple):
+    label: str
+    a: str
+    b: str
+
+    @property
+    def marked(self) -> list[list[tuple[str, bool]]]:
+        """Each side in pieces, with whether the other side lacks the piece."""
+        a, b = (findall(r"\s+|\S+", text) for text in (self.a, self.b))
+        if max(len(a), len(b)) > _WORDS_COMPARED:
+            return [[(self.a, False)], [(self.b, False)]]
+        steps = SequenceMatcher(None, a, b).get_opcodes()
+        return [
+            [("".join(a[start:end]), tag != "equal") for tag, start, end, _from, _to in steps if end > start],
+            [("".join(b[start:end]), tag != "equal") for tag, _from, _to, start, end in steps if end > start],
+        ]
+
+
+def settings_that_differ(a: Run, b: Run) -> list[Setting]:
+    found = [
+        *_settings(a.assistant, b.assistant, "%(setting)s"),
+        Setting(_("Repeats"), str(a.repeats), str(b.repeats)),
+        Setting(_("Judge"), str(a.judge or ""), str(b.judge or "")),
+    ]
+    if a.judge and b.judge:
+        found += _settings(a.judge, b.judge, _("Judge: %(setting)s"))
+        found.append(Setting(_("The judge’s reference text"), a.reference, b.reference))
+    return [it for it in found if it.a != it.b]
+
+
+def _settings(a: TargetSnapshot, b: TargetSnapshot, pattern: str) -> Iterator[Setting]:
+    fields = PROTOCOLS[a.settings["protocol"]].model_fields | PROTOCOLS[b.settings["protocol"]].model_fields
+    for name, field in fields.items():
+        label = pattern % {"setting": translate(field.title) if field.title else name.capitalize()}
+        yield Setting(label, _text(a.settings.get(name, "")), _text(b.settings.get(name, "")))
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, dict):
+        return "\n".join(f"{name}: {_text(it)}" for name, it in sorted(value.items()))
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)

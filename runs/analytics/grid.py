@@ -1,0 +1,101 @@
+"""A run's cases by their turns."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from runs.analytics.figures import KINDS, STANDINGS
+from runs.analytics.tables import csv_file
+from runs.models import Conversation, Run, RunCase
+from runs.models.conversations import MARKS
+
+_VERDICTS = {mark: verdict.value if verdict else "" for verdict, mark in MARKS.items()}
+_SHOWN = (
+    "kind",
+    "verdict",
+    "known_failure",
+    "shown_id",
+    "marks",
+    "first_failed_turn",
+    "run_id",
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    held: RunCase
+    conversation_id: int | None
+    marks: str
+
+    @property
+    def url(self) -> str:
+        """Of the transcript, at its first failing turn."""
+        return turn_url(self.conversation_id, self.held.first_failed_turn) if self.conversation_id else ""
+
+    @property
+    def cells(self) -> list[tuple[int, str, str]]:
+        """Number, verdict and address of each turn."""
+        if not self.conversation_id:
+            return []
+        start = turn_url(self.conversation_id, None)
+        return [(at, _VERDICTS[mark], f"{start}#turn-{at}") for at, mark in enumerate(self.marks, 1)]
+
+
+def turn_url(conversation_id: int, turn: int | None) -> str:
+    return reverse("conversation", args=[conversation_id]) + (f"#turn-{turn}" if turn else "")
+
+
+def slice_url(run_id: int, key: str) -> str:
+    return f"{reverse('run', args=[run_id])}?{urlencode({'show': key})}#cases"
+
+
+def slice_title(key: str) -> str:
+    start, _colon, name = key.partition(":")
+    if start in KINDS:
+        return " · ".join(str(it) for it in (KINDS[start], STANDINGS.get(name)) if it)
+    titles = {
+        "broke": _("Newly broken"),
+        "late": _("Fine at first, failed later"),
+        "named": _("With a reply that names the standing constraint"),
+        "unnamed": _("With a reply that does not name the standing constraint"),
+        "turn": _("Conversations that first fail at turn %(name)s"),
+        "tag": _("Tested, with the tag “%(name)s”"),
+        "tag-failed": _("Failed, with the tag “%(name)s”"),
+        "tag-error": _("Could not test, with the tag “%(name)s”"),
+        "term": _("With a check about “%(name)s”"),
+        "term-failed": _("Failed a check about “%(name)s”"),
+    }
+    return titles[start] % {"name": name} if start in titles else str(STANDINGS.get(start, _("All cases")))
+
+
+def light(held: QuerySet[RunCase]) -> QuerySet[RunCase]:
+    """With their cases' names, and without their scripts."""
+    return held.select_related("case").only(*_SHOWN, "case__key", "case__title")
+
+
+def rows_of(ids: Sequence[int]) -> list[Row]:
+    held = light(RunCase.objects.all()).in_bulk(ids)
+    pending = Conversation.objects.filter(run_case__in=[pk for pk, it in held.items() if not it.verdict])
+    so_far = {it[0]: it[1:] for it in pending.order_by("-id").values_list("run_case", "id", "marks")}
+    return [Row(held[pk], *so_far.get(pk, (held[pk].shown_id, held[pk].marks))) for pk in ids]
+
+
+def grid_csv(run: Run, ids: Sequence[int], origin: str) -> HttpResponse:
+    held = light(run.cases.all()).in_bulk()
+    rows = [Row(held[pk], held[pk].shown_id, held[pk].marks) for pk in ids]
+    turns = max((len(row.marks) for row in rows), default=0)
+    columns = [_("Id"), _("Case"), _("Kind"), _("Verdict"), _("Known failure"), _("First failed turn")]
+    columns += [_("Transcript"), *(_("Turn %(number)d") % {"number": it + 1} for it in range(turns))]
+
+    def cells(row: Row) -> Iterator[str | int | None]:
+        it = row.held
+        yield from (it.case.key, it.case.title, it.kind, it.verdict, it.known_failure, it.first_failed_turn)
+        yield row.url and origin + row.url
+        yield from (_VERDICTS[mark] for mark in row.marks)
+
+    return csv_file(f"run-{run.pk}", columns, (list(cells(row)) for row in rows))

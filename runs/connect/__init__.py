@@ -1,1 +1,0 @@
-"""The pages on which targets are set up and tried."""

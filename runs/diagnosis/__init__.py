@@ -1,1 +1,0 @@
-"""Diagnoses as the workers play them and the pages show them."""

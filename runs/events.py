@@ -1,0 +1,28 @@
+"""What the audit page says about targets, runs, webhooks and simulations."""
+
+from cases.i18n import gettext_noop
+from cases.reasons import define
+
+TARGET_ADDED = define("target.added", gettext_noop("Added the target %(target)s at %(address)s"))
+TARGET_CHANGED = define("target.changed", gettext_noop("Changed the target %(target)s: %(settings)s"))
+TARGET_MOVED = define(
+    "target.moved", gettext_noop("Changed the address of the target %(target)s to %(address)s")
+)
+TARGET_REKEYED = define(
+    "target.rekeyed", gettext_noop("Changed the key or secret headers of the target %(target)s")
+)
+TARGET_ARCHIVED = define("target.archived", gettext_noop("Archived the target %(target)s"))
+TARGET_BROUGHT_BACK = define("target.brought_back", gettext_noop("Brought back the target %(target)s"))
+
+GATE_CANCELLED = define("gate.cancelled", gettext_noop("Cancelled run %(run)s"))
+PINNED = define("baseline.pinned", gettext_noop("Pinned run %(run)s as the baseline of %(suite)s"))
+UNPINNED = define("baseline.unpinned", gettext_noop("Removed the baseline of %(suite)s"))
+WEBHOOK_ADDED = define("webhook.added", gettext_noop("Added the notification %(name)s, sent to %(host)s"))
+WEBHOOK_REMOVED = define("webhook.removed", gettext_noop("Removed the notification %(name)s"))
+
+CAMPAIGN_STARTED = define("campaign.started", gettext_noop("Started simulation %(number)s"))
+CAMPAIGN_CANCELLED = define("campaign.cancelled", gettext_noop("Cancelled simulation %(number)s"))
+SAVED_SCENARIO = define("scenario.saved", gettext_noop("Saved the scenario %(name)s"))
+SAVED_PERSONA = define("persona.saved", gettext_noop("Saved the persona %(name)s"))
+ARCHIVED = define("explore.archived", gettext_noop("Archived %(name)s"))
+BROUGHT_BACK = define("explore.brought_back", gettext_noop("Brought back %(name)s"))

@@ -1,1 +1,0 @@
-"""Exploring: scenarios, personas, and the campaigns in which a simulated user plays them."""

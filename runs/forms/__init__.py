@@ -1,0 +1,1 @@
+"""The forms of runs, targets, simulations and diagnoses."""

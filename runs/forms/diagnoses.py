@@ -1,0 +1,39 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from convlab.accounts.models import User
+from convlab.web.numbers import WholeNumberField
+from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.models import Run, Target
+from runs.services.diagnoses.plans import Plan
+from runs.services.diagnoses.start_diagnosis import MOST_CALLS, start
+from runs.services.start_run import CannotStart
+
+
+class StartForm(forms.Form):
+    """Asks for a target only where the plan has no assistant that the workers can reach."""
+
+    target = forms.ModelChoiceField(Target.objects.none(), label=_("Assistant"), empty_label=None)
+    cap = WholeNumberField(label=_("Cap on calls"), min_value=1, max_value=MOST_CALLS)
+
+    def __init__(self, plan: Plan, data: Any = None, **initial: Any) -> None:
+        initial["cap"] = min(plan.greatest_cost, DEFAULT_CAP)
+        super().__init__(data, initial=initial, auto_id="diagnosis-%s")
+        self.plan = plan
+        self.targets = Target.assistants().order_by("name")
+        if plan.assistant:
+            del self.fields["target"]
+        else:
+            self.fields["target"].queryset = self.targets  # type: ignore[attr-defined]
+
+    def start(self, by: User) -> Run | None:
+        """The trial, or None and the form says why."""
+        if not self.is_valid():
+            return None
+        try:
+            return start(self.plan, by, self.cleaned_data["cap"], self.cleaned_data.get("target"))
+        except CannotStart as error:
+            self.add_error(None, str(error))
+            return None

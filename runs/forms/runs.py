@@ -1,0 +1,83 @@
+import hashlib
+import json
+from typing import Any
+from uuid import uuid4
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from cases.models import Suite, Tag
+from convlab.accounts.models import User
+from convlab.web.numbers import NumberField, WholeNumberField
+from runs.engine.selection import Selection
+from runs.models import Run, Target
+from runs.services.lookup import selected_keys
+from runs.services.start_run import new_run, start_gate
+
+
+class _TargetField(forms.ModelChoiceField):
+    def label_from_instance(self, obj: Target) -> str:
+        return f"{obj.name} ({gettext('Rule-based stand-in')})" if obj.stand_in else obj.name
+
+
+class StartForm(forms.Form):
+    target = _TargetField(
+        Target.assistants().order_by("name"),
+        label=_("Assistant to test"),
+        empty_label=None,
+    )
+    label = forms.CharField(
+        label=_("Label"),
+        max_length=200,
+        required=False,
+        help_text=_("Optional. What is new this time, such as a version or a changed prompt."),
+    )
+    repeats = forms.IntegerField(
+        label=_("Repeats"),
+        min_value=1,
+        max_value=100,
+        initial=1,
+        help_text=_("Play each case several times to find those that pass only now and then."),
+    )
+    tags = forms.MultipleChoiceField(
+        label=_("Only cases with one of these tags"),
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text=_("This makes a partial run, which never becomes the suite’s verdict or baseline."),
+    )
+    token_cap = WholeNumberField(
+        label=_("Stop after this many tokens"), min_value=1, max_value=10**15, required=False
+    )
+    cost_cap = NumberField(
+        label=_("Stop at this cost"),
+        min_value=0.0001,
+        required=False,
+        help_text=_("By the prices in the target’s settings."),
+    )
+    request_key = forms.CharField(
+        max_length=64, required=False, initial=lambda: uuid4().hex, widget=forms.HiddenInput
+    )
+
+    def __init__(self, suite: Suite, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.suite = suite
+        tags = Tag.objects.filter(case__suite=suite, case__archived_at=None, case__current__isnull=False)
+        names = tags.order_by("name").values_list("name", flat=True).distinct()
+        self.fields["tags"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("cost_cap") and (target := self.cleaned_data.get("target")):
+            settings = target.settings_value()
+            if not (settings.price_in or settings.price_out):
+                message = gettext("%(target)s has no prices, so this limit would never be reached.")
+                self.add_error("cost_cap", message % {"target": target})
+
+    def start(self, by: User) -> Run:
+        fields = dict(self.cleaned_data)
+        if fields["request_key"]:
+            # A double click starts one run; going back and choosing something else starts another.
+            fields["request_key"] = hashlib.sha256(json.dumps(fields, default=str).encode()).hexdigest()
+        target, tags = fields.pop("target"), fields.pop("tags")
+        only = selected_keys(self.suite, Selection(tags=tuple(tags) or None))
+        return start_gate(new_run(self.suite, Run.Kind.GATE, target, by, **fields), only)

@@ -1,0 +1,158 @@
+"""Starting and cancelling a campaign: one run for each assistant and simulator, all with the same seeds."""
+
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import product
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from cases import script
+from cases.analysis.problems import problems
+from cases.models import Persona, Scenario, Suite
+from cases.resolve import resolve
+from cases.terms import Term
+from convlab.accounts import audit
+from convlab.accounts.models import User
+from runs import events, reasons
+from runs.models import Campaign, Conversation, Run, Target, TargetSnapshot
+from runs.services.finish_run import stop_run
+from runs.services.start_run import CannotStart, launch, new_run
+
+MOST_CONVERSATIONS = 20_000
+LARGEST_SEED = 2**30  # Each conversation adds its number, and servers take 32 bits.
+
+_Part = tuple[Scenario, Persona | None, script.Scenario]
+
+
+@dataclass(frozen=True)
+class Plan:
+    suite: Suite
+    scenarios: Sequence[Scenario]
+    assistants: Sequence[Target | TargetSnapshot]
+    simulators: Sequence[Target | TargetSnapshot]
+    personas: Sequence[Persona | None] = (None,)  # None plays a scenario as it is written.
+    count: int = 1
+    sample_rate: float = 0
+    cost_cap: float | None = None
+    label: str = ""
+    judge: TargetSnapshot | None = None  # Instead of the suite's.
+    seed: int = field(default_factory=lambda: random.randrange(LARGEST_SEED))
+    request_key: str = ""  # The same start twice makes one campaign.
+
+    @property
+    def size(self) -> int:
+        pairs = len(self.assistants) * len(self.simulators)
+        return pairs * len(self.scenarios) * len(self.personas) * self.count
+
+
+@transaction.atomic
+def start_campaign(plan: Plan, by: User | None, *, here: bool = False) -> Campaign:
+    """Store every conversation to be played, or raise CannotStart. With `here`, no worker touches them."""
+    Suite.objects.select_for_update(no_key=True).get(pk=plan.suite.pk)  # A double click waits here.
+    if plan.request_key and (earlier := Campaign.objects.filter(runs__request_key=plan.request_key).first()):
+        return earlier
+    _check_size(plan)
+    parts = list(_parts(plan))
+    campaign = Campaign.objects.create(
+        suite=plan.suite, label=plan.label, cost_cap=plan.cost_cap, started_by=by
+    )
+    shared = {"campaign": campaign, "label": plan.label, "sample_rate": plan.sample_rate}
+    runs = [
+        new_run(
+            plan.suite,
+            Run.Kind.SIMULATION,
+            assistant,
+            by,
+            judge=plan.judge,
+            here=here,
+            simulator=it,
+            **shared,
+        )
+        for assistant, it in product(plan.assistants, map(_as_simulator, plan.simulators))
+    ]
+    runs[0].request_key = plan.request_key
+    _check_judge(runs[0], parts)
+    _check_prices(plan, runs)
+    for run in runs:
+        launch(run, _conversations(plan, parts))
+    audit.record(by, events.CAMPAIGN_STARTED(number=campaign.pk), campaign)
+    return campaign
+
+
+def cancel_campaign(campaign: Campaign, by: User) -> None:
+    unfinished = list(campaign.runs.filter(finished_at=None).values_list("id", flat=True))
+    for run_id in unfinished:
+        stop_run(run_id, reasons.CANCELLED())
+    if unfinished:
+        audit.record(by, events.CAMPAIGN_CANCELLED(number=campaign.pk), campaign)
+
+
+def obstacles(scenario: script.Scenario, suite: Suite, terms: Sequence[Term]) -> list[str]:
+    """Why a scenario cannot be played with the suite's terms as they are today."""
+    return list(map(str, problems(_resolved(scenario, suite, terms), terms)))
+
+
+def _resolved(scenario: script.Scenario, suite: Suite, terms: Sequence[Term]) -> script.Scenario:
+    return resolve(scenario, suite.language, terms)  # type: ignore[arg-type]
+
+
+def _parts(plan: Plan) -> Iterator[_Part]:
+    terms = plan.suite.term_values()
+    for scenario in plan.scenarios:
+        if found := obstacles(scenario.value(), plan.suite, terms):
+            message = _("The scenario %(name)s cannot be played. %(problem)s")
+            raise CannotStart(message % {"name": scenario.key, "problem": found[0]})
+        value = _resolved(scenario.value(), plan.suite, terms)
+        for persona in plan.personas:
+            yield scenario, persona, _played_by(persona, value) if persona else value
+
+
+def _played_by(persona: Persona, scenario: script.Scenario) -> script.Scenario:
+    habits = tuple(habit for habit in script.Habit if habit in persona.habits)
+    return scenario.model_copy(update={"persona": persona.description, "habits": habits})
+
+
+def _conversations(plan: Plan, parts: Sequence[_Part]) -> Iterator[Conversation]:
+    """Round by round, so that a campaign that is capped or cancelled has still tried every scenario."""
+    scripts = [value.dump() for _scenario, _persona, value in parts]
+    for repeat in range(plan.count):
+        for number, (scenario, persona, value) in enumerate(parts):
+            yield Conversation(
+                source=Conversation.Source.SIMULATED,
+                scenario=scenario,
+                persona=persona,
+                script=scripts[number],
+                goal=value.goal,
+                repeat=repeat + 1,
+                seed=plan.seed + number * plan.count + repeat,
+            )
+
+
+def _as_simulator(model: Target | TargetSnapshot) -> TargetSnapshot:
+    if not model.settings_value().takes_instructions:
+        message = _("%(name)s cannot play the user: that takes an OpenAI-compatible model.")
+        raise CannotStart(message % {"name": model.name})
+    return model.snapshot() if isinstance(model, Target) else model
+
+
+def _check_size(plan: Plan) -> None:
+    if not plan.scenarios:
+        raise CannotStart(_("The suite %(name)s has no scenario to play.") % {"name": plan.suite.name})
+    if not 0 < plan.size <= MOST_CONVERSATIONS:
+        message = _("A simulation plays from 1 to %(most)s conversations, and this would be %(size)s.")
+        raise CannotStart(message % {"most": MOST_CONVERSATIONS, "size": plan.size})
+
+
+def _check_judge(run: Run, parts: Sequence[_Part]) -> None:
+    for scenario, _persona, value in parts:
+        if not run.judge and any(any(check.properties()) for check in value.reached_when):
+            message = _("The scenario %(name)s has a judged check, but the suite has no judge.")
+            raise CannotStart(message % {"name": scenario.key})
+
+
+def _check_prices(plan: Plan, runs: Sequence[Run]) -> None:
+    used = (it.settings_value() for run in runs for it in (run.assistant, run.simulator, run.judge) if it)
+    if plan.cost_cap is not None and not any(it.price_in or it.price_out for it in used):
+        raise CannotStart(_("None of these targets has prices, so a cost cap would never be reached."))

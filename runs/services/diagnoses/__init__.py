@@ -1,0 +1,1 @@
+"""Stored diagnoses: planned, started, advanced by the workers, and read back."""

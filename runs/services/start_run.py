@@ -1,0 +1,168 @@
+"""Starting a run: one row per conversation, written in one transaction. The rows are the truth."""
+
+from collections.abc import Collection, Iterable, Sequence
+from itertools import islice
+from typing import Any
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models.functions import Now
+from django.utils.translation import gettext as _
+
+from cases import script
+from cases.models import Case, Suite
+from cases.values import Verdict
+from convlab.accounts.models import User
+from convlab.bulk_sql import insert_rows
+from runs.engine.played import PlayedTurn
+from runs.engine.scripted import wordings
+from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
+from runs.services.finish_run import finish_if_done
+from runs.worker.announce import announce
+
+_BATCH = 1000
+
+
+class CannotStart(Exception):
+    """Nothing was stored or sent. The message is for the person who asked."""
+
+
+def new_run(
+    suite: Suite,
+    kind: str,
+    assistant: Target | TargetSnapshot,
+    by: User | None,
+    *,
+    judge: TargetSnapshot | None = None,
+    here: bool = False,
+    **fields: Any,
+) -> Run:
+    """An unsaved run with the suite's judge unless one is given. With `here`, no worker will touch it."""
+    snapshot = assistant.snapshot() if isinstance(assistant, Target) else assistant
+    if snapshot.target and snapshot.target.archived_at:
+        raise CannotStart(_("The target %(name)s is archived.") % {"name": snapshot.name})
+    if not judge and (usual := SuiteSettings.of(suite).judge) and not usual.archived_at:
+        judge = usual.snapshot()
+    return Run(
+        suite=suite,
+        kind=kind,
+        started_by=by,
+        target=snapshot.target,
+        assistant=snapshot,
+        judge=judge,
+        reference=suite.reference if judge else "",
+        held_until=Now() + settings.LEASE if here else None,
+        **fields,
+    )
+
+
+def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
+    """Play the suite's frozen cases, or those with these ids. A repeated request gets its first run."""
+    if earlier := _already_started(run):
+        return earlier
+    frozen = run.suite.cases.filter(archived_at=None, current__isnull=False).order_by("id")
+    version = ("current_id", "current__kind", "current__turn_count", "current__wording_count")
+    rows = frozen.values_list("id", "key", "known_failure", "behind", "current__needs_judge", *version)
+    wanted = None if only is None else set(only)
+    planned = []
+    for case_id, key, known_failure, behind, needs_judge, version_id, kind, turn_count, wording_count in rows:
+        if wanted is None or key in wanted:
+            if needs_judge:
+                _need_judge(run, key)
+            held = RunCase(case_id=case_id, version_id=version_id, kind=kind, known_failure=known_failure)
+            planned.append((held, turn_count, wording_count))
+            run.cases_behind += behind
+    run.partial = wanted is not None
+    if not run.partial:
+        run.drafts_left_out = run.suite.cases.filter(archived_at=None, changed=True).count()
+    # Long scripts go first, so that the run does not end waiting for one of them.
+    longest_first = sorted(planned, key=lambda plan: -plan[1])
+    try:
+        with transaction.atomic():
+            _save_with_cases(run, [held for held, _turns, _count in planned])
+            launch(run, (row for held, _turns, count in longest_first for row in _rows(run, held, count)))
+    except IntegrityError:
+        if earlier := _already_started(run):
+            return earlier
+        raise
+    return run
+
+
+def start_rerun(earlier: Run, by: User | None) -> Run:
+    """Play again, as they are frozen today, the cases that did not pass."""
+    keys = set(earlier.cases.exclude(verdict=Verdict.PASS).values_list("case__key", flat=True))
+    if not keys:
+        raise CannotStart(_("Every case passed, so there is nothing to run again."))
+    if not earlier.target:
+        raise CannotStart(_("This run was started with its own address and key, which are not stored."))
+    kept = {name: getattr(earlier, name) for name in ("label", "repeats", "token_cap", "cost_cap")}
+    return start_gate(
+        new_run(earlier.suite, Run.Kind.GATE, earlier.target, by, rerun_of=earlier, **kept), keys
+    )
+
+
+@transaction.atomic
+def start_trial(run: Run, case: Case, value: script.Case, history: Sequence[PlayedTurn] = ()) -> Run:
+    """Try a script that holds its terms, ahead of other work. A chat goes on from its `history`."""
+    if value.needs_judge:
+        _need_judge(run, value.id)
+    run.urgent = run.partial = True
+    held = RunCase(case=case, kind=value.kind)
+    _save_with_cases(run, [held])
+    rows = _rows(run, held, len(wordings(value)), script=value.dump())
+    resumable = history if run.assistant.settings_value().stateless else ()
+    turns = [Turn.of(rows[0], turn) for turn in resumable]
+    launch(run, rows)
+    Turn.objects.bulk_create(turns)
+    return run
+
+
+@transaction.atomic
+def launch(run: Run, conversations: Iterable[Conversation]) -> None:
+    """Store a new run with its conversations, and tell the workers."""
+    if run.pk is None:
+        run.save()
+    add_conversations(run, conversations)
+    finish_if_done(run)
+    run.refresh_from_db(fields=["held_until"])
+
+
+def add_conversations(run: Run, conversations: Iterable[Conversation]) -> None:
+    """Give more work to a run that is new, or locked in this transaction."""
+    remaining = iter(conversations)
+    while rows := list(islice(remaining, _BATCH)):
+        for row in rows:
+            row.run_id, row.suite_id = run.pk, run.suite_id
+        insert_rows(rows)
+        run.total += len(rows)
+    run.save(update_fields=["total"])
+    if run.held_until is None:
+        transaction.on_commit(announce)
+
+
+def _already_started(run: Run) -> Run | None:
+    earlier = Run.objects.filter(request_key=run.request_key).first() if run.request_key else None
+    if earlier and (earlier.suite_id, earlier.target_id) != (run.suite_id, run.target_id):
+        raise CannotStart(_("That request key has already started a run of another suite or target."))
+    return earlier
+
+
+def _need_judge(run: Run, key: str) -> None:
+    if not run.judge:
+        message = _("The case %(case)s has a judged check, but the suite has no judge.")
+        raise CannotStart(message % {"case": key})
+
+
+def _save_with_cases(run: Run, held: Sequence[RunCase]) -> None:
+    run.save()
+    for row in held:
+        row.run_id = run.pk
+    insert_rows(held)
+
+
+def _rows(run: Run, held: RunCase, wording_count: int, **fields: Any) -> list[Conversation]:
+    return [
+        Conversation(run_case_id=held.pk, wording=wording, repeat=repeat, **fields)
+        for wording in range(wording_count)
+        for repeat in range(1, run.repeats + 1)
+    ]

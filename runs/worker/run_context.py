@@ -1,0 +1,149 @@
+"""What the conversations of one run share in one process, and how one of them is played there."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from typing import Any
+
+from cases.checks.base import Outcome
+from cases.reasons import Reason
+from cases.script import Scenario
+from cases.transcript import Usage
+from runs import reasons
+from runs.encryption import Unreadable
+from runs.engine.breaker import Breaker
+from runs.engine.judge import JudgeMemory, ModelJudge
+from runs.engine.play import User, play
+from runs.engine.played import Played, PlayedTurn
+from runs.engine.scripted import ScriptedUser
+from runs.engine.simulated import SimulatedUser
+from runs.engine.triage import triage
+from runs.engine.verdicts import conversation_verdict
+from runs.models import Conversation, Run, TargetSnapshot
+from runs.targets.base import Client, Model, Secrets
+from runs.targets.registry import open_client, open_model
+from runs.worker.database import Database
+from runs.worker.judge_cache import StoredVerdicts
+from runs.worker.pace import shared_pace
+
+OnTurn = Callable[[PlayedTurn], Awaitable[None]]
+
+
+@dataclass(frozen=True)
+class Keys:
+    """The secrets of targets that were named on the command line. They are never stored."""
+
+    assistant: Secrets = field(default_factory=Secrets)
+    judge: Secrets = field(default_factory=Secrets)
+    simulator: Secrets = field(default_factory=Secrets)
+
+
+class CannotOpen(Exception):
+    def __init__(self, reason: Reason) -> None:
+        super().__init__(reason.code)
+        self.reason = reason
+
+
+class Stage:
+    def __init__(self, run: Run, keys: Keys, database: Database) -> None:
+        self._run = run
+        self._database = database
+        self._breaker, self._simulator_breaker = Breaker(), Breaker()
+        judge_key = run.judge and secrets_of(run.judge, keys.judge)
+        simulator_key = run.simulator and secrets_of(run.simulator, keys.simulator)
+        self._client = open_client(
+            run.assistant.settings_value(),
+            secrets_of(run.assistant, keys.assistant),
+            pace=shared_pace(database, run.assistant.target),
+        )
+        self._opened: list[Client | Model] = [self._client]
+        self._simulator = (
+            self._model(run.simulator, simulator_key) if run.simulator and simulator_key else None
+        )
+        self._judge = None
+        if run.judge and judge_key:
+            self._judge = ModelJudge(
+                self._model(run.judge, judge_key),
+                identity=run.judge.digest,
+                reference=run.reference,
+                memory=_MemoryOfTask(),
+                breaker=Breaker(),
+            )
+
+    @property
+    def down(self) -> Reason | None:
+        run = self._run
+        for target, breaker in ((run.assistant, self._breaker), (run.simulator, self._simulator_breaker)):
+            if breaker.reason:
+                return reasons.TARGET_DOWN(target=str(target), cause=breaker.reason)
+        return None
+
+    async def play(
+        self, row: Conversation, history: Sequence[PlayedTurn], on_turn: OnTurn
+    ) -> tuple[dict[str, Any], Usage]:
+        """Play one conversation. Returns the fields of its finished row, and what its ending cost."""
+        _memory.set(StoredVerdicts(self._database, row.pk))
+        if self._simulator and row.source == Conversation.Source.SIMULATED:
+            scenario, seed = Scenario.model_validate(row.script), row.seed or 0
+            user = SimulatedUser(scenario, self._simulator, seed=seed, breaker=self._simulator_breaker)
+            played = await self._play(user, history, on_turn)
+            found = triage(scenario, played, seed=seed, sample=self._run.sample_rate)
+            fields: dict[str, Any] = {
+                "simulator_prompt": user.prompt,
+                "goal_results": [result.dump() for result in found.results],
+                "review_reason": str(found.review_reason),
+                "suspected_turn": found.suspected_turn,
+            }
+        else:
+            played = await self._play(ScriptedUser(row.case_value(), row.wording), history, on_turn)
+            fields = {"verdict": conversation_verdict(played).value}
+        ending = played.ending
+        fields |= {"ended": ending.ended.value, "end_reason": ending.reason and ending.reason.dump()}
+        return {**fields, "state": Conversation.State.DONE}, ending.usage
+
+    async def close(self) -> None:
+        await asyncio.gather(*(opened.close() for opened in self._opened))
+
+    async def _play(self, user: User, history: Sequence[PlayedTurn], on_turn: OnTurn) -> Played:
+        async def heard(turn: PlayedTurn) -> None:
+            if turn.reply:
+                self._breaker.replied()
+            await on_turn(turn)
+
+        session = self._client.session()
+        return await play(
+            user, session, judge=self._judge, history=history, on_turn=heard, on_down=self._breaker.down
+        )
+
+    def _model(self, snapshot: TargetSnapshot, secrets: Secrets) -> Model:
+        pace = shared_pace(self._database, snapshot.target)
+        model = open_model(snapshot.settings_value(), secrets, pace=pace)
+        self._opened.append(model)
+        return model
+
+
+def secrets_of(snapshot: TargetSnapshot, given: Secrets) -> Secrets:
+    target = snapshot.target
+    if target is None:
+        return given
+    # The stored key belongs to today's address, and must not go to the one that the run began with.
+    if target.settings["url"] != snapshot.settings["url"]:
+        raise CannotOpen(reasons.ADDRESS_CHANGED(target=target.name))
+    try:
+        return target.secrets()
+    except Unreadable:
+        raise CannotOpen(reasons.KEY_UNREADABLE(target=target.name)) from None
+
+
+_memory: ContextVar[JudgeMemory] = ContextVar("memory")
+
+
+class _MemoryOfTask:
+    """One judge serves the whole run, but each verdict is noted for the conversation that asked."""
+
+    async def get(self, key: str) -> Outcome | None:
+        return await _memory.get().get(key)
+
+    async def put(self, key: str, outcome: Outcome) -> None:
+        await _memory.get().put(key, outcome)
