@@ -12,10 +12,10 @@ from cases.transcript import Exchange, Reply, Transcript
 from convlab.accounts.models import AuditEvent, User
 from convlab.demo.install import install
 from convlab.demo.server import serve
-from review.deciding import decide
-from review.grouping import group_new
 from review.models import Candidate, Decision
-from review.queue import waiting
+from review.services.decisions import decide
+from review.services.duplicates import group_new
+from review.services.queue import waiting
 from runs.models import Campaign, Conversation, Run, RunCase, RunSlice, RunSummary, Turn
 from runs.services.campaigns import Plan, start_campaign
 from tests.support import making

@@ -100,7 +100,7 @@ def _open(client: Any, database: Any, url: str) -> tuple[float, int]:
 def _pages(suite: Any) -> Iterator[tuple[str, str]]:
     from django.urls import reverse
 
-    from review.queue import waiting
+    from review.services.queue import waiting
 
     run, other = suite.runs.filter(kind="gate").order_by("-id")[:2]
     failed = run.cases.filter(verdict="fail").earliest("id")

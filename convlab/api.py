@@ -6,7 +6,7 @@ from ninja import NinjaAPI
 from ninja.errors import AuthenticationError, ValidationError
 
 from convlab.accounts.tokens import TokenAuth
-from review.posting import router as transcripts
+from review.api import router as transcripts
 from runs.api import router as runs
 
 api = NinjaAPI(

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpRequest
 
-from review.queue import waiting_count
+from review.services.queue import waiting_count
 
 
 def sidebar(request: HttpRequest) -> dict[str, Any]:

@@ -16,8 +16,9 @@ from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import batches, update_rows
 from convlab.privacy import blanking, copies, events, scripts
-from review import claims, forgetting
 from review.models import Candidate
+from review.services import claims
+from review.services import purge as forgetting
 from runs import reasons
 from runs.models import Conversation, JudgeVerdict, Run, Turn
 from runs.services.diagnoses import start_diagnosis as diagnoses

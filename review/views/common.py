@@ -10,9 +10,9 @@ from django.utils import timezone
 
 from convlab.accounts.access import Request
 from convlab.accounts.models import User
-from review import claims
 from review.models import Decision
-from review.queue import Filters
+from review.services import claims
+from review.services.queue import Filters
 
 _UNDO_OFFERED = timedelta(minutes=30)
 

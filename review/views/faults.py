@@ -11,8 +11,8 @@ from django.views.decorators.http import require_POST
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
-from review import deciding
 from review.models import Fault
+from review.services import decisions
 
 
 class _FaultForm(forms.Form):
@@ -22,7 +22,7 @@ class _FaultForm(forms.Form):
         name = " ".join(self.cleaned_data["name"].split())
         for language, _name in settings.LANGUAGES:
             with translation.override(language):
-                taken = {text.casefold() for pair in deciding.faults().items() for text in pair}
+                taken = {text.casefold() for pair in decisions.faults().items() for text in pair}
             if name.casefold() in taken:
                 raise forms.ValidationError(_("There is already a kind of fault with this name."))
         return name

@@ -14,20 +14,24 @@ from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
 from convlab.web.paging import page_of
-from review import agreement, labels, trust
 from review.models import Label, Opinion
+from review.services import judge_agreement, judge_trust, labels
 from runs.engine.played import PlayedTurn
 from runs.models import Run, SuiteSettings, Target, TargetSnapshot
 from runs.worker.presence import live_workers
 
 _DIFFERING = ("false_passes", "false_fails", "unclear")  # The worst first.
-_LIMITS = {"enough": agreement.ENOUGH, "each": agreement.ENOUGH_OF_EACH, "kappa": agreement.GOOD_KAPPA}
+_LIMITS = {
+    "enough": judge_agreement.ENOUGH,
+    "each": judge_agreement.ENOUGH_OF_EACH,
+    "kappa": judge_agreement.GOOD_KAPPA,
+}
 
 
 @dataclass(frozen=True)
 class _Row:
     judge: TargetSnapshot
-    agreement: agreement.Agreement
+    agreement: judge_agreement.Agreement
     suites: list[Suite]  # Where it is the judge today.
     outdated: bool
 
@@ -44,7 +48,8 @@ def judges(request: Request) -> HttpResponse:
     snapshots = sorted(found, key=lambda it: (it.pk not in suites, -it.pk))
     context = {
         "rows": [
-            _Row(it, agreement.agreement(it.pk), suites.get(it.pk, []), _outdated(it)) for it in snapshots
+            _Row(it, judge_agreement.agreement(it.pk), suites.get(it.pk, []), _outdated(it))
+            for it in snapshots
         ],
         "models": _models(),
         "any_labels": Label.objects.exists(),
@@ -55,8 +60,8 @@ def judges(request: Request) -> HttpResponse:
 
 def judge(request: Request, pk: int) -> HttpResponse:
     snapshot = get_object_or_404(TargetSnapshot.objects.select_related("target"), pk=pk)
-    found = agreement.agreement(pk)
-    cells = agreement.cells(pk)
+    found = judge_agreement.agreement(pk)
+    cells = judge_agreement.cells(pk)
     page = page_of(request, [it for cell in _DIFFERING for it in cells if cells[it] == cell], size=20)
     shown = Opinion.objects.prefetch_related("reply__conversation__turns").in_bulk(page.rows)
     labelled = Label.objects.filter(reply__opinions__judge=snapshot)
@@ -65,7 +70,7 @@ def judge(request: Request, pk: int) -> HttpResponse:
         "outdated": _outdated(snapshot),
         "agreement": found,
         "done": found.answered + found.disputed,
-        "warning": trust.warning(snapshot, found),
+        "warning": judge_trust.warning(snapshot, found),
         "page": page,
         "disagreements": [(shown[it], _turn(shown[it])) for it in page if it in shown],
         "labels": labelled.count(),
@@ -101,8 +106,14 @@ def warning(request: Request) -> HttpResponse:
     """A fragment for other pages: empty unless a judge that cannot be trusted gates the run or suite."""
     run = Run.objects.filter(pk=params.number(request.GET, "run") or 0).first()
     suite = Suite.objects.filter(pk=params.number(request.GET, "suite") or 0).first()
-    gating = trust.gating_judge_of_run(run) if run else trust.gating_judge_of_suite(suite) if suite else None
-    text = gating and trust.warning(gating, agreement.agreement(gating.pk))
+    gating = (
+        judge_trust.gating_judge_of_run(run)
+        if run
+        else judge_trust.gating_judge_of_suite(suite)
+        if suite
+        else None
+    )
+    text = gating and judge_trust.warning(gating, judge_agreement.agreement(gating.pk))
     return render(request, "review/warning.html", {"judge": gating, "text": text}) if text else HttpResponse()
 
 

@@ -12,10 +12,10 @@ from cases.models import Scenario, Suite
 from convlab.accounts.access import Request
 from convlab.web import params
 from convlab.web.paging import page_of
-from review import deciding
-from review.drafting import goal_of
 from review.models import Candidate, Decision, Promotion
-from review.queue import Filters
+from review.services import decisions
+from review.services.promotion import goal_of
+from review.services.queue import Filters
 from review.views.common import reviewers, undoable
 from runs.models import Conversation, Turn
 
@@ -59,7 +59,7 @@ def decided(request: Request) -> HttpResponse:
         "rows": list(zip(page, _rows([it.conversation for it in page]), strict=True)),
         "chosen": chosen,
         "outcomes": Decision.Outcome.choices,
-        "faults": deciding.faults(),
+        "faults": decisions.faults(),
     }
     return render(request, "review/decided.html", context | _filter_bar(filters))
 

@@ -19,10 +19,11 @@ from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
-from review import promoting, rejection, replays, trust
-from review.agreement import agreement
 from review.models import Promotion
-from review.queue import Filters
+from review.services import judge_trust, rejection, replays
+from review.services import promotion as promoting
+from review.services.judge_agreement import agreement
+from review.services.queue import Filters
 from review.views.common import authors, go_on, go_to
 from runs.models import Target
 from runs.reports.simulation import goal_results
@@ -142,7 +143,7 @@ def _proof(found: Promotion) -> dict[str, Any]:
     return {
         "promotion": found,
         "rejection": state,
-        "distrust": judge and trust.warning(judge, agreement(judge.pk)),
+        "distrust": judge and judge_trust.warning(judge, agreement(judge.pk)),
         "replay": replay,
         "repeats": replays.REPEATS,
         "unattended": replay and playing and is_unattended(replay.run),

@@ -9,7 +9,7 @@ from django.urls import reverse
 from cases.services.metadata import set_archived, set_known_failure
 from cases.services.versions import freeze
 from convlab.accounts.models import AuditEvent
-from review.promoting import promote
+from review.services.promotion import promote
 from runs.services.targets import save_target
 from tests.support import making, reviewing
 

@@ -14,9 +14,9 @@ from cases.transcript import Exchange, Transcript
 from convlab.accounts.models import AuditEvent
 from convlab.privacy import copies, purging, retention
 from convlab.privacy.models import Retention
-from review.deciding import undo
 from review.models import Decision, Label, Opinion
-from review.promoting import promote
+from review.services.decisions import undo
+from review.services.promotion import promote
 from runs.models import Conversation, Diagnosis, Run, RunCase, Turn
 from runs.services.trials import chat_on
 from runs.worker import chores

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from cases.services.drafts import save_draft
 from cases.transcript import Reply
-from review.promoting import promote
+from review.services.promotion import promote
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Turn
 from tests.support import making

@@ -6,10 +6,10 @@ import os
 import pytest
 from django.urls import reverse
 
-from review import opinions
-from review.agreement import Standing, agreement
-from review.asking import ask_some
 from review.models import Label, Opinion
+from review.services import opinions
+from review.services.ask_judge import ask_some
+from review.services.judge_agreement import Standing, agreement
 from runs.models import Target
 from tests.needs import shared
 from tests.support import making

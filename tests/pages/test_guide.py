@@ -6,7 +6,7 @@ from convlab.demo.install import install
 from convlab.demo.server import serve
 from convlab.demo.tour import Score
 from convlab.pages.guide import overview_guide
-from review import promoting
+from review.services import promotion
 from runs import reasons
 from runs.models import Run
 from runs.services.finish_run import stop_run
@@ -53,7 +53,7 @@ def test_each_step_is_ticked_by_what_was_really_done(demo, client, sign_in):
     assert guide(client).next.key == "review"
 
     found = demo.suite.conversations.exclude(review_reason="").first()
-    promoting.promote(found.pk, making.person("reviewer"), 1, "reference")
+    promotion.promote(found.pk, making.person("reviewer"), 1, "reference")
     step = guide(client).next
     assert (step.key, step.url) == ("promote", reverse("promotion", args=[found.pk]))
 

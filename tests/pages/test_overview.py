@@ -5,8 +5,8 @@ from django.urls import reverse
 from cases.services.metadata import set_known_failure
 from cases.transcript import Exchange, Reply, Transcript
 from convlab.pages.overview import finds
-from review.deciding import decide
 from review.models import Decision
+from review.services.decisions import decide
 from runs import reasons
 from runs.models import Conversation, Run
 from runs.services.campaigns import Plan, start_campaign

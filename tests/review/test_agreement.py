@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from review.agreement import Agreement
+from review.services.judge_agreement import Agreement
 
 
 def test_kappa_of_a_worked_example():

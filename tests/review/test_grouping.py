@@ -2,11 +2,11 @@ import pytest
 from django.urls import reverse
 
 from convlab.privacy.purging import purge
-from review import claims, deciding
-from review.grouping import group_new
 from review.models import Decision, Note
-from review.promoting import promote
-from review.queue import Filters, waiting
+from review.services import claims, decisions
+from review.services.duplicates import group_new
+from review.services.promotion import promote
+from review.services.queue import Filters, waiting
 from tests.support import making
 from tests.support.reviewing import SEALS, escalation, simulate
 from tests.support.services import wait_for
@@ -37,25 +37,25 @@ def test_one_decision_covers_the_group_and_one_undo_frees_it(group, reviewer):
     covered = ("already_covered", 2, "constraint", True)
     assert list(rows) == [("promoted", 2, "constraint", False), covered, covered]
 
-    deciding.undo(group[0].pk, reviewer)
+    decisions.undo(group[0].pk, reviewer)
     assert not Decision.objects.exists()
     assert list(waiting()) == group[:1]
 
 
 def test_a_near_duplicate_can_be_reviewed_on_its_own(client, group, reviewer):
-    with pytest.raises(deciding.Refused, match="near-duplicate"):
-        deciding.decide(group[1].pk, reviewer, "assistant_right")
-    deciding.decide(group[0].pk, reviewer, "assistant_right")
+    with pytest.raises(decisions.Refused, match="near-duplicate"):
+        decisions.decide(group[1].pk, reviewer, "assistant_right")
+    decisions.decide(group[0].pk, reviewer, "assistant_right")
 
     client.post(reverse("candidate_separate", args=[group[1].pk]))
     group_new()
 
     assert list(waiting()) == [group[1]]
-    assert deciding.decide(group[1].pk, reviewer, "confirmed", 2, "other")
+    assert decisions.decide(group[1].pk, reviewer, "confirmed", 2, "other")
 
 
 def test_an_old_decision_does_not_cover_what_arrives_later(suite, group, reviewer):
-    deciding.decide(group[0].pk, reviewer, "assistant_right")
+    decisions.decide(group[0].pk, reviewer, "assistant_right")
     later = escalation(suite)
     group_new()
     assert list(waiting()) == [later]

@@ -4,11 +4,11 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from review import labels
-from review.agreement import Agreement, agreement
-from review.asking import ask_some
 from review.models import Label, Opinion
-from review.trust import run_warning
+from review.services import labels
+from review.services.ask_judge import ask_some
+from review.services.judge_agreement import Agreement, agreement
+from review.services.judge_trust import run_warning
 from runs.models import Turn
 from runs.reports.stored import report_of
 from tests.support import making

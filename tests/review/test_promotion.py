@@ -10,12 +10,12 @@ from cases.services.versions import CannotFreeze, freeze, in_suite
 from cases.transcript import Reply, ToolCall
 from convlab.cli import main
 from convlab.privacy.purging import purge
-from review import deciding
-from review.asking import ask_some
 from review.models import Promotion
-from review.promoting import promote
-from review.queue import waiting_count
-from review.similar import similar_cases
+from review.services import decisions
+from review.services.ask_judge import ask_some
+from review.services.promotion import promote
+from review.services.queue import waiting_count
+from review.services.similar_cases import similar_cases
 from runs.models import Conversation, Run
 from runs.services.start_run import launch, new_run
 from tests.needs import shared
@@ -72,7 +72,7 @@ def test_recorded_tool_results_carry_over_and_a_greeting_does_not(suite, reviewe
     turns = [("", "Hello!"), ("In stock?", Reply(text="Both.", tool_calls=[*calls, ToolCall(name="log")]))]
     conversation = escalation(suite, turns)
 
-    with pytest.raises(deciding.Refused, match="says nothing"):
+    with pytest.raises(decisions.Refused, match="says nothing"):
         promote(conversation.pk, reviewer, 1, "other")
     [turn] = promote(conversation.pk, reviewer, 2, "knowledge").case.draft_value().turns
 
@@ -228,18 +228,18 @@ def test_an_expert_finishes_a_draft_that_was_handed_over(client, promotion, revi
 
 def test_undo_removes_an_untouched_draft_archives_an_edited_one_and_leaves_a_frozen_one(promotion, reviewer):
     pk = promotion.conversation_id
-    deciding.undo(pk, reviewer)
+    decisions.undo(pk, reviewer)
     assert (Case.objects.count(), waiting_count()) == (0, 1)
 
     set_checks(promote(pk, reviewer, 2, "constraint").case, {"mentions": "S-120"})
-    deciding.undo(pk, reviewer)
+    decisions.undo(pk, reviewer)
     assert Case.objects.get().archived_at
 
     case = promote(pk, reviewer, 2, "constraint").case
     set_checks(case, {"mentions": "S-120"})
     freeze(case, reviewer)
-    with pytest.raises(deciding.Refused, match="frozen"):
-        deciding.undo(pk, reviewer)
+    with pytest.raises(decisions.Refused, match="frozen"):
+        decisions.undo(pk, reviewer)
     assert Conversation.objects.get(pk=pk).decision.outcome == "promoted"
 
 

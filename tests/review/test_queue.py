@@ -8,10 +8,10 @@ from django.utils import timezone
 
 from cases.models import Suite
 from convlab.accounts.models import AuditEvent
-from review import claims, deciding
-from review.grouping import group_new
 from review.models import Candidate, Decision
-from review.queue import Filters, waiting_count
+from review.services import claims, decisions
+from review.services.duplicates import group_new
+from review.services.queue import Filters, waiting_count
 from runs.models import Conversation
 from tests.support import making
 from tests.support.reviewing import escalation, escalations, simulate
@@ -37,10 +37,10 @@ def test_the_count_equals_the_list_whatever_happens(client, suite, reviewer):
         (lambda: None, 5),
         (group_new, 4),
         (lambda: claims.claim(first.pk, reviewer), 4),
-        (lambda: deciding.decide(first.pk, reviewer, "assistant_right"), 3),
-        (lambda: deciding.decide(twin.pk, reviewer, "confirmed", 2, "constraint"), 2),
-        (lambda: deciding.undo(twin.pk, reviewer), 3),
-        (lambda: deciding.assign(second.pk, reviewer, reviewer), 3),
+        (lambda: decisions.decide(first.pk, reviewer, "assistant_right"), 3),
+        (lambda: decisions.decide(twin.pk, reviewer, "confirmed", 2, "constraint"), 2),
+        (lambda: decisions.undo(twin.pk, reviewer), 3),
+        (lambda: decisions.assign(second.pk, reviewer, reviewer), 3),
         (lambda: Conversation.objects.filter(pk=third.pk).update(purged_at=timezone.now()), 2),
         (lambda: Suite.objects.update(archived_at=timezone.now()), 0),
     ]
@@ -57,7 +57,7 @@ def test_the_count_reads_only_the_index_of_what_is_waiting(suite):
 def test_the_lists_need_no_more_queries_as_they_grow(client, suite, reviewer):
     def queries():
         for conversation in escalations(suite, 6)[:3]:
-            deciding.assign(conversation.pk + 3, reviewer, reviewer)
+            decisions.assign(conversation.pk + 3, reviewer, reviewer)
             decide(client, conversation, outcome="promoted", turn=1, fault="other")
         with CaptureQueriesContext(connection) as seen:
             for route in ("review", "review_decided", "review_drafts"):
@@ -114,7 +114,7 @@ def test_a_claim_keeps_others_away_until_it_expires(client, suite, reviewer, col
 
 def test_what_is_assigned_to_someone_else_is_left_to_them(suite, reviewer, colleague):
     theirs, free = escalations(suite, 2)
-    deciding.assign(theirs.pk, colleague, reviewer)
+    decisions.assign(theirs.pk, colleague, reviewer)
 
     assert claims.claim_next(reviewer, EVERYTHING) == free.pk
     assert claims.claim_next(reviewer, EVERYTHING, after=free.pk) is None
@@ -154,7 +154,7 @@ def test_a_team_adds_a_kind_of_fault_and_old_decisions_keep_it(client, suite, re
     decide(client, conversation, outcome="confirmed", turn=2, fault="Rude tone")
     client.post(change, {"retire": added.pk})
 
-    assert "Rude tone" not in deciding.faults()
+    assert "Rude tone" not in decisions.faults()
     assert len(client.get(reverse("review_decided") + "?fault=Rude+tone&turn=2").context["rows"]) == 1
 
 
@@ -193,6 +193,6 @@ def test_the_page_says_how_often_the_random_sample_was_wrong(
     drawn = simulate(suite, chat_server, 4, sample_rate=1, sets=[], reached_when=[{"mentions": "seal"}])
     outcomes = ["confirmed", "assistant_right", "assistant_right", "unrealistic_user", "confirmed"]
     for conversation, outcome in zip([*drawn, escalation(suite)], outcomes, strict=True):
-        deciding.decide(conversation.pk, reviewer, outcome, 2, "knowledge")
+        decisions.decide(conversation.pk, reviewer, outcome, 2, "knowledge")
 
     assert "1 of 3 turned out wrong" in client.get(reverse("review_sample")).text

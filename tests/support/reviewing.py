@@ -10,9 +10,9 @@ from cases import script
 from cases.services.drafts import save_draft
 from cases.services.versions import in_suite
 from cases.transcript import Exchange, Reply, Transcript
-from review import claims, deciding
-from review.promoting import promote
-from review.queue import Filters
+from review.services import claims, decisions
+from review.services.promotion import promote
+from review.services.queue import Filters
 from runs.models import Conversation, Run, SuiteSettings, Target
 from runs.services.start_run import launch, new_run
 from tests.support import making
@@ -123,7 +123,7 @@ def race():
         handed, pk = [], None
         while pk := claims.claim_next(person, Filters(), after=pk):
             handed.append(pk)
-            deciding.decide(pk, person, "assistant_right")
+            decisions.decide(pk, person, "assistant_right")
         return handed
 
     def promote_all(person):
@@ -131,7 +131,7 @@ def race():
         for pk in contested:
             try:
                 promote(pk, person, 2, "constraint")
-            except deciding.AlreadyDecided as late:
+            except decisions.AlreadyDecided as late:
                 told.append(str(late))
         return told
 

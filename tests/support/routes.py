@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
-from review.labels import rulings
+from review.services.labels import rulings
 
 ADMIN = frozenset({"admin"})
 AUTHOR = ADMIN | {"author"}

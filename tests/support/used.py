@@ -18,9 +18,9 @@ from convlab.accounts.models import User
 from convlab.demo.install import install, serve_stand_ins
 from convlab.privacy.models import Retention
 from convlab.privacy.purging import purge
-from review import deciding, grouping, labels
 from review.models import Fault, Note
-from review.promoting import promote
+from review.services import decisions, duplicates, labels
+from review.services.promotion import promote
 from runs.encryption import decrypt, encrypt
 from runs.models import Conversation, Demo, Installation, SuiteSettings, Target
 from runs.models.webhooks import Webhook
@@ -80,9 +80,9 @@ def _review(admin, reviewer):
     labels.label(labels.rulings(gate.conversations.first())[0], reviewer, True)
 
     promoted, dismissed, purged = reviewing.escalation(suite), *reviewing.escalations(suite, 2)
-    grouping.group_new()
+    duplicates.group_new()
     promote(promoted.pk, reviewer, 2, Fault.objects.create(name="Tone").name)
-    deciding.decide(dismissed.pk, reviewer, "assistant_right")
+    decisions.decide(dismissed.pk, reviewer, "assistant_right")
     Note.objects.create(conversation=dismissed, author=reviewer, text="Kept")
     Note.objects.create(conversation=dismissed, author=reviewer, text="Its id must not come back").delete()
     purge(purged, [], admin)

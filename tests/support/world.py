@@ -15,8 +15,9 @@ from cases.services.metadata import set_tags
 from convlab.accounts import tokens
 from convlab.accounts.models import Token
 from convlab.demo.install import install
-from review import asking, grouping, labels, promoting, replays
 from review.models import Note
+from review.services import ask_judge, duplicates, labels, replays
+from review.services import promotion as promoting
 from runs.models import Demo, Target, Webhook
 from runs.services.campaigns import Plan, start_campaign
 from runs.services.diagnoses import offered_drafts, plans
@@ -119,7 +120,7 @@ def _review(world, words):
     form = {"suite": world.suite.pk, "files": [file], "confirm": "1"}
     list(signed_in(world.admin).post(reverse("escalations_add"), form).streaming_content)
     real = world.real = world.suite.conversations.get()
-    grouping.group_new()
+    duplicates.group_new()
     Note.objects.create(conversation=real, author=world.person, text=f"Call {words} back")
 
     promotion = promoting.promote(real.pk, world.admin, 2, "knowledge")
@@ -134,7 +135,7 @@ def _review(world, words):
     diagnoses.start(plans.for_draft(case, real, "why"), world.admin, 200, world.target)
     making.play_waiting()
     signed_in(world.admin).post(reverse("promotion_prove", args=[real.pk]), {"target": world.target.pk})
-    asking.ask_some()
+    ask_judge.ask_some()
     promoting.freeze_promoted(promotion, world.admin, known_failure=f"See {words}", revision=case.revision)
     world.promoted = case
 

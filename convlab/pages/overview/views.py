@@ -11,7 +11,7 @@ from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.pages.guide import overview_guide
 from convlab.web import params
-from review.queue import waiting
+from review.services.queue import waiting
 from runs.analytics.figures import FAILING, conclusion, figures_of, headline
 from runs.analytics.gate_history import whole_gates
 from runs.analytics.grid import rows_of

@@ -18,7 +18,7 @@ from convlab.pages.transfer import preview
 from convlab.pages.transfer.forms import UploadForm
 from convlab.pages.transfer.progress import Report, streamed
 from convlab.web.downloads import attachment
-from review.queue import waiting_count
+from review.services.queue import waiting_count
 
 
 @never_cache

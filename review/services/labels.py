@@ -15,8 +15,9 @@ from cases.values import Verdict
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import batches
-from review import events, opinions
+from review import events
 from review.models import JudgedReply, Label, Opinion
+from review.services import opinions
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, JudgeVerdict, TargetSnapshot
 

@@ -14,8 +14,8 @@ from cases.models import Case
 from cases.resolve import vocabulary_of
 from cases.transcript import Reply
 from cases.values import Verdict
-from review import opinions
 from review.models import Opinion, Promotion
+from review.services import opinions
 from runs.models import SuiteSettings, TargetSnapshot
 
 _PROMOTED = (Case.Origin.SIMULATED, Case.Origin.ESCALATION, Case.Origin.DIAGNOSIS)

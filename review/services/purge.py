@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from review.grouping import disband
 from review.models import Note, Opinion
+from review.services.duplicates import disband
 
 
 def forget(conversation_ids: Collection[int]) -> None:

@@ -11,12 +11,11 @@ from django.views.decorators.http import require_POST
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
-from review import claims, deciding, grouping
-from review.drafting import goal_of
 from review.models import Decision, Fault, Note
-from review.promoting import promote
-from review.queue import Filters
-from review.similar import similar_cases
+from review.services import claims, decisions, duplicates
+from review.services.promotion import goal_of, promote
+from review.services.queue import Filters
+from review.services.similar_cases import similar_cases
 from review.views.common import go_on, go_to, reviewers, undoable
 from runs.models import Conversation
 from runs.reports.simulation import goal_results
@@ -61,12 +60,12 @@ def decide(request: Request, pk: int) -> HttpResponse:
         if outcome == Decision.Outcome.PROMOTED:
             promote(pk, request.user, turn, fault)
         else:
-            deciding.decide(pk, request.user, outcome, turn, fault)
-    except deciding.AlreadyDecided as late:
+            decisions.decide(pk, request.user, outcome, turn, fault)
+    except decisions.AlreadyDecided as late:
         if (late.decision.by, late.decision.outcome) != (request.user, outcome):  # Not just a double press.
             messages.warning(request, str(late))
             return go_to(request, "candidate", pk)
-    except deciding.Refused as refusal:
+    except decisions.Refused as refusal:
         return _page(request, conversation, turn, fault, refusal=str(refusal))
     return go_to(request, "promotion", pk) if outcome == Decision.Outcome.PROMOTED else go_on(request, pk)
 
@@ -75,8 +74,8 @@ def decide(request: Request, pk: int) -> HttpResponse:
 @requires(Role.REVIEWER)
 def undo(request: Request, pk: int) -> HttpResponse:
     try:
-        deciding.undo(_queued(pk).pk, request.user)
-    except deciding.Refused as refusal:
+        decisions.undo(_queued(pk).pk, request.user)
+    except decisions.Refused as refusal:
         messages.error(request, str(refusal))
     else:
         claims.claim(pk, request.user)
@@ -88,7 +87,7 @@ def undo(request: Request, pk: int) -> HttpResponse:
 @requires(Role.REVIEWER)
 def assign(request: Request, pk: int) -> HttpResponse:
     chosen = params.number(request.POST, "assignee")
-    deciding.assign(
+    decisions.assign(
         _queued(pk).pk, get_object_or_404(reviewers(), pk=chosen) if chosen else None, request.user
     )
     return render(request, "review/team.html", _team(_queued(pk)))
@@ -106,7 +105,7 @@ def note(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @requires(Role.REVIEWER)
 def separate(request: Request, pk: int) -> HttpResponse:
-    grouping.separate(_queued(pk).pk)
+    duplicates.separate(_queued(pk).pk)
     return go_to(request, "candidate", pk)
 
 
@@ -149,7 +148,7 @@ def _page(
         "holder": None if holder == request.user else holder,
         "wrong_turn": decision.turn if decision else turn,
         "fault": fault,
-        "faults": deciding.faults(),
+        "faults": decisions.faults(),
         "refusal": refusal,
         "duplicates": duplicates[:_DUPLICATES_SHOWN],
         "duplicate_count": duplicates.count(),

@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 
 from convlab.accounts.models import User
 from review.models import Candidate
-from review.queue import Filters
+from review.services.queue import Filters
 from runs.models import Conversation
 
 CLAIM_LASTS = timedelta(minutes=5)

@@ -1,4 +1,4 @@
-"""Questions for a judge. Pages only store them; a worker asks (see `review.asking`)."""
+"""Questions for a judge. Pages only store them; a worker asks (see `review.services.ask_judge`)."""
 
 import hashlib
 from collections.abc import Iterable

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
-from review import agreement, labels
 from review.models import Label
+from review.services import judge_agreement, labels
 from runs.models import Conversation, TargetSnapshot
 
 _ANSWERS = {"yes": True, "no": False, "none": None}
@@ -56,7 +56,7 @@ def blind(request: Request, pk: int) -> HttpResponse:
         "ruling": ruling,
         "turns": [turn.model_copy(update={"results": (), "goal": ()}) for turn in played],
         "count": own.count(),
-        "enough": agreement.ENOUGH,
+        "enough": judge_agreement.ENOUGH,
         "last": last,
     }
     return render(request, "review/blind.html", context)

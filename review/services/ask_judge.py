@@ -9,8 +9,8 @@ from django.db.models.functions import Now
 
 from cases.checks.base import Outcome
 from cases.values import Verdict
-from review import opinions
 from review.models import Opinion
+from review.services import opinions
 from runs.engine.judge import ModelJudge
 from runs.models import TargetSnapshot
 from runs.targets.base import Model, Secrets

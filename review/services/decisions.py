@@ -8,8 +8,9 @@ from cases.models import Case
 from cases.services.metadata import set_archived
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from review import claims, events
+from review import events
 from review.models import Candidate, Decision, Fault, Promotion
+from review.services import claims
 from runs.models import Conversation
 
 Outcome = Decision.Outcome

@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from cases.i18n import numeral
 from cases.models import Suite, Version
-from review.agreement import Agreement, Standing, agreement
+from review.services.judge_agreement import Agreement, Standing, agreement
 from runs.models import Run, SuiteSettings, TargetSnapshot
 
 

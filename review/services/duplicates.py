@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from django.db import transaction
 from django.db.models import Q
 
-from review import claims
 from review.models import Candidate, Decision
-from review.queue import waiting
+from review.services import claims
+from review.services.queue import waiting
 from runs.engine.likeness import Likeness, closest, likeness
 from runs.models import Conversation
 

@@ -1,0 +1,1 @@
+"""The queue, decisions, promotion, duplicates, and agreement with the judge."""
