@@ -35,7 +35,7 @@ def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
     from cases.services.term_impact import impact_of
     from cases.services.terms import TermChange, add_term, change_terms
     from cases.terms import Term
-    from convlab.pages.library.coverage import coverage_of
+    from convlab.library.coverage import coverage_of
     from tests.support import making
 
     suite, ids = _suite(name, times)

@@ -69,7 +69,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "convlab.logs.log_requests",
-    "convlab.pages.health.explain_unknown_host",
+    "convlab.administration.views.health.explain_unknown_host",
     "django.middleware.security.SecurityMiddleware",
     "convlab.web.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -102,7 +102,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "convlab.pages.sidebar.sidebar",
+                "convlab.overview.context_processors.sidebar",
             ],
         },
     }

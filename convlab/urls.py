@@ -2,7 +2,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from convlab.pages.health import healthz
+from convlab.administration.views.health import healthz
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
@@ -12,9 +12,9 @@ urlpatterns = [
     path("", include("cases.urls")),
     path("", include("runs.urls")),
     path("", include("review.urls")),
-    path("", include("convlab.pages.overview.urls")),
-    path("", include("convlab.pages.library.urls")),
-    path("", include("convlab.pages.transfer.urls")),
-    path("", include("convlab.pages.guide")),
-    path("", include("convlab.pages.admin.urls")),
+    path("", include("convlab.overview.urls")),
+    path("", include("convlab.library.urls")),
+    path("", include("convlab.imports.urls")),
+    path("", include("convlab.overview.views.guide")),
+    path("", include("convlab.administration.urls")),
 ]

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from convlab.backup.file import is_backup
-from convlab.backup.saving import save
+from convlab.backup.save import save
 from convlab.commands import UsageError
 from convlab.startup import load_apps, using_the_database
 

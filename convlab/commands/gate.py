@@ -7,9 +7,9 @@ from pathlib import Path
 from cases.transcript import Usage
 from cases.values import Verdict
 from convlab.commands import INCOMPLETE, UsageError
-from convlab.commands.gating import collector, options
+from convlab.commands.gating import garbage_collection, options
+from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
-from convlab.commands.gating.trouble import NoVerdict, say
 from runs.reports.as_text import print_summary
 from runs.reports.report import Report
 from runs.reports.writers import WRITERS
@@ -21,7 +21,7 @@ configure = options.configure
 
 def run(args: argparse.Namespace) -> int:
     try:
-        with Interruption() as interruption, collector.paused():
+        with Interruption() as interruption, garbage_collection.paused():
             options.check(args)
             with _play(args, interruption) as report:
                 written = [_write(report, name, path) for name, path in options.outputs(args).items()]

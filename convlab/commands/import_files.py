@@ -18,7 +18,7 @@ from convlab.startup import start_django
 from convlab.terminal import harmless
 
 if TYPE_CHECKING:
-    from convlab.importing.outcome import Outcome
+    from convlab.imports.outcome import Outcome
 
 _QUIET_BELOW = 2000  # Items; a smaller import is over before progress would help.
 
@@ -73,7 +73,7 @@ def run(args: argparse.Namespace) -> int:
                 with_choices(f"No sheet has a column “{missing[0]}”.", missing[0], reader.columns)
             )
         start_django()
-        from convlab.importing.job import Import
+        from convlab.imports.job import Import
 
         with _progress() as on_progress:
             job = Import(

@@ -14,7 +14,7 @@ from django.conf import settings
 from convlab import environment
 from convlab.backup.file import verify
 from convlab.backup.keys import Resealer
-from convlab.backup.restoring import restore
+from convlab.backup.restore import restore
 from convlab.commands import UsageError
 from convlab.commands.files import read_file
 from convlab.home import key_in, secret_key_file

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from convlab.demo.catalogue import FACTS, FAMILIES, FAMILY_OF, ITEMS, NOVA, OTHER_PUMP, sibling
-from convlab.demo.hearing import Heard, hear
+from convlab.demo.message_parser import Heard, hear
 from convlab.demo.wording import Wording, sentence
 
 

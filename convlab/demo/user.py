@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from cases.script import Habit
 from convlab.demo.catalogue import FACTS, FAMILIES, FAMILY_OF, OTHER_PUMP, sibling
-from convlab.demo.hearing import hear
+from convlab.demo.message_parser import hear
 from convlab.demo.wording import Wording, sentence
 from runs.engine import simulator_prompt as prompt
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from convlab.privacy import events, purging, scripts
+from convlab.privacy import events, purge, scripts
 from convlab.privacy.models import Retention
 from runs.models import Conversation, JudgeVerdict
 
@@ -43,12 +43,12 @@ def _purge_some() -> bool:
     retention = Retention.objects.select_for_update().first()  # One worker at a time.
     if not retention:
         return False
-    ids = list(overdue(retention).order_by("id").values_list("pk", flat=True)[: purging.BATCH])
+    ids = list(overdue(retention).order_by("id").values_list("pk", flat=True)[: purge.BATCH])
     if ids:
         # An author's example that a test run happened to repeat is not that run's text.
         scripts.drop_examples(
             list(Conversation.objects.filter(_REAL, pk__in=ids).values_list("pk", flat=True))
         )
-        purging.blank(ids)
+        purge.blank(ids)
         audit.record(None, events.EXPIRED(count=len(ids)), retention)
     return bool(ids)

@@ -12,7 +12,7 @@ from cases.models import Case, Version
 from cases.services.drafts import save_draft
 from cases.transcript import Exchange, Transcript
 from convlab.accounts.models import AuditEvent
-from convlab.privacy import copies, purging, retention
+from convlab.privacy import copies, purge, retention
 from convlab.privacy.models import Retention
 from review.models import Decision, Label, Opinion
 from review.services.decisions import undo
@@ -104,7 +104,7 @@ def test_copies_without_a_link_are_found_by_their_words(db):
     examples = {"right": [answer.replace("\n", "\r\n"), "S-110"]}
     keeper = making.case(suite, "keeper", {**TURN, "user": "Yes", "examples": examples})
     assert [it.case for it in copies.cases_quoting(real)] == [copy]
-    purging.purge(real, [copy], admin)
+    purge.purge(real, [copy], admin)
     assert columns_holding(MARKER) == set()
     assert Version.objects.get(case=keeper).value().turns[0].examples.right == ("S-110",)
 
@@ -118,7 +118,7 @@ def test_earlier_attempts_and_chats_that_went_on_are_purged_too(transactional_db
     Turn.objects.create(conversation=played, attempt=0, number=1, data=played.turns.get().data)
     chat = chat_on(case, target, admin, played)
     assert MARKER in str(chat.conversations.get().played_turns())
-    purging.purge(played, [], admin)
+    purge.purge(played, [], admin)
     assert columns_holding(MARKER) == set()
 
 
@@ -130,7 +130,7 @@ def test_an_error_that_repeats_the_user_is_purged_from_the_run_that_it_stopped(t
     run = making.gate(suite, making.target(server.url, concurrency=1), repeats=5)
     making.play_waiting()
     assert "runs_run.stopped" in columns_holding(MARKER)
-    purging.purge(run.conversations.first(), [case], making.person("admin"))
+    purge.purge(run.conversations.first(), [case], making.person("admin"))
     assert columns_holding(MARKER) == set()
 
 
@@ -138,7 +138,7 @@ def test_a_conversation_that_is_still_to_play_is_ended_and_the_others_go_on(db):
     suite = making.suite()
     making.case(suite, "one", TURN)
     run = making.gate(suite, making.target("http://127.0.0.1:1/v1"), repeats=2)
-    purging.purge(run.conversations.earliest("id"), [], making.person("admin"))
+    purge.purge(run.conversations.earliest("id"), [], making.person("admin"))
     assert list(run.conversations.order_by("id").values_list("state", flat=True)) == ["done", "waiting"]
 
 
@@ -148,7 +148,7 @@ def test_a_purged_conversation_is_not_imported_again_and_loses_an_id_that_is_per
         exchanges=[Exchange(user=MARKER)], outside_id=f"{MARKER}@example.org", goal=MARKER
     )
     add_transcripts(suite, [transcript], None)
-    purging.purge(suite.conversations.get(), [], making.person("admin"))
+    purge.purge(suite.conversations.get(), [], making.person("admin"))
     add_transcripts(suite, [transcript], None)
     assert columns_holding(MARKER) == set()
 
@@ -176,7 +176,7 @@ def test_an_undone_promotion_leaves_no_words_behind_a_purge(db):
     )
     promote(real.pk, reviewer, 1, "other")
     undo(real.pk, reviewer)
-    purging.purge(real, [], reviewer)
+    purge.purge(real, [], reviewer)
     assert columns_holding(MARKER) == set()
 
 
@@ -200,7 +200,7 @@ def purged():
 
 
 def test_retention_purges_only_what_is_past_its_own_period(transactional_db, chat_server, monkeypatch):
-    monkeypatch.setattr(purging, "BATCH", 1)
+    monkeypatch.setattr(purge, "BATCH", 1)
     suite = making.suite()
     old, older, young = (aged(reviewing.escalation(suite), days) for days in (31, 50, 29))
     case = promote(old.pk, making.person("reviewer"), 2, "constraint").case

@@ -8,7 +8,7 @@ from cases.models import Case, Suite, Version
 from cases.services.drafts import save_draft
 from convlab.accounts.models import AuditEvent
 from convlab.cli import main
-from convlab.importing import job, write
+from convlab.imports import job, write
 from runs.models import Conversation
 from tests.support import making
 from tests.support.imports import read_all

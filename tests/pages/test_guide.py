@@ -5,7 +5,7 @@ from cases.models import Case, Suite
 from convlab.demo.install import install
 from convlab.demo.server import serve
 from convlab.demo.tour import Score
-from convlab.pages.guide import overview_guide
+from convlab.overview.views.guide import overview_guide
 from review.services import promotion
 from runs import reasons
 from runs.models import Run

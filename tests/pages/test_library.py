@@ -3,7 +3,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.models import Case
-from convlab.pages.library import coverage_views
+from convlab.library.views import coverage
 from runs.models import Run, RunCase
 from tests.support import making
 from tests.support.library import asking, change_term, edit_draft, fresh
@@ -177,7 +177,7 @@ def test_coverage_follows_a_rename(client, suite):
 
 
 def test_coverage_of_a_large_suite_shows_progress_and_no_partial_counts(client, suite, monkeypatch):
-    monkeypatch.setattr(coverage_views, "_READ_AT_ONCE", 2)
+    monkeypatch.setattr(coverage, "_READ_AT_ONCE", 2)
     for key in "abc":
         asking(suite, key)
     assert "Write one" not in client.get("/cases/coverage/").text

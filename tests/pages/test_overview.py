@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from cases.services.metadata import set_known_failure
 from cases.transcript import Exchange, Reply, Transcript
-from convlab.pages.overview import finds
+from convlab.overview import finds
 from review.models import Decision
 from review.services.decisions import decide
 from runs import reasons

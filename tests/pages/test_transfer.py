@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.models import Case, Suite
-from convlab.pages.transfer.progress import streamed
+from convlab.imports.progress import streamed
 from runs.models import Conversation
 from tests.support import making
 from tests.support.imports import read

@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from convlab.privacy.purging import purge
+from convlab.privacy.purge import purge
 from review.models import Decision, Note
 from review.services import claims, decisions
 from review.services.duplicates import group_new

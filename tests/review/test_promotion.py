@@ -9,7 +9,7 @@ from cases.services.drafts import save_draft
 from cases.services.versions import CannotFreeze, freeze, in_suite
 from cases.transcript import Reply, ToolCall
 from convlab.cli import main
-from convlab.privacy.purging import purge
+from convlab.privacy.purge import purge
 from review.models import Promotion
 from review.services import decisions
 from review.services.ask_judge import ask_some

@@ -17,7 +17,7 @@ from convlab.accounts import links, tokens
 from convlab.accounts.models import User
 from convlab.demo.install import install, serve_stand_ins
 from convlab.privacy.models import Retention
-from convlab.privacy.purging import purge
+from convlab.privacy.purge import purge
 from review.models import Fault, Note
 from review.services import decisions, duplicates, labels
 from review.services.promotion import promote

@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 
 from convlab.commands import UsageError
-from convlab.commands.gating import collector, options
+from convlab.commands.gating import garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.playing import Playing
@@ -71,7 +71,7 @@ async def _play(
             model = open_model(judge.settings, judge.secrets)
             stack.push_async_callback(model.close)
             judges = _judges(model, judge.name, loaded.references)
-        collector.resume()
+        garbage_collection.resume()
 
         caps = Caps(tokens=args.token_cap, cost=args.cost_cap)
         run = UnstoredRun(client, concurrency=args.concurrency or assistant.concurrency, caps=caps)

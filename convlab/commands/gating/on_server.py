@@ -9,11 +9,11 @@ from http.client import HTTPResponse
 from typing import Any
 
 from convlab.commands import UsageError
-from convlab.commands.gating import collector, options
+from convlab.commands.gating import garbage_collection, options
+from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
 from convlab.commands.gating.server import Refused, Server
-from convlab.commands.gating.trouble import NoVerdict, say
 from convlab.commands.target_options import secret_from
 from runs.reports.as_json import read_lines
 from runs.reports.report import Report
@@ -32,7 +32,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         name: getattr(args, name) for name in ("suite", "target", "label", "repeats", "token_cap", "cost_cap")
     }
     body |= options.selection(args).dump()
-    collector.resume()
+    garbage_collection.resume()
     interruption.defer()  # From here on there may be a run to cancel.
     try:
         headers = {"Idempotency-Key": args.idempotency_key or uuid.uuid4().hex}

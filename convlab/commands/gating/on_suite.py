@@ -4,10 +4,10 @@ import argparse
 
 from cases.values import Verdict
 from convlab.commands import UsageError
-from convlab.commands.gating import collector, options
+from convlab.commands.gating import garbage_collection, options
+from convlab.commands.gating.errors import say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
-from convlab.commands.gating.trouble import say
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
 from convlab.commands.target_options import assistant_from, model_from
 from runs import reasons
@@ -30,7 +30,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     except CannotStart as error:
         raise UsageError(str(error)) from None
     interruption.defer()
-    collector.resume()
+    garbage_collection.resume()
     _play(run, keys, concurrency, interruption)
     if args.diagnose and not (interruption.happened or run.stopped):
         cap = args.diagnose_cap or DEFAULT_CAP

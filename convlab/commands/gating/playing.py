@@ -9,8 +9,8 @@ from typing import NamedTuple
 from cases.script import Case
 from cases.transcript import Usage
 from cases.values import Verdict
+from convlab.commands.gating.errors import say
 from convlab.commands.gating.progress import Show, progress
-from convlab.commands.gating.trouble import say
 from runs.engine.diagnosis.subject import subject_of
 from runs.engine.play import Judge
 from runs.engine.played import Ended, Played

@@ -10,8 +10,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from convlab.commands import UsageError
+from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
-from convlab.commands.gating.trouble import NoVerdict, say
 
 PATIENCE = 300.0  # Seconds for which a server may be away.
 FIRST_PATIENCE = 15.0  # Until it has answered once, a wrong address is likelier than a restart.

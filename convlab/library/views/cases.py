@@ -14,10 +14,10 @@ from cases.script import Kind
 from cases.views.common import notices
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
-from convlab.pages.library.coverage import FAULTS
-from convlab.pages.library.filters import KINDS, ORDERS, RESULTS, STATES, Filters
-from convlab.pages.library.results import recent_results
-from convlab.pages.library.suites import archived_suites
+from convlab.library.coverage import FAULTS
+from convlab.library.filters import KINDS, ORDERS, RESULTS, STATES, Filters
+from convlab.library.views.results import recent_results
+from convlab.library.views.suites import archived_suites
 from convlab.web.paging import page_of
 from runs.models import Run, Target
 

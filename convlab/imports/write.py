@@ -10,7 +10,7 @@ from cases.services.outdated_versions import mark_behind
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
 from convlab.bulk_sql import batches, update_rows
-from convlab.importing.plan import CasePlan, Change, Plan
+from convlab.imports.plan import CasePlan, Change, Plan
 
 _BATCH = 500
 

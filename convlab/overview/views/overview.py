@@ -9,7 +9,7 @@ from django.shortcuts import render
 from cases.models import Suite
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
-from convlab.pages.guide import overview_guide
+from convlab.overview.views.guide import overview_guide
 from convlab.web import params
 from review.services.queue import waiting
 from runs.analytics.figures import FAILING, conclusion, figures_of, headline

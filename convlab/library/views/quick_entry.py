@@ -16,7 +16,7 @@ from cases.services.bulk import freeze_drafts
 from cases.views.common import tell
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from convlab.pages.library.quick import Question, add_questions, read_questions
+from convlab.library.quick_entry import Question, add_questions, read_questions
 
 _MOST_LINES = 2000
 

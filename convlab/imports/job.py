@@ -19,9 +19,9 @@ from cases.script import MAX_ID
 from cases.values import storable
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from convlab.importing.outcome import Outcome
-from convlab.importing.plan import Change, make_plan
-from convlab.importing.write import write_plan
+from convlab.imports.outcome import Outcome
+from convlab.imports.plan import Change, make_plan
+from convlab.imports.write import write_plan
 from runs.services import transcripts
 
 IMPORTED = define(

@@ -14,9 +14,9 @@ from cases.formats.text import MAX_BYTES
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
-from convlab.pages.transfer import preview
-from convlab.pages.transfer.forms import UploadForm
-from convlab.pages.transfer.progress import Report, streamed
+from convlab.imports import preview
+from convlab.imports.forms import UploadForm
+from convlab.imports.progress import Report, streamed
 from convlab.web.downloads import attachment
 from review.services.queue import waiting_count
 

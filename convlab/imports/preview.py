@@ -9,9 +9,9 @@ from cases.formats.errors import FormatError
 from cases.formats.masking import KINDS
 from cases.formats.sheets.columns import ROLES
 from convlab.accounts.models import User
-from convlab.importing.outcome import Outcome
-from convlab.importing.plan import Change, Plan
-from convlab.pages.transfer.forms import UploadForm
+from convlab.imports.forms import UploadForm
+from convlab.imports.outcome import Outcome
+from convlab.imports.plan import Change, Plan
 from runs.services.transcripts import played_turns
 from runs.services.trial_results import judge_of
 

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from convlab.pages.admin import audit, people, privacy, status, tokens
+from convlab.administration.views import audit, people, privacy, status, tokens
 
 urlpatterns = [
     path("settings/people/", people.people, name="people"),

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy as _
 from cases.analysis.coverage import Fault
 from cases.models import Case, Suite
 from cases.script import Kind
-from convlab.pages.library.coverage import cases_covering
-from convlab.pages.library.results import gate_results
+from convlab.library.coverage import cases_covering
+from convlab.library.views.results import gate_results
 from convlab.web import params
 
 _MOST_WORDS = 20

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy
 
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from convlab.privacy import copies, purging, retention
+from convlab.privacy import copies, retention
+from convlab.privacy import purge as purging
 from convlab.privacy.models import Retention
 from convlab.web import params
 from convlab.web.numbers import WholeNumberField

@@ -1,9 +1,9 @@
 from django.urls import path
 
-from convlab.pages.overview import insights, views
+from convlab.overview.views import insights, overview
 
 urlpatterns = [
-    path("", views.overview, name="overview"),
+    path("", overview.overview, name="overview"),
     path("review/insights/", insights.insights, name="insights"),
     path("review/insights/behind/", insights.behind, name="insights_behind"),
 ]

@@ -18,7 +18,7 @@ from cases.views.common import notices
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from convlab.pages.library.coverage import FAULTS, coverage_of
+from convlab.library.coverage import FAULTS, coverage_of
 from convlab.web import params
 
 _READ_AT_ONCE = 1000

@@ -17,7 +17,7 @@ from cases.models import Suite
 from cases.script import MAX_ID, CaseFile
 from cases.values import storable
 from convlab.accounts.models import User
-from convlab.importing.job import Import
+from convlab.imports.job import Import
 
 _COLUMN = "column:"
 

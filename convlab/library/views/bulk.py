@@ -19,7 +19,7 @@ from cases.services.move_cases import move
 from cases.views.common import tell, tell_refrozen
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from convlab.pages.library.filters import Filters
+from convlab.library.filters import Filters
 from convlab.web import params
 
 

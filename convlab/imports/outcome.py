@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cases.formats.found import Note
-from convlab.importing.plan import Change, Plan
+from convlab.imports.plan import Change, Plan
 from runs.services import transcripts
 
 

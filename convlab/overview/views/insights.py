@@ -14,8 +14,8 @@ from cases.analysis.coverage import Fault as Covered
 from cases.models import Case, Suite
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
-from convlab.pages.overview.finds import GATE, LAST_TURN, LATEST, SOURCES, Finds, finds_of
-from convlab.pages.overview.funnel import LATEST_RUNS, STAGES, funnels, simulated
+from convlab.overview.finds import GATE, LAST_TURN, LATEST, SOURCES, Finds, finds_of
+from convlab.overview.funnel import LATEST_RUNS, STAGES, funnels, simulated
 from convlab.web import dates, params
 from convlab.web.paging import page_of
 from review.models import Fault

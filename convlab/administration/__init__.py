@@ -1,0 +1,1 @@
+"""Settings that concern the whole installation: people, tokens, audit, privacy and status."""

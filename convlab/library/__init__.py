@@ -1,0 +1,1 @@
+"""The case library and a suite's settings, which join cases with their runs."""

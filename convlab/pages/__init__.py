@@ -1,1 +1,0 @@
-"""Pages that join several apps."""

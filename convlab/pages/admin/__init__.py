@@ -1,1 +1,0 @@
-"""Settings that concern the whole installation: people, audit, privacy and status."""
