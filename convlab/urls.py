@@ -15,6 +15,5 @@ urlpatterns = [
     path("", include("convlab.overview.urls")),
     path("", include("convlab.library.urls")),
     path("", include("convlab.imports.urls")),
-    path("", include("convlab.overview.views.guide")),
     path("", include("convlab.administration.urls")),
 ]

@@ -42,4 +42,4 @@ def remove_comment(request: Request, pk: int) -> HttpResponse:
 
 def _panel(request: Request, case: Case, form: _CommentForm) -> HttpResponse:
     context = {"case": case, "comments": case.comments.select_related("author"), "form": form}
-    return render(request, "cases/suites/comments.html", context)
+    return render(request, "cases/comments.html", context)

@@ -56,7 +56,7 @@ def tell_refrozen(request: Request, tally: Tally) -> None:
 
 
 def notices(request: Request, suite: Suite) -> dict[str, Any]:
-    """The context for `cases/suites/base.html`."""
+    """The context for `cases/base.html`."""
     return {
         "suite": suite,
         "refused": request.session.pop("refused", None),

@@ -57,7 +57,7 @@ def history(request: Request, pk: int) -> HttpResponse:
         context["draft_changes"] = differences(frozen, draft) if case.changed else []
         if case.behind:
             context["term_changes"] = differences(case.current.value(), in_suite(case.suite, frozen))
-    return render(request, "cases/suites/history.html", context)
+    return render(request, "cases/history.html", context)
 
 
 @require_POST

@@ -28,12 +28,12 @@ def terms_page(request: Request, suite: Suite) -> HttpResponse:
     tried = try_sentence(sentence, tuple(row.value() for row in rows), suite) if sentence else None
     context = {"suite": suite, "sentence": sentence, "tried": tried}
     if request.htmx:
-        return render(request, "cases/suites/terms.html#tried", context)
+        return render(request, "cases/terms.html#tried", context)
     groups: dict[str, list[Any]] = {row.group: [] for row in sorted(rows, key=lambda row: not row.group)}
     for row in rows:
         groups[row.group].append(row)
     context |= notices(request, suite) | {"groups": list(groups.items())}
-    return render(request, "cases/suites/terms.html", context)
+    return render(request, "cases/terms.html", context)
 
 
 @requires(Role.AUTHOR)
@@ -110,14 +110,14 @@ def _edit(
         "groups": sorted({term.group for term in suite.term_values()} - {""}),
         "users": Listed.of(frozen_with(suite, names)) if names else None,
     }
-    return render(request, "cases/suites/term.html", context | extra)
+    return render(request, "cases/term.html", context | extra)
 
 
 def _ask(
     request: Request, suite: Suite, title: str, impact: Impact, form: TermForm | GroupForm | None = None
 ) -> HttpResponse:
     context = {"suite": suite, "title": title, "impact": impact, "form": form}
-    return render(request, "cases/suites/impact.html", context)
+    return render(request, "cases/impact.html", context)
 
 
 def _apply(request: Request, suite: Suite, change: TermChange, done: str) -> None:

@@ -1,9 +1,16 @@
 from django.urls import path
 
-from convlab.overview.views import insights, overview
+from convlab.demo.tour import explore_before, run_both
+from convlab.overview.views import guide, insights, overview
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("review/insights/", insights.insights, name="insights"),
     path("review/insights/behind/", insights.behind, name="insights_behind"),
+    path("guide/", guide.page, name="guide"),
+    path("guide/hide/", guide.hide, name="guide_hide"),
+    path("guide/<int:pk>/progress/", guide.progress, name="guide_progress"),
+    path("guide/<int:pk>/run/", guide.start, {"what": run_both}, name="guide_run"),
+    path("guide/<int:pk>/explore/", guide.start, {"what": explore_before}, name="guide_explore"),
+    path("guide/<int:pk>/languages/", guide.add_language, name="guide_add_language"),
 ]

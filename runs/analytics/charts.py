@@ -1,4 +1,4 @@
-"""The one chart component: `{% include "dashboards/parts.html#chart" %}`, drawn by static/js/charts.js."""
+"""The one chart component: `{% include "runs/parts.html#chart" %}`, drawn by static/js/charts.js."""
 
 import json
 from collections.abc import Sequence

@@ -27,14 +27,14 @@ _RUNS = Prefetch(
 def campaigns(request: Request) -> HttpResponse:
     suite = chosen_suite(request)
     if not suite:
-        return render(request, "explore/base.html")
+        return render(request, "runs/simulations/base.html")
     rows = suite.campaigns.select_related("started_by").prefetch_related(_RUNS).order_by("-id")
     page = page_of(request, rows, 25)
     counted = simulations.tallies(page.rows, "run__campaign")
     listed = [{"campaign": it, "tally": counted[it.pk], **_cast(it)} for it in page]
     live = any(it.done < it.total for it in counted.values())
     context = {"suite": suite, "page": page, "listed": listed, "live": live, **_readiness(suite)}
-    return render(request, "explore/campaigns.html" + ("#list" if request.htmx else ""), context)
+    return render(request, "runs/simulations/campaigns.html" + ("#list" if request.htmx else ""), context)
 
 
 @requires(Role.AUTHOR, Role.REVIEWER)
@@ -53,7 +53,9 @@ def campaign_new(request: Request) -> HttpResponse:
             return redirect("campaign", start_campaign(form.plan(), request.user).pk)
         except CannotStart as error:
             form.add_error(None, str(error))
-    return render(request, "explore/campaign_new.html", {"suite": suite, "form": form, **_readiness(suite)})
+    return render(
+        request, "runs/simulations/campaign_new.html", {"suite": suite, "form": form, **_readiness(suite)}
+    )
 
 
 def campaign(request: Request, pk: int) -> HttpResponse:
@@ -87,9 +89,9 @@ def campaign(request: Request, pk: int) -> HttpResponse:
         "page": page_of(request, _conversations([run] if run else runs, outcome), 25),
     }
     if request.htmx:
-        return render(request, "explore/campaign.html#live", context)
+        return render(request, "runs/simulations/campaign.html#live", context)
     remember_suite(request, found.suite)
-    return render(request, "explore/campaign.html", context)
+    return render(request, "runs/simulations/campaign.html", context)
 
 
 @require_POST

@@ -45,7 +45,7 @@ def compare(request: Request) -> HttpResponse:
         a, b = _with_counterpart(b, baseline)
     context: dict[str, Any] = {"suite": suite, "a": a, "b": b, "baseline_id": baseline}
     if not (a and b):
-        return render(request, "dashboards/compare.html", context)
+        return render(request, "runs/compare.html", context)
 
     pairs, settings = pairs_of(a, b), settings_that_differ(a, b)
     both = differences(pairs)
@@ -65,7 +65,7 @@ def compare(request: Request) -> HttpResponse:
         "settings": settings,
         "offered": sorted(offered, key=lambda run: -run.pk),
     }
-    return render(request, "dashboards/compare.html", context | _cases(request, pairs))
+    return render(request, "runs/compare.html", context | _cases(request, pairs))
 
 
 def _chosen(request: Request) -> tuple[Run | None, Run | None]:
@@ -165,7 +165,7 @@ def compare_case(request: Request, a: int, b: int, case: int) -> HttpResponse:
         "shared": other[:shared],
         "parted": list(zip_longest(one[shared:], other[shared:])),
     }
-    return render(request, "dashboards/compare_case.html", context)
+    return render(request, "runs/compare_case.html", context)
 
 
 def _telling(held: RunCase, wording: int | None = None) -> Conversation:

@@ -40,7 +40,7 @@ def conversation_page(request: Request, pk: int) -> HttpResponse:
         "has_wordings": any(it.wording for it in others),
         "branches": _branches([turn.place for turn in turns]),
     }
-    return render(request, "dashboards/conversation.html", context)
+    return render(request, "runs/conversation.html", context)
 
 
 def _branches(places: list[str]) -> list[tuple[int, str]]:

@@ -79,7 +79,7 @@ def diagnoses(request: Request, pk: int) -> HttpResponse:
         "page": page,
         "rows": [(it, diagnosis_presenters.badge_of(it), it.finding_value()) for it in page],
     }
-    return render(request, "diagnosis/list.html", context)
+    return render(request, "runs/diagnoses/list.html", context)
 
 
 @require_POST
@@ -112,7 +112,7 @@ def _page(request: Request, found: Diagnosis, form: StartForm | None = None) -> 
         )
         context["shortest"] = later.exclude(cause=Cause.UNKNOWN).last()
         context["form"] = form or StartForm(plans.for_shortest(found))
-    return render(request, "diagnosis/diagnosis.html", context)
+    return render(request, "runs/diagnoses/diagnosis.html", context)
 
 
 def summary(request: Request, found: Diagnosis) -> dict[str, Any]:

@@ -35,7 +35,7 @@ def of_conversation(request: Request, pk: int, form: StartForm | None = None) ->
     wanted = conversation.review_reason or not context["experiment_of"]
     if wanted and not settled and request.user.may_run and plans.can_explain(conversation):
         context["form"] = form or StartForm(plans.for_conversation(conversation))
-    return render(request, "diagnosis/panels.html#conversation", context)
+    return render(request, "runs/diagnoses/panels.html#conversation", context)
 
 
 @require_POST
@@ -69,7 +69,7 @@ def of_run(request: Request, pk: int, form: StartForm | None = None) -> HttpResp
     if run.finished_at and not trial and request.user.may_run:
         form = form or StartForm(plans.for_run(run))
         context |= {"form": form} if form.plan.items else {}
-    return render(request, "diagnosis/panels.html#run", context)
+    return render(request, "runs/diagnoses/panels.html#run", context)
 
 
 @require_POST
@@ -94,7 +94,7 @@ def of_draft(request: Request, pk: int, form: StartForm | None = None) -> HttpRe
             context["form"] = form or StartForm(plans.for_draft(case, candidate, asked))
         except CannotStart as error:
             context["problem"] = str(error)
-    return render(request, "diagnosis/panels.html#draft", context)
+    return render(request, "runs/diagnoses/panels.html#draft", context)
 
 
 @require_POST

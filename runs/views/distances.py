@@ -36,7 +36,7 @@ def distance(request: Request, pk: int, form: StartForm | None = None) -> HttpRe
     else:
         context["form"] = form or StartForm(plan, target=params.number(request.GET, "target"))
         context["subject"] = plan.items[0].diagnosis
-    return render(request, "diagnosis/distance.html", context)
+    return render(request, "runs/diagnoses/distance.html", context)
 
 
 @require_POST

@@ -30,7 +30,7 @@ def personas(request: Request) -> HttpResponse:
         "archived": archived,
         "any_archived": suite.personas.exclude(archived_at=None).exists(),
     }
-    return render(request, "explore/personas.html", context)
+    return render(request, "runs/simulations/personas.html", context)
 
 
 @requires(Role.AUTHOR, Role.REVIEWER)
@@ -59,4 +59,6 @@ def _edit(request: Request, row: Persona) -> HttpResponse:
         audit.record(request.user, events.SAVED_PERSONA(name=row.name), form.save())
         messages.success(request, _("The persona is saved."))
         return redirect(reverse("personas", query={"suite": row.suite_id}))
-    return render(request, "explore/persona.html", {"suite": row.suite, "persona": row, "form": form})
+    return render(
+        request, "runs/simulations/persona.html", {"suite": row.suite, "persona": row, "form": form}
+    )

@@ -40,7 +40,7 @@ def start(request: Request) -> HttpResponse:
         "drafts": cases.filter(changed=True).count(),
         "has_targets": form.fields["target"].queryset.exists(),  # type: ignore[attr-defined]
     }
-    return render(request, "dashboards/start.html", context)
+    return render(request, "runs/start.html", context)
 
 
 @require_POST

@@ -30,7 +30,7 @@ _KNOWN_SHOWN = 6
 
 def run_list(request: Request) -> HttpResponse:
     if not (suite := chosen_suite(request)):
-        return render(request, "dashboards/runs.html", {"kind": Run.Kind.GATE})
+        return render(request, "runs/runs.html", {"kind": Run.Kind.GATE})
     asked = {name: params.text(request.GET, name) for name in ("kind", "verdict")}
     kind = asked["kind"] if asked["kind"] in Run.Kind.values else Run.Kind.GATE
     runs = suite.runs.filter(kind=kind).select_related("assistant", "target", "started_by").order_by("-id")
@@ -57,7 +57,7 @@ def run_list(request: Request) -> HttpResponse:
         "baseline_id": SuiteSettings.of(suite).baseline_id,
         "going": any(not run.finished_at for run in page),
     }
-    return render(request, "dashboards/runs.html", context)
+    return render(request, "runs/runs.html", context)
 
 
 def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
@@ -104,7 +104,7 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
         context["panels"] = Panels(summary)
     if not polled:
         remember_suite(request, run.suite)
-    return render(request, "dashboards/run.html#live" if polled else "dashboards/run.html", context)
+    return render(request, "runs/run.html#live" if polled else "runs/run.html", context)
 
 
 def _head(summary: Summary) -> dict[str, Any]:

@@ -30,7 +30,7 @@ def scenarios(request: Request) -> HttpResponse:
         "archived": archived,
         "any_archived": suite.scenarios.exclude(archived_at=None).exists(),
     }
-    return render(request, "explore/scenarios.html", context)
+    return render(request, "runs/simulations/scenarios.html", context)
 
 
 @requires(Role.AUTHOR, Role.REVIEWER)
@@ -66,7 +66,9 @@ def _edit(request: Request, row: Scenario) -> HttpResponse:
     if not form.is_valid():
         if request.method == "POST" and not form.is_bound:
             form.new_check.fields["kind"].widget.attrs["autofocus"] = True  # Back to where the person was.
-        return render(request, "explore/scenario.html", {"suite": row.suite, "scenario": row, "form": form})
+        return render(
+            request, "runs/simulations/scenario.html", {"suite": row.suite, "scenario": row, "form": form}
+        )
     save_scenario(row, form.value(), request.user)
     messages.success(request, _("The scenario is saved."))
     if "simulate" in request.POST:

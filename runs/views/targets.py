@@ -33,7 +33,7 @@ def target_list(request: Request) -> HttpResponse:
         "models": [(target, kind) for target, kind in active if target.use == Target.Use.MODEL],
         "archived": [(target, kind) for target, kind in rows if target.archived_at],
     }
-    return render(request, "targets/list.html", context)
+    return render(request, "runs/targets/list.html", context)
 
 
 @require_safe
@@ -106,7 +106,7 @@ def _work_on(request: Request, start: Target, **context: object) -> HttpResponse
 
 
 def _page(request: Request, form: TargetForm, action: str, **context: object) -> HttpResponse:
-    template = "targets/form.html#form" if request.htmx else "targets/form.html"
+    template = "runs/targets/form.html#form" if request.htmx else "runs/targets/form.html"
     context |= {
         "form": form,
         "target": form.start,
@@ -119,10 +119,10 @@ def _page(request: Request, form: TargetForm, action: str, **context: object) ->
 def _test(request: Request, form: TargetForm) -> HttpResponse:
     del form.fields["name"]  # It has no bearing on the connection.
     if not form.is_valid():
-        return render(request, "targets/test.html", {"form": form})
+        return render(request, "runs/targets/test.html", {"form": form})
     probed = asyncio.run(probe(form.settings, form.secrets))
     turns = [
         (PlayedTurn(number=number, user=it.user, reply=it.reply, error=it.error), it.wire)
         for number, it in enumerate(probed, 1)
     ]
-    return render(request, "targets/test.html", {"turns": turns, "last": probed[-1]})
+    return render(request, "runs/targets/test.html", {"turns": turns, "last": probed[-1]})

@@ -73,7 +73,7 @@ def webhooks(request: Request) -> HttpResponse:
     stored = Webhook.objects.select_related("suite").annotate(latest=Subquery(latest)).order_by("id")
     deliveries = Delivery.objects.in_bulk([it.latest for it in stored if it.latest])
     rows = [(it, deliveries.get(it.latest)) for it in stored]
-    return render(request, "dashboards/webhooks.html", {"form": form, "secret": secret, "rows": rows})
+    return render(request, "runs/webhooks.html", {"form": form, "secret": secret, "rows": rows})
 
 
 @require_POST

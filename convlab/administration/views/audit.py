@@ -77,7 +77,7 @@ def audit(request: Request) -> HttpResponse:
     page = page_of(request, filters.events())
     urls = _subject_urls(page)
     rows = [(it, _sentence(it), urls.get((it.subject_type, it.subject_id))) for it in page]
-    return render(request, "admin/audit.html", {"filters": filters, "page": page, "rows": rows})
+    return render(request, "administration/audit.html", {"filters": filters, "page": page, "rows": rows})
 
 
 @requires(Role.ADMIN)

@@ -31,7 +31,7 @@ def people(request: Request) -> HttpResponse:
     if form.is_valid():
         return _hand_over(request, *service.invite(**form.cleaned_data, by=request.user))
     page = page_of(request, _PEOPLE.order_by("-is_active", Lower("username")))
-    return render(request, "admin/people.html", {"form": form, "page": page})
+    return render(request, "administration/people.html", {"form": form, "page": page})
 
 
 @requires(Role.ADMIN)
@@ -47,7 +47,7 @@ def person(request: Request, pk: int) -> HttpResponse:
         else:
             messages.success(request, _("%(person)s is saved.") % {"person": shown})
             return redirect("account" if shown == request.user and not shown.is_admin else "people")
-    return render(request, "admin/person.html", {"form": form, "person": shown})
+    return render(request, "administration/person.html", {"form": form, "person": shown})
 
 
 @never_cache
@@ -83,4 +83,6 @@ def _act(request: Request, pk: int, action: Callable[[User, User], str | None]) 
 def _hand_over(request: Request, to: User, path: str) -> HttpResponse:
     """In this answer and not after a redirect, which would have to keep the link in the session."""
     link = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
-    return render(request, "admin/link.html", {"person": to, "link": link, "days": links.LIFETIME.days})
+    return render(
+        request, "administration/link.html", {"person": to, "link": link, "days": links.LIFETIME.days}
+    )

@@ -66,7 +66,7 @@ def privacy(request: Request) -> HttpResponse:
             purged=Count("purged_at"),
         ),
     }
-    return render(request, "admin/privacy.html", context)
+    return render(request, "administration/privacy.html", context)
 
 
 @requires(Role.ADMIN)
@@ -80,5 +80,5 @@ def purge(request: Request, pk: int) -> HttpResponse:
         return redirect("purge", pk)
     turns = [] if conversation.purged_at else conversation.played_turns()
     return render(
-        request, "admin/purge.html", {"conversation": conversation, "turns": turns, "offers": offers}
+        request, "administration/purge.html", {"conversation": conversation, "turns": turns, "offers": offers}
     )

@@ -22,7 +22,7 @@ from runs.worker.presence import live_workers
 def status(request: Request) -> HttpResponse:
     context = {"workers": list(live_workers().order_by("name")), "backlog": _backlog()}
     if request.htmx:
-        return render(request, "admin/status.html#work", context)
+        return render(request, "administration/status.html#work", context)
     parts = {
         "convlab": version("convlab-app"),
         "Python": platform.python_version(),
@@ -30,7 +30,7 @@ def status(request: Request) -> HttpResponse:
         connection.display_name: ".".join(map(str, connection.get_database_version())),
     }
     redis = {"uses_redis": bool(settings.REDIS_URL), "redis_answers": settings.REDIS_URL and _redis_answers()}
-    return render(request, "admin/status.html", {**context, **redis, "versions": parts})
+    return render(request, "administration/status.html", {**context, **redis, "versions": parts})
 
 
 def _backlog() -> list[Any]:

@@ -52,7 +52,7 @@ def tokens(request: Request) -> HttpResponse:
         "rows": [(token, service.works(token)) for token in page],
         "server": request.build_absolute_uri("/").rstrip("/"),
     }
-    return render(request, "settings/tokens.html", context)
+    return render(request, "administration/tokens.html", context)
 
 
 @requires(Role.ADMIN)

@@ -19,7 +19,7 @@ _NOTES = 200
 def export_page(request: Request) -> HttpResponse:
     suite, (format, drafts) = chosen_suite(request), _choice(request)
     if suite is None:
-        return render(request, "transfer/export.html")
+        return render(request, "imports/export.html")
     cases = suite.cases.filter(archived_at=None)
     notes = []
     if format in ("csv", "xlsx"):
@@ -34,7 +34,7 @@ def export_page(request: Request) -> HttpResponse:
         "notes": notes[:_NOTES],
         "more_notes": max(0, len(notes) - _NOTES),
     }
-    return render(request, "transfer/export.html", context)
+    return render(request, "imports/export.html", context)
 
 
 def download(request: Request) -> HttpResponse:

@@ -42,24 +42,24 @@ def _page(request: Request, *, escalations: bool) -> HttpResponseBase:
         suite = chosen_suite(request)
         form = UploadForm(initial={"suite": suite}, escalations=escalations)
         limits = {"max_bytes": MAX_BYTES, "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES}
-        return render(request, "transfer/import.html", {"form": form, "suite": suite} | limits)
+        return render(request, "imports/import.html", {"form": form, "suite": suite} | limits)
     form = UploadForm(request.POST, request.FILES, escalations=escalations)
     if "confirm" in request.POST:
         by = User.objects.get(pk=request.user.pk)
         return streamed(lambda report: _import(form, by, report))
-    return render(request, "transfer/preview.html", preview.context_of(form, request.user))
+    return render(request, "imports/preview.html", preview.context_of(form, request.user))
 
 
 def _import(form: UploadForm, by: User, report: Report) -> str:
     if not form.is_valid():
-        return render_to_string("transfer/preview.html", {"form": form})
+        return render_to_string("imports/preview.html", {"form": form})
     stages = {"comparing": _("Comparing with the suite…"), "writing": _("Writing…")}
     try:
         job = form.job(form.reader().read(form.uploads()), by)
         job.on_progress = lambda stage, done, total: report(stages[stage], done, total)
         outcome = job.run()
     except FormatError as error:
-        return render_to_string("transfer/preview.html", {"form": form, "refusal": str(error)})
+        return render_to_string("imports/preview.html", {"form": form, "refusal": str(error)})
     context = {"form": form, "outcome": outcome, "suite": outcome.plan.suite}
     context |= {"lacks_judge": preview.lacks_judge(outcome.plan), "waiting": waiting_count()}
-    return render_to_string("transfer/done.html", context)
+    return render_to_string("imports/done.html", context)

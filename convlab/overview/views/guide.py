@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import path, reverse
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -17,7 +17,7 @@ from convlab.accounts.models import Role, User
 from convlab.demo.install import install
 from convlab.demo.server import is_serving
 from convlab.demo.steps import Step, demo_steps, own_steps
-from convlab.demo.tour import Tour, explore_before, run_both
+from convlab.demo.tour import Tour
 from convlab.demo.wording import LANGUAGES
 from runs.models import Demo
 from runs.services.start_run import CannotStart
@@ -68,14 +68,14 @@ def page(request: Request) -> HttpResponse:
     demo = _demo_of(suite)
     guide = _demo_guide(demo, request.user) if demo else Guide(list(own_steps(suite, request.user)))
     demos = Suite.objects.active().filter(demo__isnull=False).order_by("id")
-    return render(request, "guide/page.html", {"guide": guide, "suite": suite, "demos": demos})
+    return render(request, "overview/guide/page.html", {"guide": guide, "suite": suite, "demos": demos})
 
 
 def progress(request: Request, pk: int) -> HttpResponse:
     tour = Tour(get_object_or_404(Demo, pk=pk))
     if not tour.going:
         return HttpResponseClientRefresh()  # The rest of the overview has changed too.
-    return render(request, "guide/panel.html#progress", {"tour": tour})
+    return render(request, "overview/guide/panel.html#progress", {"tour": tour})
 
 
 @require_POST
@@ -107,13 +107,3 @@ def hide(request: Request) -> HttpResponse:
 def _back(request: Request, suite: Suite) -> HttpResponse:
     route = "guide" if "own_page" in request.POST else "overview"
     return redirect(f"{reverse(route)}?suite={suite.pk}")
-
-
-urlpatterns = [
-    path("guide/", page, name="guide"),
-    path("guide/hide/", hide, name="guide_hide"),
-    path("guide/<int:pk>/progress/", progress, name="guide_progress"),
-    path("guide/<int:pk>/run/", start, {"what": run_both}, name="guide_run"),
-    path("guide/<int:pk>/explore/", start, {"what": explore_before}, name="guide_explore"),
-    path("guide/<int:pk>/languages/", add_language, name="guide_add_language"),
-]
