@@ -17,7 +17,7 @@ from review.services.decisions import decide
 from review.services.duplicates import group_new
 from review.services.queue import waiting
 from runs.models import Campaign, Conversation, Run, RunCase, RunSlice, RunSummary, Turn
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from tests.support import making
 from tests.support.making import add_transcripts
 
@@ -42,7 +42,9 @@ def first_day(by: User) -> Suite:
         for target in (demo.after, demo.before):
             making.play_waiting(making.gate(suite, target))
         scenarios, personas = list(suite.scenarios.all()), list(suite.personas.all()) or [None]
-        plan = Plan(suite, scenarios, [demo.before], [demo.user], personas, count=2, sample_rate=0.2, seed=1)
+        plan = CampaignPlan(
+            suite, scenarios, [demo.before], [demo.user], personas, count=2, sample_rate=0.2, seed=1
+        )
         start_campaign(plan, by)
         making.play_waiting()
     finally:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from cases.analysis.steps import reads_text
 from cases.checks.about import About, Constraint, RefersTo
-from cases.checks.base import Check, Context, Input
+from cases.checks.base import Check, CheckInput, Context
 from cases.checks.limits import MaxWords, MinWords
 from cases.checks.literal import Contains, Equals
 from cases.checks.mentions import Avoids, Mentions, MentionsAny
@@ -26,7 +26,7 @@ def contradictions(checks: Sequence[Check], context: Context) -> Iterator[tuple[
 def _excludes(one: Check, other: Check, context: Context) -> bool:
     if isinstance(other, Not) and other.value == one:
         return True
-    if one.input == Input.YES_NO and one.kind == other.kind:
+    if one.input == CheckInput.YES_NO and one.kind == other.kind:
         return one.value != other.value
     if isinstance(one, MinWords) and isinstance(other, MaxWords):
         return one.value > other.value

@@ -10,35 +10,35 @@ from cases.checks.vocabulary import Vocabulary
 from cases.script import Case
 
 
-class Fault(StrEnum):
+class CoveredFault(StrEnum):
     REFERENCE = "reference"
     CONSTRAINT = "constraint"
     KNOWLEDGE = "knowledge"
 
 
-def covered(case: Case, vocabulary: Vocabulary) -> dict[Fault, set[str]]:
+def covered(case: Case, vocabulary: Vocabulary) -> dict[CoveredFault, set[str]]:
     """The names of the terms for each kind of fault that the case covers; it may cover one with no term."""
-    found: dict[Fault, set[str]] = {}
+    found: dict[CoveredFault, set[str]] = {}
     for step in steps(case, vocabulary).values():
         for fault, names in _of_step(step):
             found.setdefault(fault, set()).update(names)
     return found
 
 
-def _of_step(step: Step) -> Iterator[tuple[Fault, set[str]]]:
+def _of_step(step: Step) -> Iterator[tuple[CoveredFault, set[str]]]:
     turn, vocabulary = step.turn, step.context.vocabulary
     said = set(vocabulary.pointed_to(turn.user))
     # A constraint is tested where it has to be remembered, with or without a check of the turn's own.
     if remembered := {name for name in step.inherited if name not in said and vocabulary.rivals(name)}:
-        yield Fault.CONSTRAINT, remembered
+        yield CoveredFault.CONSTRAINT, remembered
     if not step.checks:
         return
     referred = {it.value for it in step.checks if isinstance(it, RefersTo) and vocabulary.term(it.value)}
     unsaid = referred.union(vocabulary.pointed_to(turn.means)).difference(said, step.context.standing)
     if step.earlier and not turn.stands_alone and (unsaid or turn.means.strip()):
-        yield Fault.REFERENCE, unsaid
+        yield CoveredFault.REFERENCE, unsaid
     elif not step.earlier or turn.stands_alone or said:
-        yield Fault.KNOWLEDGE, said.union(_expected(step)) - remembered
+        yield CoveredFault.KNOWLEDGE, said.union(_expected(step)) - remembered
 
 
 def _expected(step: Step) -> Iterator[str]:

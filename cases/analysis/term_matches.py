@@ -9,7 +9,7 @@ from cases.models import Suite
 from cases.terms import Language, Term
 
 
-class Found(NamedTuple):
+class TermMatch(NamedTuple):
     term: str
     words: str
     by: Literal["name", "other_name", "sign"]
@@ -17,12 +17,12 @@ class Found(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Tried:
+class SentenceMatches:
     pieces: list[tuple[str, bool]]  # The sentence, and whether each part points to a term.
-    found: list[Found]
+    found: list[TermMatch]
 
 
-def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> Tried:
+def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> SentenceMatches:
     vocabulary = vocabulary_for(terms, cast(Language, suite.language))
     named, pointed = vocabulary.named(sentence), vocabulary.pointed_to(sentence)
     suspected = vocabulary.pointed_to(sentence, wary=True)  # As checks look for rivals.
@@ -34,8 +34,10 @@ def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> Tried:
         rivals = [rival.name for rival in vocabulary.rivals(name) if rival.name in suspected]
         is_name = vocabulary_for((), vocabulary.language).find(name, words)
         found.append(
-            Found(name, words, "sign" if name not in named else "name" if is_name else "other_name", rivals)
+            TermMatch(
+                name, words, "sign" if name not in named else "name" if is_name else "other_name", rivals
+            )
         )
         marked.update(index for span in spans for index in range(*span))
     runs = groupby(enumerate(sentence), lambda item: item[0] in marked)
-    return Tried([("".join(letter for _index, letter in run), hit) for hit, run in runs], found)
+    return SentenceMatches([("".join(letter for _index, letter in run), hit) for hit, run in runs], found)

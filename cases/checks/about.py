@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, quote
 from cases.checks.vocabulary import Places
 from cases.i18n import gettext as _
@@ -23,7 +23,7 @@ _only_allowed = define("check.only_allowed", gettext_noop("points to %(terms)s, 
 
 
 class _TermCheck(Check):
-    input = Input.TERM
+    input = CheckInput.TERM
 
     value: Name
 

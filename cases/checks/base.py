@@ -11,7 +11,7 @@ from cases.transcript import Reply
 from cases.values import Value, Verdict
 
 
-class Input(StrEnum):
+class CheckInput(StrEnum):
     """What a form asks for to fill in a check's value."""
 
     PHRASES = "phrases"
@@ -47,7 +47,7 @@ class Check(Value):
     kind: ClassVar[str]
     label: ClassVar[str]  # The kind in plain words, marked with gettext_noop.
     help: ClassVar[str]  # When a reply passes, marked likewise.
-    input: ClassVar[Input]
+    input: ClassVar[CheckInput]
 
     value: Any
 

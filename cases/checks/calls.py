@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field, JsonValue, field_validator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, shortened
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
@@ -30,7 +30,7 @@ class Calls(Check):
     kind = "calls"
     label = gettext_noop("Must call the tool")
     help = gettext_noop("The reply came with a call of this tool, with at least these arguments.")
-    input = Input.TOOL_CALL
+    input = CheckInput.TOOL_CALL
 
     value: Call | Words  # As written; `call` reads both forms.
 

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, quote
 from cases.checks.prose import questions
 from cases.checks.vocabulary import Places
@@ -26,7 +26,7 @@ class AsksBack(Check):
     kind = "asks_back"
     label = gettext_noop("Must ask back")
     help = gettext_noop("The reply has, or has not, a question mark outside code and web addresses.")
-    input = Input.YES_NO
+    input = CheckInput.YES_NO
 
     value: bool
 
@@ -46,7 +46,7 @@ class AssumesNo(Check):
         "Until the user has said which term of the group applies, the reply does not pick one. "
         "It may ask, or cover several."
     )
-    input = Input.GROUP
+    input = CheckInput.GROUP
 
     value: Name
 

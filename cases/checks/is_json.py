@@ -3,7 +3,7 @@
 import json
 import re
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
@@ -24,7 +24,7 @@ class IsJson(Check):
     kind = "is_json"
     label = gettext_noop("Must be JSON")
     help = gettext_noop("The whole reply is JSON, bare or in one code fence.")
-    input = Input.YES_NO
+    input = CheckInput.YES_NO
 
     value: bool
 

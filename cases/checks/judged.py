@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.reasons import define
@@ -16,7 +16,7 @@ class Judged(Check):
     kind = "judge"
     label = gettext_noop("The judge must agree")
     help = gettext_noop("The judge finds that this is true of the reply, given the conversation so far.")
-    input = Input.TEXT
+    input = CheckInput.TEXT
 
     value: Words
 

@@ -6,7 +6,7 @@ from typing import Any
 import regex
 from pydantic import field_validator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext, numeral
@@ -25,7 +25,7 @@ def count_words(text: str) -> int:
 
 
 class _WordLimit(Check):
-    input = Input.NUMBER
+    input = CheckInput.NUMBER
 
     value: int
 
@@ -77,7 +77,7 @@ class MaxSeconds(Check):
     kind = "max_seconds"
     label = gettext_noop("Most seconds")
     help = gettext_noop("The reply came within this many seconds, retries aside.")
-    input = Input.NUMBER
+    input = CheckInput.NUMBER
 
     value: int | float
 

@@ -2,7 +2,7 @@
 
 from pydantic import field_validator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, shortened
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
@@ -21,7 +21,7 @@ class Contains(Check):
     kind = "contains"
     label = gettext_noop("Must contain the exact text")
     help = gettext_noop("The reply holds this text, inside words too. Letter case counts.")
-    input = Input.TEXT
+    input = CheckInput.TEXT
 
     value: Text
 
@@ -46,7 +46,7 @@ class Equals(Check):
     kind = "equals"
     label = gettext_noop("Must be exactly")
     help = gettext_noop("The reply is this text, apart from space around it. Letter case counts.")
-    input = Input.TEXT
+    input = CheckInput.TEXT
 
     value: Words
 

@@ -6,7 +6,7 @@ from typing import Any
 import re2
 from pydantic import field_validator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, shortened
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
@@ -22,7 +22,7 @@ class Matches(Check):
     kind = "matches"
     label = gettext_noop("Must match the pattern")
     help = gettext_noop("This regular expression (RE2) matches somewhere in the reply.")
-    input = Input.TEXT
+    input = CheckInput.TEXT
 
     value: Words
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import field_validator
 
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, quote
 from cases.checks.phrases import phrase
 from cases.checks.vocabulary import Span
@@ -20,7 +20,7 @@ _lacks = define("check.lacks", gettext_noop("does not mention %(phrases)s"))
 
 
 class _PhraseCheck(Check):
-    input = Input.PHRASES
+    input = CheckInput.PHRASES
 
     value: Text | tuple[Text, ...]  # As written; `phrases()` reads both forms.
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
 
 from cases.checks.about import About, RefersTo
-from cases.checks.base import Check, Context, Input, Outcome
+from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.calls import Calls
 from cases.checks.clarification import AsksBack, AssumesNo
 from cases.checks.is_json import IsJson
@@ -56,7 +56,7 @@ def _cause(kind: type[Check], error: ValidationError) -> str:
     first = error.errors()[0]
     if first["type"] == "value_error":
         return str(first["ctx"]["error"])
-    if kind.input == Input.YES_NO:
+    if kind.input == CheckInput.YES_NO:
         return _("Give true or false.")
     return _("Give one text.") if first["type"] == "string_type" else first["msg"]
 
@@ -79,7 +79,7 @@ class Not(Check):
     kind = "not"
     label = gettext_noop("The opposite of")
     help = gettext_noop("The reply fails this other check. An error stays an error.")
-    input = Input.CHECK
+    input = CheckInput.CHECK
 
     value: AnyCheck
 

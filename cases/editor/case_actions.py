@@ -5,14 +5,14 @@ from django.utils.translation import gettext as _
 from cases.analysis.advice import advise
 from cases.editor.actions import Action
 from cases.editor.freeze_checks import blockers, freeze_checked
-from cases.editor.session import Act, Dialog, Sitting
+from cases.editor.session import Action, Dialog, EditorSession
 from cases.forms.editor import FreezeForm, KnownFailureForm, TagsForm
 from cases.services.drafts import DraftConflict
 from cases.services.metadata import set_known_failure, set_tags
 from cases.services.versions import CannotFreeze
 
 
-def _freeze(sitting: Sitting, act: Act) -> None:
+def _freeze(sitting: EditorSession, act: Action) -> None:
     case, form = sitting.case, FreezeForm(act.answers)
     if sitting.unsaved:
         return  # The page says why.
@@ -40,7 +40,7 @@ def _freeze(sitting: Sitting, act: Act) -> None:
     sitting.dialog = Dialog(title, _("Freeze"), form, intro, template, {"warnings": warnings})
 
 
-def _tags(sitting: Sitting, act: Act) -> None:
+def _tags(sitting: EditorSession, act: Action) -> None:
     form = TagsForm(act.answers, initial={"tags": [tag.name for tag in sitting.case.tags.all()]})
     if form.is_valid():
         set_tags(sitting.case, form.cleaned_data["tags"])
@@ -48,7 +48,7 @@ def _tags(sitting: Sitting, act: Act) -> None:
         sitting.dialog = Dialog(_("Tags"), _("Save"), form)
 
 
-def _known_failure(sitting: Sitting, act: Act) -> None:
+def _known_failure(sitting: EditorSession, act: Action) -> None:
     form = KnownFailureForm(act.answers, initial={"why": sitting.case.known_failure})
     if form.is_valid():
         set_known_failure(sitting.case, form.cleaned_data["why"], sitting.user)

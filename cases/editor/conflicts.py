@@ -3,40 +3,40 @@
 from django.utils.translation import gettext as _
 
 from cases.editor.actions import Action
-from cases.editor.draft_state import Desk
+from cases.editor.draft_state import DraftState
 from cases.editor.freeze_checks import UNNAMED
 from cases.editor.merge import combine
-from cases.editor.session import Act, Sitting
+from cases.editor.session import Action, EditorSession
 from cases.services.drafts import create_case, title_of
 
 
 def _resolving(way: Action) -> Action:
     """The value is the revision that the person was shown. If there is a newer one, they are asked again."""
 
-    def resolve(sitting: Sitting, act: Act) -> None:
+    def resolve(sitting: EditorSession, act: Action) -> None:
         if act.value == str(sitting.case.revision):
             way(sitting, act)
 
     return resolve
 
 
-def _build_on_theirs(sitting: Sitting, act: Act) -> None:
+def _build_on_theirs(sitting: EditorSession, act: Action) -> None:
     sitting.base, sitting.revision = sitting.case.draft_value(), sitting.case.revision
 
 
-def _take_theirs(sitting: Sitting, act: Act) -> None:
+def _take_theirs(sitting: EditorSession, act: Action) -> None:
     sitting.notice, sitting.undo = _("This is now their draft."), sitting.desk.model_dump_json()
-    sitting.desk = Desk.of(sitting.case.draft_value())
+    sitting.desk = DraftState.of(sitting.case.draft_value())
     _build_on_theirs(sitting, act)
 
 
-def _combine(sitting: Sitting, act: Act) -> None:
+def _combine(sitting: EditorSession, act: Action) -> None:
     if both := combine(sitting.base, sitting.desk.draft(sitting.case.key), sitting.case.draft_value()):
-        sitting.desk, sitting.notice = Desk.of(both), _("The draft now has their changes and yours.")
+        sitting.desk, sitting.notice = DraftState.of(both), _("The draft now has their changes and yours.")
         _build_on_theirs(sitting, act)
 
 
-def _keep_both(sitting: Sitting, act: Act) -> None:
+def _keep_both(sitting: EditorSession, act: Action) -> None:
     if sitting.user.may_author:
         mine = sitting.desk.draft(UNNAMED)
         title = _("%(title)s (copy)") % {"title": title_of(mine)[:200]}

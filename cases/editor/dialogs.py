@@ -5,15 +5,15 @@ from django.utils.translation import gettext as _
 
 from cases.checks.about import About
 from cases.editor.actions import Action, add_check, check_of
-from cases.editor.draft_state import ALWAYS, Refused
-from cases.editor.session import Act, Dialog, Sitting
+from cases.editor.draft_state import ALWAYS, EditRefused
+from cases.editor.session import Action, Dialog, EditorSession
 from cases.forms.checks import CheckForm
 from cases.forms.editor import ConstraintsForm, ToolResultForm
 from cases.forms.terms import TermForm
 from cases.services.terms import add_term
 
 
-def _check(sitting: Sitting, act: Act) -> None:
+def _check(sitting: EditorSession, act: Action) -> None:
     checks = sitting.desk.checks(act.at)
     old = check_of(act.value) if act.value else None
     condition = bool(sitting.desk.branch(act.at))
@@ -30,7 +30,7 @@ def _check(sitting: Sitting, act: Act) -> None:
         add_check(checks, form.check)
 
 
-def _term(sitting: Sitting, act: Act) -> None:
+def _term(sitting: EditorSession, act: Action) -> None:
     if not sitting.user.may_author:
         raise PermissionDenied
     name = " ".join(act.value.split())
@@ -44,7 +44,7 @@ def _term(sitting: Sitting, act: Act) -> None:
         add_check(sitting.desk.checks(act.at), About(value=form.term.name))
 
 
-def _keep_term(sitting: Sitting, form: TermForm) -> bool:
+def _keep_term(sitting: EditorSession, form: TermForm) -> bool:
     if sitting.desk.terms is not None:
         sitting.desk.terms += (form.term,)
         return True
@@ -57,24 +57,24 @@ def _keep_term(sitting: Sitting, form: TermForm) -> bool:
     return True
 
 
-def _about(sitting: Sitting, act: Act) -> None:
+def _about(sitting: EditorSession, act: Action) -> None:
     """The reply must be about the term that these words point to. Words that point to none become one."""
     names = [] if act.answers is not None else list(sitting.vocabulary.pointed_to(act.value))
     if len(names) == 1:
         add_check(sitting.desk.checks(act.at), About(value=names[0]))
     elif names:
         message = _("These words point to several terms: %(terms)s. Select one of them.")
-        raise Refused(message % {"terms": ", ".join(names)})
+        raise EditRefused(message % {"terms": ", ".join(names)})
     elif sitting.user.may_author:
         _term(sitting, act)
     else:
-        raise Refused(_("These words point to no term, and only an author can add one."))
+        raise EditRefused(_("These words point to no term, and only an author can add one."))
 
 
-def _constraints(sitting: Sitting, act: Act) -> None:
+def _constraints(sitting: EditorSession, act: Action) -> None:
     turn, vocabulary = sitting.desk.turn(act.at), sitting.vocabulary
     if not any(vocabulary.rivals(term.name) for term in vocabulary.terms):
-        raise Refused(
+        raise EditRefused(
             _("A constraint needs two rival terms, such as two variants. Add them to one group first.")
         )
     form = ConstraintsForm(act.answers, vocabulary, turn)
@@ -85,7 +85,7 @@ def _constraints(sitting: Sitting, act: Act) -> None:
         sitting.dialog = Dialog(_("Standing constraints"), _("Save"), form, intro)
 
 
-def _tool_result(sitting: Sitting, act: Act) -> None:
+def _tool_result(sitting: EditorSession, act: Action) -> None:
     results = sitting.desk.turn(act.at).tool_results
     form = ToolResultForm(act.answers, initial={"tool": act.value, "result": results.get(act.value)})
     if form.is_valid() and form.cleaned_data["tool"] in results.keys() - {act.value}:

@@ -8,9 +8,9 @@ from cases.editor.actions import EDITS
 from cases.editor.case_actions import FILING
 from cases.editor.conflicts import RESOLUTIONS
 from cases.editor.dialogs import DIALOGS
-from cases.editor.draft_state import Desk, Refused
-from cases.editor.replies import Heard
-from cases.editor.session import Act, Sitting
+from cases.editor.draft_state import DraftState, EditRefused
+from cases.editor.replies import TrialReplies
+from cases.editor.session import Action, EditorSession
 from cases.models import Case
 from cases.values import storable
 from convlab.accounts.models import User
@@ -18,19 +18,19 @@ from convlab.accounts.models import User
 _BEFORE_SAVING = EDITS | DIALOGS | RESOLUTIONS
 
 
-def act_on(case: Case, user: User, sent: QueryDict) -> Sitting:
+def handle_action(case: Case, user: User, sent: QueryDict) -> EditorSession:
     """Raises ValueError or KeyError for a request that the page cannot have made."""
-    sitting = Sitting(
+    sitting = EditorSession(
         user,
         case,
-        Desk.model_validate_json(sent.get("desk", "")),
+        DraftState.model_validate_json(sent.get("desk", "")),
         script.Case.model_validate_json(sent.get("base", "")),
         int(sent.get("revision", "")),
         embedded=bool(sent.get("embedded")),
-        heard=Heard.model_validate_json(sent.get("heard") or "{}"),
+        heard=TrialReplies.model_validate_json(sent.get("heard") or "{}"),
     )
     do, at, value = (storable(sent.get(name, "")) for name in ("do", "at", "value"))
-    act = Act(do, at, value, sent if "answered" in sent else None)
+    act = Action(do, at, value, sent if "answered" in sent else None)
     if do in FILING and not user.may_author:
         raise PermissionDenied
 
@@ -40,26 +40,26 @@ def act_on(case: Case, user: User, sent: QueryDict) -> Sitting:
         _edit(sitting, act)
     try:
         sitting.save()
-    except Refused as refusal:
+    except EditRefused as refusal:
         sitting.refusal = str(refusal)
     if do in FILING:
         FILING[do](sitting, act)
     return sitting
 
 
-def _edit(sitting: Sitting, act: Act) -> None:
+def _edit(sitting: EditorSession, act: Action) -> None:
     before = sitting.desk.model_copy(deep=True)
     try:
         _BEFORE_SAVING[act.do](sitting, act)
         if sitting.desk != before and _is_a_script(before):
             sitting.desk.draft(sitting.case.key)  # One turn too many is refused, not left to block saving.
-    except Refused as refusal:
+    except EditRefused as refusal:
         sitting.desk, sitting.refusal, sitting.refused = before, str(refusal), True
 
 
-def _is_a_script(desk: Desk) -> bool:
+def _is_a_script(desk: DraftState) -> bool:
     try:
         desk.draft("any")
-    except Refused:
+    except EditRefused:
         return False
     return True

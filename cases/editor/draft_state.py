@@ -21,7 +21,7 @@ ALWAYS = "always"  # Stands for the whole case where a turn or a branch could be
 TEXT_LISTS = ("also_said", "right", "wrong")
 
 
-class Refused(Exception):
+class EditRefused(Exception):
     """What was asked for cannot be done. The message is for the person who asked."""
 
 
@@ -29,12 +29,12 @@ class _Named(BaseModel):
     name: str = Field(pattern=r"^t[0-9a-f]{10}$", default_factory=lambda: f"t{secrets.token_hex(5)}")
 
 
-class OpenBranch(_Named):
+class DraftBranch(_Named):
     when: list[AnyCheck] = []
-    turns: list["OpenTurn"] = []
+    turns: list["DraftTurn"] = []
 
 
-class OpenTurn(_Named):
+class DraftTurn(_Named):
     user: str = ""
     also_said: list[str] = []
     means: str | None = None  # None while its box is not shown.
@@ -46,10 +46,10 @@ class OpenTurn(_Named):
     expect: list[AnyCheck] = []
     right: list[str] = []
     wrong: list[str] = []
-    branches: list[OpenBranch] = []
+    branches: list[DraftBranch] = []
 
     @classmethod
-    def of(cls, turn: script.Turn) -> "OpenTurn":
+    def of(cls, turn: script.Turn) -> "DraftTurn":
         branches = [{"when": it.when, "turns": [*map(cls.of, it.turns)]} for it in turn.branches]
         fields = {**dict(turn), **dict(turn.examples), "means": turn.means or None, "branches": branches}
         return cls.model_validate(fields)
@@ -65,21 +65,21 @@ class OpenTurn(_Named):
             "branches": [{"when": it.when, "turns": _written(it.turns)} for it in self.branches],
         }
 
-    def twin(self) -> "OpenTurn":
+    def twin(self) -> "DraftTurn":
         return self.of(script.Turn.model_validate(self.written()))
 
 
-class Desk(BaseModel):
+class DraftState(BaseModel):
     title: str = ""
     goal: str = ""
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
     always: list[AnyCheck] = []
-    turns: list[OpenTurn] = []
+    turns: list[DraftTurn] = []
 
     @classmethod
-    def of(cls, draft: script.Case) -> "Desk":
-        return cls.model_validate({**dict(draft), "turns": [*map(OpenTurn.of, draft.turns)]})
+    def of(cls, draft: script.Case) -> "DraftState":
+        return cls.model_validate({**dict(draft), "turns": [*map(DraftTurn.of, draft.turns)]})
 
     def draft(self, key: str) -> script.Case:
         try:
@@ -87,9 +87,9 @@ class Desk(BaseModel):
         except ValidationError as error:
             first = error.errors()[0]
             if first["type"] == "value_error":
-                raise Refused(str(first["ctx"]["error"])) from None
+                raise EditRefused(str(first["ctx"]["error"])) from None
             message = _("A text can have at most %(limit)s characters. Shorten it to save the draft.")
-            raise Refused(message % {"limit": script.MAX_TEXT}) from None
+            raise EditRefused(message % {"limit": script.MAX_TEXT}) from None
 
     def take_typing(self, typed: Mapping[str, Any]) -> None:
         """Take over the boxes that were typed in. Each is named for its turn and its place there."""
@@ -106,18 +106,18 @@ class Desk(BaseModel):
                 texts = getattr(turn, name)
                 texts[:] = [text(f"{turn.name}-{name}-{index}", it) for index, it in enumerate(texts)]
 
-    def around(self, name: str) -> tuple[list[OpenTurn], int]:
+    def around(self, name: str) -> tuple[list[DraftTurn], int]:
         """The list that a turn stands in, and its index there."""
         for siblings, turn in _every(self.turns):
             if turn.name == name:
                 return siblings, siblings.index(turn)
-        raise Refused(_("That part of the case is no longer there."))
+        raise EditRefused(_("That part of the case is no longer there."))
 
-    def turn(self, name: str) -> OpenTurn:
+    def turn(self, name: str) -> DraftTurn:
         siblings, index = self.around(name)
         return siblings[index]
 
-    def branch(self, name: str) -> OpenBranch | None:
+    def branch(self, name: str) -> DraftBranch | None:
         branches = (branch for _siblings, turn in _every(self.turns) for branch in turn.branches)
         return next((branch for branch in branches if branch.name == name), None)
 
@@ -128,11 +128,11 @@ class Desk(BaseModel):
         return branch.when if (branch := self.branch(name)) else self.turn(name).expect
 
 
-def _written(turns: Sequence[OpenTurn]) -> list[dict[str, Any]]:
+def _written(turns: Sequence[DraftTurn]) -> list[dict[str, Any]]:
     return [turn.written() for turn in turns]
 
 
-def _every(turns: list[OpenTurn]) -> Iterator[tuple[list[OpenTurn], OpenTurn]]:
+def _every(turns: list[DraftTurn]) -> Iterator[tuple[list[DraftTurn], DraftTurn]]:
     for turn in turns:
         yield turns, turn
         for branch in turn.branches:

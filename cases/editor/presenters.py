@@ -7,10 +7,10 @@ from cases import script
 from cases.analysis.advice import Advice
 from cases.analysis.diff import Difference, differences
 from cases.analysis.problems import problems
-from cases.editor.draft_state import Refused
+from cases.editor.draft_state import EditRefused
 from cases.editor.merge import combine
 from cases.editor.permissions import may_edit
-from cases.editor.session import Sitting
+from cases.editor.session import EditorSession
 from cases.editor.turn_presenters import CheckView, TurnView, TurnViews
 from cases.models import Case
 from cases.services.versions import in_suite
@@ -26,7 +26,7 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Panel:
-    sitting: Sitting
+    sitting: EditorSession
     editable: bool
     turns: list[TurnView]
     always: list[CheckView]
@@ -50,7 +50,7 @@ class Panel:
 
 def panel(request: Request, case: Case, *, embedded: bool = False) -> Panel:
     """The editor for a saved draft. An `embedded` one leaves freezing to the page around it."""
-    sitting = Sitting.open(request.user, case, embedded=embedded)
+    sitting = EditorSession.open(request.user, case, embedded=embedded)
     turns = sitting.desk.turns
     if embedded and turns:
         sitting.focus = f"{turns[-1].name}-mention"
@@ -61,10 +61,10 @@ def panel(request: Request, case: Case, *, embedded: bool = False) -> Panel:
     return panel_of(sitting)
 
 
-def panel_of(sitting: Sitting) -> Panel:
+def panel_of(sitting: EditorSession) -> Panel:
     try:
         draft = sitting.desk.draft(sitting.case.key)
-    except Refused:
+    except EditRefused:
         draft = None
     views = TurnViews(sitting, draft, _problems(sitting, draft) if draft else ())
     return Panel(
@@ -78,7 +78,7 @@ def panel_of(sitting: Sitting) -> Panel:
     )
 
 
-def _problems(sitting: Sitting, draft: script.Case) -> list[Advice]:
+def _problems(sitting: EditorSession, draft: script.Case) -> list[Advice]:
     """What is wrong, without what is only not written yet: that is said when someone tries to freeze."""
     terms = sitting.suite_terms
     blank = {place for place, turn in script.walk(draft.turns) if not turn.user.strip()}
@@ -88,7 +88,7 @@ def _problems(sitting: Sitting, draft: script.Case) -> list[Advice]:
     return [Advice(it.place, "problem", it.text) for it in found if it.place not in blank]
 
 
-def _conflict(sitting: Sitting, mine: script.Case) -> Conflict:
+def _conflict(sitting: EditorSession, mine: script.Case) -> Conflict:
     base, theirs = sitting.base, sitting.case.draft_value()
     return Conflict(
         combine(base, mine, theirs) is not None, differences(base, theirs), differences(base, mine)

@@ -10,14 +10,14 @@ from cases.transcript import Exchange
 from cases.values import Text, Value
 
 
-class HeardTurn(Exchange):
+class TrialReply(Exchange):
     place: str
     error: Text = ""
     results: tuple[Result, ...] = ()
 
 
-class Heard(Value):
-    turns: tuple[HeardTurn, ...] = ()
+class TrialReplies(Value):
+    turns: tuple[TrialReply, ...] = ()
     waiting: bool = False  # More replies are on their way.
     can_ask: bool = False  # There is an assistant to talk to.
     can_suggest: bool = False  # There is a model to suggest checks.
@@ -26,8 +26,8 @@ class Heard(Value):
 
 
 def follow(
-    turns: Sequence[HeardTurn], steps: Mapping[str, Step], vocabulary: Vocabulary
-) -> dict[str, HeardTurn]:
+    turns: Sequence[TrialReply], steps: Mapping[str, Step], vocabulary: Vocabulary
+) -> dict[str, TrialReply]:
     """The replies by place, as far as the draft still says what they answered, held to its rules of today."""
     followed = {}
     context = Context(vocabulary)

@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 
 from cases import script
 from cases.checks.vocabulary import Vocabulary, vocabulary_for
-from cases.editor.draft_state import Desk, Refused
-from cases.editor.replies import Heard
+from cases.editor.draft_state import DraftState, EditRefused
+from cases.editor.replies import TrialReplies
 from cases.models import Case
 from cases.services.drafts import DraftConflict, save_draft
 from cases.terms import Language, Term
@@ -31,7 +31,7 @@ class Dialog:
 
 
 @dataclass(frozen=True)
-class Act:
+class Action:
     """What the person asked for: `at` names a turn or a branch, and `answers` come from a dialog."""
 
     do: str
@@ -41,16 +41,16 @@ class Act:
 
 
 @dataclass
-class Sitting:
+class EditorSession:
     user: User
     case: Case
-    desk: Desk
+    desk: DraftState
     base: script.Case  # The saved draft that the desk grew from.
     revision: int  # That draft's.
     embedded: bool = False
-    heard: Heard = field(default_factory=Heard)
+    heard: TrialReplies = field(default_factory=TrialReplies)
 
-    act: Act = Act("")
+    act: Action = Action("")
     refused: bool = False  # The act was not done.
     focus: str = ""  # The id of the element to go on in.
     notice: str = ""
@@ -61,9 +61,9 @@ class Sitting:
     unsaved: bool = False
 
     @classmethod
-    def open(cls, user: User, case: Case, *, embedded: bool = False) -> "Sitting":
+    def open(cls, user: User, case: Case, *, embedded: bool = False) -> "EditorSession":
         draft = case.draft_value()
-        return cls(user, case, Desk.of(draft), draft, case.revision, embedded)
+        return cls(user, case, DraftState.of(draft), draft, case.revision, embedded)
 
     @cached_property
     def suite_terms(self) -> tuple[Term, ...]:
@@ -77,7 +77,7 @@ class Sitting:
     def save(self) -> None:
         self.unsaved = True
         if self.case.archived_at:
-            raise Refused(_("This case was archived meanwhile. Bring it back to save what you typed."))
+            raise EditRefused(_("This case was archived meanwhile. Bring it back to save what you typed."))
         draft = self.desk.draft(self.case.key)
         try:
             self.case = save_draft(self.case, draft, self.user, revision=self.revision)

@@ -15,9 +15,9 @@ from cases.checks.base import Check
 from cases.checks.mentions import Avoids, Mentions
 from cases.checks.results import Result
 from cases.editor.actions import check_value
-from cases.editor.draft_state import OpenBranch, OpenTurn
-from cases.editor.replies import HeardTurn, follow
-from cases.editor.session import Sitting
+from cases.editor.draft_state import DraftBranch, DraftTurn
+from cases.editor.replies import TrialReply, follow
+from cases.editor.session import EditorSession
 from cases.transcript import Reply
 from cases.values import Verdict
 
@@ -64,7 +64,7 @@ class ExampleView:
 
 @dataclass(frozen=True)
 class BranchView:
-    branch: OpenBranch
+    branch: DraftBranch
     when: list[CheckView]
     turns: list["TurnView"]
     taken_now: bool
@@ -73,13 +73,13 @@ class BranchView:
 
 @dataclass
 class TurnView:
-    turn: OpenTurn
+    turn: DraftTurn
     place: str
     branches: list[BranchView]
     checks: list[CheckView]
     examples: list[ExampleView]
     inherited: Sequence[str] = ()
-    heard: HeardTurn | None = None
+    heard: TrialReply | None = None
     awaited: bool = False
     broken: list[Result] = field(default_factory=list)  # Constraints, and checks for every reply.
     pressing: list[OfferView] = field(default_factory=list)  # Without them a right reply would fail.
@@ -101,7 +101,7 @@ class TurnView:
 class TurnViews:
     """`draft` is None while the desk cannot be read as a script; then turns are shown with nothing beside."""
 
-    def __init__(self, sitting: Sitting, draft: script.Case | None, problems: Iterable[Advice]) -> None:
+    def __init__(self, sitting: EditorSession, draft: script.Case | None, problems: Iterable[Advice]) -> None:
         vocabulary = sitting.vocabulary
         self._steps = steps(draft, vocabulary) if draft else {}
         self._heard = follow(sitting.heard.turns, self._steps, vocabulary)
@@ -122,10 +122,10 @@ class TurnViews:
             may_set = unconstrained and any(it.offer.field == "sets" for it in view.offers)
             view.offering = view is self.turns[-1] or (may_set if embedded else not view.checks)
 
-    def _of_turns(self, turns: Sequence[OpenTurn], prefix: str) -> list[TurnView]:
+    def _of_turns(self, turns: Sequence[DraftTurn], prefix: str) -> list[TurnView]:
         return [self._of_turn(turn, f"{prefix}{number}") for number, turn in enumerate(turns, 1)]
 
-    def _of_turn(self, turn: OpenTurn, place: str) -> TurnView:
+    def _of_turn(self, turn: DraftTurn, place: str) -> TurnView:
         step, heard = self._steps.get(place), self._heard.get(place)
         results = heard.results if heard else ()
         view = TurnView(
@@ -165,7 +165,7 @@ class TurnViews:
         checks = [it for it in checks if not _rejects_a_right_example(step, it)]
         return _without_weaker(step, [*sets, *references, *checks, *allows])
 
-    def _of_branch(self, branch: OpenBranch, prefix: str) -> BranchView:
+    def _of_branch(self, branch: DraftBranch, prefix: str) -> BranchView:
         turns = self._of_turns(branch.turns, prefix)
         taken_now = bool(turns and turns[0].heard)
         never_taken = False
@@ -200,7 +200,7 @@ def _without_weaker(step: Step, offers: Sequence[Offer]) -> list[Offer]:
     return [offer for offer in dict.fromkeys(offers) if all(offer.value not in kind for kind in weaker)]
 
 
-def _examples(turn: OpenTurn, tried: Sequence[TriedExample]) -> list[ExampleView]:
+def _examples(turn: DraftTurn, tried: Sequence[TriedExample]) -> list[ExampleView]:
     left = iter(tried)  # Blank boxes were not tried.
     return [
         ExampleView(kind, index, text, next(left, None) if text.strip() else None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from cases.formats.errors import FormatError, at_line
 from cases.formats.foreign_checks import holds_any, pattern_for
-from cases.formats.found import Found, Note, reading
+from cases.formats.found import Found, ImportNote, reading
 from cases.formats.text import MAX_BYTES, check_message
 from cases.i18n import gettext as _
 from cases.messages import short
@@ -186,7 +186,7 @@ class _Convo:
         return _VARIABLE.sub(lambda it: self.memory.get(it[0], it[0]), text)
 
     def _note(self, text: str, step: _Step, line: int = 0) -> None:
-        self.found.notes.append(Note(text, step.file, at_line(line or step.line)))
+        self.found.notes.append(ImportNote(text, step.file, at_line(line or step.line)))
 
 
 def _checks(wordings: list[str], negated: bool) -> Iterator[dict[str, Any]]:

@@ -14,7 +14,7 @@ from cases.formats.found import Found, Options, Upload, reading
 from cases.formats.promptfoo import config_file, converter, csv_tests
 from cases.formats.sheets import delimited, reader, workbook
 from cases.formats.sheets.grid import Grid
-from cases.formats.sheets.table import Column, Table, known_headings
+from cases.formats.sheets.table import Column, SheetTable, known_headings
 from cases.formats.text import check_size, decode
 from cases.i18n import gettext as _
 from cases.i18n import numeral
@@ -35,7 +35,7 @@ class _Unknown(FormatError):
     pass
 
 
-class Reader:
+class FileReader:
     """Reads files that belong together. `columns` is filled even if reading fails, for remapping."""
 
     def __init__(self, options: Options, fetch: Callable[[str, str], bytes | None] | None = None) -> None:
@@ -129,8 +129,8 @@ class Reader:
             records.read(values, found)
 
     def _read_grids(self, grids: list[Grid], found: Found) -> None:
-        tables = [Table(grid, self._options) for grid in grids if grid.rows]
-        unknown: list[tuple[Table, FormatError]] = []
+        tables = [SheetTable(grid, self._options) for grid in grids if grid.rows]
+        unknown: list[tuple[SheetTable, FormatError]] = []
         for table in tables:
             try:
                 reader.read(table, found, self._options)

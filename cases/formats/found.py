@@ -35,7 +35,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Note:
+class ImportNote:
     """Something that could not be carried over."""
 
     text: str
@@ -56,13 +56,13 @@ class Found:
     scenarios: list[Scenario] = field(default_factory=list)
     transcripts: list[Transcript] = field(default_factory=list)
     terms: list[Term] = field(default_factory=list)
-    notes: list[Note] = field(default_factory=list)
+    notes: list[ImportNote] = field(default_factory=list)
     case_file: CaseFile | None = None
     made_up_ids: bool = False  # If so, a clash of ids is ours to settle, not the person's mistake.
     from_sheet: bool = False
 
     def note(self, text: str, place: str = "") -> None:
-        self.notes.append(Note(text, self.name, place))
+        self.notes.append(ImportNote(text, self.name, place))
 
 
 def id_from(text: str) -> str:

@@ -7,7 +7,7 @@ from django import forms
 from django.forms import BoundField
 from django.utils.translation import gettext, gettext_lazy
 
-from cases.checks.base import Check, Input
+from cases.checks.base import Check, CheckInput
 from cases.checks.calls import Calls, pair
 from cases.checks.registry import KINDS, Not, parse_check
 from cases.checks.vocabulary import Vocabulary
@@ -16,13 +16,13 @@ from cases.script import MAX_TEXT
 from convlab.web import numbers
 
 _FIELDS = {
-    Input.PHRASES: ("phrases",),
-    Input.TERM: ("term",),
-    Input.GROUP: ("group",),
-    Input.TEXT: ("text",),
-    Input.NUMBER: ("number",),
-    Input.YES_NO: ("yes_no",),
-    Input.TOOL_CALL: ("tool", "arguments"),
+    CheckInput.PHRASES: ("phrases",),
+    CheckInput.TERM: ("term",),
+    CheckInput.GROUP: ("group",),
+    CheckInput.TEXT: ("text",),
+    CheckInput.NUMBER: ("number",),
+    CheckInput.YES_NO: ("yes_no",),
+    CheckInput.TOOL_CALL: ("tool", "arguments"),
 }
 
 
@@ -105,7 +105,7 @@ class CheckForm(forms.Form):
         return self["kind"].value() or self.kinds[0].kind
 
     def clean_arguments(self) -> dict[str, str]:
-        if self.errors or KINDS[self.cleaned_data["kind"]].input != Input.TOOL_CALL:
+        if self.errors or KINDS[self.cleaned_data["kind"]].input != CheckInput.TOOL_CALL:
             return {}
         return dict(map(_argument, self.cleaned_data["arguments"]))
 
@@ -128,18 +128,18 @@ class CheckForm(forms.Form):
         return not {"kind", "opposite", *_FIELDS[kind.input]}.isdisjoint(self.changed_data)
 
 
-def _value(sort: Input, typed: Mapping[str, Any]) -> Any:
+def _value(sort: CheckInput, typed: Mapping[str, Any]) -> Any:
     match sort:
-        case Input.PHRASES:
+        case CheckInput.PHRASES:
             phrases = typed["phrases"]
             return phrases[0] if len(phrases) == 1 else phrases
-        case Input.TEXT:
+        case CheckInput.TEXT:
             return typed["text"].replace("\r\n", "\n")
-        case Input.NUMBER:
+        case CheckInput.NUMBER:
             return numbers.plain(typed["number"])
-        case Input.YES_NO:
+        case CheckInput.YES_NO:
             return typed["yes_no"] != "no"
-        case Input.TOOL_CALL:
+        case CheckInput.TOOL_CALL:
             arguments = typed["arguments"]
             return {"name": typed["tool"], "with": arguments} if arguments else typed["tool"]
     return typed[sort.value]
@@ -160,8 +160,8 @@ def _filled_in(check: Check) -> dict[str, Any]:
         arguments = [pair(name, value) for name, value in check.call.arguments.items()]
         return {"kind": check.kind, "tool": check.call.name, "arguments": arguments}
     value = check.value
-    if check.input == Input.PHRASES:
+    if check.input == CheckInput.PHRASES:
         value = list(check.phrases())
-    elif check.input == Input.YES_NO:
+    elif check.input == CheckInput.YES_NO:
         value = "yes" if value else "no"
     return {"kind": check.kind, _FIELDS[check.input][0]: value}

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from cases.checks.vocabulary import Vocabulary
-from cases.editor.draft_state import OpenTurn
+from cases.editor.draft_state import DraftTurn
 from cases.forms.terms import LinesField
 from cases.script import MAX_ID, MAX_TEXT
 
@@ -23,7 +23,7 @@ def _box(label: Any, help_text: Any = "", *, rows: int = 2, **options: Any) -> f
 class ConstraintsForm(forms.Form):
     """For each group of terms, what a turn sets or clears; and the rivals that its reply may point to."""
 
-    def __init__(self, data: QueryDict | None, vocabulary: Vocabulary, turn: OpenTurn) -> None:
+    def __init__(self, data: QueryDict | None, vocabulary: Vocabulary, turn: DraftTurn) -> None:
         super().__init__(data, prefix="constraints")
         self._groups = {name: terms for name, terms in vocabulary.groups.items() if len(terms) > 1}
         self._rivals = [term.name for terms in self._groups.values() for term in terms]
@@ -51,7 +51,7 @@ class ConstraintsForm(forms.Form):
             widget=forms.CheckboxSelectMultiple({"class": "term-choices"}),
         )
 
-    def apply_to(self, turn: OpenTurn) -> None:
+    def apply_to(self, turn: DraftTurn) -> None:
         for index, (group, terms) in enumerate(self._groups.items()):
             if f"group{index}" in self.changed_data:
                 field, _colon, name = self.cleaned_data[f"group{index}"].partition(":")

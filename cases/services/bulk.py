@@ -21,20 +21,20 @@ from convlab.accounts.models import AuditEvent, User
 from convlab.bulk_sql import batches, update_rows
 
 
-class Refusal(NamedTuple):
+class RefusedCase(NamedTuple):
     case_id: int
     title: str
     why: str
 
 
 @dataclass
-class Tally:
+class BulkResult:
     done: int = 0
     unchanged: int = 0
-    refused: list[Refusal] = field(default_factory=list)
+    refused: list[RefusedCase] = field(default_factory=list)
 
     def refuse(self, case: Case, why: str) -> None:
-        self.refused.append(Refusal(case.pk, str(case)[:200], why))
+        self.refused.append(RefusedCase(case.pk, str(case)[:200], why))
 
 
 def lock_suite(suite: Suite) -> Suite:
@@ -49,13 +49,13 @@ def lock(suite: Suite, ids: Sequence[int]) -> tuple[Suite, list[Case]]:
     return suite, list(cases.order_by("id"))
 
 
-def freeze_drafts(suite: Suite, ids: Sequence[int], by: User | None, note: str = "") -> Tally:
+def freeze_drafts(suite: Suite, ids: Sequence[int], by: User | None, note: str = "") -> BulkResult:
     return _freeze(
         suite, ids, by, note, lambda case: case.draft_value() if case.changed or case.behind else None
     )
 
 
-def refreeze(suite: Suite, ids: Sequence[int], by: User | None) -> Tally:
+def refreeze(suite: Suite, ids: Sequence[int], by: User | None) -> BulkResult:
     """Freeze again what was frozen, with today's terms. A draft that has moved on stays a draft."""
 
     def frozen(case: Case) -> script.Case | None:
@@ -66,8 +66,8 @@ def refreeze(suite: Suite, ids: Sequence[int], by: User | None) -> Tally:
 
 def _freeze(
     suite: Suite, ids: Sequence[int], by: User | None, note: str, pick: Callable[[Case], script.Case | None]
-) -> Tally:
-    tally = Tally()
+) -> BulkResult:
+    tally = BulkResult()
     for batch in batches(ids):
         with transaction.atomic():
             suite, cases = lock(suite, batch)
@@ -113,8 +113,8 @@ def _name(suite: Suite, versions: Sequence[Version]) -> None:
 
 
 @transaction.atomic
-def tag(ids: Sequence[int], name: str) -> Tally:
-    tally = Tally()
+def tag(ids: Sequence[int], name: str) -> BulkResult:
+    tally = BulkResult()
     for batch in batches(ids):
         has_it = set(Tag.objects.filter(case__in=batch, name=name).values_list("case", flat=True))
         new = [Tag(case_id=pk, name=name) for pk in batch if pk not in has_it]
@@ -124,19 +124,19 @@ def tag(ids: Sequence[int], name: str) -> Tally:
 
 
 @transaction.atomic
-def untag(ids: Sequence[int], name: str) -> Tally:
+def untag(ids: Sequence[int], name: str) -> BulkResult:
     done = sum(Tag.objects.filter(case__in=batch, name=name).delete()[0] for batch in batches(ids))
-    return Tally(done, len(ids) - done)
+    return BulkResult(done, len(ids) - done)
 
 
 @transaction.atomic
-def archive(ids: Sequence[int], archived: bool, by: User | None) -> Tally:
+def archive(ids: Sequence[int], archived: bool, by: User | None) -> BulkResult:
     event, done = events.ARCHIVED if archived else events.BROUGHT_BACK, 0
     for batch in batches(ids):
         cases = Case.objects.filter(pk__in=batch, archived_at__isnull=archived)
         AuditEvent.objects.bulk_create(audit.event(by, event(case=it.key), it) for it in cases.only("key"))
         done += cases.update(archived_at=timezone.now() if archived else None)
-    return Tally(done, len(ids) - done)
+    return BulkResult(done, len(ids) - done)
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, cast
 
 from cases.formats import casefile
-from cases.formats.found import Note
+from cases.formats.found import ImportNote
 from cases.formats.sheets import export
 from cases.formats.sheets.table_writer import CSV_TYPE, XLSX_TYPE
 from cases.models import Suite
@@ -16,7 +16,7 @@ from cases.terms import Language
 
 class Format(NamedTuple):
     content_type: str
-    write: Callable[[CaseFile], tuple[bytes, list[Note]]]  # The file, and what it could not hold.
+    write: Callable[[CaseFile], tuple[bytes, list[ImportNote]]]  # The file, and what it could not hold.
 
 
 FORMATS = {

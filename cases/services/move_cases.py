@@ -10,8 +10,8 @@ from django.utils.translation import gettext as _
 from cases import events, models
 from cases.editor.freeze_checks import is_unnamed
 from cases.models import Case, Suite
-from cases.services.bulk import Tally, claim_key, lock, lock_suite
-from cases.services.outdated_versions import mark_behind, written_today
+from cases.services.bulk import BulkResult, claim_key, lock, lock_suite
+from cases.services.outdated_versions import mark_outdated, written_today
 from cases.services.terms import TermChange
 from cases.services.versions import in_suite
 from cases.terms import Term
@@ -21,7 +21,7 @@ from convlab.bulk_sql import batches, update_rows
 
 
 @dataclass
-class Moved(Tally):
+class Moved(BulkResult):
     terms_added: list[str] = field(default_factory=list)
     fell_behind: int = 0
 
@@ -56,7 +56,7 @@ def move(source: Suite, ids: Sequence[int], to: Suite, by: User | None) -> Moved
         tally.done += len(going)
     models.Term.objects.bulk_create(models.Term(suite=to, **term.dump()) for term in theirs[had:])
     tally.terms_added = [term.name for term in theirs[had:]]
-    tally.fell_behind = mark_behind(to) if tally.done else 0
+    tally.fell_behind = mark_outdated(to) if tally.done else 0
     return tally
 
 

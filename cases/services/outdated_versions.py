@@ -34,7 +34,7 @@ def written_today(case: Case, version: Version) -> script.Case:
     return _in_todays_names(version.written, version.number, case.renames)
 
 
-def mark_behind(suite: Suite) -> int:
+def mark_outdated(suite: Suite) -> int:
     """Set the `behind` flags from the stored terms. Returns how many active cases fell behind."""
     terms = suite.term_values()
     wrong = [

@@ -14,7 +14,7 @@ from cases.checks.phrases import phrase
 from cases.models import Suite, Version
 from cases.reasons import Reason
 from cases.services.drafts import DRAFT_FIELDS, put_draft
-from cases.services.outdated_versions import mark_behind, note_rename
+from cases.services.outdated_versions import mark_outdated, note_rename
 from cases.services.term_rename import Rename
 from cases.terms import Term
 from convlab.accounts import audit
@@ -81,7 +81,7 @@ def change_terms(suite: Suite, change: TermChange, by: User | None) -> int:
         _carry(suite, change.rename, by)
     for event in _events(suite, change):
         audit.record(by, event, suite)
-    return mark_behind(suite)
+    return mark_outdated(suite)
 
 
 def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cases.models import Suite
-from cases.services.bulk import Tally
+from cases.services.bulk import BulkResult
 from cases.views.current_suite import remember_suite
 from convlab.accounts.access import Request
 from convlab.web import params
@@ -33,7 +33,7 @@ def suite_page(view: Callable[[Request, Suite], HttpResponse]) -> Callable[..., 
     return page
 
 
-def tell(request: Request, tally: Tally, done: str) -> None:
+def tell(request: Request, tally: BulkResult, done: str) -> None:
     """Have the next page say what came of it. `done` is a sentence with `%(count)s`."""
     sentences = [done % {"count": tally.done}] if tally.done else []
     if tally.unchanged:
@@ -51,7 +51,7 @@ def tell(request: Request, tally: Tally, done: str) -> None:
         }
 
 
-def tell_refrozen(request: Request, tally: Tally) -> None:
+def tell_refrozen(request: Request, tally: BulkResult) -> None:
     tell(request, tally, ngettext("Refroze %(count)s case.", "Refroze %(count)s cases.", tally.done))
 
 

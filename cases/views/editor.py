@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from cases.editor.dispatch import act_on
+from cases.editor.dispatch import handle_action
 from cases.editor.permissions import has_say
 from cases.editor.presenters import panel, panel_of
 from cases.editor.starters import STARTERS, start_case, with_rivals
@@ -46,7 +46,7 @@ def edit(request: Request, pk: int) -> HttpResponse:
     if not has_say(request.user, case):
         raise PermissionDenied
     try:
-        sitting = act_on(case, request.user, request.POST)
+        sitting = handle_action(case, request.user, request.POST)
     except (KeyError, ValueError) as error:
         raise BadRequest("The editor's page did not send this.") from error
     return render(request, "cases/editor/panel.html", {"editor": panel_of(sitting)})

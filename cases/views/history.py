@@ -26,7 +26,7 @@ from convlab.web.paging import page_of
 
 
 @dataclass(frozen=True)
-class _Entry:
+class _HistoryEntry:
     version: Version
     changes: list[Difference]
     is_the_draft: bool
@@ -39,7 +39,7 @@ def history(request: Request, pk: int) -> HttpResponse:
     if page.rows:
         before = [*page.rows[1:], case.versions.filter(number=page.rows[-1].number - 1).first()]
         entries = [
-            _Entry(
+            _HistoryEntry(
                 it,
                 differences(older.value() if older else None, it.value()),
                 written_today(case, it) == draft,

@@ -9,7 +9,7 @@ from convlab.accounts import audit, events, links, tokens
 from convlab.accounts.models import Role, SignInLink, User
 
 
-class Refused(Exception):
+class ChangeRefused(Exception):
     """The message is for the admin who asked."""
 
 
@@ -36,9 +36,9 @@ def change(person: User, name: str, roles: Collection[str], by: User) -> None:
 def reset(person: User, by: User) -> str:
     """End the person's password and sessions, and return the path of their way back in."""
     if person == by:
-        raise Refused(_("Change your own password under “Your account”."))
+        raise ChangeRefused(_("Change your own password under “Your account”."))
     if not person.is_active:
-        raise Refused(_("Reactivate this person first."))
+        raise ChangeRefused(_("Reactivate this person first."))
     person.end_sessions()
     audit.record(by, events.RESET(person=person.username), person)
     return links.new_link(person)
@@ -49,7 +49,7 @@ def deactivate(person: User, by: User) -> None:
     """Nothing that let the person in comes back if they are reactivated."""
     _leave_an_admin(person)
     if person == by:
-        raise Refused(_("You cannot deactivate yourself. Ask another admin."))
+        raise ChangeRefused(_("You cannot deactivate yourself. Ask another admin."))
     if User.objects.filter(pk=person.pk, is_active=True).update(is_active=False):
         person.end_sessions()
         SignInLink.objects.filter(user=person).delete()
@@ -61,7 +61,7 @@ def deactivate(person: User, by: User) -> None:
 @transaction.atomic
 def reactivate(person: User, by: User) -> str:
     if not User.objects.filter(pk=person.pk, is_active=False).update(is_active=True):
-        raise Refused(_("This person is already active."))
+        raise ChangeRefused(_("This person is already active."))
     audit.record(by, events.REACTIVATED(person=person.username), person)
     return links.new_link(person)
 
@@ -71,7 +71,7 @@ def _leave_an_admin(leaving: User) -> None:
     admins = User.objects.select_for_update(no_key=True).filter(is_admin=True, is_active=True).order_by("id")
     if list(admins) == [leaving]:
         message = _("%(person)s is the last admin. Make someone else an admin first.")
-        raise Refused(message % {"person": leaving})
+        raise ChangeRefused(message % {"person": leaving})
 
 
 def _flags(roles: Collection[str]) -> dict[str, bool]:

@@ -11,7 +11,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from convlab import schema
 from convlab.backup import file
 from convlab.backup.keys import Resealer
-from convlab.backup.tables import Table, tables_at
+from convlab.backup.tables import BackupTable, tables_at
 from convlab.commands import UsageError
 from convlab.startup import known_migrations
 
@@ -61,7 +61,7 @@ def _drop_unused_tables() -> None:
         _execute("DROP TABLE {} CASCADE" if connection.vendor == "postgresql" else "DROP TABLE {}", name)
 
 
-def _unused(table: Table) -> bool:
+def _unused(table: BackupTable) -> bool:
     if table.name == _USERS:  # The first admin, if nobody has followed the link.
         return not table.stored.exclude(username="admin", last_login=None, password__startswith="!").exists()
     return table.name in _OF_A_START or not table.stored.exists()
@@ -76,7 +76,7 @@ def _create_tables(migrations: schema.Migrations) -> None:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
-def _fill(table: Table | None, head: file.Head, rows: Iterable[file.Row]) -> None:
+def _fill(table: BackupTable | None, head: file.Head, rows: Iterable[file.Row]) -> None:
     if table is None or set(head.columns) != set(table.columns):
         raise file.damaged(f"the table {head.table} is not as the backup's release made it")
     try:

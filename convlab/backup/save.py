@@ -9,7 +9,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from convlab.backup import file
-from convlab.backup.tables import Table, tables_at
+from convlab.backup.tables import BackupTable, tables_at
 from convlab.commands import UsageError
 from convlab.startup import known_migrations
 
@@ -29,7 +29,7 @@ def save(output: IO[bytes]) -> int:
         return file.write(output, heading, ((_head(table), table.rows()) for table in tables))
 
 
-def _head(table: Table) -> file.Head:
+def _head(table: BackupTable) -> file.Head:
     return file.Head(
         table=table.name, columns=table.columns, rows=table.stored.count(), last_id=table.last_id()
     )

@@ -22,16 +22,16 @@ _PLAIN = (
 )
 
 
-def tables_at(migrations: Migrations) -> dict[str, "Table"]:
+def tables_at(migrations: Migrations) -> dict[str, "BackupTable"]:
     """The tables as these migrations left them, which need not be as today's models have them."""
     loader = MigrationLoader(None)
     state = loader.project_state([it for it in migrations if it in loader.graph.nodes])
     found = state.apps.get_models(include_auto_created=True)
-    tables = (Table(model) for model in found if model._meta.managed and not model._meta.proxy)
+    tables = (BackupTable(model) for model in found if model._meta.managed and not model._meta.proxy)
     return {table.name: table for table in tables}
 
 
-class Table:
+class BackupTable:
     def __init__(self, model: Any) -> None:
         self.name: str = model._meta.db_table
         self.stored = model._base_manager.order_by("pk")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cases.formats.detect import Reader
+from cases.formats.detect import FileReader
 from cases.formats.errors import FormatError
 from cases.formats.folders import referred_to, uploads_at
 from cases.formats.found import Options
@@ -18,7 +18,7 @@ from convlab.startup import start_django
 from convlab.terminal import harmless
 
 if TYPE_CHECKING:
-    from convlab.imports.outcome import Outcome
+    from convlab.imports.outcome import ImportOutcome
 
 _QUIET_BELOW = 2000  # Items; a smaller import is over before progress would help.
 
@@ -63,7 +63,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     columns = dict(map(_column, args.column))
-    reader = Reader(
+    reader = FileReader(
         Options(args.kind == "transcripts", args.expected_as == "mentions", False, columns), referred_to
     )
     try:
@@ -113,7 +113,7 @@ def _progress() -> Iterator[Callable[[str, int, int], None]]:
         print(" " * 40, end="\r", file=sys.stderr)
 
 
-def _report(outcome: "Outcome", args: argparse.Namespace) -> Iterator[str]:
+def _report(outcome: "ImportOutcome", args: argparse.Namespace) -> Iterator[str]:
     plan = outcome.plan
     if outcome.notes:
         yield "Not carried over:"

@@ -14,13 +14,13 @@ from convlab.commands.gating.progress import progress
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
 from convlab.commands.target_options import assistant_from, model_from
 from convlab.terminal import harmless
-from runs.analytics.simulations import Outcome, tally_of
+from runs.analytics.simulations import SimulationOutcome, tally_of
 from runs.models import Campaign, Run
 from runs.reports.simulation import conversation_reports
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.lookup import suite_named
 from runs.services.start_run import CannotStart
-from runs.worker.in_process import play_here
+from runs.worker.in_process import play_in_process
 from runs.worker.run_context import Keys
 
 _MOST_CAUSES = 5
@@ -33,7 +33,7 @@ def simulate(args: argparse.Namespace) -> int:
         raise UsageError(str(error)) from None
     run = campaign.runs.get()
     with progress("Simulating") as show:
-        finished = play_here(
+        finished = play_in_process(
             run, keys, concurrency=concurrency, on_progress=lambda run: show(run.done, 0, run.total)
         )
     reports = conversation_reports(run)
@@ -50,7 +50,7 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
     own, user, judge = assistant_from(args), model_from(args, "user"), model_from(args, "judge")
     suite = suite_named(args.suite)
     assistant, concurrency = assistant_of(args, own)
-    plan = Plan(
+    plan = CampaignPlan(
         suite,
         _scenarios(suite, args.scenario),
         assistants=[assistant],
@@ -95,6 +95,6 @@ def _summary(campaign: Campaign, run: Run, causes: Counter[str]) -> str:
     for title, rows in sections.items():
         if rows:
             lines += ["", title, *(f"{count:>6}  {' '.join(str(text).split())}" for text, count in rows)]
-    confirmed = tally.outcomes[Outcome.CONFIRMED]
+    confirmed = tally.outcomes[SimulationOutcome.CONFIRMED]
     last = f"Goal confirmed in {confirmed} of {tally.complete} played to their end; {tally.queued} queued."
     return "\n".join([*lines, "", last])

@@ -5,17 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from convlab.demo.catalogue import FACTS, FAMILIES, FAMILY_OF, ITEMS, NOVA, OTHER_PUMP, sibling
-from convlab.demo.message_parser import Heard, hear
-from convlab.demo.wording import Wording, sentence
+from convlab.demo.message_parser import ParsedMessage, parse_message
+from convlab.demo.wording import DemoTexts, sentence
 
 
 @dataclass(frozen=True, slots=True)
-class Version:
+class AssistantVersion:
     window: int | None  # How many of the last messages it reads.
     careful: bool  # Whether it works references out and says what it goes by, or guesses in silence.
 
 
-VERSIONS = {"before": Version(window=5, careful=False), "after": Version(window=None, careful=True)}
+VERSIONS = {
+    "before": AssistantVersion(window=5, careful=False),
+    "after": AssistantVersion(window=None, careful=True),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +31,11 @@ class _Focus:
     facts: tuple[str, ...] = ()
 
 
-def answer(messages: Sequence[Mapping[str, str]], version: Version, wording: Wording) -> str:
+def answer(messages: Sequence[Mapping[str, str]], version: AssistantVersion, wording: DemoTexts) -> str:
     """The reply to the last of the user's messages."""
     dialogue = [message for message in messages if message["role"] in ("user", "assistant")]
     kept = dialogue[-version.window :] if version.window else dialogue
-    said = [hear(message["content"], wording) for message in kept if message["role"] == "user"]
+    said = [parse_message(message["content"], wording) for message in kept if message["role"] == "user"]
     if not said:
         return wording.replies["help"]
 
@@ -49,15 +52,15 @@ def answer(messages: Sequence[Mapping[str, str]], version: Version, wording: Wor
     return _from_catalogue(heard, focus, version, wording)
 
 
-def _names_parts(heard: Heard) -> bool:
+def _names_parts(heard: ParsedMessage) -> bool:
     return bool(heard.parts or heard.family)
 
 
-def _is_small_talk(heard: Heard) -> bool:
+def _is_small_talk(heard: ParsedMessage) -> bool:
     return bool(heard.topic) and not _names_parts(heard)
 
 
-def _asks_about_parts(heard: Heard, earlier: _Focus) -> bool:
+def _asks_about_parts(heard: ParsedMessage, earlier: _Focus) -> bool:
     if _is_small_talk(heard):
         return False
     # Naming a pump answers "Which pump?" or corrects it, so the open question is answered again.
@@ -65,7 +68,7 @@ def _asks_about_parts(heard: Heard, earlier: _Focus) -> bool:
     return bool(_names_parts(heard) or heard.facts or heard.pointer or (other_pump and earlier.family))
 
 
-def _follow(focus: _Focus, heard: Heard, version: Version) -> _Focus:
+def _follow(focus: _Focus, heard: ParsedMessage, version: AssistantVersion) -> _Focus:
     focus = replace(focus, pump=heard.pump or focus.pump)
     if _is_small_talk(heard):
         return focus
@@ -111,7 +114,7 @@ def _guess(focus: _Focus, family: str) -> _Focus:
     return readings[zlib.crc32(" ".join((part, *focus.facts)).encode()) % len(readings)]
 
 
-def _aside(heard: Heard, focus: _Focus, version: Version, wording: Wording) -> str:
+def _aside(heard: ParsedMessage, focus: _Focus, version: AssistantVersion, wording: DemoTexts) -> str:
     if heard.topic:
         return wording.topics[heard.topic].answer
     if heard.pump:
@@ -125,7 +128,9 @@ def _aside(heard: Heard, focus: _Focus, version: Version, wording: Wording) -> s
     return wording.replies["noted"]
 
 
-def _from_catalogue(heard: Heard, focus: _Focus, version: Version, wording: Wording) -> str:
+def _from_catalogue(
+    heard: ParsedMessage, focus: _Focus, version: AssistantVersion, wording: DemoTexts
+) -> str:
     pump = focus.pump or NOVA
     if focus.parts:
         facts = focus.facts or ("number",)
@@ -139,14 +144,14 @@ def _from_catalogue(heard: Heard, focus: _Focus, version: Version, wording: Word
     return text
 
 
-def _listing(family: str, wording: Wording) -> str:
+def _listing(family: str, wording: DemoTexts) -> str:
     first, second = (wording.parts[part].the for part in FAMILIES[family])
     return wording.replies["listing"].format(
         family=wording.families[family].plural, first=first, second=second
     )
 
 
-def _fact(pump: str, part: str, fact: str, wording: Wording) -> str:
+def _fact(pump: str, part: str, fact: str, wording: DemoTexts) -> str:
     item = ITEMS[pump, part]
     return sentence(
         wording.facts[fact].answer.format(

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from convlab.demo.catalogue import ITEMS
-from convlab.demo.wording import Wording
+from convlab.demo.wording import DemoTexts
 
 _NUMBERS = {item.number: key for key, item in ITEMS.items()}
 
 
 @dataclass(frozen=True, slots=True)
-class Heard:
+class ParsedMessage:
     pump: str | None
     parts: tuple[str, ...]
     family: str | None
@@ -21,7 +21,7 @@ class Heard:
     cues: frozenset[str]  # The keys of `Wording.heard` that the message holds.
 
 
-def hear(text: str, wording: Wording) -> Heard:
+def parse_message(text: str, wording: DemoTexts) -> ParsedMessage:
     text = " ".join(text.replace("’", "'").split())
     numbered = [
         _NUMBERS[number]
@@ -31,7 +31,7 @@ def hear(text: str, wording: Wording) -> Heard:
     meant = _without_asides(text, wording)
     pumps = _found({name: pump.heard for name, pump in wording.pumps.items()}, meant)
     parts = _found({key: part.heard for key, part in wording.parts.items()}, meant)
-    return Heard(
+    return ParsedMessage(
         pump=next(reversed([*(pump for pump, _ in numbered), *pumps]), None),
         parts=tuple(dict.fromkeys([*parts, *(part for _, part in numbered)])),
         family=_last({key: family.heard for key, family in wording.families.items()}, meant),
@@ -42,7 +42,7 @@ def hear(text: str, wording: Wording) -> Heard:
     )
 
 
-def _without_asides(text: str, wording: Wording) -> str:
+def _without_asides(text: str, wording: DemoTexts) -> str:
     """The text without what somebody else owns and without what the user rules out."""
     for aside in ("somebody_else", "ruled_out"):
         text = re.sub(rf"\b(?:{wording.heard[aside]})\b", " ", text, flags=re.IGNORECASE)

@@ -14,7 +14,7 @@ from runs.models import Run, Target
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class GuideStep:
     key: str
     title: str
     text: str
@@ -26,16 +26,16 @@ class Step:
     result_url: str = ""  # Where to see what came of it.
 
 
-def demo_steps(tour: Tour, reader: User) -> Iterator[Step]:
+def demo_steps(tour: Tour, reader: User) -> Iterator[GuideStep]:
     yield from _gating(tour, reader)
     yield from _exploring(tour, reader)
     yield _connect(reader)
 
 
-def own_steps(suite: Suite | None, reader: User) -> Iterator[Step]:
+def own_steps(suite: Suite | None, reader: User) -> Iterator[GuideStep]:
     """For a team that works without the demo."""
     yield _connect(reader)
-    yield Step(
+    yield GuideStep(
         "write",
         _("Write and freeze a case"),
         _("Write down what a user says, turn by turn, and what each reply must hold. Then freeze the case."),
@@ -44,7 +44,7 @@ def own_steps(suite: Suite | None, reader: User) -> Iterator[Step]:
         url=_in_suite("case_new", suite) if suite else reverse("suite_new"),
         allowed=reader.may_author,
     )
-    yield Step(
+    yield GuideStep(
         "gate",
         _("Run the gate"),
         _("A gate plays every frozen case against your assistant and shows where a reply went wrong."),
@@ -55,8 +55,8 @@ def own_steps(suite: Suite | None, reader: User) -> Iterator[Step]:
     )
 
 
-def _gating(tour: Tour, reader: User) -> Iterator[Step]:
-    yield Step(
+def _gating(tour: Tour, reader: User) -> Iterator[GuideStep]:
+    yield GuideStep(
         "run",
         _("Run both versions"),
         _(
@@ -71,7 +71,7 @@ def _gating(tour: Tour, reader: User) -> Iterator[Step]:
         posts=True,
         result_url=_in_suite("runs", tour.demo.suite),
     )
-    yield Step(
+    yield GuideStep(
         "compare",
         _("See conversations rise while single questions stay level"),
         "",
@@ -82,9 +82,9 @@ def _gating(tour: Tour, reader: User) -> Iterator[Step]:
     )
 
 
-def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
+def _exploring(tour: Tour, reader: User) -> Iterator[GuideStep]:
     queue = _in_suite("review", tour.demo.suite)
-    yield Step(
+    yield GuideStep(
         "explore",
         _("Explore with a simulated user"),
         _(
@@ -100,7 +100,7 @@ def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
         if tour.simulation and tour.simulation.campaign_id
         else "",
     )
-    yield Step(
+    yield GuideStep(
         "review",
         _("Review what it found"),
         _(
@@ -113,7 +113,7 @@ def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
         allowed=reader.may_review,
         result_url=queue,
     )
-    yield Step(
+    yield GuideStep(
         "promote",
         _("Promote a failure to a case"),
         _("Say what a right reply must hold, and promote the conversation. It becomes a frozen case."),
@@ -123,7 +123,7 @@ def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
         allowed=reader.may_review,
         result_url=tour.promoted.get_absolute_url() if tour.promoted else "",
     )
-    yield Step(
+    yield GuideStep(
         "prove",
         _("Watch the gate catch it"),
         _("Your new case is now part of the gate. It should fail on “before” and pass on “after”."),
@@ -136,8 +136,8 @@ def _exploring(tour: Tour, reader: User) -> Iterator[Step]:
     )
 
 
-def _connect(reader: User) -> Step:
-    return Step(
+def _connect(reader: User) -> GuideStep:
+    return GuideStep(
         "connect",
         _("Connect your own assistant"),
         _("Give convlab the address of your assistant and test the connection. Your own cases come next."),

@@ -15,7 +15,7 @@ from convlab.accounts.models import User
 from convlab.demo.server import is_serving
 from review.models import Decision, Promotion
 from runs.models import Conversation, Demo, Run
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.start_run import CannotStart, new_run, start_gate
 
 _TIMES_PER_SCENARIO = 3
@@ -115,7 +115,7 @@ def run_both(demo: Demo, by: User) -> None:
 def explore_before(demo: Demo, by: User) -> None:
     if _is_idle(demo):
         scenarios = list(demo.suite.scenarios.filter(archived_at=None).order_by("id"))
-        plan = Plan(
+        plan = CampaignPlan(
             demo.suite,
             scenarios=scenarios,
             assistants=[demo.before],

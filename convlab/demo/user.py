@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from cases.script import Habit
 from convlab.demo.catalogue import FACTS, FAMILIES, FAMILY_OF, OTHER_PUMP, sibling
-from convlab.demo.message_parser import hear
-from convlab.demo.wording import Wording, sentence
+from convlab.demo.message_parser import parse_message
+from convlab.demo.wording import DemoTexts, sentence
 from runs.engine import simulator_prompt as prompt
 
 
@@ -18,7 +18,7 @@ class _Line(NamedTuple):
     spelled_out: str = ""  # What to say if the assistant asks back.
 
 
-def next_message(messages: Sequence[Mapping[str, str]], seed: int, wording: Wording) -> str:
+def next_message(messages: Sequence[Mapping[str, str]], seed: int, wording: DemoTexts) -> str:
     """The simulator's answer as JSON. The seed fixes a plan, and the replies say how far it has got."""
     brief = prompt.read_parts(messages[0]["content"])
     if prompt.GOAL not in brief:
@@ -34,14 +34,14 @@ def next_message(messages: Sequence[Mapping[str, str]], seed: int, wording: Word
 
 
 class _Planner:
-    def __init__(self, brief: Mapping[str, str], dice: random.Random, wording: Wording) -> None:
+    def __init__(self, brief: Mapping[str, str], dice: random.Random, wording: DemoTexts) -> None:
         self.dice = dice
         self.wording = wording
         self.habits = set(re.findall(r"(?m)^- (\w+):", brief.get(prompt.HABITS, "")))
         self.terse = Habit.TERSE in self.habits
-        goal = hear(brief[prompt.GOAL], wording)
-        told = hear(brief.get(prompt.TELL_ONCE, ""), wording)
-        known = hear(brief.get(prompt.FACTS, ""), wording)
+        goal = parse_message(brief[prompt.GOAL], wording)
+        told = parse_message(brief.get(prompt.TELL_ONCE, ""), wording)
+        known = parse_message(brief.get(prompt.FACTS, ""), wording)
         self.pump = told.pump or goal.pump or known.pump or dice.choice(list(OTHER_PUMP))
         parts = list(goal.parts or told.parts or FAMILIES[goal.family or dice.choice(list(FAMILIES))])
         dice.shuffle(parts)

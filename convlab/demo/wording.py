@@ -12,7 +12,7 @@ from convlab.demo.catalogue import ITEMS
 LANGUAGES = ("en", "de")
 
 
-class Part(Value):
+class SparePart(Value):
     name: str
     the: str  # The name with its article.
     also: tuple[str, ...] = ()
@@ -50,11 +50,11 @@ class Pump(Value):
     heard: str
 
 
-class Wording(Value):
+class DemoTexts(Value):
     digits: str  # The separators of thousands and of decimals.
     for_pump: str  # Follows a part in a question.
     pumps: dict[str, Pump]
-    parts: dict[str, Part]
+    parts: dict[str, SparePart]
     families: dict[str, Family]
     facts: dict[str, Fact]
     topics: dict[str, Topic]
@@ -75,8 +75,8 @@ def load(name: str) -> Any:
 
 
 @cache
-def wording_for(language: str) -> Wording:
-    return Wording.model_validate(load(f"wording-{language}"))
+def wording_for(language: str) -> DemoTexts:
+    return DemoTexts.model_validate(load(f"wording-{language}"))
 
 
 def sentence(text: str) -> str:

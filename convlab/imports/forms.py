@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
-from cases.formats.detect import Reader
+from cases.formats.detect import FileReader
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, Upload
 from cases.formats.sheets.columns import ROLES
@@ -76,10 +76,10 @@ class UploadForm(forms.Form):
             if key.startswith(_COLUMN) and (role == "" or role in ROLES)
         }
 
-    def reader(self) -> Reader:
+    def reader(self) -> FileReader:
         data = self.cleaned_data
         as_transcripts = self.escalations or data["as_transcripts"]
-        return Reader(
+        return FileReader(
             Options(as_transcripts, data["expected_as_mentions"], data["no_header"], self.chosen_roles())
         )
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from cases.formats.errors import FormatError
-from cases.formats.found import Found, Note
+from cases.formats.found import Found, ImportNote
 from cases.formats.masking import Masker
 from cases.models import Suite
 from cases.reasons import define
@@ -19,7 +19,7 @@ from cases.script import MAX_ID
 from cases.values import storable
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from convlab.imports.outcome import Outcome
+from convlab.imports.outcome import ImportOutcome
 from convlab.imports.plan import Change, make_plan
 from convlab.imports.write import write_plan
 from runs.services import transcripts
@@ -44,12 +44,12 @@ class Import:
     on_progress: Callable[[Stage, int, int], None] = lambda stage, done, total: None
     _done: Counter[str] = field(default_factory=Counter, init=False)
 
-    def preview(self) -> Outcome:
+    def preview(self) -> ImportOutcome:
         outcome = self._prepare()
         transcripts.recognise(outcome.plan.suite, outcome.arrivals)
         return _with_clashes(outcome)
 
-    def run(self) -> Outcome:
+    def run(self) -> ImportOutcome:
         # Comparing is the slow part, and SQLite has one writer. So it is done first, and again only if
         # someone changed the suite meanwhile.
         seen = _state_of(self.suite_name)
@@ -73,7 +73,7 @@ class Import:
                 audit.record(self.by, event, suite)
         return _with_clashes(outcome)
 
-    def _prepare(self) -> Outcome:
+    def _prepare(self) -> ImportOutcome:
         suite = _suite_named(self.suite_name)
         self._done.clear()
         plan = make_plan(suite, self.founds, self.by, self.freeze, lambda: self._step("comparing", 1))
@@ -84,7 +84,9 @@ class Import:
                     transcripts.arrival(transcript, masker, mask=self.mask, local_id=found.made_up_ids)
                 )
                 self._step("comparing", 1)
-        return Outcome(plan, arrivals, [note for it in self.founds for note in it.notes], suite.pk is None)
+        return ImportOutcome(
+            plan, arrivals, [note for it in self.founds for note in it.notes], suite.pk is None
+        )
 
     def _step(self, stage: Stage, count: int) -> None:
         self._done[stage] += count
@@ -117,7 +119,9 @@ def _state_of(name: str, *, lock: bool = False) -> object:
     )
 
 
-def _with_clashes(outcome: Outcome) -> Outcome:
+def _with_clashes(outcome: ImportOutcome) -> ImportOutcome:
     text = _("A conversation with this id is already here, with another text. It stays as it is.")
-    outcome.notes += [Note(text, place=it.transcript.outside_id) for it in outcome.arrivals if it.differs]
+    outcome.notes += [
+        ImportNote(text, place=it.transcript.outside_id) for it in outcome.arrivals if it.differs
+    ]
     return outcome

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from cases.formats.found import Note
-from convlab.imports.plan import Change, Plan
+from cases.formats.found import ImportNote
+from convlab.imports.plan import Change, ImportPlan
 from runs.services import transcripts
 
 
 @dataclass
-class Outcome:
-    plan: Plan
+class ImportOutcome:
+    plan: ImportPlan
     arrivals: list[transcripts.Arrival]
-    notes: list[Note]
+    notes: list[ImportNote]
     makes_suite: bool
 
     @property

@@ -49,7 +49,7 @@ class ScenarioPlan:
 
 
 @dataclass
-class Plan:
+class ImportPlan:
     suite: Suite  # With the files' settings, but not saved.
     settings: list[str] = field(default_factory=list)  # Those that change.
     terms: tuple[Term, ...] = ()  # All that the suite will have.
@@ -60,9 +60,9 @@ class Plan:
 
 def make_plan(
     suite: Suite, founds: Sequence[Found], by: User | None, freeze: bool, step: Callable[[], None]
-) -> Plan:
+) -> ImportPlan:
     """`suite` may be unsaved. `step` is called for each case and scenario."""
-    plan = Plan(suite)
+    plan = ImportPlan(suite)
     _take_settings(plan, founds)
     _take_terms(plan, founds)
     cases: dict[str, Case] = {}
@@ -83,7 +83,7 @@ def make_plan(
     return plan
 
 
-def _take_settings(plan: Plan, founds: Sequence[Found]) -> None:
+def _take_settings(plan: ImportPlan, founds: Sequence[Found]) -> None:
     """The first file that gives a setting decides; what no file gives stays."""
     for name in _SETTINGS:
         files = [it.case_file for it in founds if it.case_file and name in it.case_file.model_fields_set]
@@ -94,7 +94,7 @@ def _take_settings(plan: Plan, founds: Sequence[Found]) -> None:
                 plan.settings.append(name)
 
 
-def _take_terms(plan: Plan, founds: Sequence[Found]) -> None:
+def _take_terms(plan: ImportPlan, founds: Sequence[Found]) -> None:
     before = plan.suite.term_values() if plan.suite.pk else ()
     terms = {term.name: term for term in before}
     brought: set[str] = set()
@@ -111,7 +111,7 @@ def _take_terms(plan: Plan, founds: Sequence[Found]) -> None:
     plan.terms = tuple(terms.values())
 
 
-def _fitted(scripts: Sequence[Script], found: Found, plan: Plan) -> Iterator[Script]:
+def _fitted(scripts: Sequence[Script], found: Found, plan: ImportPlan) -> Iterator[Script]:
     """Where two files disagree on language or terms, the later one's scripts carry their own."""
     language = _language(plan)
     file = found.case_file
@@ -127,7 +127,7 @@ def _new(suite: Suite, value: script.Case, by: User | None) -> CasePlan:
     return CasePlan(row, _bare(value), Change.NEW, tags=tuple(dict.fromkeys(value.tags)))
 
 
-def _merged(row: Case, value: script.Case, found: Found, plan: Plan, by: User | None) -> CasePlan:
+def _merged(row: Case, value: script.Case, found: Found, plan: ImportPlan, by: User | None) -> CasePlan:
     item = CasePlan(row, _bare(value))
     draft = row.draft_value()
     _take_marks(item, labelled(row, draft), value, replace=found.case_file is not None)
@@ -157,7 +157,7 @@ def _merged(row: Case, value: script.Case, found: Found, plan: Plan, by: User | 
     return item
 
 
-def _language(plan: Plan) -> Language:
+def _language(plan: ImportPlan) -> Language:
     return cast(Language, plan.suite.language)
 
 
@@ -165,7 +165,7 @@ def _bare(value: script.Case) -> script.Case:
     return value.model_copy(update={"tags": (), "known_failure": ""})
 
 
-def _same(brought: Script, stored: Script, found: Found, plan: Plan) -> bool:
+def _same(brought: Script, stored: Script, found: Found, plan: ImportPlan) -> bool:
     if found.from_sheet:
         return same_in_a_sheet(brought, stored)
     if brought.language is not None or brought.terms is not None:
@@ -183,7 +183,7 @@ def _take_marks(item: CasePlan, stored: script.Case, brought: script.Case, *, re
         item.row.known_failure, item.marked, item.change = known_failure, True, Change.CHANGED
 
 
-def _try_freezing(item: CasePlan, plan: Plan, by: User | None, freeze: bool) -> None:
+def _try_freezing(item: CasePlan, plan: ImportPlan, by: User | None, freeze: bool) -> None:
     resolved = in_suite(plan.suite, item.value, plan.terms)
     current = item.row.current
     is_frozen = current and (item.as_frozen or not item.row.changed or current.written == item.value.dump())
@@ -198,7 +198,7 @@ def _try_freezing(item: CasePlan, plan: Plan, by: User | None, freeze: bool) -> 
         item.problems = [str(problem) for problem in refusal.problems]
 
 
-def _scenario(row: Scenario | None, value: script.Scenario, found: Found, plan: Plan) -> ScenarioPlan:
+def _scenario(row: Scenario | None, value: script.Scenario, found: Found, plan: ImportPlan) -> ScenarioPlan:
     if row is None:
         row, change = Scenario(suite=plan.suite, key=value.id, written=value.dump()), Change.NEW
     elif _same(value, row.value(), found, plan):

@@ -10,8 +10,8 @@ from cases.formats.masking import KINDS
 from cases.formats.sheets.columns import ROLES
 from convlab.accounts.models import User
 from convlab.imports.forms import UploadForm
-from convlab.imports.outcome import Outcome
-from convlab.imports.plan import Change, Plan
+from convlab.imports.outcome import ImportOutcome
+from convlab.imports.plan import Change, ImportPlan
 from runs.services.transcripts import played_turns
 from runs.services.trial_results import judge_of
 
@@ -45,12 +45,12 @@ def context_of(form: UploadForm, by: User) -> dict[str, Any]:
     }
 
 
-def lacks_judge(plan: Plan) -> bool:
+def lacks_judge(plan: ImportPlan) -> bool:
     """One judged check without a judge stops the whole gate from starting."""
     return any(it.value.needs_judge for it in plan.cases) and not (plan.suite.pk and judge_of(plan.suite))
 
 
-def _of_outcome(outcome: Outcome) -> dict[str, Any]:
+def _of_outcome(outcome: ImportOutcome) -> dict[str, Any]:
     plan = outcome.plan
     # What needs a look comes first, and what stays the same last.
     cases = sorted(plan.cases, key=lambda it: (not (it.problems or it.remark), it.change == Change.SAME))

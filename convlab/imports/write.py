@@ -6,16 +6,16 @@ from cases import events
 from cases.models import Case, Scenario, Suite, Tag, Term
 from cases.services.bulk_storage import store_versions
 from cases.services.drafts import DRAFT_FIELDS
-from cases.services.outdated_versions import mark_behind
+from cases.services.outdated_versions import mark_outdated
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
 from convlab.bulk_sql import batches, update_rows
-from convlab.imports.plan import CasePlan, Change, Plan
+from convlab.imports.plan import CasePlan, Change, ImportPlan
 
 _BATCH = 500
 
 
-def write_plan(plan: Plan, by: User | None, step: Callable[[int], None]) -> None:
+def write_plan(plan: ImportPlan, by: User | None, step: Callable[[int], None]) -> None:
     """`step` is told how many more cases and scenarios are written."""
     suite = plan.suite
     Suite.objects.filter(pk=suite.pk).update(**{name: getattr(suite, name) for name in plan.settings})
@@ -34,7 +34,7 @@ def write_plan(plan: Plan, by: User | None, step: Callable[[int], None]) -> None
     update_rows([it.row for it in plan.scenarios if it.change == Change.CHANGED], ["written"])
     step(len(plan.scenarios))
     if plan.changed_terms or "language" in plan.settings:
-        mark_behind(suite)
+        mark_outdated(suite)
 
 
 def _write_drafts(batch: Sequence[CasePlan]) -> None:

@@ -10,25 +10,25 @@ from typing import Any, NamedTuple, cast
 
 from django.utils.translation import gettext_lazy as _
 
-from cases.analysis.coverage import Fault, covered
+from cases.analysis.coverage import CoveredFault, covered
 from cases.models import Case, Suite
 from cases.resolve import vocabulary_of
 from cases.services.outdated_versions import written_today
 from cases.terms import Language, Term
 from convlab.bulk_sql import batches
 
-_Cells = frozenset[tuple[Fault, str]]
+_Cells = frozenset[tuple[CoveredFault, str]]
 
 
-class Column(NamedTuple):
+class CoverageColumn(NamedTuple):
     label: Any
     help: Any
 
 
 FAULTS = {
-    Fault.KNOWLEDGE: Column(_("Knowledge"), _("Asked outright, is the answer right?")),
-    Fault.REFERENCE: Column(_("Reference"), _("Is “the other one” understood?")),
-    Fault.CONSTRAINT: Column(_("Constraint"), _("Said once, is it still heeded later?")),
+    CoveredFault.KNOWLEDGE: CoverageColumn(_("Knowledge"), _("Asked outright, is the answer right?")),
+    CoveredFault.REFERENCE: CoverageColumn(_("Reference"), _("Is “the other one” understood?")),
+    CoveredFault.CONSTRAINT: CoverageColumn(_("Constraint"), _("Said once, is it still heeded later?")),
 }
 
 
@@ -38,8 +38,8 @@ class _Reading(NamedTuple):
     cells: _Cells
 
 
-class Cell(NamedTuple):
-    fault: Fault
+class CoverageCell(NamedTuple):
+    fault: CoveredFault
     frozen: int
     drafts: int
     possible: bool  # A term without a rival cannot be confused with one.
@@ -49,10 +49,10 @@ class Cell(NamedTuple):
 class Coverage:
     read: int
     total: int
-    rows: list[tuple[Term, list[Cell]]]
+    rows: list[tuple[Term, list[CoverageCell]]]
 
     @property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[CoverageCell]:
         return [cell for _term, cells in self.rows for cell in cells if cell.possible or cell.frozen]
 
     @property
@@ -68,15 +68,15 @@ def coverage_of(suite: Suite, at_most: int) -> Coverage:
     sizes = Counter(term.group for term in terms if term.group)
     places = {group: place for place, group in enumerate([*sizes, ""])}
 
-    def cell(term: Term, fault: Fault) -> Cell:
+    def cell(term: Term, fault: CoveredFault) -> CoverageCell:
         frozen, drafts = (counts[(fault, term.name), is_frozen] for is_frozen in (True, False))
-        return Cell(fault, frozen, drafts, fault == Fault.KNOWLEDGE or sizes[term.group] > 1)
+        return CoverageCell(fault, frozen, drafts, fault == CoveredFault.KNOWLEDGE or sizes[term.group] > 1)
 
     ordered = sorted(terms, key=lambda term: places[term.group])
     return Coverage(len(readings), total, [(it, [cell(it, fault) for fault in FAULTS]) for it in ordered])
 
 
-def cases_covering(suite: Suite, fault: Fault, term: str) -> list[int]:
+def cases_covering(suite: Suite, fault: CoveredFault, term: str) -> list[int]:
     readings, _total = _readings(suite, suite.term_values(), None)
     return [pk for pk, reading in readings.items() if (fault, term) in reading.cells]
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 
-from cases.analysis.coverage import Fault
+from cases.analysis.coverage import CoveredFault
 from cases.models import Case, Suite
 from cases.script import Kind
 from convlab.library.coverage import cases_covering
@@ -43,7 +43,7 @@ ORDERS = {
 
 
 @dataclass(frozen=True)
-class Filters:
+class CaseFilters:
     """A value that means nothing is dropped, so the page shows what it applies."""
 
     q: str
@@ -58,7 +58,7 @@ class Filters:
     order: str
 
     @classmethod
-    def of(cls, query: Mapping[str, Any]) -> "Filters":
+    def of(cls, query: Mapping[str, Any]) -> "CaseFilters":
         def one_of(name: str, known: Any) -> str:
             return value if (value := params.text(query, name)) in known else ""
 
@@ -70,7 +70,7 @@ class Filters:
             origin=one_of("origin", Case.Origin.values),
             result=one_of("result", RESULTS),
             target=params.number(query, "target"),
-            covers=one_of("covers", list(Fault)),
+            covers=one_of("covers", list(CoveredFault)),
             term=params.text(query, "term"),
             order=one_of("order", ORDERS),
         )
@@ -91,5 +91,5 @@ class Filters:
             last = Subquery(gate_results(self.target).filter(case=OuterRef("pk")).values("verdict")[:1])
             cases = cases.alias(last=last).filter(last=None if self.result == "none" else self.result)
         if self.covers:
-            cases = cases.filter(pk__in=cases_covering(suite, Fault(self.covers), self.term))
+            cases = cases.filter(pk__in=cases_covering(suite, CoveredFault(self.covers), self.term))
         return cases.order_by(*ORDERS[self.order][1])

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Sequence
 from typing import Any
 
 from cases import script
-from cases.checks.base import Check, Input
+from cases.checks.base import Check, CheckInput
 from cases.checks.registry import parse_check
 from cases.checks.results import Result
 from cases.reasons import Reason
@@ -13,7 +13,7 @@ from runs.engine.played import PlayedTurn
 
 BLANK = "[purged]"
 
-_FREE_TEXT = (Input.PHRASES, Input.TEXT, Input.TOOL_CALL)
+_FREE_TEXT = (CheckInput.PHRASES, CheckInput.TEXT, CheckInput.TOOL_CALL)
 
 
 def turn(played: PlayedTurn) -> PlayedTurn:
@@ -99,6 +99,6 @@ def _checks(checks: Iterable[Check]) -> tuple[Check, ...]:
 
 def _check(check: Check) -> Check:
     """Checks are often made by selecting words in a reply."""
-    if check.input == Input.CHECK:
+    if check.input == CheckInput.CHECK:
         return parse_check({check.kind: _check(check.value).written()})
     return parse_check({check.kind: BLANK}) if check.input in _FREE_TEXT else check

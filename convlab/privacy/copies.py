@@ -24,7 +24,7 @@ class Link(StrEnum):
 
 
 @dataclass(frozen=True)
-class Offer:
+class PurgeChoice:
     case: Case
     link: Link
 
@@ -67,7 +67,7 @@ def played_by(cases: Collection[int]) -> set[int]:
     return {*played, *Experiment.objects.filter(diagnosis__case__in=cases).values_list("pk", flat=True)}
 
 
-def cases_quoting(conversation: Conversation) -> list[Offer]:
+def cases_quoting(conversation: Conversation) -> list[PurgeChoice]:
     """The cases that may hold its words and are not purged yet, the surest first."""
     links = dict.fromkeys(_ids(Promotion.objects.filter(conversation=conversation), "case"), Link.PROMOTED)
     derived = _ids(conversation.diagnoses.exclude(saved_as=None), "saved_as")
@@ -75,7 +75,9 @@ def cases_quoting(conversation: Conversation) -> list[Offer]:
         links |= dict.fromkeys(fresh, Link.DERIVED)
     links |= dict.fromkeys(_repeating(conversation, links) - links.keys(), Link.REPEATS)
     cases = Case.objects.select_related("suite").in_bulk(links)
-    return [Offer(cases[pk], link) for pk, link in links.items() if cases[pk].key != purged_key(cases[pk])]
+    return [
+        PurgeChoice(cases[pk], link) for pk, link in links.items() if cases[pk].key != purged_key(cases[pk])
+    ]
 
 
 def purged_key(case: Case) -> str:

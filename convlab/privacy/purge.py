@@ -48,12 +48,14 @@ def blank(conversations: Collection[int]) -> None:
     """Blank these conversations and those that were played from their words. Call it in a transaction."""
     found, fresh = set(conversations), set(conversations)
     while fresh:
-        quoting = {pk for ids in _batches(fresh) for pk in diagnoses.forget(ids) | copies.replays_of(ids)}
+        quoting = {
+            pk for ids in _batches(fresh) for pk in diagnoses.purge_diagnoses(ids) | copies.replays_of(ids)
+        }
         fresh = quoting - found
         found |= fresh
     for ids in _batches(found):
         _stop(ids)
-        forgetting.forget(ids)
+        forgetting.purge_reviews(ids)
         Candidate.objects.filter(pk__in=ids).update(family="")
         JudgeVerdict.objects.filter(conversations__in=ids).delete()
         _blank_rows(ids)

@@ -3,9 +3,9 @@
 from ninja import Schema
 
 
-class Refusal(Schema):
+class ApiError(Schema):
     detail: str
 
 
-REFUSALS = {frozenset({401, 403, 404, 409, 422}): Refusal}
+REFUSALS = {frozenset({401, 403, 404, 409, 422}): ApiError}
 """For an operation's `response`."""

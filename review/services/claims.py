@@ -8,7 +8,7 @@ from django.db.models.functions import Now
 
 from convlab.accounts.models import User
 from review.models import Candidate
-from review.services.queue import Filters
+from review.services.queue import QueueFilters
 from runs.models import Conversation
 
 CLAIM_LASTS = timedelta(minutes=5)
@@ -44,7 +44,7 @@ def release(by: User, *, but: int = 0) -> None:
     Candidate.objects.filter(claimed_by=by).exclude(pk=but).update(claimed_by=None, claimed_until=None)
 
 
-def claim_next(by: User, filters: Filters, *, after: int | None = None) -> int | None:
+def claim_next(by: User, filters: QueueFilters, *, after: int | None = None) -> int | None:
     """Claim the next free candidate, starting again from the oldest at the end.
 
     Without `after`, people get back what they already hold. What is assigned to others is left to them.

@@ -16,11 +16,11 @@ from runs.models import Conversation
 Outcome = Decision.Outcome
 
 
-class Refused(Exception):
+class DecisionRefused(Exception):
     """Nothing was changed. The message is for the reviewer."""
 
 
-class AlreadyDecided(Refused):
+class AlreadyDecided(DecisionRefused):
     def __init__(self, decision: Decision) -> None:
         message = _("%(person)s has already decided on this conversation: %(outcome)s.")
         super().__init__(message % {"person": decision.by, "outcome": decision})
@@ -39,7 +39,7 @@ def decide(
 ) -> Decision:
     """Dismiss a candidate or confirm its fault."""
     if outcome not in Outcome.values or outcome == Outcome.PROMOTED:
-        raise Refused(_("Choose what to do with this conversation."))
+        raise DecisionRefused(_("Choose what to do with this conversation."))
     decision = record(conversation_id, by, outcome, turn, fault)
     event = events.CONFIRMED if outcome == Outcome.CONFIRMED else events.DISMISSED
     audit.record(by, event(number=conversation_id), decision.conversation)
@@ -52,11 +52,11 @@ def record(conversation_id: int, by: User, outcome: str, turn: int | None, fault
     if outcome not in Decision.REAL_FAULTS:
         turn, fault = None, ""
     elif outcome != Outcome.ALREADY_COVERED and (turn is None or not fault):
-        raise Refused(_("Pick the first wrong turn and the kind of fault first."))
+        raise DecisionRefused(_("Pick the first wrong turn and the kind of fault first."))
     if turn is not None and not 1 <= turn <= len(conversation.marks):
-        raise Refused(_("This conversation has no turn %(turn)s.") % {"turn": turn})
+        raise DecisionRefused(_("This conversation has no turn %(turn)s.") % {"turn": turn})
     if fault and fault not in faults():
-        raise Refused(_("There is no kind of fault called “%(fault)s”.") % {"fault": fault})
+        raise DecisionRefused(_("There is no kind of fault called “%(fault)s”.") % {"fault": fault})
 
     decision = Decision.objects.create(
         conversation=conversation, outcome=outcome, turn=turn, fault=fault, by=by
@@ -82,9 +82,9 @@ def undo(conversation_id: int, by: User) -> None:
     """Put a decided conversation back into the queue, with its near-duplicates."""
     conversation = claims.lock(conversation_id).conversation
     if conversation.purged_at:
-        raise Refused(_("The text of this conversation was purged, so it cannot be reviewed again."))
+        raise DecisionRefused(_("The text of this conversation was purged, so it cannot be reviewed again."))
     if not Decision.objects.filter(conversation=conversation, inherited=False).delete()[0]:
-        raise Refused(_("There is no decision on this conversation to undo."))
+        raise DecisionRefused(_("There is no decision on this conversation to undo."))
     if promotion := Promotion.objects.filter(conversation=conversation).first():
         _withdraw(promotion, by)
     Decision.objects.filter(conversation__candidate__duplicate_of=conversation).delete()
@@ -110,18 +110,20 @@ def _take(conversation_id: int, by: User) -> Conversation:
         raise AlreadyDecided(earlier)
     if candidate.duplicate_of:
         message = _("This is a near-duplicate of conversation %(number)s, and is decided with it.")
-        raise Refused(message % {"number": candidate.duplicate_of.pk})
+        raise DecisionRefused(message % {"number": candidate.duplicate_of.pk})
     if candidate.conversation.purged_at or not candidate.conversation.review_reason:
-        raise Refused(_("This conversation is not in the queue."))
+        raise DecisionRefused(_("This conversation is not in the queue."))
     if (other := claims.holder(conversation_id)) not in (None, by):
-        raise Refused(_("%(person)s is reviewing this conversation right now.") % {"person": other})
+        raise DecisionRefused(_("%(person)s is reviewing this conversation right now.") % {"person": other})
     return candidate.conversation
 
 
 def _withdraw(promotion: Promotion, by: User) -> None:
     case = Case.objects.select_for_update(no_key=True).get(pk=promotion.case_id)
     if case.current_id:
-        raise Refused(_("The case is frozen, so the promotion stays. You can archive the case instead."))
+        raise DecisionRefused(
+            _("The case is frozen, so the promotion stays. You can archive the case instead.")
+        )
     promotion.delete()
     if not _deleted_if_untouched(case):
         set_archived(case, True, by)

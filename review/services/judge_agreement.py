@@ -13,7 +13,7 @@ GOOD_KAPPA = 0.6
 TOLERATED = 0.2  # The share of false passes, and of answers without a verdict.
 
 
-class Standing(StrEnum):
+class JudgeStanding(StrEnum):
     UNMEASURED = "unmeasured"
     POOR = "poor"
     GOOD = "good"
@@ -64,13 +64,13 @@ class Agreement:
         return self.answered >= ENOUGH and self.unclear > TOLERATED * self.answered
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> JudgeStanding:
         if self.often_unclear:
-            return Standing.POOR
+            return JudgeStanding.POOR
         if self.compared < ENOUGH or min(self.people_yes, self.people_no) < ENOUGH_OF_EACH:
-            return Standing.UNMEASURED
+            return JudgeStanding.UNMEASURED
         good = (self.kappa or 0) >= GOOD_KAPPA and self.false_passes <= TOLERATED * self.people_no
-        return Standing.GOOD if good else Standing.POOR
+        return JudgeStanding.GOOD if good else JudgeStanding.POOR
 
 
 def cells(judge_id: int) -> dict[int, str]:

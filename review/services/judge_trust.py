@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from cases.i18n import numeral
 from cases.models import Suite, Version
-from review.services.judge_agreement import Agreement, Standing, agreement
+from review.services.judge_agreement import Agreement, JudgeStanding, agreement
 from runs.models import Run, SuiteSettings, TargetSnapshot
 
 
@@ -31,9 +31,9 @@ def run_warning(run: Run) -> str:
 
 
 def warning(judge: TargetSnapshot, found: Agreement) -> str:
-    if found.standing == Standing.GOOD:
+    if found.standing == JudgeStanding.GOOD:
         return ""
-    if found.standing == Standing.UNMEASURED:
+    if found.standing == JudgeStanding.UNMEASURED:
         message = _(
             "The judge “%(judge)s” has not been measured against enough labels from people, "
             "so nobody knows whether its verdicts can be trusted."

@@ -36,11 +36,11 @@ def promote(conversation_id: int, by: User, turn: int | None, fault: str) -> Pro
     conversation = decisions.record(conversation_id, by, Decision.Outcome.PROMOTED, turn, fault).conversation
     wrong = next(it for it in conversation.played_turns() if it.number == turn)
     if not wrong.user.strip():
-        raise decisions.Refused(_("The user says nothing in this turn, so a case cannot replay it."))
+        raise decisions.DecisionRefused(_("The user says nothing in this turn, so a case cannot replay it."))
     try:
         draft = draft_of(conversation, wrong.number)
     except ValidationError:
-        raise decisions.Refused(_("This conversation is too long to become a case.")) from None
+        raise decisions.DecisionRefused(_("This conversation is too long to become a case.")) from None
     case = create_case(conversation.suite, draft, by, _ORIGINS[conversation.source])
     audit.record(by, events.PROMOTED(number=conversation_id, case=case.key), case)
     return Promotion.objects.create(conversation=conversation, case=case, turn=wrong.number, by=by)

@@ -6,7 +6,7 @@ from review.models import Note, Opinion
 from review.services.duplicates import disband
 
 
-def forget(conversation_ids: Collection[int]) -> None:
+def purge_reviews(conversation_ids: Collection[int]) -> None:
     """Remove what may quote these conversations. Decisions, labels and verdicts stay."""
     Note.objects.filter(conversation__in=conversation_ids).delete()
     opinions = Opinion.objects.filter(reply__conversation__in=conversation_ids)

@@ -30,7 +30,7 @@ def waiting_count() -> int:
 
 
 @dataclass(frozen=True)
-class Filters:
+class QueueFilters:
     """The part of the queue that someone works through. It travels in the URL from page to page."""
 
     suite: int | None = None

@@ -14,7 +14,7 @@ from convlab.web import params
 from review.models import Decision, Fault, Note
 from review.services import claims, decisions, duplicates
 from review.services.promotion import goal_of, promote
-from review.services.queue import Filters
+from review.services.queue import QueueFilters
 from review.services.similar_cases import similar_cases
 from review.views.common import go_on, go_to, reviewers, undoable
 from runs.models import Conversation
@@ -34,7 +34,7 @@ def candidate(request: Request, pk: int) -> HttpResponse:
 @requires(Role.REVIEWER)
 def next_one(request: Request) -> HttpResponse:
     after = params.number(request.POST, "after")
-    if pk := claims.claim_next(request.user, Filters.read(request.GET), after=after):
+    if pk := claims.claim_next(request.user, QueueFilters.read(request.GET), after=after):
         return go_to(request, "candidate", pk)
     messages.warning(request, _("No other conversation is free for you right now."))
     return go_to(request, "review")
@@ -65,7 +65,7 @@ def decide(request: Request, pk: int) -> HttpResponse:
         if (late.decision.by, late.decision.outcome) != (request.user, outcome):  # Not just a double press.
             messages.warning(request, str(late))
             return go_to(request, "candidate", pk)
-    except decisions.Refused as refusal:
+    except decisions.DecisionRefused as refusal:
         return _page(request, conversation, turn, fault, refusal=str(refusal))
     return go_to(request, "promotion", pk) if outcome == Decision.Outcome.PROMOTED else go_on(request, pk)
 
@@ -75,7 +75,7 @@ def decide(request: Request, pk: int) -> HttpResponse:
 def undo(request: Request, pk: int) -> HttpResponse:
     try:
         decisions.undo(_queued(pk).pk, request.user)
-    except decisions.Refused as refusal:
+    except decisions.DecisionRefused as refusal:
         messages.error(request, str(refusal))
     else:
         claims.claim(pk, request.user)
@@ -134,7 +134,7 @@ def _team(conversation: Conversation) -> dict[str, Any]:
 def _page(
     request: Request, conversation: Conversation, turn: int | None, fault: str, refusal: str = ""
 ) -> HttpResponse:
-    filters = Filters.read(request.GET)
+    filters = QueueFilters.read(request.GET)
     decision = getattr(conversation, "decision", None)
     holder = claims.holder(conversation.pk)
     waits = not (conversation.dequeued or conversation.purged_at)

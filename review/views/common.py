@@ -12,19 +12,19 @@ from convlab.accounts.access import Request
 from convlab.accounts.models import User
 from review.models import Decision
 from review.services import claims
-from review.services.queue import Filters
+from review.services.queue import QueueFilters
 
 _UNDO_OFFERED = timedelta(minutes=30)
 
 
 def go_to(request: Request, route: str, *args: int) -> HttpResponse:
     """Redirect, keeping the part of the queue that the reviewer is working through."""
-    return redirect(reverse(route, args=args) + Filters.read(request.GET).query)
+    return redirect(reverse(route, args=args) + QueueFilters.read(request.GET).query)
 
 
 def go_on(request: Request, after: int | None) -> HttpResponse:
     """To the next free candidate, or to the list if there is none."""
-    pk = claims.claim_next(request.user, Filters.read(request.GET), after=after)
+    pk = claims.claim_next(request.user, QueueFilters.read(request.GET), after=after)
     return go_to(request, "candidate", pk) if pk else go_to(request, "review")
 
 

@@ -29,7 +29,7 @@ _LIMITS = {
 
 
 @dataclass(frozen=True)
-class _Row:
+class _JudgeRow:
     judge: TargetSnapshot
     agreement: judge_agreement.Agreement
     suites: list[Suite]  # Where it is the judge today.
@@ -48,7 +48,7 @@ def judges(request: Request) -> HttpResponse:
     snapshots = sorted(found, key=lambda it: (it.pk not in suites, -it.pk))
     context = {
         "rows": [
-            _Row(it, judge_agreement.agreement(it.pk), suites.get(it.pk, []), _outdated(it))
+            _JudgeRow(it, judge_agreement.agreement(it.pk), suites.get(it.pk, []), _outdated(it))
             for it in snapshots
         ],
         "models": _models(),

@@ -15,7 +15,7 @@ from convlab.web.paging import page_of
 from review.models import Candidate, Decision, Promotion
 from review.services import decisions
 from review.services.promotion import goal_of
-from review.services.queue import Filters
+from review.services.queue import QueueFilters
 from review.views.common import reviewers, undoable
 from runs.models import Conversation, Turn
 
@@ -23,7 +23,7 @@ _LATEST_SAMPLES = 200  # Older ones measured checks that have changed since.
 
 
 @dataclass(frozen=True)
-class _Row:
+class _QueueRow:
     conversation: Conversation
     goal: str
     opening: str
@@ -31,7 +31,7 @@ class _Row:
 
 
 def queue(request: Request) -> HttpResponse:
-    filters = Filters.read(request.GET)
+    filters = QueueFilters.read(request.GET)
     waiting = filters.waiting()
     people = ("candidate__assignee", "candidate__claimed_by")
     page = page_of(
@@ -49,7 +49,7 @@ def queue(request: Request) -> HttpResponse:
 
 
 def decided(request: Request) -> HttpResponse:
-    filters = Filters.read(request.GET)
+    filters = QueueFilters.read(request.GET)
     asked = {name: params.text(request.GET, name) for name in ("outcome", "fault")}
     chosen = {name: it for name, it in {**asked, "turn": params.number(request.GET, "turn")}.items() if it}
     rows = Decision.objects.filter(filters.matching("conversation__"), **chosen).order_by("-id")
@@ -74,7 +74,7 @@ def sample(request: Request) -> HttpResponse:
     """How often the conversations that looked fine turned out wrong, which measures the filter itself."""
     telling = (*Decision.REAL_FAULTS, Decision.Outcome.ASSISTANT_RIGHT)
     drawn = Conversation.objects.filter(
-        Filters.read(request.GET).matching(),
+        QueueFilters.read(request.GET).matching(),
         review_reason=Conversation.ReviewReason.SAMPLE,
         decision__outcome__in=telling,
     )
@@ -83,7 +83,7 @@ def sample(request: Request) -> HttpResponse:
     return render(request, "review/sample.html", {"reviewed": len(wrong), "wrong": sum(wrong)})
 
 
-def _rows(conversations: list[Conversation]) -> list[_Row]:
+def _rows(conversations: list[Conversation]) -> list[_QueueRow]:
     ids = [it.pk for it in conversations]
     members = Candidate.objects.filter(duplicate_of__in=ids).values_list("duplicate_of")
     duplicates = dict(members.annotate(Count("pk")))
@@ -92,10 +92,12 @@ def _rows(conversations: list[Conversation]) -> list[_Row]:
     openings = {
         pk: data["user"] for pk, data in early.values_list("conversation", "data") if data.get("user")
     }
-    return [_Row(it, goal_of(it), openings.get(it.pk, ""), duplicates.get(it.pk, 0)) for it in conversations]
+    return [
+        _QueueRow(it, goal_of(it), openings.get(it.pk, ""), duplicates.get(it.pk, 0)) for it in conversations
+    ]
 
 
-def _filter_bar(filters: Filters) -> dict[str, Any]:
+def _filter_bar(filters: QueueFilters) -> dict[str, Any]:
     scenarios = Scenario.objects.filter(Q(archived_at=None) | Q(pk=filters.scenario)).order_by("id")
     return {
         "filters": filters,

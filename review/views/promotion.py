@@ -23,7 +23,7 @@ from review.models import Promotion
 from review.services import judge_trust, rejection, replays
 from review.services import promotion as promoting
 from review.services.judge_agreement import agreement
-from review.services.queue import Filters
+from review.services.queue import QueueFilters
 from review.views.common import authors, go_on, go_to
 from runs.models import Target
 from runs.reports.simulation import goal_results
@@ -168,6 +168,6 @@ def _page(
         "editor": panel(request, found.case, embedded=True),
         "form": form,
         "problems": problems,
-        "filters": Filters.read(request.GET),
+        "filters": QueueFilters.read(request.GET),
     }
     return render(request, "review/promotion.html", context | _proof(found))

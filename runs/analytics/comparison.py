@@ -25,7 +25,7 @@ from runs.targets.registry import PROTOCOLS
 _WORDS_COMPARED = 4000  # Comparing word by word takes quadratic time.
 
 
-class Change(models.TextChoices):
+class ResultChange(models.TextChoices):
     BROKEN = "broken", gettext_lazy("Broken")
     FIXED = "fixed", gettext_lazy("Fixed")
     FAILING = "failing", gettext_lazy("Still failing")
@@ -45,7 +45,7 @@ class Side(NamedTuple):
 class Pair(NamedTuple):
     case_id: int
     kind: str
-    change: Change
+    change: ResultChange
     a: str | None  # The verdict; None where the run did not hold the case.
     b: str | None
 
@@ -64,20 +64,20 @@ def _sides(run: Run) -> dict[int, Side]:
     return {row[0]: Side(*row[1:]) for row in run.cases.values_list("case_id", *Side._fields)}
 
 
-def _change(a: Side | None, b: Side | None) -> Change:
+def _change(a: Side | None, b: Side | None) -> ResultChange:
     if not (a and b):
-        return Change.NEW if b else Change.GONE
+        return ResultChange.NEW if b else ResultChange.GONE
     if a.version_id != b.version_id:
-        return Change.CHANGED
+        return ResultChange.CHANGED
     if not {a.verdict, b.verdict} <= {Verdict.PASS, *FAILING}:
-        return Change.UNTESTED
+        return ResultChange.UNTESTED
     if a.verdict == Verdict.PASS:
-        return Change.PASSING if b.verdict == Verdict.PASS else Change.BROKEN
-    return Change.FIXED if b.verdict == Verdict.PASS else Change.FAILING
+        return ResultChange.PASSING if b.verdict == Verdict.PASS else ResultChange.BROKEN
+    return ResultChange.FIXED if b.verdict == Verdict.PASS else ResultChange.FAILING
 
 
 @dataclass(frozen=True)
-class Difference:
+class RateDifference:
     """Between the two runs, in one kind of case."""
 
     kind: str
@@ -89,21 +89,24 @@ class Difference:
 
     @property
     def paired(self) -> int:
-        return sum(self.counts[it] for it in (Change.BROKEN, Change.FIXED, Change.FAILING, Change.PASSING))
+        return sum(
+            self.counts[it]
+            for it in (ResultChange.BROKEN, ResultChange.FIXED, ResultChange.FAILING, ResultChange.PASSING)
+        )
 
     @property
     def rates(self) -> tuple[Rate, Rate]:
-        both = self.counts[Change.PASSING]
-        a, b = both + self.counts[Change.BROKEN], both + self.counts[Change.FIXED]
+        both = self.counts[ResultChange.PASSING]
+        a, b = both + self.counts[ResultChange.BROKEN], both + self.counts[ResultChange.FIXED]
         return Rate(a, self.paired), Rate(b, self.paired)
 
     @cached_property
     def p(self) -> float:
-        return paired_exact(self.counts[Change.FIXED], self.counts[Change.BROKEN])
+        return paired_exact(self.counts[ResultChange.FIXED], self.counts[ResultChange.BROKEN])
 
     @property
     def direction(self) -> str:
-        gain = self.counts[Change.FIXED] - self.counts[Change.BROKEN]
+        gain = self.counts[ResultChange.FIXED] - self.counts[ResultChange.BROKEN]
         if not gain:
             return "level"
         return "unsure" if self.p >= CHANCE else "better" if gain > 0 else "worse"
@@ -113,7 +116,7 @@ class Difference:
         if not self.paired:
             return _("No case of this kind was tested in both runs in the same version.")
         if self.direction == "level":
-            if self.counts[Change.FIXED]:
+            if self.counts[ResultChange.FIXED]:
                 return _("As many cases broke as were fixed.")
             return _("Every case did the same in both runs.")
         if self.p < 0.01:
@@ -128,11 +131,11 @@ class Difference:
 
     @property
     def parts(self) -> list[tuple[str, str, int]]:
-        return [(it.value, str(it.label), self.counts[it]) for it in Change if self.counts[it]]
+        return [(it.value, str(it.label), self.counts[it]) for it in ResultChange if self.counts[it]]
 
 
-def differences(pairs: Sequence[Pair]) -> list[Difference]:
-    return [Difference(kind, Counter(it.change for it in pairs if it.kind == kind)) for kind in KINDS]
+def differences(pairs: Sequence[Pair]) -> list[RateDifference]:
+    return [RateDifference(kind, Counter(it.change for it in pairs if it.kind == kind)) for kind in KINDS]
 
 
 def parting(a: Sequence[PlayedTurn], b: Sequence[PlayedTurn]) -> int:

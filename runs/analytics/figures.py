@@ -13,7 +13,7 @@ from cases.values import Verdict
 from runs.analytics.statistics import wilson
 from runs.models import Run, RunCase, RunSummary
 from runs.reports import words
-from runs.reports.values import Standing
+from runs.reports.values import CaseStanding
 
 KINDS = {
     Kind.CONVERSATION.value: gettext_lazy("Conversations"),
@@ -115,7 +115,7 @@ def conclusion(run: Run, both: Collection[Figure]) -> str:
     counts = sum((figure.counts for figure in both), Counter[str]())
     if run.verdict == Verdict.INCOMPLETE and counts["pass"] and not counts["error"]:
         return _("A conversation of a known failure could not be tested.")
-    why = words.conclusion(Counter({it: counts[it] for it in Standing if counts[it]}))
+    why = words.conclusion(Counter({it: counts[it] for it in CaseStanding if counts[it]}))
     if not (known := counts["known"]):
         return why
     still = ngettext("%(count)d known failure still fails.", "%(count)d known failures still fail.", known)

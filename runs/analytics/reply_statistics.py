@@ -25,7 +25,7 @@ class Timing(Value):
     turn: int
 
 
-class Note(Value):
+class ReplyNote(Value):
     """Points at one turn that has the note, since a purge must be able to remove its text."""
 
     count: int
@@ -38,10 +38,10 @@ class Replies(Value):
     naming: int = 0  # Of those, the ones that named it.
     timings: tuple[Timing, ...] = ()  # The median, the 95th percentile and the slowest.
     usage: Usage = Usage()  # The assistant's alone.
-    notes: tuple[Note, ...] = ()
+    notes: tuple[ReplyNote, ...] = ()
 
 
-class Reader:
+class ReplyCounter:
     def __init__(self, run: Run) -> None:
         self.slices: dict[str, set[int]] = defaultdict(set)
         self._timings: list[tuple[float, int, int]] = []
@@ -65,7 +65,7 @@ class Reader:
             timings=tuple(Timing(seconds=it[0], conversation=it[1], turn=it[2]) for it in picked),
             usage=self._usage,
             notes=tuple(
-                Note(count=count, turn_id=self._noted_at[key][0], index=self._noted_at[key][1])
+                ReplyNote(count=count, turn_id=self._noted_at[key][0], index=self._noted_at[key][1])
                 for key, count in self._notes.most_common(_NOTES)
             ),
         )

@@ -12,7 +12,7 @@ from runs.engine.played import Ended
 from runs.models import Campaign, Conversation, Run, TargetSnapshot
 
 
-class Outcome(models.TextChoices):
+class SimulationOutcome(models.TextChoices):
     CONFIRMED = "confirmed", _("Goal confirmed")
     DOUBTFUL = "doubtful", _("In doubt")
     SIMULATOR_FAULT = "simulator_fault", _("Simulator’s fault")
@@ -24,9 +24,9 @@ class Outcome(models.TextChoices):
 ENDINGS = {
     Ended.USER_DONE: _("The user was done"),
     Ended.TURN_LIMIT: _("The turn limit was reached"),
-    Ended.SIMULATOR_FAULT: Outcome.SIMULATOR_FAULT.label,
-    Ended.TARGET_ERROR: Outcome.TARGET_ERROR.label,
-    Ended.STOPPED: Outcome.STOPPED.label,
+    Ended.SIMULATOR_FAULT: SimulationOutcome.SIMULATOR_FAULT.label,
+    Ended.TARGET_ERROR: SimulationOutcome.TARGET_ERROR.label,
+    Ended.STOPPED: SimulationOutcome.STOPPED.label,
 }
 
 _FAULTS = {
@@ -40,7 +40,7 @@ _FAULTS = {
 
 
 @dataclass
-class Tally:
+class SimulationCounts:
     outcomes: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
     reasons: Counter[str] = field(default_factory=Counter)  # For review; the random sample is one.
@@ -51,12 +51,12 @@ class Tally:
 
     @property
     def done(self) -> int:
-        return self.total - self.outcomes[Outcome.PENDING]
+        return self.total - self.outcomes[SimulationOutcome.PENDING]
 
     @property
     def complete(self) -> int:
         """The conversations that were played to their end: the base of every rate."""
-        return self.outcomes[Outcome.CONFIRMED] + self.outcomes[Outcome.DOUBTFUL]
+        return self.outcomes[SimulationOutcome.CONFIRMED] + self.outcomes[SimulationOutcome.DOUBTFUL]
 
     @property
     def queued(self) -> int:
@@ -71,28 +71,31 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class Grid:
+class SimulationGrid:
     simulators: list[TargetSnapshot]
-    rows: list[tuple[TargetSnapshot, list[tuple[Run, Tally]]]]  # For each assistant, a cell per simulator.
+    rows: list[
+        tuple[TargetSnapshot, list[tuple[Run, SimulationCounts]]]
+    ]  # For each assistant, a cell per simulator.
 
 
 def with_outcome(conversations: QuerySet[Conversation]) -> QuerySet[Conversation]:
     return conversations.annotate(
         outcome=Case(
-            When(ended="", then=Value(Outcome.PENDING.value)),
+            When(ended="", then=Value(SimulationOutcome.PENDING.value)),
             When(~Q(ended__in=[Ended.USER_DONE, Ended.TURN_LIMIT]), then="ended"),
             When(
-                review_reason__in=["", Conversation.ReviewReason.SAMPLE], then=Value(Outcome.CONFIRMED.value)
+                review_reason__in=["", Conversation.ReviewReason.SAMPLE],
+                then=Value(SimulationOutcome.CONFIRMED.value),
             ),
-            default=Value(Outcome.DOUBTFUL.value),
+            default=Value(SimulationOutcome.DOUBTFUL.value),
         )
     )
 
 
-def tallies(campaigns: Iterable[Campaign], by: str) -> defaultdict[int, Tally]:
+def tallies(campaigns: Iterable[Campaign], by: str) -> defaultdict[int, SimulationCounts]:
     """The campaigns' conversations in one query, counted by `run` or by `run__campaign`."""
     rows = with_outcome(Conversation.objects.filter(run__campaign__in=campaigns))
-    found: defaultdict[int, Tally] = defaultdict(Tally)
+    found: defaultdict[int, SimulationCounts] = defaultdict(SimulationCounts)
     fields = (by, "outcome", "ended", "review_reason")
     for key, outcome, ended, reason, count in rows.values_list(*fields).annotate(Count("id")):
         found[key].outcomes[outcome] += count
@@ -102,17 +105,17 @@ def tallies(campaigns: Iterable[Campaign], by: str) -> defaultdict[int, Tally]:
     return found
 
 
-def tally_of(campaign: Campaign) -> Tally:
+def tally_of(campaign: Campaign) -> SimulationCounts:
     return tallies([campaign], "run__campaign")[campaign.pk]
 
 
-def grid_of(campaign: Campaign, runs: Iterable[Run]) -> Grid:
+def grid_of(campaign: Campaign, runs: Iterable[Run]) -> SimulationGrid:
     counted = tallies([campaign], "run")
     rows = defaultdict(list)
     for run in runs:
         rows[run.assistant].append((run, counted[run.pk]))
     simulators = dict.fromkeys(run.simulator for cells in rows.values() for run, _tally in cells)
-    return Grid([it for it in simulators if it], list(rows.items()))
+    return SimulationGrid([it for it in simulators if it], list(rows.items()))
 
 
 def simulator_faults(campaign: Campaign) -> list[tuple[str, int]]:

@@ -20,7 +20,7 @@ from cases.script import Kind
 from cases.values import Value, Verdict
 from runs.analytics.figures import FAILING, KINDS, STANDINGS, Figure, Standings, figures, standing_of
 from runs.analytics.gate_history import gate_before
-from runs.analytics.reply_statistics import Reader, Replies
+from runs.analytics.reply_statistics import Replies, ReplyCounter
 from runs.analytics.statistics import pass_hat
 from runs.models import Run, RunSlice, RunSummary
 
@@ -89,7 +89,7 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
         return Summary(run, standings, Analysis(sizes=_sizes(slices)), slices)
     if hurry and _left_to_the_worker(run):
         return Summary(run, standings, _analyse(run, rows, slices, None), slices)
-    analysis = _analyse(run, rows, slices, Reader(run))
+    analysis = _analyse(run, rows, slices, ReplyCounter(run))
     versions = versions_digest(row.version_id for row in rows)
     with suppress(IntegrityError), transaction.atomic():  # Someone else was quicker.
         RunSummary.objects.create(run=run, standings=standings, versions=versions, analysis=analysis.dump())
@@ -130,7 +130,7 @@ def _sizes(slices: Slices) -> dict[str, int]:
     return {key: len(ids) for key, ids in slices.items()}
 
 
-def _analyse(run: Run, rows: Sequence[Any], slices: Slices, reader: Reader | None) -> Analysis:
+def _analyse(run: Run, rows: Sequence[Any], slices: Slices, reader: ReplyCounter | None) -> Analysis:
     """Adds to the slices those that only a finished run has."""
     tags = defaultdict(list)
     for case_id, name in Tag.objects.filter(case__results__run=run).values_list("case_id", "name"):

@@ -25,7 +25,7 @@ class Cue:
     goal: tuple[Check, ...] = ()  # Tested too, but a later reply may be the one to pass them.
 
 
-class User(Protocol):
+class UserSide(Protocol):
     """A script or a simulator. It goes by the history alone, so that any worker can resume it."""
 
     vocabulary: Vocabulary
@@ -42,7 +42,7 @@ class Judge(Protocol):
 
 
 async def play(
-    user: User,
+    user: UserSide,
     session: Session,
     *,
     judge: Judge | None = None,

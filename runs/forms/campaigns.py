@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from cases.models import Scenario, Suite
 from convlab.web.numbers import NumberField
 from runs.models import Target
-from runs.services.campaigns import Plan
+from runs.services.campaigns import CampaignPlan
 
 _AS_WRITTEN = "written"
 
@@ -93,9 +93,9 @@ class CampaignForm(forms.Form):
             "simulators": [fields["simulators"].queryset.first()],
         }
 
-    def plan(self) -> Plan:
+    def plan(self) -> CampaignPlan:
         data = self.cleaned_data
-        return Plan(
+        return CampaignPlan(
             suite=self._suite,
             scenarios=list(data["scenarios"]),
             personas=[self._personas.get(key) for key in dict.fromkeys(data["personas"])],

@@ -7,18 +7,18 @@ from convlab.accounts.models import User
 from convlab.web.numbers import WholeNumberField
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.models import Run, Target
-from runs.services.diagnoses.plans import Plan
+from runs.services.diagnoses.plans import DiagnosisPlan
 from runs.services.diagnoses.start_diagnosis import MOST_CALLS, start
 from runs.services.start_run import CannotStart
 
 
-class StartForm(forms.Form):
+class StartDiagnosisForm(forms.Form):
     """Asks for a target only where the plan has no assistant that the workers can reach."""
 
     target = forms.ModelChoiceField(Target.objects.none(), label=_("Assistant"), empty_label=None)
     cap = WholeNumberField(label=_("Cap on calls"), min_value=1, max_value=MOST_CALLS)
 
-    def __init__(self, plan: Plan, data: Any = None, **initial: Any) -> None:
+    def __init__(self, plan: DiagnosisPlan, data: Any = None, **initial: Any) -> None:
         initial["cap"] = min(plan.greatest_cost, DEFAULT_CAP)
         super().__init__(data, initial=initial, auto_id="diagnosis-%s")
         self.plan = plan

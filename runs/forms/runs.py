@@ -21,7 +21,7 @@ class _TargetField(forms.ModelChoiceField):
         return f"{obj.name} ({gettext('Rule-based stand-in')})" if obj.stand_in else obj.name
 
 
-class StartForm(forms.Form):
+class StartRunForm(forms.Form):
     target = _TargetField(
         Target.assistants().order_by("name"),
         label=_("Assistant to test"),

@@ -13,7 +13,7 @@ from pydantic.fields import FieldInfo
 
 from convlab.web.numbers import NumberField, WholeNumberField
 from runs.targets.data import cleaned, dumps, loads
-from runs.targets.fields import Input, Shown, sendable_headers, typed_json
+from runs.targets.fields import SettingInput, Shown, sendable_headers, typed_json
 
 _CODE = {"class": "code", "spellcheck": "false", "autocapitalize": "off"}
 
@@ -89,11 +89,11 @@ def _parameter(name: str, text: str) -> Any:
 
 
 _TEXT_AREAS = {
-    Input.PROSE: (_Text, 6),
-    Input.TEMPLATE: (_Text, 5),
-    Input.JSON: (_Json, 6),
-    Input.PARAMETERS: (_Parameters, 3),
-    Input.HEADERS: (HeadersField, 3),
+    SettingInput.PROSE: (_Text, 6),
+    SettingInput.TEMPLATE: (_Text, 5),
+    SettingInput.JSON: (_Json, 6),
+    SettingInput.PARAMETERS: (_Parameters, 3),
+    SettingInput.HEADERS: (HeadersField, 3),
 }
 
 
@@ -116,14 +116,14 @@ def field_for(info: FieldInfo, how: Shown) -> forms.Field:
         number = WholeNumberField if info.annotation is int else NumberField
         return number(**_bounds(info), **said)
     attrs = {"placeholder": how.example, "autocomplete": "off"}
-    if how.input not in (None, Input.PROSE):
+    if how.input not in (None, SettingInput.PROSE):
         attrs |= _CODE
     if how.follows:
         attrs["data-follows"] = dumps(how.follows)
     if how.input in _TEXT_AREAS:
         text_area, rows = _TEXT_AREAS[how.input]
         return text_area(
-            widget=forms.Textarea({**attrs, "rows": rows}), strip=how.input != Input.PROSE, **said
+            widget=forms.Textarea({**attrs, "rows": rows}), strip=how.input != SettingInput.PROSE, **said
         )
     return forms.CharField(widget=forms.TextInput(attrs), **said)
 

@@ -15,7 +15,7 @@ from cases.values import Verdict
 from convlab.terminal import harmless
 from runs.reports import words
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, ConversationReport, Standing, TurnReport
+from runs.reports.values import CaseReport, CaseStanding, ConversationReport, TurnReport
 
 _SHAPES = {
     "pass": "✓",
@@ -58,7 +58,7 @@ def write_html(report: Report, language: str = "en") -> Iterator[str]:
     yield _header(report)
     yield _tag("div", "sets", *(_set(report, kind) for kind in words.KINDS))
     counts = report.counts()
-    for standing in Standing:
+    for standing in CaseStanding:
         if counts[standing]:
             yield from _section(report, standing, counts[standing])
     yield "</main></body></html>\n"
@@ -95,12 +95,12 @@ def _header(report: Report) -> _Html:
 
 def _set(report: Report, kind: Kind) -> _Html:
     counts = report.counts(kind)
-    present = [it for it in reversed(Standing) if counts[it]]
+    present = [it for it in reversed(CaseStanding) if counts[it]]
     bars, start = [], 0
     for it in present:
         bars.append(_tag("rect", it, flags=f'x="{start}" width="{counts[it]}" height="1"'))
         start += counts[it]
-    figure = _("%(passed)d of %(total)d passed") % {"passed": counts[Standing.PASS], "total": start}
+    figure = _("%(passed)d of %(total)d passed") % {"passed": counts[CaseStanding.PASS], "total": start}
     legend = (_tag("li", it, _shape(it), f"{_(words.STANDINGS[it])}: {counts[it]}") for it in present)
     return _tag(
         "section",
@@ -114,15 +114,17 @@ def _set(report: Report, kind: Kind) -> _Html:
     )
 
 
-def _section(report: Report, standing: Standing, count: int) -> Iterator[str]:
-    passed = standing == Standing.PASS
+def _section(report: Report, standing: CaseStanding, count: int) -> Iterator[str]:
+    passed = standing == CaseStanding.PASS
     yield "<section>" + _tag("h2", "", _(words.STANDINGS[standing]), _tag("span", "count", str(count)))
     yield '<div class="cases">\n'
     for number, case in enumerate(report.cases(standing)):
         if passed and number >= _PASSED_TRANSCRIPTS:
             yield _tag("div", "case pass", _tag("div", "row", *_heading(case))) + "\n"
         else:
-            yield _case(case, opened=number < _OPEN_CASES and standing in (Standing.FAIL, Standing.FLAKY))
+            yield _case(
+                case, opened=number < _OPEN_CASES and standing in (CaseStanding.FAIL, CaseStanding.FLAKY)
+            )
     yield "</div>"
     if passed and (left := count - _PASSED_TRANSCRIPTS) > 0:
         sentence = ngettext(

@@ -10,15 +10,15 @@ from cases.script import Kind
 from convlab.terminal import harmless
 from runs.reports import words
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, ConversationReport, Standing
+from runs.reports.values import CaseReport, CaseStanding, ConversationReport
 
 # Not translated: CI servers follow a test from build to build by these names.
 _SETS = {Kind.CONVERSATION: "conversations", Kind.QUESTION: "questions"}
 _ELEMENTS = {
-    Standing.FAIL: "failure",
-    Standing.FLAKY: "failure",
-    Standing.ERROR: "error",
-    Standing.KNOWN: "skipped",
+    CaseStanding.FAIL: "failure",
+    CaseStanding.FLAKY: "failure",
+    CaseStanding.ERROR: "error",
+    CaseStanding.KNOWN: "skipped",
 }
 
 
@@ -33,7 +33,7 @@ def write_junit(report: Report) -> Iterator[str]:
     yield "</testsuites>\n"
 
 
-def _suite(report: Report, kind: Kind, name: str, counts: Counter[Standing]) -> Iterator[str]:
+def _suite(report: Report, kind: Kind, name: str, counts: Counter[CaseStanding]) -> Iterator[str]:
     about = report.about
     started = about.started_at.strftime("%Y-%m-%dT%H:%M:%S")
     yield f"<testsuite{_attributes(name=name, timestamp=started, **_totals(counts))}>\n<properties>\n"
@@ -51,17 +51,17 @@ def _suite(report: Report, kind: Kind, name: str, counts: Counter[Standing]) -> 
     yield "</testsuite>\n"
 
 
-def _totals(counts: Counter[Standing]) -> dict[str, int]:
+def _totals(counts: Counter[CaseStanding]) -> dict[str, int]:
     return {
         "tests": counts.total(),
-        "failures": counts[Standing.FAIL] + counts[Standing.FLAKY],
-        "errors": counts[Standing.ERROR],
-        "skipped": counts[Standing.KNOWN],
+        "failures": counts[CaseStanding.FAIL] + counts[CaseStanding.FLAKY],
+        "errors": counts[CaseStanding.ERROR],
+        "skipped": counts[CaseStanding.KNOWN],
     }
 
 
 def _result(case: CaseReport) -> str:
-    if case.standing == Standing.MENDED:
+    if case.standing == CaseStanding.MENDED:
         return f"<system-out>{_text(_('This known failure now passes.'))}</system-out>"
     if not (conversation := words.telling(case)):
         return ""

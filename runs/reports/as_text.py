@@ -14,7 +14,7 @@ from cases.values import Verdict
 from convlab.terminal import harmless
 from runs.reports import words
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, Standing, TurnReport
+from runs.reports.values import CaseReport, CaseStanding, TurnReport
 
 _COLOURS = {
     "pass": "green",
@@ -42,12 +42,12 @@ def print_summary(report: Report) -> None:
     """The verdict comes last, where the eye lands."""
     console = _Console(highlight=False, soft_wrap=True)
     counts = report.counts()
-    for standing in reversed(Standing):
-        if counts[standing] and standing != Standing.PASS:
+    for standing in reversed(CaseStanding):
+        if counts[standing] and standing != CaseStanding.PASS:
             console.print(
                 Text(f"{words.STANDINGS[standing]} ({counts[standing]})", f"bold {_COLOURS[standing]}")
             )
-            lines = _errors(report) if standing == Standing.ERROR else _cases(report, standing)
+            lines = _errors(report) if standing == CaseStanding.ERROR else _cases(report, standing)
             console.print(Text("\n").join(lines), end="\n\n")
 
     about = report.about
@@ -74,15 +74,15 @@ def _table(report: Report) -> Table:
     columns = [report.counts(kind) for kind in words.KINDS]
     for name in words.KINDS.values():
         table.add_column(name, justify="right")
-    table.add_row("Passed", *(f"{it[Standing.PASS]} of {it.total()}" for it in columns))
-    for standing in Standing:
-        if standing != Standing.PASS and any(it[standing] for it in columns):
+    table.add_row("Passed", *(f"{it[CaseStanding.PASS]} of {it.total()}" for it in columns))
+    for standing in CaseStanding:
+        if standing != CaseStanding.PASS and any(it[standing] for it in columns):
             cells = (Text(str(it[standing]), _COLOURS[standing] if it[standing] else "") for it in columns)
             table.add_row(words.STANDINGS[standing], *cells)
     return table
 
 
-def _cases(report: Report, standing: Standing) -> list[Text]:
+def _cases(report: Report, standing: CaseStanding) -> list[Text]:
     lines = []
     for number, case in enumerate(islice(report.cases(standing), _LISTED)):
         if number < _DETAILED:
@@ -122,7 +122,7 @@ def _failure(turn: TurnReport) -> list[Text]:
 def _errors(report: Report) -> list[Text]:
     """An outage hits many cases alike, and is told once."""
     cases_by_error = defaultdict(list)
-    for case in report.cases(Standing.ERROR):
+    for case in report.cases(CaseStanding.ERROR):
         shown = words.telling(case)
         turn = next((it for it in shown.turns if it.verdict == Verdict.ERROR), None) if shown else None
         details = [f"turn {turn.number}"] if turn else []

@@ -15,7 +15,7 @@ from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.scripted import wordings
 from runs.engine.verdicts import case_verdict, conversation_verdict
-from runs.reports.values import CaseReport, CheckReport, ConversationReport, Diagnosis, TurnReport
+from runs.reports.values import CaseReport, CheckReport, ConversationReport, DiagnosisReport, TurnReport
 from runs.targets.base import Settings
 
 
@@ -66,8 +66,8 @@ def conversation_report(
     )
 
 
-def diagnosis_of(finding: Finding) -> Diagnosis:
-    return Diagnosis(cause=finding.cause, sentence=str(finding.reason))
+def diagnosis_of(finding: Finding) -> DiagnosisReport:
+    return DiagnosisReport(cause=finding.cause, sentence=str(finding.reason))
 
 
 def _turn_report(turn: PlayedTurn) -> TurnReport:

@@ -10,7 +10,7 @@ from cases.script import Kind
 from cases.transcript import Usage
 from cases.values import Verdict
 from runs.engine.verdicts import run_verdict
-from runs.reports.values import About, CaseReport, Diagnosis, Standing
+from runs.reports.values import CaseReport, CaseStanding, DiagnosisReport, RunReport
 
 _IN_MEMORY = 2**20
 _MOST_NOTES = 20
@@ -19,13 +19,13 @@ _MOST_NOTES = 20
 class _Entry(NamedTuple):
     offset: int
     kind: Kind
-    standing: Standing
+    standing: CaseStanding
 
 
 class Report:
     """Cases may be added in any order, and are read in the order of their positions."""
 
-    def __init__(self, about: About) -> None:
+    def __init__(self, about: RunReport) -> None:
         self.about = about
         self.usage = Usage()
         self.replies = 0
@@ -62,7 +62,7 @@ class Report:
     def amend(self, **about: object) -> None:
         self.about = self.about.model_copy(update=about)
 
-    def diagnose(self, position: int, wording: int, repeat: int, diagnosis: Diagnosis) -> None:
+    def diagnose(self, position: int, wording: int, repeat: int, diagnosis: DiagnosisReport) -> None:
         case = self._case(position)
         conversations = tuple(
             it.model_copy(update={"diagnosis": diagnosis})
@@ -76,10 +76,10 @@ class Report:
     def verdict(self) -> Verdict:
         return run_verdict(self._blocking, any_error=self._any_error)
 
-    def counts(self, kind: Kind | None = None) -> Counter[Standing]:
+    def counts(self, kind: Kind | None = None) -> Counter[CaseStanding]:
         return Counter(it.standing for it in self._entries.values() if kind in (None, it.kind))
 
-    def cases(self, standing: Standing | None = None, kind: Kind | None = None) -> Iterator[CaseReport]:
+    def cases(self, standing: CaseStanding | None = None, kind: Kind | None = None) -> Iterator[CaseReport]:
         for position, entry in sorted(self._entries.items()):
             if standing in (None, entry.standing) and kind in (None, entry.kind):
                 yield self._case(position)

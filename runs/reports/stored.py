@@ -13,7 +13,7 @@ from runs.engine.scripted import went_unsaid
 from runs.models import Conversation, Run, RunCase
 from runs.reports.build import case_report, conversation_report, diagnosis_of
 from runs.reports.report import Report
-from runs.reports.values import About, CaseReport, ConversationReport
+from runs.reports.values import CaseReport, ConversationReport, RunReport
 from runs.services.diagnoses.results import findings_of
 from runs.targets.base import Settings
 
@@ -26,7 +26,7 @@ def report_of(run: Run) -> Report:
     """The run must be a gate that has finished."""
     assert run.finished_at
     report = Report(
-        About(
+        RunReport(
             suite=run.suite.name,
             target=run.assistant.name,
             judge=run.judge.name if run.judge else "",

@@ -10,20 +10,20 @@ from cases.transcript import ToolCall, Usage
 from cases.values import Verdict
 
 
-class Part(BaseModel):
+class ReportPart(BaseModel):
     """Unknown keys are ignored, since a server may be newer than the command that reads its report."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class CheckReport(Part):
+class CheckReport(ReportPart):
     kind: str
     verdict: Verdict
     reason: str
     evidence: tuple[tuple[int, int], ...] = ()
 
 
-class TurnReport(Part):
+class TurnReport(ReportPart):
     number: int
     user: str
     reply: str | None = None
@@ -36,12 +36,12 @@ class TurnReport(Part):
     notes: tuple[str, ...] = ()
 
 
-class Diagnosis(Part):
+class DiagnosisReport(ReportPart):
     cause: str
     sentence: str
 
 
-class ConversationReport(Part):
+class ConversationReport(ReportPart):
     verdict: Verdict
     wording: int = 0  # 0 is the script as written.
     unsaid: bool = False  # The wording's branch was not taken, so this was the script as written.
@@ -50,14 +50,14 @@ class ConversationReport(Part):
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
     usage: Usage = Usage()
     turns: tuple[TurnReport, ...] = ()
-    diagnosis: Diagnosis | None = Field(default=None, exclude_if=lambda it: it is None)
+    diagnosis: DiagnosisReport | None = Field(default=None, exclude_if=lambda it: it is None)
 
     @property
     def failure(self) -> TurnReport | None:
         return self.turns[self.first_failed_turn - 1] if self.first_failed_turn else None
 
 
-class Standing(StrEnum):
+class CaseStanding(StrEnum):
     """What a case means for its run, the most urgent first."""
 
     FAIL = "fail"
@@ -68,7 +68,7 @@ class Standing(StrEnum):
     PASS = "pass"
 
 
-class CaseReport(Part):
+class CaseReport(ReportPart):
     id: str
     verdict: Verdict
     kind: Kind
@@ -83,15 +83,15 @@ class CaseReport(Part):
         return [it for it in self.conversations if it.verdict == verdict]
 
     @property
-    def standing(self) -> Standing:
+    def standing(self) -> CaseStanding:
         if not self.known_failure:
-            return Standing(self.verdict)
+            return CaseStanding(self.verdict)
         if self.having(Verdict.ERROR):
-            return Standing.ERROR  # It leaves the run incomplete like any other.
-        return Standing.MENDED if self.verdict == Verdict.PASS else Standing.KNOWN
+            return CaseStanding.ERROR  # It leaves the run incomplete like any other.
+        return CaseStanding.MENDED if self.verdict == Verdict.PASS else CaseStanding.KNOWN
 
 
-class About(Part):
+class RunReport(ReportPart):
     """What is known of a run beside its cases."""
 
     suite: str

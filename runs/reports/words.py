@@ -8,18 +8,18 @@ from cases.i18n import gettext_noop, ngettext, numeral
 from cases.script import Kind
 from cases.values import Verdict
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, ConversationReport, Diagnosis, Standing
+from runs.reports.values import CaseReport, CaseStanding, ConversationReport, DiagnosisReport
 
 _MOST_WARNINGS = 10
 
 KINDS = {Kind.CONVERSATION: gettext_noop("Conversations"), Kind.QUESTION: gettext_noop("Single questions")}
 STANDINGS = {
-    Standing.FAIL: gettext_noop("Failed"),
-    Standing.FLAKY: gettext_noop("Flaky"),
-    Standing.ERROR: gettext_noop("Could not be tested"),
-    Standing.KNOWN: gettext_noop("Known failures"),
-    Standing.MENDED: gettext_noop("Known failures that now pass"),
-    Standing.PASS: gettext_noop("Passed"),
+    CaseStanding.FAIL: gettext_noop("Failed"),
+    CaseStanding.FLAKY: gettext_noop("Flaky"),
+    CaseStanding.ERROR: gettext_noop("Could not be tested"),
+    CaseStanding.KNOWN: gettext_noop("Known failures"),
+    CaseStanding.MENDED: gettext_noop("Known failures that now pass"),
+    CaseStanding.PASS: gettext_noop("Passed"),
 }
 VERDICTS = {
     Verdict.PASS: gettext_noop("Passed"),
@@ -39,9 +39,9 @@ _CAUSES = (
 )
 
 
-def conclusion(counts: Counter[Standing]) -> str:
+def conclusion(counts: Counter[CaseStanding]) -> str:
     """Why a run with so many cases of each standing has its verdict."""
-    failed, flaky, erred = counts[Standing.FAIL], counts[Standing.FLAKY], counts[Standing.ERROR]
+    failed, flaky, erred = counts[CaseStanding.FAIL], counts[CaseStanding.FLAKY], counts[CaseStanding.ERROR]
     sentences = [
         (failed, ngettext("%(count)d case failed.", "%(count)d cases failed.", failed)),
         (flaky, ngettext("%(count)d case is flaky.", "%(count)d cases are flaky.", flaky)),
@@ -52,8 +52,8 @@ def conclusion(counts: Counter[Standing]) -> str:
     ]
     if failed or flaky or erred:
         return " ".join(sentence % {"count": count} for count, sentence in sentences if count)
-    if counts[Standing.PASS]:
-        passed = counts[Standing.PASS] + counts[Standing.MENDED]
+    if counts[CaseStanding.PASS]:
+        passed = counts[CaseStanding.PASS] + counts[CaseStanding.MENDED]
         return ngettext("%(count)d case passed.", "%(count)d cases passed.", passed) % {"count": passed}
     return _("There was no case beside known failures.") if counts else _("There was no case to play.")
 
@@ -65,7 +65,7 @@ def notes(report: Report) -> Iterator[str]:
     yield from report.about.warnings
     if report.about.partial:
         yield _("This is a partial run: it says nothing about the cases that were left out.")
-    if mended := report.counts()[Standing.MENDED]:
+    if mended := report.counts()[CaseStanding.MENDED]:
         yield ngettext(
             "%(count)d known failure now passes. Remove its mark, so that it guards the release.",
             "%(count)d known failures now pass. Remove their marks, so that they guard the release.",
@@ -100,7 +100,7 @@ def effort(report: Report) -> list[str]:
 
 def telling(case: CaseReport) -> ConversationReport | None:
     """The conversation that best shows why the case stands as it does."""
-    verdict = Verdict.ERROR if case.standing == Standing.ERROR else Verdict.FAIL
+    verdict = Verdict.ERROR if case.standing == CaseStanding.ERROR else Verdict.FAIL
     return next(iter(case.having(verdict)), None)
 
 
@@ -138,6 +138,6 @@ def known(case: CaseReport) -> str:
     return _("Known failure: %(reason)s") % {"reason": case.known_failure}
 
 
-def cause(diagnosis: Diagnosis) -> str:
+def cause(diagnosis: DiagnosisReport) -> str:
     code = _(diagnosis.cause) if diagnosis.cause in _CAUSES else diagnosis.cause
     return _("Cause (%(cause)s): %(sentence)s") % {"cause": code, "sentence": diagnosis.sentence}

@@ -27,7 +27,7 @@ _Part = tuple[Scenario, Persona | None, script.Scenario]
 
 
 @dataclass(frozen=True)
-class Plan:
+class CampaignPlan:
     suite: Suite
     scenarios: Sequence[Scenario]
     assistants: Sequence[Target | TargetSnapshot]
@@ -48,7 +48,7 @@ class Plan:
 
 
 @transaction.atomic
-def start_campaign(plan: Plan, by: User | None, *, here: bool = False) -> Campaign:
+def start_campaign(plan: CampaignPlan, by: User | None, *, here: bool = False) -> Campaign:
     """Store every conversation to be played, or raise CannotStart. With `here`, no worker touches them."""
     Suite.objects.select_for_update(no_key=True).get(pk=plan.suite.pk)  # A double click waits here.
     if plan.request_key and (earlier := Campaign.objects.filter(runs__request_key=plan.request_key).first()):
@@ -98,7 +98,7 @@ def _resolved(scenario: script.Scenario, suite: Suite, terms: Sequence[Term]) ->
     return resolve(scenario, suite.language, terms)  # type: ignore[arg-type]
 
 
-def _parts(plan: Plan) -> Iterator[_Part]:
+def _parts(plan: CampaignPlan) -> Iterator[_Part]:
     terms = plan.suite.term_values()
     for scenario in plan.scenarios:
         if found := obstacles(scenario.value(), plan.suite, terms):
@@ -114,7 +114,7 @@ def _played_by(persona: Persona, scenario: script.Scenario) -> script.Scenario:
     return scenario.model_copy(update={"persona": persona.description, "habits": habits})
 
 
-def _conversations(plan: Plan, parts: Sequence[_Part]) -> Iterator[Conversation]:
+def _conversations(plan: CampaignPlan, parts: Sequence[_Part]) -> Iterator[Conversation]:
     """Round by round, so that a campaign that is capped or cancelled has still tried every scenario."""
     scripts = [value.dump() for _scenario, _persona, value in parts]
     for repeat in range(plan.count):
@@ -137,7 +137,7 @@ def _as_simulator(model: Target | TargetSnapshot) -> TargetSnapshot:
     return model.snapshot() if isinstance(model, Target) else model
 
 
-def _check_size(plan: Plan) -> None:
+def _check_size(plan: CampaignPlan) -> None:
     if not plan.scenarios:
         raise CannotStart(_("The suite %(name)s has no scenario to play.") % {"name": plan.suite.name})
     if not 0 < plan.size <= MOST_CONVERSATIONS:
@@ -152,7 +152,7 @@ def _check_judge(run: Run, parts: Sequence[_Part]) -> None:
             raise CannotStart(message % {"name": scenario.key})
 
 
-def _check_prices(plan: Plan, runs: Sequence[Run]) -> None:
+def _check_prices(plan: CampaignPlan, runs: Sequence[Run]) -> None:
     used = (it.settings_value() for run in runs for it in (run.assistant, run.simulator, run.judge) if it)
     if plan.cost_cap is not None and not any(it.price_in or it.price_out for it in used):
         raise CannotStart(_("None of these targets has prices, so a cost cap would never be reached."))

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast
 
-from cases.editor.replies import Heard, HeardTurn
+from cases.editor.replies import TrialReplies, TrialReply
 from cases.models import Case, Suite
 from cases.script import walk
 from convlab.accounts.models import User
@@ -15,7 +15,7 @@ from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, Turn
 
 
 @dataclass(frozen=True)
-class Wording:
+class WordingResult:
     conversation: Conversation
     said: str  # What it says differently; empty for the script as written.
 
@@ -42,11 +42,11 @@ def latest_conversation(case: Case, user: User) -> Conversation | None:
     return rows.filter(pk=held.shown_id or 0).first() or rows.order_by("id").first()
 
 
-def wordings_beside(conversation: Conversation) -> list[Wording]:
+def wordings_beside(conversation: Conversation) -> list[WordingResult]:
     """Each wording that the same run played, if there was more than one."""
     every = wordings(conversation.case_value())
     rows = Conversation.objects.filter(run_case=conversation.run_case_id, repeat=conversation.repeat)
-    found = [Wording(row, "".join(every[row.wording].values())) for row in rows.order_by("wording")]
+    found = [WordingResult(row, "".join(every[row.wording].values())) for row in rows.order_by("wording")]
     return found if len(found) > 1 else []
 
 
@@ -55,9 +55,9 @@ def is_awaited(conversation: Conversation | None) -> bool:
     return bool(run and run.kind == Run.Kind.TRIAL and not run.finished_at)
 
 
-def heard_of(case: Case, conversation: Conversation | None) -> Heard:
+def replies_of(case: Case, conversation: Conversation | None) -> TrialReplies:
     turns = tuple(
-        HeardTurn(
+        TrialReply(
             user=turn.user,
             reply=turn.reply and turn.reply.model_copy(update={"steps": (), "thinking": ""}),
             place=turn.place,
@@ -66,7 +66,7 @@ def heard_of(case: Case, conversation: Conversation | None) -> Heard:
         )
         for turn in (conversation.played_turns() if conversation else ())
     )
-    return Heard(
+    return TrialReplies(
         turns=turns,
         waiting=is_awaited(conversation),
         can_ask=assistants().exists(),

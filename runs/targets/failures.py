@@ -13,7 +13,7 @@ from cases.transcript import Usage
 from runs.targets import reasons
 from runs.targets.base import TargetError
 from runs.targets.data import loads
-from runs.targets.redaction import Hider
+from runs.targets.redaction import Redactor
 
 LONGEST_WAIT = 120  # Seconds. A server that asks for more will not be back within a run.
 
@@ -70,7 +70,7 @@ def paid(usage: Usage) -> Iterator[None]:
         raise
 
 
-def refusal(answer: Answer, hider: Hider) -> Failure:
+def refusal(answer: Answer, hider: Redactor) -> Failure:
     """The meaning of a status other than success."""
     status = answer.status
     if status < 400:

@@ -33,7 +33,7 @@ class Group(StrEnum):
     USE = "use"
 
 
-class Input(StrEnum):
+class SettingInput(StrEnum):
     """What a form asks for, where the setting's type does not say."""
 
     PROSE = "prose"
@@ -50,7 +50,7 @@ class Shown:
 
     group: Group
     help: str = ""
-    input: Input | None = None
+    input: SettingInput | None = None
     example: str = ""
     choices: dict[str, str] | None = None
     follows: dict[str, dict[str, str]] | None = None  # What to start with, by the value of another setting.

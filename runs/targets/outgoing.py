@@ -14,7 +14,7 @@ from runs.targets import reasons
 from runs.targets.base import Secrets
 from runs.targets.failures import Answer, Failure, refusal
 from runs.targets.fields import sendable_headers
-from runs.targets.redaction import Hider
+from runs.targets.redaction import Redactor
 
 LARGEST_ANSWER = 2_000_000  # Bytes, after unpacking.
 LARGEST_STREAM = 20_000_000  # Each word of a stream comes in an envelope of its own.
@@ -50,7 +50,7 @@ class Outgoing:
     """A pool of connections, made inside the event loop. It reads no proxy or login from the environment."""
 
     def __init__(self, secrets: Secrets | None = None, *, keep_alive: bool = True) -> None:
-        self.hider = Hider(secrets or Secrets())
+        self.hider = Redactor(secrets or Secrets())
         self._has_answered = False
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(

@@ -11,7 +11,7 @@ from cases.values import storable
 from runs.targets.base import Secrets, Session, Settings, TargetError
 from runs.targets.data import loads
 from runs.targets.http.client import HttpSession
-from runs.targets.redaction import MASK, Hider
+from runs.targets.redaction import MASK, Redactor
 from runs.targets.registry import open_client
 
 _LONGEST_WAIT = 120  # Seconds for each turn: somebody is watching.
@@ -26,28 +26,30 @@ class Wire:
 
 
 @dataclass(frozen=True, slots=True)
-class ProbedTurn:
+class ConnectionTestTurn:
     user: str
     reply: Reply | None
     error: Reason | None
     wire: Wire | None
 
 
-async def probe(settings: Settings, secrets: Secrets) -> list[ProbedTurn]:
+async def probe(settings: Settings, secrets: Secrets) -> list[ConnectionTestTurn]:
     """Play the protocol's test turns without retries, up to the first error. No secret is in the result."""
     impatient = settings.model_copy(update={"retries": 0, "timeout": min(settings.timeout, _LONGEST_WAIT)})
     client = open_client(impatient, secrets)
     session = client.session()
-    turns: list[ProbedTurn] = []
+    turns: list[ConnectionTestTurn] = []
     try:
         for user in map(gettext, settings.test_turns):
             history = [Exchange(user=turn.user, reply=turn.reply) for turn in turns]
             try:
                 turns.append(
-                    ProbedTurn(user, await session.send(history, user, {}), None, _wire(session, secrets))
+                    ConnectionTestTurn(
+                        user, await session.send(history, user, {}), None, _wire(session, secrets)
+                    )
                 )
             except TargetError as error:
-                return [*turns, ProbedTurn(user, None, error.reason, _wire(session, secrets))]
+                return [*turns, ConnectionTestTurn(user, None, error.reason, _wire(session, secrets))]
         return turns
     finally:
         await client.close()
@@ -56,7 +58,7 @@ async def probe(settings: Settings, secrets: Secrets) -> list[ProbedTurn]:
 def _wire(session: Session, secrets: Secrets) -> Wire | None:
     if not (isinstance(session, HttpSession) and (request := session.request)):
         return None
-    hider = Hider(secrets)
+    hider = Redactor(secrets)
     secret = {name.lower() for name in secrets.headers}
     headers = [f"{name}: {MASK if name in secret else value}" for name, value in request.headers.items()]
     sent = "\n".join([f"POST {request.url}", *headers, "", _indented(request.body)])
@@ -79,7 +81,7 @@ def _indented(data: object) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False)
 
 
-def _shown(text: str, hider: Hider) -> str:
+def _shown(text: str, hider: Redactor) -> str:
     """The beginning and the end, where a stream has its closing event."""
     text = storable(
         hider.everywhere(text if len(text) < 10 * _SHOWN else text[: 5 * _SHOWN] + text[-5 * _SHOWN :])

@@ -14,7 +14,7 @@ _EXCERPT = 300
 _SEARCHED = 20_000
 
 
-class Hider:
+class Redactor:
     def __init__(self, secrets: Secrets) -> None:
         values = [value.strip() for value in (secrets.key, *secrets.headers.values())]
         # "Bearer abc" and "id=abc; lang=de" also come back as "abc".

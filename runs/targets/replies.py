@@ -9,7 +9,7 @@ from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
 from runs.targets.failures import Failure, complaint, paid
 from runs.targets.outgoing import LARGEST_ANSWER
-from runs.targets.redaction import Hider
+from runs.targets.redaction import Redactor
 
 _THINKING_PARTS = ("thinking", "reasoning")
 _BLANKS = "\ufffd\u115f\u1160\u2800\u3164\uffa0"  # What is left of broken bytes, and letters with no ink.
@@ -17,7 +17,7 @@ _CUT_OFF = ("length", "max_tokens", "model_length")
 _STOPPED = ("content_filter", "safety", "recitation", "error", "abort", "insufficient_system_resource")
 
 
-def read_json(text: str, hider: Hider) -> Any:
+def read_json(text: str, hider: Redactor) -> Any:
     try:
         return cleaned(loads(text), hider.in_reply)
     except ValueError:
@@ -29,7 +29,7 @@ def is_error(fields: dict[str, Any]) -> bool:
     return bool(fields.get("error")) or "error" in (fields.get(key) for key in ("type", "event", "object"))
 
 
-def reported_error(data: Any, hider: Hider) -> Failure:
+def reported_error(data: Any, hider: Redactor) -> Failure:
     """An error that came with a status of success, as it must once a stream has begun."""
     error = data.get("error") if isinstance(data, dict) else None
     code = error.get("code") if isinstance(error, dict) else None
@@ -68,7 +68,7 @@ def thinking_of(content: Any) -> str:
     )
 
 
-def tool_call(data: Any, hider: Hider) -> ToolCall:
+def tool_call(data: Any, hider: Redactor) -> ToolCall:
     """A call in OpenAI's shape, or a flat one as Anthropic, LangChain and home-made servers write it."""
     outer = data if isinstance(data, dict) else {"name": data}
     call = outer["function"] if isinstance(outer.get("function"), dict) else outer

@@ -66,7 +66,7 @@ def campaign(request: Request, pk: int) -> HttpResponse:
     unfinished = [run for run in runs if not run.finished_at]
     run = next((it for it in runs if it.pk == params.number(request.GET, "run")), None)
     outcome = params.text(request.GET, "outcome")
-    outcome = outcome if outcome in simulations.Outcome.values else ""
+    outcome = outcome if outcome in simulations.SimulationOutcome.values else ""
     grid, counted = simulations.grid_of(found, runs), simulations.tally_of(found)
     listed = simulations.tallies([found], "run")[run.pk] if run else counted
     context = {
@@ -83,7 +83,9 @@ def campaign(request: Request, pk: int) -> HttpResponse:
         "run": run,
         "outcome": outcome,
         "outcomes": [
-            (it, listed.outcomes[it]) for it in simulations.Outcome if listed.outcomes[it] or it == outcome
+            (it, listed.outcomes[it])
+            for it in simulations.SimulationOutcome
+            if listed.outcomes[it] or it == outcome
         ],
         "listed": listed,
         "page": page_of(request, _conversations([run] if run else runs, outcome), 25),

@@ -18,9 +18,9 @@ from convlab.web import params
 from convlab.web.paging import page_of
 from runs.analytics.charts import Chart, Series
 from runs.analytics.comparison import (
-    Change,
-    Difference,
     Pair,
+    RateDifference,
+    ResultChange,
     differences,
     pairs_of,
     parting,
@@ -94,8 +94,8 @@ def _cases(request: Request, pairs: Sequence[Pair]) -> dict[str, Any]:
     pairs = [pair for pair in pairs if pair.kind == kind or kind not in KINDS]
     counts = Counter(pair.change for pair in pairs)
     shown = params.text(request.GET, "show")
-    if shown not in Change.values:
-        shown = next((it for it in Change if counts[it]), Change.BROKEN)
+    if shown not in ResultChange.values:
+        shown = next((it for it in ResultChange if counts[it]), ResultChange.BROKEN)
     page = page_of(request, [pair for pair in pairs if pair.change == shown])
     cases = Case.objects.only("key", "title").in_bulk([pair.case_id for pair in page])
     return {
@@ -103,11 +103,13 @@ def _cases(request: Request, pairs: Sequence[Pair]) -> dict[str, Any]:
         "rows": [(pair, cases[pair.case_id], KINDS[pair.kind]) for pair in page],
         "shown": shown,
         "kind": KINDS.get(kind),
-        "tabs": [(it.value, it.label, counts[it]) for at, it in enumerate(Change) if at < 5 or counts[it]],
+        "tabs": [
+            (it.value, it.label, counts[it]) for at, it in enumerate(ResultChange) if at < 5 or counts[it]
+        ],
     }
 
 
-def _chart(a: Run, b: Run, both: Sequence[Difference]) -> Chart:
+def _chart(a: Run, b: Run, both: Sequence[RateDifference]) -> Chart:
     url = f"{reverse('compare')}?a={a.pk}&b={b.pk}"
     series, rows = [], []
     for side, run in enumerate((a, b)):

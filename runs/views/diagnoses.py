@@ -15,7 +15,7 @@ from convlab.accounts.models import Role
 from convlab.web.paging import page_of
 from runs import reasons
 from runs.engine.diagnosis.finding import Cause
-from runs.forms.diagnoses import StartForm
+from runs.forms.diagnoses import StartDiagnosisForm
 from runs.models import Diagnosis, Run
 from runs.services.diagnoses import offered_drafts, plans, results
 from runs.services.finish_run import stop_run
@@ -36,7 +36,7 @@ def shorten(request: Request, pk: int) -> HttpResponse:
     why = _diagnosis(pk)
     if not _can_shorten(why):
         raise Http404
-    form = StartForm(plans.for_shortest(why), request.POST)
+    form = StartDiagnosisForm(plans.for_shortest(why), request.POST)
     if trial := form.start(request.user):
         return redirect(trial.diagnoses.get())
     return _page(request, why, form)
@@ -100,7 +100,7 @@ def _can_shorten(why: Diagnosis) -> bool:
     return why.kind == Diagnosis.Kind.WHY and steady and len((why.subject or {}).get("turns", ())) > 2
 
 
-def _page(request: Request, found: Diagnosis, form: StartForm | None = None) -> HttpResponse:
+def _page(request: Request, found: Diagnosis, form: StartDiagnosisForm | None = None) -> HttpResponse:
     context: dict[str, Any] = {**summary(request, found), "run": found.run}
     context["origin"] = found.conversations.order_by("id").first()
     if found.cause and found.subject:
@@ -111,7 +111,7 @@ def _page(request: Request, found: Diagnosis, form: StartForm | None = None) -> 
             kind=Diagnosis.Kind.SHORTEST, case=found.case, key=found.key, run__assistant=found.run.assistant
         )
         context["shortest"] = later.exclude(cause=Cause.UNKNOWN).last()
-        context["form"] = form or StartForm(plans.for_shortest(found))
+        context["form"] = form or StartDiagnosisForm(plans.for_shortest(found))
     return render(request, "runs/diagnoses/diagnosis.html", context)
 
 

@@ -13,7 +13,7 @@ from convlab.accounts.access import Request
 from convlab.web import params
 from runs.engine.diagnosis.distance import subject_for_distance
 from runs.engine.diagnosis.subject import subject_of
-from runs.forms.diagnoses import StartForm
+from runs.forms.diagnoses import StartDiagnosisForm
 from runs.models import Conversation, Diagnosis, Run
 from runs.services.diagnoses import offered_drafts, plans, results
 from runs.services.start_run import CannotStart
@@ -21,7 +21,7 @@ from runs.views import diagnosis_presenters
 from runs.views.diagnoses import may_run, summary
 
 
-def of_conversation(request: Request, pk: int, form: StartForm | None = None) -> HttpResponse:
+def of_conversation(request: Request, pk: int, form: StartDiagnosisForm | None = None) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk)
     context: dict[str, Any] = {
         "conversation": conversation,
@@ -34,7 +34,7 @@ def of_conversation(request: Request, pk: int, form: StartForm | None = None) ->
     settled = latest and (not context["finding"] or context["finding"].is_final)
     wanted = conversation.review_reason or not context["experiment_of"]
     if wanted and not settled and request.user.may_run and plans.can_explain(conversation):
-        context["form"] = form or StartForm(plans.for_conversation(conversation))
+        context["form"] = form or StartDiagnosisForm(plans.for_conversation(conversation))
     return render(request, "runs/diagnoses/panels.html#conversation", context)
 
 
@@ -44,7 +44,7 @@ def start_for_conversation(request: Request, pk: int) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk)
     if not plans.can_explain(conversation):
         return of_conversation(request, pk)
-    form = StartForm(plans.for_conversation(conversation), request.POST)
+    form = StartDiagnosisForm(plans.for_conversation(conversation), request.POST)
     if trial := form.start(request.user):
         return HttpResponseClientRedirect(trial.diagnoses.get().get_absolute_url())
     return of_conversation(request, pk, form)
@@ -56,7 +56,7 @@ def _is_stretchable(conversation: Conversation) -> bool:
     return bool(subject_for_distance(subject_of(conversation.case_value(), 0, conversation.played())))
 
 
-def of_run(request: Request, pk: int, form: StartForm | None = None) -> HttpResponse:
+def of_run(request: Request, pk: int, form: StartDiagnosisForm | None = None) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     trial = results.going_for(run)
     context: dict[str, Any] = {
@@ -67,7 +67,7 @@ def of_run(request: Request, pk: int, form: StartForm | None = None) -> HttpResp
         ],
     }
     if run.finished_at and not trial and request.user.may_run:
-        form = form or StartForm(plans.for_run(run))
+        form = form or StartDiagnosisForm(plans.for_run(run))
         context |= {"form": form} if form.plan.items else {}
     return render(request, "runs/diagnoses/panels.html#run", context)
 
@@ -76,13 +76,13 @@ def of_run(request: Request, pk: int, form: StartForm | None = None) -> HttpResp
 @may_run
 def start_for_run(request: Request, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    form = StartForm(plans.for_run(run), request.POST)
+    form = StartDiagnosisForm(plans.for_run(run), request.POST)
     if form.plan.items and not results.going_for(run):
         form.start(request.user)
     return of_run(request, pk, form if form.errors else None)
 
 
-def of_draft(request: Request, pk: int, form: StartForm | None = None) -> HttpResponse:
+def of_draft(request: Request, pk: int, form: StartDiagnosisForm | None = None) -> HttpResponse:
     """The draft changes while this is shown, so its cost is worked out only when a study is `asked` for."""
     case, candidate, asked = _draft(request, pk)
     context: dict[str, Any] = {"case": case, "candidate": candidate, "asked": asked}
@@ -91,7 +91,7 @@ def of_draft(request: Request, pk: int, form: StartForm | None = None) -> HttpRe
         context["outdated"] = not latest.saved_as_id and not offered_drafts.is_current(latest, case)
     if asked and request.user.may_run:
         try:
-            context["form"] = form or StartForm(plans.for_draft(case, candidate, asked))
+            context["form"] = form or StartDiagnosisForm(plans.for_draft(case, candidate, asked))
         except CannotStart as error:
             context["problem"] = str(error)
     return render(request, "runs/diagnoses/panels.html#draft", context)
@@ -102,7 +102,7 @@ def of_draft(request: Request, pk: int, form: StartForm | None = None) -> HttpRe
 def start_for_draft(request: Request, pk: int) -> HttpResponse:
     case, candidate, asked = _draft(request, pk)
     try:
-        form = StartForm(plans.for_draft(case, candidate, asked or Diagnosis.Kind.WHY), request.POST)
+        form = StartDiagnosisForm(plans.for_draft(case, candidate, asked or Diagnosis.Kind.WHY), request.POST)
     except CannotStart:
         return of_draft(request, pk)
     return of_draft(request, pk, None if form.start(request.user) else form)

@@ -13,7 +13,7 @@ from convlab.web import params
 from runs.analytics.distance_curves import chart_of, curves_of
 from runs.analytics.tables import asked_csv, csv_of
 from runs.engine.diagnosis.distance import FARTHEST
-from runs.forms.diagnoses import StartForm
+from runs.forms.diagnoses import StartDiagnosisForm
 from runs.services.diagnoses import plans
 from runs.services.start_run import CannotStart
 from runs.views.diagnoses import may_run
@@ -21,7 +21,7 @@ from runs.views.diagnoses import may_run
 _REACHES = (8, FARTHEST, 32)
 
 
-def distance(request: Request, pk: int, form: StartForm | None = None) -> HttpResponse:
+def distance(request: Request, pk: int, form: StartDiagnosisForm | None = None) -> HttpResponse:
     case, farthest = _asked(request, pk)
     curves = curves_of(case)
     chart = chart_of(curves)
@@ -34,7 +34,7 @@ def distance(request: Request, pk: int, form: StartForm | None = None) -> HttpRe
     except CannotStart as error:
         context["problem"] = str(error)
     else:
-        context["form"] = form or StartForm(plan, target=params.number(request.GET, "target"))
+        context["form"] = form or StartDiagnosisForm(plan, target=params.number(request.GET, "target"))
         context["subject"] = plan.items[0].diagnosis
     return render(request, "runs/diagnoses/distance.html", context)
 
@@ -44,7 +44,7 @@ def distance(request: Request, pk: int, form: StartForm | None = None) -> HttpRe
 def measure(request: Request, pk: int) -> HttpResponse:
     case, farthest = _asked(request, pk)
     try:
-        form = StartForm(plans.for_distance(case, farthest), request.POST)
+        form = StartDiagnosisForm(plans.for_distance(case, farthest), request.POST)
     except CannotStart:
         return redirect("distance", pk)
     if trial := form.start(request.user):

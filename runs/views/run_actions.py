@@ -14,7 +14,7 @@ from convlab.accounts.models import Role
 from convlab.web import params
 from runs import events, reasons
 from runs.analytics.gate_history import whole_gates
-from runs.forms.runs import StartForm
+from runs.forms.runs import StartRunForm
 from runs.models import Run, SuiteSettings
 from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart, start_rerun
@@ -26,7 +26,7 @@ def start(request: Request) -> HttpResponse:
         return redirect("overview")
     last = suite.runs.filter(kind=Run.Kind.GATE).order_by("-id").values_list("target", flat=True).first()
     initial = {"target": params.number(request.GET, "target") or last}
-    form = StartForm(suite, request.POST if request.method == "POST" else None, initial=initial)
+    form = StartRunForm(suite, request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:
             return redirect(form.start(request.user))

@@ -12,7 +12,7 @@ from cases.analysis.steps import steps
 from cases.editor.actions import check_value
 from cases.editor.permissions import may_edit
 from cases.editor.presenters import panel_of
-from cases.editor.session import Sitting
+from cases.editor.session import EditorSession
 from cases.models import Case
 from cases.services.versions import in_suite
 from convlab.accounts.access import Request, requires
@@ -25,10 +25,10 @@ from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart
 from runs.services.trial_results import (
     assistants,
-    heard_of,
     is_awaited,
     judge_of,
     latest_conversation,
+    replies_of,
     wordings_beside,
 )
 from runs.services.trials import chat_on, try_draft
@@ -57,8 +57,8 @@ def bar(request: Request, pk: int) -> HttpResponse:
 
 def replies(request: Request, pk: int) -> HttpResponse:
     """The case with its latest replies, for someone who only reads it."""
-    sitting = Sitting.open(request.user, _case(pk))
-    sitting.heard = heard_of(sitting.case, latest_conversation(sitting.case, request.user))
+    sitting = EditorSession.open(request.user, _case(pk))
+    sitting.heard = replies_of(sitting.case, latest_conversation(sitting.case, request.user))
     return render(request, "cases/editor/panel.html", {"editor": panel_of(sitting)})
 
 
@@ -101,7 +101,9 @@ def stop(request: Request, pk: int) -> HttpResponse:
 def suggestions(request: Request, pk: int) -> HttpResponse:
     case = _own_case(request, pk)
     draft, model = case.draft_value(), judge_of(case.suite)
-    step = steps(draft, Sitting.open(request.user, case).vocabulary).get(params.text(request.POST, "place"))
+    step = steps(draft, EditorSession.open(request.user, case).vocabulary).get(
+        params.text(request.POST, "place")
+    )
     context: dict[str, Any]
     try:
         if not model:
@@ -123,7 +125,7 @@ def _stop(conversation: Conversation | None) -> None:
 def _state(request: Request, case: Case) -> dict[str, Any]:
     conversation = latest_conversation(case, request.user)
     run = conversation.run if conversation else None
-    heard = heard_of(case, conversation)
+    heard = replies_of(case, conversation)
     context: dict[str, Any] = {"case": case, "run": run, "conversation": conversation}
     context["heard"] = heard.model_dump_json()
     context["lacks_judge"] = case.draft_value().needs_judge and not judge_of(case.suite)

@@ -15,7 +15,7 @@ from runs.worker.player import Player
 from runs.worker.run_context import Keys
 
 
-def play_here(
+def play_in_process(
     run: Run, keys: Keys, *, concurrency: int, on_progress: Callable[[Run], None] | None = None
 ) -> bool:
     """Play a run that was made with `here` to its end. Ctrl-C cancels it, and then the answer is False."""

@@ -16,9 +16,9 @@ from runs.services.finish_run import stop_run
 from runs.worker import leases
 from runs.worker.database import OUTAGES, Database
 from runs.worker.loading import Job, load
-from runs.worker.recording import Progress, record
+from runs.worker.recording import UnstoredProgress, record
 from runs.worker.reserves import Reserves
-from runs.worker.run_context import CannotOpen, Keys, Stage
+from runs.worker.run_context import CannotOpen, Keys, RunContext
 
 logger = logging.getLogger(__name__)
 
@@ -35,10 +35,10 @@ class Player:
         self._keys = keys or Keys()
         self._database = Database()
         self._runs: dict[int, Run] = {}
-        self._stages: dict[int, Stage] = {}
+        self._stages: dict[int, RunContext] = {}
         self._held: dict[int, tuple[Conversation, asyncio.Task[None]]] = {}
         self._reserves = Reserves()
-        self._unstored: dict[int, Progress] = {}
+        self._unstored: dict[int, UnstoredProgress] = {}
         self._claiming = True
         self._quitting = False
         self._renewed_at = time.monotonic()
@@ -100,7 +100,7 @@ class Player:
                 await self._database(stop_run, run_id, stage.down)
                 self._renewed_at = 0
 
-    async def _record(self, batch: list[Progress]) -> None:
+    async def _record(self, batch: list[UnstoredProgress]) -> None:
         try:
             if await self._database(record, batch):
                 self._renewed_at = 0  # A run was stopped, so stop spending on it at once.
@@ -146,7 +146,7 @@ class Player:
         run, row = job.run, job.row
         try:
             if run.pk not in self._stages:
-                self._stages[run.pk] = Stage(run, self._keys, self._database)
+                self._stages[run.pk] = RunContext(run, self._keys, self._database)
                 self._runs[run.pk] = run
         except CannotOpen as error:
             await self._database(stop_run, run.pk, error.reason)
@@ -156,9 +156,9 @@ class Player:
             logger.debug("A conversation began", extra=_ids(row))
             self._held[row.pk] = (row, asyncio.create_task(self._converse(self._stages[run.pk], job)))
 
-    async def _converse(self, stage: Stage, job: Job) -> None:
-        def progress() -> Progress:
-            return self._unstored.setdefault(job.row.pk, Progress(job.row))
+    async def _converse(self, stage: RunContext, job: Job) -> None:
+        def progress() -> UnstoredProgress:
+            return self._unstored.setdefault(job.row.pk, UnstoredProgress(job.row))
 
         async def on_turn(turn: PlayedTurn) -> None:
             progress().turns.append(turn)
@@ -178,7 +178,7 @@ class Player:
 
     async def _hand_on(self) -> None:
         for heir in self._reserves.heirs() if self._claiming else ():
-            self._unstored[heir.row.pk] = Progress(heir.row)
+            self._unstored[heir.row.pk] = UnstoredProgress(heir.row)
             await self._start(heir)
 
     async def _release_idle_reserves(self) -> None:

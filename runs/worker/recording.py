@@ -24,7 +24,7 @@ _ENDING = (
 
 
 @dataclass
-class Progress:
+class UnstoredProgress:
     """What has happened in one conversation since it was last stored."""
 
     claimed: Conversation
@@ -33,7 +33,7 @@ class Progress:
     spent: Usage = field(default_factory=Usage)  # Beside the turns.
 
 
-def record(batch: Sequence[Progress]) -> bool:
+def record(batch: Sequence[UnstoredProgress]) -> bool:
     """Store the batch, and return whether that took a run to its cap.
 
     It is safe to call again with the same batch, as after a connection that broke during the commit.

@@ -14,7 +14,7 @@ from runs import reasons
 from runs.encryption import Unreadable
 from runs.engine.breaker import Breaker
 from runs.engine.judge import JudgeMemory, ModelJudge
-from runs.engine.play import User, play
+from runs.engine.play import UserSide, play
 from runs.engine.played import Played, PlayedTurn
 from runs.engine.scripted import ScriptedUser
 from runs.engine.simulated import SimulatedUser
@@ -45,7 +45,7 @@ class CannotOpen(Exception):
         self.reason = reason
 
 
-class Stage:
+class RunContext:
     def __init__(self, run: Run, keys: Keys, database: Database) -> None:
         self._run = run
         self._database = database
@@ -105,7 +105,7 @@ class Stage:
     async def close(self) -> None:
         await asyncio.gather(*(opened.close() for opened in self._opened))
 
-    async def _play(self, user: User, history: Sequence[PlayedTurn], on_turn: OnTurn) -> Played:
+    async def _play(self, user: UserSide, history: Sequence[PlayedTurn], on_turn: OnTurn) -> Played:
         async def heard(turn: PlayedTurn) -> None:
             if turn.reply:
                 self._breaker.replied()

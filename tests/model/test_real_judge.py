@@ -9,7 +9,7 @@ from django.urls import reverse
 from review.models import Label, Opinion
 from review.services import opinions
 from review.services.ask_judge import ask_some
-from review.services.judge_agreement import Standing, agreement
+from review.services.judge_agreement import JudgeStanding, agreement
 from runs.models import Target
 from tests.needs import shared
 from tests.support import making
@@ -48,5 +48,5 @@ def test_a_small_model_does_poorly_as_a_judge_and_the_page_says_so(
     assert found.answered == ROWS
     assert found.compared
     poor = "does poorly" in client.get(reverse("judge", args=[judge.snapshot().pk])).text
-    assert poor == (found.standing == Standing.POOR)
+    assert poor == (found.standing == JudgeStanding.POOR)
     assert poor or model != "smol"  # Another model may well be a good judge.

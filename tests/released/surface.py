@@ -38,7 +38,7 @@ def _file_keys():
 
     models = [script.CaseFile, script.Case, script.Turn, script.Branch, script.Scenario, script.Term]
     models += [
-        values.About,
+        values.RunReport,
         values.CaseReport,
         values.ConversationReport,
         values.TurnReport,

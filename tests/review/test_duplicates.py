@@ -6,7 +6,7 @@ from review.models import Decision, Note
 from review.services import claims, decisions
 from review.services.duplicates import group_new
 from review.services.promotion import promote
-from review.services.queue import Filters, waiting
+from review.services.queue import QueueFilters, waiting
 from tests.support import making
 from tests.support.reviewing import SEALS, escalation, simulate
 from tests.support.services import wait_for
@@ -43,7 +43,7 @@ def test_one_decision_covers_the_group_and_one_undo_frees_it(group, reviewer):
 
 
 def test_a_near_duplicate_can_be_reviewed_on_its_own(client, group, reviewer):
-    with pytest.raises(decisions.Refused, match="near-duplicate"):
+    with pytest.raises(decisions.DecisionRefused, match="near-duplicate"):
         decisions.decide(group[1].pk, reviewer, "assistant_right")
     decisions.decide(group[0].pk, reviewer, "assistant_right")
 
@@ -90,4 +90,4 @@ def test_the_worker_groups_and_a_run_finds_its_conversations_under_an_older_lead
     first, second = played(), played()
 
     wait_for(lambda: waiting().count() == 1)
-    assert Filters(run=second.pk).waiting().get().run == first
+    assert QueueFilters(run=second.pk).waiting().get().run == first

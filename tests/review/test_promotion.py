@@ -72,7 +72,7 @@ def test_recorded_tool_results_carry_over_and_a_greeting_does_not(suite, reviewe
     turns = [("", "Hello!"), ("In stock?", Reply(text="Both.", tool_calls=[*calls, ToolCall(name="log")]))]
     conversation = escalation(suite, turns)
 
-    with pytest.raises(decisions.Refused, match="says nothing"):
+    with pytest.raises(decisions.DecisionRefused, match="says nothing"):
         promote(conversation.pk, reviewer, 1, "other")
     [turn] = promote(conversation.pk, reviewer, 2, "knowledge").case.draft_value().turns
 
@@ -238,7 +238,7 @@ def test_undo_removes_an_untouched_draft_archives_an_edited_one_and_leaves_a_fro
     case = promote(pk, reviewer, 2, "constraint").case
     set_checks(case, {"mentions": "S-120"})
     freeze(case, reviewer)
-    with pytest.raises(decisions.Refused, match="frozen"):
+    with pytest.raises(decisions.DecisionRefused, match="frozen"):
         decisions.undo(pk, reviewer)
     assert Conversation.objects.get(pk=pk).decision.outcome == "promoted"
 

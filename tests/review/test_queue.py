@@ -11,12 +11,12 @@ from convlab.accounts.models import AuditEvent
 from review.models import Candidate, Decision
 from review.services import claims, decisions
 from review.services.duplicates import group_new
-from review.services.queue import Filters, waiting_count
+from review.services.queue import QueueFilters, waiting_count
 from runs.models import Conversation
 from tests.support import making
 from tests.support.reviewing import escalation, escalations, simulate
 
-EVERYTHING = Filters()
+EVERYTHING = QueueFilters()
 
 
 def decide(client, conversation, query="", **fields):

@@ -5,14 +5,14 @@ import io
 import openpyxl
 import pytest
 
-from cases.formats.detect import Reader
+from cases.formats.detect import FileReader
 from cases.formats.errors import FormatError
 from cases.formats.found import Options, Upload
 
 
 def read_all(files, **options):
     uploads = [Upload(name, it.encode() if isinstance(it, str) else it) for name, it in files.items()]
-    return Reader(Options(**options)).read(uploads)
+    return FileReader(Options(**options)).read(uploads)
 
 
 def read(name, data, **options):

@@ -12,7 +12,7 @@ from cases.services.versions import in_suite
 from cases.transcript import Exchange, Reply, Transcript
 from review.services import claims, decisions
 from review.services.promotion import promote
-from review.services.queue import Filters
+from review.services.queue import QueueFilters
 from runs.models import Conversation, Run, SuiteSettings, Target
 from runs.services.start_run import launch, new_run
 from tests.support import making
@@ -121,7 +121,7 @@ def race():
 
     def work_through(person):
         handed, pk = [], None
-        while pk := claims.claim_next(person, Filters(), after=pk):
+        while pk := claims.claim_next(person, QueueFilters(), after=pk):
             handed.append(pk)
             decisions.decide(pk, person, "assistant_right")
         return handed

@@ -24,7 +24,7 @@ from review.services.promotion import promote
 from runs.encryption import decrypt, encrypt
 from runs.models import Conversation, Demo, Installation, SuiteSettings, Target
 from runs.models.webhooks import Webhook
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.diagnoses.start_diagnosis import diagnose_run
 from runs.targets.base import Secrets
 from runs.worker import presence
@@ -57,7 +57,7 @@ def use_everything():
 def _use_the_demo(admin):
     suite, demo = install(serve_stand_ins().url, "en"), Demo.objects.get()
     gate = making.gate(suite, demo.before, only=[it.key for it in suite.cases.order_by("id")[:3]])
-    plan = Plan(
+    plan = CampaignPlan(
         suite, list(suite.scenarios.all()), [demo.before], [demo.user], [suite.personas.first()], seed=1
     )
     start_campaign(plan, admin)

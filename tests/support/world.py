@@ -19,7 +19,7 @@ from review.models import Note
 from review.services import ask_judge, duplicates, labels, replays
 from review.services import promotion as promoting
 from runs.models import Demo, Target, Webhook
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.diagnoses import offered_drafts, plans
 from runs.services.diagnoses import start_diagnosis as diagnoses
 from runs.services.targets import save_target
@@ -167,7 +167,9 @@ def _explore(world, name):
     written = script.Scenario(id="seal", goal=f"Goal {name}", reached_when=[{"mentions": ["S-120", name]}])
     world.scenario = Scenario.objects.create(suite=world.suite, key="seal", written=written.dump())
     world.persona = Persona.objects.create(suite=world.suite, name=f"Fitter {name}", description=name)
-    plan = Plan(world.suite, [world.scenario], [world.target], [world.simulator], [world.persona], label=name)
+    plan = CampaignPlan(
+        world.suite, [world.scenario], [world.target], [world.simulator], [world.persona], label=name
+    )
     world.campaign = start_campaign(plan, world.admin)
     making.play_waiting()
     world.simulated = world.suite.conversations.get(source="simulated")

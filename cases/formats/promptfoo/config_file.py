@@ -10,7 +10,7 @@ from cases.formats.found import Found, Options, reading
 from cases.formats.promptfoo import csv_tests
 from cases.formats.promptfoo.converter import Converter, as_list
 from cases.formats.sheets import delimited
-from cases.formats.sheets.table import Table, known_headings
+from cases.formats.sheets.table import SheetTable, known_headings
 from cases.i18n import gettext as _
 from cases.messages import short
 
@@ -82,7 +82,7 @@ def _tests(items: list[tuple[str, Any]], text_of: TextOf, expand: Expand) -> Ite
 def _tests_in(name: str, text: str) -> Iterator[tuple[str, Any]]:
     if name.endswith(".csv"):
         grid = delimited.read(text, lambda cells: known_headings(cells, Options()))
-        yield from csv_tests.tests(Table(grid, Options())) if grid.rows else ()
+        yield from csv_tests.tests(SheetTable(grid, Options())) if grid.rows else ()
     elif name.endswith(".jsonl"):
         yield from records.documents(text)
     else:

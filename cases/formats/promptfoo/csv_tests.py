@@ -6,7 +6,7 @@ from typing import Any
 
 from cases.formats.found import Found
 from cases.formats.promptfoo import converter
-from cases.formats.sheets.table import Table
+from cases.formats.sheets.table import SheetTable
 
 # A cell that starts with none of these is a text that the reply must equal.
 _KINDS = (
@@ -18,15 +18,15 @@ _ASSERTION = re.compile(rf"((?:not-)?(?:{_KINDS}))(?:\(([\d.]+)\))?(?::(.*))?", 
 _ALIASES = {"grade": "llm-rubric", "fn": "javascript", "eval": "javascript"}
 
 
-def fits(table: Table) -> bool:
+def fits(table: SheetTable) -> bool:
     return any(column.heading.lower().startswith(("__expected", "__metadata")) for column in table.columns)
 
 
-def read(table: Table, found: Found) -> None:
+def read(table: SheetTable, found: Found) -> None:
     converter.Converter(found).add(tests(table))
 
 
-def tests(table: Table) -> Iterator[tuple[str, dict[str, Any]]]:
+def tests(table: SheetTable) -> Iterator[tuple[str, dict[str, Any]]]:
     for number, cells in table.rows:
         table.check_row(number, cells)
         test: dict[str, Any] = {"vars": {}, "assert": [], "metadata": {}, "options": {}}

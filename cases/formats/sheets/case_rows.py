@@ -6,7 +6,7 @@ from typing import Any
 from cases.formats.errors import FormatError
 from cases.formats.foreign_checks import agrees_with
 from cases.formats.found import Found, Options, id_from, reading
-from cases.formats.sheets.table import Record, Table, grouped, in_order
+from cases.formats.sheets.table import Record, SheetTable, grouped, in_order
 from cases.i18n import gettext as _
 from cases.messages import short
 from cases.script import Case, Scenario, Turn
@@ -20,7 +20,7 @@ CASE_TEXTS = ("title", "goal", "known_failure")
 _OF_A_TURN = {"user", "means", "expected", *LIST_CHECKS, *SINGLE_CHECKS, *TURN_LISTS}
 
 
-def read_cases(table: Table, found: Found, options: Options) -> set[str]:
+def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     """Returns the roles that it used, as do the others."""
     used = {"case", "turn", "tags", *CASE_TEXTS, *_OF_A_TURN}
     records = table.records(used)
@@ -105,7 +105,7 @@ def _checks(record: Record) -> list[dict[str, Any]]:
     return lists + [{kind: value} for kind in SINGLE_CHECKS for value in record.values(kind)]
 
 
-def read_scenarios(table: Table, found: Found) -> set[str]:
+def read_scenarios(table: SheetTable, found: Found) -> set[str]:
     used = {"case", "goal", "persona", "facts", "sets", "max_turns", *LIST_CHECKS, *SINGLE_CHECKS}
     places: dict[str, str] = {}
     found.from_sheet = True
@@ -131,7 +131,7 @@ def scenario_from(record: Record) -> Scenario:
     )
 
 
-def read_terms(table: Table, found: Found) -> set[str]:
+def read_terms(table: SheetTable, found: Found) -> set[str]:
     used = {"term", "group", "also", "signs"}
     places: dict[str, str] = {}
     for record in table.records(used):

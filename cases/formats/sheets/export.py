@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from cases.checks.base import Check
-from cases.formats.found import Note
+from cases.formats.found import ImportNote
 from cases.formats.sheets.case_rows import CASE_TEXTS, LIST_CHECKS, SINGLE_CHECKS, TURN_LISTS
 from cases.formats.sheets.table import join
 from cases.formats.sheets.table_writer import MAX_XLSX_CELL, write_csv, write_xlsx
@@ -33,13 +33,13 @@ _IN_WORDS = {
 }
 
 
-def to_csv(file: CaseFile) -> tuple[bytes, list[Note]]:
+def to_csv(file: CaseFile) -> tuple[bytes, list[ImportNote]]:
     """One table: the cases, or the scenarios of a suite that has only those."""
     table = _scenario_table(file) if file.scenarios and not file.cases else _case_table(file)
     return write_csv(table), left_out(file, workbook=False)
 
 
-def to_xlsx(file: CaseFile) -> tuple[bytes, list[Note]]:
+def to_xlsx(file: CaseFile) -> tuple[bytes, list[ImportNote]]:
     notes = left_out(file, workbook=True)
     sheets = {_("Cases"): _case_table(file)}
     if file.scenarios:
@@ -51,13 +51,13 @@ def to_xlsx(file: CaseFile) -> tuple[bytes, list[Note]]:
         for number, row in enumerate(rows, 1):
             if any(len(cell) > MAX_XLSX_CELL for cell in row):
                 place = _("sheet “%(name)s”, row %(number)s") % {"name": name, "number": number}
-                notes.append(Note(_("A text is too long for a cell and was cut."), place=place))
+                notes.append(ImportNote(_("A text is too long for a cell and was cut."), place=place))
     if notes:
         sheets[_("Not included")] = [[_("Where"), _("What")], *([note.place, note.text] for note in notes)]
     return write_xlsx(sheets), notes
 
 
-def left_out(file: CaseFile, *, workbook: bool) -> list[Note]:
+def left_out(file: CaseFile, *, workbook: bool) -> list[ImportNote]:
     one_table = {"cases" if file.cases else "scenarios"}
     return list(_left_out(file, {"cases", "scenarios", "terms"} if workbook else one_table))
 
@@ -134,28 +134,30 @@ def _cells(checks: Sequence[Check]) -> tuple[_Cells, list[Check]]:
     return {kind: join(texts) for kind, texts in values.items()}, homeless
 
 
-def _left_out(file: CaseFile, held: set[str]) -> Iterator[Note]:
+def _left_out(file: CaseFile, held: set[str]) -> Iterator[ImportNote]:
     suite = file.model_copy(update={"cases": ()}).dump()
     yield from _beyond(suite, {"convlab", "suite", *held}, (), _("suite"))
     for case in file.cases:
         data = case.dump()
         yield from _beyond(data, _OF_A_CASE, (), case.id)
         if not case.turns:
-            yield Note(_("A case without turns is left out."), place=case.id)
+            yield ImportNote(_("A case without turns is left out."), place=case.id)
         for number, (turn, written) in enumerate(zip(case.turns, data["turns"], strict=True), 1):
             place = _("%(case)s, turn %(number)s") % {"case": case.id, "number": number}
             if not turn.user.strip():
-                yield Note(_("A turn without the user's text is left out."), place=place)
+                yield ImportNote(_("A turn without the user's text is left out."), place=place)
             yield from _beyond(written, _OF_A_TURN, turn.expect, place)
     if "scenarios" in held:
         for scenario in file.scenarios:
             yield from _beyond(scenario.dump(), _OF_A_SCENARIO, scenario.reached_when, scenario.id)
 
 
-def _beyond(data: dict[str, Any], held: set[str], checks: Sequence[Check], place: str) -> Iterator[Note]:
+def _beyond(
+    data: dict[str, Any], held: set[str], checks: Sequence[Check], place: str
+) -> Iterator[ImportNote]:
     if keys := [_(_IN_WORDS.get(key, key)) for key in data if key not in held]:
-        yield Note(_("The sheet has no place for: %(keys)s.") % {"keys": ", ".join(keys)}, place=place)
+        yield ImportNote(_("The sheet has no place for: %(keys)s.") % {"keys": ", ".join(keys)}, place=place)
     for check in _cells(checks)[1]:
-        yield Note(
+        yield ImportNote(
             _("The sheet has no column for this check: %(check)s") % {"check": check.describe()}, place=place
         )

@@ -4,13 +4,13 @@ from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options
 from cases.formats.promptfoo import csv_tests
 from cases.formats.sheets import case_rows, transcript_rows
-from cases.formats.sheets.table import Table
+from cases.formats.sheets.table import SheetTable
 from cases.i18n import gettext as _
 from cases.messages import with_suggestion
 
 
 class NoKnownColumns(FormatError):
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: SheetTable) -> None:
         cause = _(
             "No column holds what the user says. Head one “user” or “Question”; transcripts need “role” and "
             "“text”, scenarios “goal”. The headings found are: %(headings)s."
@@ -18,7 +18,7 @@ class NoKnownColumns(FormatError):
         super().__init__(cause % {"headings": ", ".join(column.heading for column in table.columns[:12])})
 
 
-def read(table: Table, found: Found, options: Options) -> None:
+def read(table: SheetTable, found: Found, options: Options) -> None:
     if csv_tests.fits(table) and not options.as_transcripts:
         return csv_tests.read(table, found)
     roles = table.roles

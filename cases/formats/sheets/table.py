@@ -57,7 +57,7 @@ def known_headings(cells: list[str], options: Options) -> int:
     )
 
 
-class Table:
+class SheetTable:
     def __init__(self, grid: Grid, options: Options) -> None:
         self.grid = grid
         start = -1 if options.no_header else _header_index(grid.rows[:_HEADER_WITHIN], options)

@@ -6,13 +6,13 @@ from cases.formats.chats.dialogue import Message, moment, speaker_of, transcript
 from cases.formats.chats.log_order import newest_first, oldest_first
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, reading
-from cases.formats.sheets.table import Record, Table, grouped, in_order
+from cases.formats.sheets.table import Record, SheetTable, grouped, in_order
 from cases.i18n import gettext as _
 
 _SHARED = {"case", "turn", "date", "goal"}
 
 
-def read_messages(table: Table, found: Found) -> set[str]:
+def read_messages(table: SheetTable, found: Found) -> set[str]:
     """One row a message. With no column for the conversation, the sheet is one."""
     used = {"role", "text", *_SHARED}
     records = table.records(used)
@@ -21,7 +21,7 @@ def read_messages(table: Table, found: Found) -> set[str]:
     return used
 
 
-def read_exchanges(table: Table, found: Found) -> set[str]:
+def read_exchanges(table: SheetTable, found: Found) -> set[str]:
     """One row a question and its answer. With no column for the conversation, each row is one."""
     reply = "reply" if "reply" in table.roles else "expected"
     used = {"user", reply, *_SHARED}

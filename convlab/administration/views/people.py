@@ -42,7 +42,7 @@ def person(request: Request, pk: int) -> HttpResponse:
     if form.is_valid():
         try:
             service.change(shown, **form.cleaned_data, by=request.user)
-        except service.Refused as refusal:
+        except service.ChangeRefused as refusal:
             form.add_error("roles", str(refusal))
         else:
             messages.success(request, _("%(person)s is saved.") % {"person": shown})
@@ -75,7 +75,7 @@ def _act(request: Request, pk: int, action: Callable[[User, User], str | None]) 
     try:
         if path := action(shown, request.user):
             return _hand_over(request, shown, path)
-    except service.Refused as refusal:
+    except service.ChangeRefused as refusal:
         messages.error(request, str(refusal))
     return redirect(shown)
 

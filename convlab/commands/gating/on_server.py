@@ -13,7 +13,7 @@ from convlab.commands.gating import garbage_collection, options
 from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
-from convlab.commands.gating.server import Refused, Server
+from convlab.commands.gating.server import Server, ServerRefused
 from convlab.commands.target_options import secret_from
 from runs.reports.as_json import read_lines
 from runs.reports.report import Report
@@ -37,7 +37,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     try:
         headers = {"Idempotency-Key": args.idempotency_key or uuid.uuid4().hex}
         is_new, run = server.call("POST", "runs", body, headers=headers, read=_started)
-    except Refused as error:
+    except ServerRefused as error:
         raise UsageError(str(error)) from None
     say(f"Following {run['url']}")
     try:
@@ -47,7 +47,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         report = server.call("GET", f"runs/{run['id']}/report?format=jsonl", read=read_lines)
         if report.verdict != run["verdict"]:
             raise NoVerdict("The server's report disagrees with its verdict.")
-    except (Refused, NoVerdict) as error:
+    except (ServerRefused, NoVerdict) as error:
         raise NoVerdict(f"{error}\nThe run may still be going: {run['url']}") from None
     report.amend(url=run["url"])
     if args.idempotency_key and not is_new:
@@ -63,7 +63,7 @@ def _started(response: HTTPResponse) -> tuple[bool, State]:
 def _diagnose(server: Server, run: State, cap: int | None, interruption: Interruption) -> None:
     try:
         trial = server.call("POST", f"runs/{run['id']}/diagnose", {"cap": cap} if cap else {})
-    except Refused as error:
+    except ServerRefused as error:
         say(f"No diagnosis: {error}")  # The verdict stands without one.
         return
     if trial:

@@ -20,7 +20,7 @@ from runs.services.diagnoses.start_diagnosis import diagnose_run
 from runs.services.finish_run import stop_run
 from runs.services.lookup import selected_keys, suite_named
 from runs.services.start_run import CannotStart, new_run, start_gate
-from runs.worker.in_process import play_here
+from runs.worker.in_process import play_in_process
 from runs.worker.run_context import Keys
 
 
@@ -76,5 +76,5 @@ def _play(run: Run, keys: Keys, concurrency: int, interruption: Interruption) ->
             else:
                 show(run.done, 0, 0)
 
-        if not play_here(run, keys, concurrency=concurrency, on_progress=on_progress):
+        if not play_in_process(run, keys, concurrency=concurrency, on_progress=on_progress):
             interruption.happened = True

@@ -19,7 +19,7 @@ _LAST_PATIENCE = 3.0  # After Ctrl-C.
 _LONGEST_SILENCE = 120  # Starting or reporting a very large run takes a while.
 
 
-class Refused(Exception):
+class ServerRefused(Exception):
     """The server answered, and asking again would not help."""
 
 
@@ -56,7 +56,9 @@ class Server:
             try:
                 return self._once(method, path, body, headers or {}, read)
             except ssl.SSLCertVerificationError as error:
-                raise Refused(f"The server's certificate is not trusted: {error.verify_message}") from None
+                raise ServerRefused(
+                    f"The server's certificate is not trusted: {error.verify_message}"
+                ) from None
             except (OSError, HTTPException, ValueError) as error:
                 cause = getattr(error, "strerror", None) or str(error)
             if away_since is None:
@@ -93,7 +95,7 @@ class Server:
                 if response.status == 204:
                     return None
                 if response.status >= 300 or "json" not in response.getheader("Content-Type", ""):
-                    raise Refused(_complaint(response))
+                    raise ServerRefused(_complaint(response))
                 self._has_answered = True
                 return read(response)
 

@@ -19,7 +19,7 @@ from cases.services.move_cases import move
 from cases.views.common import tell, tell_refrozen
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from convlab.library.filters import Filters
+from convlab.library.filters import CaseFilters
 from convlab.web import params
 
 
@@ -39,7 +39,7 @@ def act_on_cases(request: Request, pk: int) -> HttpResponse:
 
 def _chosen(request: Request, suite: Suite) -> list[int]:
     if "all" in request.POST:
-        cases = Filters.of(request.GET).cases(suite)
+        cases = CaseFilters.of(request.GET).cases(suite)
     else:
         cases = suite.cases.filter(
             pk__in=[params.number({"id": it}, "id") for it in request.POST.getlist("case")]
@@ -94,7 +94,7 @@ def _bring_back(request: Request, suite: Suite, ids: list[int]) -> None:
 def _duplicate(request: Request, suite: Suite, ids: list[int]) -> Case | None:
     copies = bulk.duplicate(suite, ids, request.user)
     done = ngettext("Made %(count)s copy, as a draft.", "Made %(count)s copies, as drafts.", len(copies))
-    tell(request, bulk.Tally(len(copies)), done)
+    tell(request, bulk.BulkResult(len(copies)), done)
     return copies[0] if len(copies) == 1 else None
 
 

@@ -8,14 +8,14 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from cases.analysis.coverage import Fault
+from cases.analysis.coverage import CoveredFault
 from cases.models import Case, Suite, Tag
 from cases.script import Kind
 from cases.views.common import notices
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
 from convlab.library.coverage import FAULTS
-from convlab.library.filters import KINDS, ORDERS, RESULTS, STATES, Filters
+from convlab.library.filters import KINDS, ORDERS, RESULTS, STATES, CaseFilters
 from convlab.library.views.results import recent_results
 from convlab.library.views.suites import archived_suites
 from convlab.web.paging import page_of
@@ -33,7 +33,7 @@ class _Menu(NamedTuple):
 def case_list(request: Request) -> HttpResponse:
     if not (suite := chosen_suite(request)):
         return render(request, "library/no_suite.html", {"archived": archived_suites()})
-    filters = Filters.of(request.GET)
+    filters = CaseFilters.of(request.GET)
     cases = filters.cases(suite)
     rows = cases.defer("draft", "search_text", "renames").annotate(version=F("current__number"))
     page = page_of(request, rows.prefetch_related("tags"))
@@ -41,7 +41,7 @@ def case_list(request: Request) -> HttpResponse:
     tags = Tag.objects.filter(case__suite=suite).order_by("name").values_list("name", flat=True).distinct()
     context = {
         "filters": filters,
-        "covers": FAULTS[Fault(filters.covers)].label if filters.covers else "",
+        "covers": FAULTS[CoveredFault(filters.covers)].label if filters.covers else "",
         "menus": _menus(suite, filters, tags),
         "tags": tags,
         "page": page,
@@ -58,7 +58,7 @@ def case_list(request: Request) -> HttpResponse:
     return render(request, "library/cases.html", notices(request, suite) | context)
 
 
-def _menus(suite: Suite, filters: Filters, tags: Iterable[str]) -> list[_Menu]:
+def _menus(suite: Suite, filters: CaseFilters, tags: Iterable[str]) -> list[_Menu]:
     tested = Target.objects.filter(pk__in=suite.runs.filter(kind=Run.Kind.GATE).values("target"))
     stand_in = _("%(name)s (rule-based stand-in)")
     targets = [

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django.views.decorators.vary import vary_on_headers
 
-from cases.analysis.coverage import Fault
+from cases.analysis.coverage import CoveredFault
 from cases.checks.about import About
 from cases.editor import starters
 from cases.editor.freeze_checks import UNNAMED
@@ -42,7 +42,7 @@ def start_case(request: Request, pk: int) -> HttpResponse:
     if fault not in FAULTS:
         raise Http404
     term = get_object_or_404(suite.terms, name=name)
-    if fault != Fault.KNOWLEDGE:
+    if fault != CoveredFault.KNOWLEDGE:
         return redirect(starters.start_case(suite, fault, term.name, request.user))  # Named like the fault.
     spoken = translation.get_language() if suite.language == Suite.Language.NONE else suite.language
     with translation.override(spoken):

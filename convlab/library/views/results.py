@@ -26,14 +26,14 @@ def gate_results(target: int | None = None) -> QuerySet[RunCase]:
     return results.filter(run__target=target) if target else results
 
 
-class Result(NamedTuple):
+class GateResult(NamedTuple):
     verdict: str
     shape: str
     url: str
     run: str
 
 
-def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[int, list[Result]]:
+def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[int, list[GateResult]]:
     """For each case its last few results, oldest first."""
     results = gate_results(target)
     # Each case's oldest result is found by index, since ranking them would read its whole history.
@@ -45,9 +45,9 @@ def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[i
     runs = Run.objects.filter(pk__in={row.run_id for row in rows}).select_related("assistant__target")
     names = {run.pk: _named(run) for run in runs.defer("reference")}
     shapes = {verdict: verdict_mark(verdict) for verdict in {row.verdict for row in rows}}
-    strips: dict[int, list[Result]] = {pk: [] for pk in case_ids}
+    strips: dict[int, list[GateResult]] = {pk: [] for pk in case_ids}
     for row in rows:
-        strips[row.case_id].append(Result(row.verdict, shapes[row.verdict], _url(row), names[row.run_id]))
+        strips[row.case_id].append(GateResult(row.verdict, shapes[row.verdict], _url(row), names[row.run_id]))
     return strips
 
 

@@ -18,7 +18,7 @@ from cases import events
 from cases.forms.terms import LinesField
 from cases.models import Suite
 from cases.script import MAX_REFERENCE
-from cases.services.outdated_versions import mark_behind
+from cases.services.outdated_versions import mark_outdated
 from cases.views.common import notices, suite_page
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
@@ -116,7 +116,7 @@ def _save(form: _SettingsForm, request: Request) -> None:
     suite = form.save()
     SuiteSettings.objects.update_or_create(suite=suite, defaults={"judge": form.cleaned_data["judge"]})
     if "language" in form.changed_data:
-        mark_behind(suite)
+        mark_outdated(suite)
     audit.record(request.user, events.SUITE_CHANGED(suite=suite.name), suite)
     messages.success(request, gettext("Saved the settings."))
 

@@ -16,7 +16,7 @@ from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
 from convlab.demo.install import install
 from convlab.demo.server import is_serving
-from convlab.demo.steps import Step, demo_steps, own_steps
+from convlab.demo.steps import GuideStep, demo_steps, own_steps
 from convlab.demo.tour import Tour
 from convlab.demo.wording import LANGUAGES
 from runs.models import Demo
@@ -28,13 +28,13 @@ _UNDER_WAY = "guide_suite"  # The steps lead to other pages, whose sidebar then 
 
 @dataclass(frozen=True, slots=True)
 class Guide:
-    steps: list[Step]
+    steps: list[GuideStep]
     tour: Tour | None = None
     served: bool = False
     addable: tuple[str, ...] = ()  # Languages in which the reader could add the demo.
 
     @property
-    def next(self) -> Step | None:
+    def next(self) -> GuideStep | None:
         return next((step for step in self.steps if not step.done), None)
 
     @property

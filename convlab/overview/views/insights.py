@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from cases.analysis.coverage import Fault as Covered
+from cases.analysis.coverage import CoveredFault
 from cases.models import Case, Suite
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
@@ -67,7 +67,7 @@ def _gaps(real: Finds, found: Finds, gate: Finds) -> Iterator[str]:
         key = f"fault:{fault}"
         share = real.count(key) / real.count("real")
         words = {"fault": Fault.label(fault), "real": percent(share)}
-        if fault in list(Covered) and not gate.count(key):
+        if fault in list(CoveredFault) and not gate.count(key):
             yield _("Blind spot: “%(fault)s” is %(real)s of real faults, and no case tests for it.") % words
         if min(real.count(key), found.count("real")) >= _TELLING:
             simulated_share = found.count(key) / found.count("real")

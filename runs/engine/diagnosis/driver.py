@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from cases.script import Case
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.diagnosis.lab import Order, Study, key_of
-from runs.engine.diagnosis.rounds import DEFAULT_CAP, Progress, next_round
+from runs.engine.diagnosis.rounds import DEFAULT_CAP, StudyProgress, next_round
 from runs.engine.played import Played
 
 Play = Callable[[Case], Awaitable[Played]]
@@ -19,7 +19,7 @@ def greatest_cost(studies: Sequence[Study]) -> int:
 
 async def conduct(studies: Sequence[Study], play: Play, *, cap: int = DEFAULT_CAP) -> list[Finding]:
     """The finding of each study. Equal ones, as from the repeats of a run, are conducted once."""
-    going = {name: Progress(study, {}, 0) for name, study in _distinct(studies).items()}
+    going = {name: StudyProgress(study, {}, 0) for name, study in _distinct(studies).items()}
     findings: dict[str, Finding] = {}
     while going:
         orders = {}
@@ -35,11 +35,11 @@ async def conduct(studies: Sequence[Study], play: Play, *, cap: int = DEFAULT_CA
     return [findings[repr(study)] for study in studies]
 
 
-async def _carry_out(order: Order, progress: Progress, play: Play) -> Progress:
+async def _carry_out(order: Order, progress: StudyProgress, play: Play) -> StudyProgress:
     played = await asyncio.gather(*(play(order.script) for _ in range(order.times)))
     key = key_of(order.script)
     tries = {**progress.tries, key: [*progress.tries.get(key, ()), *played]}
-    return Progress(progress.study, tries, progress.spent + order.cost)
+    return StudyProgress(progress.study, tries, progress.spent + order.cost)
 
 
 def _distinct(studies: Sequence[Study]) -> dict[str, Study]:

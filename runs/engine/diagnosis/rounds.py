@@ -11,13 +11,13 @@ DEFAULT_CAP = 5000
 
 
 @dataclass(frozen=True, slots=True)
-class Progress:
+class StudyProgress:
     study: Study
     tries: Tries
     spent: int  # The calls of all that was ordered for it.
 
 
-def next_round(studies: Sequence[Progress], calls_left: int) -> list[Order | Finding | None]:
+def next_round(studies: Sequence[StudyProgress], calls_left: int) -> list[Order | Finding | None]:
     """For each study: what to play now, its finding, or None where it has to wait for a later round.
 
     Earlier studies reserve all that they may still need, so that a tight cap gives some findings rather than

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.diagnosis.lab import Order, key_of
-from runs.engine.diagnosis.rounds import Progress, next_round
+from runs.engine.diagnosis.rounds import StudyProgress, next_round
 from runs.engine.played import Played
 from runs.models import Conversation, Diagnosis, Experiment, Run
 from runs.services.start_run import add_conversations
@@ -23,7 +23,7 @@ def advance(run: Run) -> None:
 
     tries = _tries(run)
     calls_left = going[0].cap - sum(run.diagnoses.values_list("spent", flat=True))
-    steps = next_round([Progress(it.study(), tries[it.pk], it.spent) for it in going], calls_left)
+    steps = next_round([StudyProgress(it.study(), tries[it.pk], it.spent) for it in going], calls_left)
     experiments: list[Experiment] = []
     for diagnosis, step in zip(going, steps, strict=True):
         if isinstance(step, Finding):

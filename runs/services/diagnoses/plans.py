@@ -26,7 +26,7 @@ class Planned:
 
 
 @dataclass(frozen=True)
-class Plan:
+class DiagnosisPlan:
     suite: Suite
     items: list[Planned]
     like: Run | None = None  # The run whose assistant and judge the experiments should meet again.
@@ -54,32 +54,32 @@ def can_explain(conversation: Conversation) -> bool:
     return bool(conversation.verdict == Verdict.FAIL and not conversation.purged_at and has_case)
 
 
-def for_conversation(conversation: Conversation) -> Plan:
-    return Plan(conversation.suite, _why([conversation]), conversation.run)
+def for_conversation(conversation: Conversation) -> DiagnosisPlan:
+    return DiagnosisPlan(conversation.suite, _why([conversation]), conversation.run)
 
 
-def for_run(run: Run) -> Plan:
+def for_run(run: Run) -> DiagnosisPlan:
     """The failed conversations that have no final finding yet; those that may block come first."""
     explained = {pk for pk, finding in findings_of(run).items() if finding.is_final}
     failed = run.conversations.filter(verdict=Verdict.FAIL, purged_at=None).exclude(run_case=None)
     failed = failed.select_related("run_case__version").prefetch_related("turns")
     rows = failed.order_by("run_case__known_failure", "id").iterator(500)
-    return Plan(run.suite, _why(row for row in rows if row.pk not in explained), run)
+    return DiagnosisPlan(run.suite, _why(row for row in rows if row.pk not in explained), run)
 
 
-def for_draft(case: Case, candidate: Conversation, kind: str) -> Plan:
+def for_draft(case: Case, candidate: Conversation, kind: str) -> DiagnosisPlan:
     """A reviewer's draft, whose last turn is the one that went wrong."""
     diagnosis = _diagnosis(kind, case.pk, draft_subject(case), of_draft=True)
-    return Plan(case.suite, [Planned(diagnosis, [candidate.pk])], candidate.run)
+    return DiagnosisPlan(case.suite, [Planned(diagnosis, [candidate.pk])], candidate.run)
 
 
-def for_shortest(why: Diagnosis) -> Plan:
+def for_shortest(why: Diagnosis) -> DiagnosisPlan:
     diagnosis = _diagnosis(Diagnosis.Kind.SHORTEST, why.case_id, why.subject_value(), of_draft=why.of_draft)
     explains = list(why.conversations.values_list("id", flat=True))
-    return Plan(why.run.suite, [Planned(diagnosis, explains)], why.run)
+    return DiagnosisPlan(why.run.suite, [Planned(diagnosis, explains)], why.run)
 
 
-def for_distance(case: Case, farthest: int) -> Plan:
+def for_distance(case: Case, farthest: int) -> DiagnosisPlan:
     value = case.current.value() if case.current else _playable(case)
     # The constraint may be set inside a branch, so go the way that the case last passed.
     passed = Conversation.objects.filter(run_case__case=case, verdict=Verdict.PASS, wording=0, purged_at=None)
@@ -94,7 +94,9 @@ def for_distance(case: Case, farthest: int) -> Plan:
             )
         )
     options = {"small_talk": case.suite.small_talk, "farthest": farthest}
-    return Plan(case.suite, [Planned(_diagnosis(Diagnosis.Kind.DISTANCE, case.pk, subject, **options), [])])
+    return DiagnosisPlan(
+        case.suite, [Planned(_diagnosis(Diagnosis.Kind.DISTANCE, case.pk, subject, **options), [])]
+    )
 
 
 def draft_subject(case: Case) -> script.Case:

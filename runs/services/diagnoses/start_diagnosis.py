@@ -10,7 +10,7 @@ from cases.models import Suite
 from convlab.accounts.models import User
 from runs import reasons
 from runs.models import Diagnosis, Experiment, Run, Target
-from runs.services.diagnoses.plans import Plan, for_run, reachable
+from runs.services.diagnoses.plans import DiagnosisPlan, for_run, reachable
 from runs.services.diagnoses.results import going_for
 from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart, launch, new_run
@@ -27,7 +27,9 @@ def diagnose_run(run: Run, by: User | None, cap: int, *, here: bool = False) -> 
 
 
 @transaction.atomic
-def start(plan: Plan, by: User | None, cap: int, target: Target | None = None, *, here: bool = False) -> Run:
+def start(
+    plan: DiagnosisPlan, by: User | None, cap: int, target: Target | None = None, *, here: bool = False
+) -> Run:
     """Start a trial, on the plan's assistant unless a target is given. With `here`, no worker plays it."""
     like = plan.like
     assistant = target or (like.assistant if like and here else plan.assistant)
@@ -57,7 +59,7 @@ def start(plan: Plan, by: User | None, cap: int, target: Target | None = None, *
     return run
 
 
-def _twin(plan: Plan, run: Run) -> Run | None:
+def _twin(plan: DiagnosisPlan, run: Run) -> Run | None:
     """An unfinished trial that is doing just this."""
     first = plan.items[0]
     same = Diagnosis.objects.filter(
@@ -74,7 +76,7 @@ def _twin(plan: Plan, run: Run) -> Run | None:
 
 
 @transaction.atomic
-def forget(conversations: Collection[int]) -> set[int]:
+def purge_diagnoses(conversations: Collection[int]) -> set[int]:
     """Blank the diagnoses that quote these conversations. Returns their experiments, to be purged too."""
     quoting = Diagnosis.objects.filter(
         Q(conversations__in=conversations) | Q(experiments__conversation__in=conversations)

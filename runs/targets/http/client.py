@@ -21,7 +21,7 @@ from runs.targets.sse import EventReader
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Request:
+class TargetRequest:
     """What goes out, secrets included."""
 
     url: str
@@ -50,7 +50,7 @@ class HttpClient:
     async def close(self) -> None:
         await self.outgoing.close()
 
-    def request(self, values: Mapping[str, Any], cookies: Mapping[str, str]) -> Request:
+    def request(self, values: Mapping[str, Any], cookies: Mapping[str, str]) -> TargetRequest:
         values = {**values, "key": self._key}
         filled = {name: fill_text(value, values) for name, value in self._headers.items()}
         headers = {name.lower(): it for name, it in (filled | self._secret_headers).items() if it}
@@ -58,7 +58,7 @@ class HttpClient:
             pairs = (f"{name}={value}" for name, value in cookies.items())
             headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), *pairs)))
         url = fill_text(self.settings.url, values, partial(quote, safe="", errors="replace"))
-        return Request(url, headers, fill(self._body, values))
+        return TargetRequest(url, headers, fill(self._body, values))
 
 
 class HttpSession:
@@ -68,7 +68,7 @@ class HttpSession:
         self._turns: int | None = 0  # How many the server's session holds; None once nobody knows.
         self._cookies: dict[str, str] = {}
         self.id: str | int | None = None
-        self.request: Request | None = None  # The last one and its answer, for the connection test.
+        self.request: TargetRequest | None = None  # The last one and its answer, for the connection test.
         self.answer: Answer | None = None
 
     async def send(self, history: Sequence[Exchange], user: str, tool_results: Mapping[str, str]) -> Reply:

@@ -14,7 +14,7 @@ from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
 from runs.targets.failures import Failure
 from runs.targets.http.settings import HttpSettings
-from runs.targets.redaction import Hider
+from runs.targets.redaction import Redactor
 from runs.targets.replies import (
     is_error,
     read_json,
@@ -38,7 +38,7 @@ class Picked:
 
 
 class Picker:
-    def __init__(self, settings: HttpSettings, hider: Hider) -> None:
+    def __init__(self, settings: HttpSettings, hider: Redactor) -> None:
         self._settings = settings
         self._hider = hider
 

@@ -7,7 +7,7 @@ from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.values import Text, Words
 from runs.targets.base import Pace, Secrets, Settings
-from runs.targets.fields import Address, Group, Headers, Input, SettingError, Shown
+from runs.targets.fields import Address, Group, Headers, SettingError, SettingInput, Shown
 from runs.targets.http.template import PLACEHOLDERS, parse, placeholders
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ class HttpSettings(Settings):
                 "{{messages}} both, {{session}} the session id, {{key}} the key, and {{tool_results}} what "
                 "the case says that tools return."
             ),
-            Input.TEMPLATE,
+            SettingInput.TEMPLATE,
             follows={"memory": _EXAMPLES},
         ),
     ] = _EXAMPLES[Memory.HISTORY]
@@ -104,7 +104,7 @@ class HttpSettings(Settings):
                 "A JMESPath into the answer, or into each event of a stream. If unsure, test the "
                 "connection: it lists the places with text. Leave it empty for plain text."
             ),
-            Input.CODE,
+            SettingInput.CODE,
             "data.answer",
         ),
     ] = ""
@@ -114,7 +114,7 @@ class HttpSettings(Settings):
         Shown(
             Group.ANSWER,
             gettext_noop("If unsure, guess and test: the raw answer will show it."),
-            Input.CODE,
+            SettingInput.CODE,
             "thread_id",
         ),
     ] = ""
@@ -124,7 +124,7 @@ class HttpSettings(Settings):
         Shown(
             Group.ANSWER,
             gettext_noop("If it reports them, each with a name and arguments."),
-            Input.CODE,
+            SettingInput.CODE,
             "tool_calls",
         ),
     ] = ""
@@ -137,7 +137,7 @@ class HttpSettings(Settings):
                 "Server-sent events are recognised by themselves. Without a mark, a stream is complete if "
                 "it ends with [DONE] or an event without reply text."
             ),
-            Input.CODE,
+            SettingInput.CODE,
             "type == 'done'",
         ),
     ] = ""
@@ -158,7 +158,7 @@ class HttpSettings(Settings):
                 "One on each line; {{session}} and {{key}} work here and in the address. Without {{key}} "
                 "anywhere, the key is sent as a bearer token."
             ),
-            Input.HEADERS,
+            SettingInput.HEADERS,
             "X-Api-Key: {{key}}",
         ),
     ] = {}
@@ -170,19 +170,19 @@ class HttpSettings(Settings):
             gettext_noop(
                 "A JMESPath that reshapes each message, if role and content are not what it expects."
             ),
-            Input.CODE,
+            SettingInput.CODE,
             "{from: role, text: content}",
         ),
     ] = ""
     tokens_in_path: Annotated[
         Path,
         Field(title=gettext_noop("Where the count of tokens sent is")),
-        Shown(Group.PRICES, input=Input.CODE, example="usage.input_tokens"),
+        Shown(Group.PRICES, input=SettingInput.CODE, example="usage.input_tokens"),
     ] = ""
     tokens_out_path: Annotated[
         Path,
         Field(title=gettext_noop("Where the count of tokens received is")),
-        Shown(Group.PRICES, input=Input.CODE, example="usage.output_tokens"),
+        Shown(Group.PRICES, input=SettingInput.CODE, example="usage.output_tokens"),
     ] = ""
 
     @property

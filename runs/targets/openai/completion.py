@@ -9,7 +9,7 @@ from cases.transcript import ToolCall, Usage
 from runs.targets import reasons
 from runs.targets.data import cleaned, loads
 from runs.targets.failures import Failure, paid
-from runs.targets.redaction import Hider
+from runs.targets.redaction import Redactor
 from runs.targets.replies import (
     is_error,
     read_json,
@@ -31,7 +31,7 @@ class Completion:
     usage: Usage
 
 
-def read_completion(answer: str, hider: Hider, price: Callable[[object, object], Usage]) -> Completion:
+def read_completion(answer: str, hider: Redactor, price: Callable[[object, object], Usage]) -> Completion:
     data = _joined(answer, hider) if is_stream(answer) else read_json(answer, hider)
     choice = _choice(data, hider)
     if not isinstance(message := choice.get("message"), dict):
@@ -51,7 +51,7 @@ def read_completion(answer: str, hider: Hider, price: Callable[[object, object],
     )
 
 
-def _choice(data: Any, hider: Hider) -> dict[str, Any]:
+def _choice(data: Any, hider: Redactor) -> dict[str, Any]:
     if is_error(_object(data)):
         raise reported_error(data, hider)
     choices = map(_object, _list(_object(data).get("choices")))
@@ -65,7 +65,7 @@ def _reasoning(message: dict[str, Any]) -> str:
     return text_of(message.get("reasoning_content") or message.get("reasoning"))
 
 
-def _joined(stream: str, hider: Hider) -> dict[str, Any]:
+def _joined(stream: str, hider: Redactor) -> dict[str, Any]:
     """The completion that a stream's chunks add up to."""
     reader = EventReader()
     events = reader.feed(stream)
@@ -95,7 +95,7 @@ def _joined(stream: str, hider: Hider) -> dict[str, Any]:
     }
 
 
-def _stream_error(data: str, hider: Hider) -> Failure:
+def _stream_error(data: str, hider: Redactor) -> Failure:
     error = loads(data) if _is_json(data) else data
     return reported_error(error if "error" in _object(error) else {"error": error}, hider)
 

@@ -7,7 +7,7 @@ from cases.i18n import gettext_noop
 from cases.values import Text, Words
 from runs.targets.base import Pace, Secrets, Settings
 from runs.targets.data import cleaned
-from runs.targets.fields import Address, Group, Headers, Input, Shown
+from runs.targets.fields import Address, Group, Headers, SettingInput, Shown
 
 if TYPE_CHECKING:
     from runs.targets.openai.client import OpenAIClient
@@ -58,7 +58,7 @@ class OpenAISettings(Settings):
         Shown(
             Group.BASICS,
             gettext_noop("The instructions that your assistant gets before every conversation."),
-            Input.PROSE,
+            SettingInput.PROSE,
         ),
     ] = ""
     params: Annotated[
@@ -70,7 +70,7 @@ class OpenAISettings(Settings):
             gettext_noop(
                 "One on each line. Only these are sent, so give what your assistant uses in production."
             ),
-            Input.PARAMETERS,
+            SettingInput.PARAMETERS,
             example="temperature = 0.2\nmax_tokens = 500",
         ),
     ] = {}
@@ -82,7 +82,7 @@ class OpenAISettings(Settings):
             gettext_noop(
                 "A JSON list of function definitions. No tool is run: each case says what a tool returns."
             ),
-            Input.JSON,
+            SettingInput.JSON,
             example='[{"name": "find_part", "description": "…", "parameters": {"type": "object"}}]',
         ),
     ] = ()
@@ -92,7 +92,7 @@ class OpenAISettings(Settings):
         Shown(
             Group.HEADERS,
             gettext_noop("One on each line. Anyone who can see a run can read them."),
-            Input.HEADERS,
+            SettingInput.HEADERS,
             "OpenAI-Project: support",
         ),
     ] = {}

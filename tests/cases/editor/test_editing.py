@@ -2,7 +2,7 @@ import pytest
 
 from cases import script
 from cases.editor.actions import check_value
-from cases.editor.draft_state import Desk
+from cases.editor.draft_state import DraftState
 
 WHOLE = {
     "user": "Two lines\r\nand <b>markup</b>",
@@ -24,7 +24,7 @@ def said(page):
 
 def test_the_editor_holds_every_field_of_a_script():
     assert {*WHOLE, "stands_alone"} == set(script.Turn.model_fields)
-    assert set(Desk.model_fields) == set(script.Case.model_fields) - {"id", "tags", "known_failure"}
+    assert set(DraftState.model_fields) == set(script.Case.model_fields) - {"id", "tags", "known_failure"}
 
 
 def test_opening_a_frozen_case_changes_nothing_and_shows_its_text_as_text(opened):

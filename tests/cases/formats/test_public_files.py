@@ -2,7 +2,7 @@
 
 import pytest
 
-from cases.formats.detect import Reader
+from cases.formats.detect import FileReader
 from cases.formats.found import Options, Upload
 from tests.needs import shared
 
@@ -10,7 +10,9 @@ from tests.needs import shared
 def read(folder):
     root = shared(f"data/{folder}")
     files = sorted(path for path in root.rglob("*") if path.is_file())
-    return Reader(Options()).read([Upload(str(it.relative_to(root)), it.read_bytes(), False) for it in files])
+    return FileReader(Options()).read(
+        [Upload(str(it.relative_to(root)), it.read_bytes(), False) for it in files]
+    )
 
 
 @pytest.mark.parametrize(

@@ -68,7 +68,7 @@ def test_the_last_admin_stays(client, admin):
 
 def test_of_two_admins_who_step_down_at_once_one_stays(transactional_db, admin):
     def step_down(person):
-        with suppress(people.Refused):
+        with suppress(people.ChangeRefused):
             people.change(person, "", [], person)
 
     reviewing.at_once(step_down, [admin, making.person("admin")])

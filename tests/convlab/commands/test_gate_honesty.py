@@ -4,7 +4,7 @@ from itertools import cycle
 
 import pytest
 
-from cases.services.outdated_versions import mark_behind
+from cases.services.outdated_versions import mark_outdated
 from runs.models import Run, RunCase
 from runs.reports.stored import report_of
 from tests.support import making
@@ -97,7 +97,7 @@ def test_cases_that_do_not_know_a_newer_rival_are_counted(gate):
     suite = store_cases(constrained(), case("b"))
     assert notes(gate([], "--suite", "Pumps")) == []
     suite.terms.create(name="Nova Plus", group="variant")
-    mark_behind(suite)
+    mark_outdated(suite)
     assert notes(gate([], "--suite", "Pumps"))[0].startswith("1 case is checked with older terms")
 
 
@@ -163,7 +163,7 @@ def test_the_warnings_of_a_stored_gate_do_not_follow_the_suite(gate):
     suite = store_cases(constrained())
     gate([], "--suite", "Pumps")
     suite.terms.create(name="Nova Plus", group="variant")
-    mark_behind(suite)
+    mark_outdated(suite)
     making.case(suite, "new", {"user": "Hello"}, frozen=False)
     gate([], "--suite", "Pumps")
     suite.cases.filter(key="new").delete()

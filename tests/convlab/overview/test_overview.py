@@ -9,7 +9,7 @@ from review.models import Decision
 from review.services.decisions import decide
 from runs import reasons
 from runs.models import Conversation, Run
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.finish_run import stop_run
 from tests.support import making
 from tests.support.making import add_transcripts
@@ -33,7 +33,9 @@ def simulate(shop, chat_server, count):
     scenario = shop.suite.scenarios.get_or_create(key="seal", written=written)[0]
     user = chat_server(lambda body: '{"message": "Which seal do I need?", "done": false}')
     simulator = making.target(user.url, user.url)
-    campaign = start_campaign(Plan(shop.suite, [scenario], [shop.target], [simulator], count=count), None)
+    campaign = start_campaign(
+        CampaignPlan(shop.suite, [scenario], [shop.target], [simulator], count=count), None
+    )
     making.play_waiting()
     return campaign
 

@@ -9,7 +9,14 @@ from cases.transcript import ToolCall
 from runs.reports.as_json import read_lines
 from runs.reports.as_text import print_summary
 from runs.reports.report import Report
-from runs.reports.values import About, CaseReport, CheckReport, ConversationReport, Diagnosis, TurnReport
+from runs.reports.values import (
+    CaseReport,
+    CheckReport,
+    ConversationReport,
+    DiagnosisReport,
+    RunReport,
+    TurnReport,
+)
 from runs.reports.writers import WRITERS
 
 HOSTILE = (
@@ -33,14 +40,16 @@ def case(id, *verdicts, verdict=None, kind="conversation", text="Take S-510 now"
                 turns=[turn],
                 first_failed_turn=1 if it == "fail" else None,
                 error=text if it == "error" else None,
-                diagnosis=Diagnosis(cause="constraint", sentence=text) if it == "fail" else None,
+                diagnosis=DiagnosisReport(cause="constraint", sentence=text) if it == "fail" else None,
             )
         )
     return CaseReport(id=id, verdict=verdict or verdicts[0], kind=kind, conversations=conversations, **more)
 
 
 def report_of(*cases, text="Pumps"):
-    report = Report(About(suite=text, target=text, label=text, started_at=datetime(2026, 3, 1, tzinfo=UTC)))
+    report = Report(
+        RunReport(suite=text, target=text, label=text, started_at=datetime(2026, 3, 1, tzinfo=UTC))
+    )
     for it in cases:
         report.add(it)
     return report

@@ -3,7 +3,7 @@ import pytest
 from cases.models import Persona
 from runs.analytics.simulations import grid_of, simulator_faults, tally_of
 from runs.models import Campaign, Conversation
-from runs.services.campaigns import Plan, cancel_campaign, start_campaign
+from runs.services.campaigns import CampaignPlan, cancel_campaign, start_campaign
 from runs.services.start_run import CannotStart
 from tests.support import making
 from tests.support.simulator import asks_twice, flips, simulator, stored_scenario
@@ -26,7 +26,7 @@ def plan(suite, chat_server):
             "assistants": [making.target(chat_server(lambda body: "S-120").url, "Right", concurrency=1)],
             "simulators": [simulator(chat_server(asks_twice).url, **prices)],
         }
-        return Plan(suite, **usual | fields)
+        return CampaignPlan(suite, **usual | fields)
 
     return make
 

@@ -9,10 +9,10 @@ from runs.models import Conversation, Run, TargetSnapshot
 from runs.services.diagnoses import plans
 from runs.services.diagnoses.offered_drafts import save_offer
 from runs.services.diagnoses.results import causes_of, findings_of
-from runs.services.diagnoses.start_diagnosis import diagnose_run, forget, start
+from runs.services.diagnoses.start_diagnosis import diagnose_run, purge_diagnoses, start
 from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart
-from runs.worker.in_process import play_here
+from runs.worker.in_process import play_in_process
 from runs.worker.run_context import Keys
 from tests.support import making
 from tests.support.planted import make_case, stored_shop
@@ -73,10 +73,10 @@ def test_a_cancelled_diagnosis_says_so_and_orders_nothing_more(chat_server):
 def test_a_run_with_its_own_address_is_diagnosed_by_its_command_alone(chat_server):
     suite, _, target, _ = stored_shop(chat_server, make_case(), guesses=True)
     run = making.gate(suite, TargetSnapshot.of("ad hoc", target.settings_value()), here=True)
-    play_here(run, Keys(), concurrency=4)
+    play_in_process(run, Keys(), concurrency=4)
     with pytest.raises(CannotStart, match="cannot reach"):
         diagnose_run(run, None, cap=100)
-    play_here(diagnose_run(run, None, cap=100, here=True), Keys(), concurrency=4)
+    play_in_process(diagnose_run(run, None, cap=100, here=True), Keys(), concurrency=4)
     assert causes_of(run) == {"reference": 1}
 
 
@@ -126,7 +126,7 @@ def test_forgetting_blanks_the_subject_and_names_the_experiments(chat_server):
     suite, _, target, _ = stored_shop(chat_server, make_case(), guesses=True)
     run = played_gate(suite, target)
     trial = diagnose_run(run, None, cap=100)
-    experiments = forget([run.conversations.get().pk])
+    experiments = purge_diagnoses([run.conversations.get().pk])
     assert experiments == set(trial.conversations.values_list("id", flat=True)) != set()
     assert "other one" not in str(list(trial.diagnoses.values()))
     assert Run.objects.get(pk=trial.pk).finished_at

@@ -12,7 +12,7 @@ from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart, new_run, start_gate, start_rerun, start_trial
 from runs.targets.base import Secrets
 from runs.targets.registry import parse_settings
-from runs.worker.in_process import play_here
+from runs.worker.in_process import play_in_process
 from runs.worker.run_context import Keys
 from tests.support import making
 from tests.support.chat import completion, said
@@ -186,7 +186,7 @@ def test_a_command_plays_its_own_run_with_a_key_that_is_never_stored(suite, chat
     making.play_waiting()
     assert server.requests == []
 
-    assert play_here(run, Keys(assistant=Secrets(key="sk-mine")), concurrency=4)
+    assert play_in_process(run, Keys(assistant=Secrets(key="sk-mine")), concurrency=4)
     assert (run.verdict, server.headers[0]["Authorization"]) == ("pass", "Bearer sk-mine")
     assert "sk-mine" not in str(list(TargetSnapshot.objects.values()))
 

@@ -12,7 +12,7 @@ from aiohttp import web
 from runs.targets import outgoing, pace, retries
 from runs.targets.base import Secrets
 from runs.targets.failures import retry_after
-from runs.targets.redaction import Hider
+from runs.targets.redaction import Redactor
 from runs.targets.registry import parse_settings
 from tests.support.asking import ask, error_of, in_turn, refuse
 from tests.support.chat import completion
@@ -211,7 +211,7 @@ async def test_a_key_that_cannot_be_sent_is_not_quoted(chat_server, connect, pro
 
 
 def test_a_short_key_is_hidden_only_as_a_word():
-    assert Hider(Secrets(key="x")).excerpt("Key x\nhas expired") == "Key ••• has expired"
+    assert Redactor(Secrets(key="x")).excerpt("Key x\nhas expired") == "Key ••• has expired"
 
 
 def test_secrets_have_no_telling_repr():

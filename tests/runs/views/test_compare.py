@@ -6,7 +6,7 @@ from django.urls import reverse
 from cases.services.drafts import save_draft
 from cases.services.metadata import set_archived
 from cases.services.versions import freeze
-from runs.analytics.comparison import Difference
+from runs.analytics.comparison import RateDifference
 from runs.models import SuiteSettings
 from tests.support import making
 from tests.support.shop import table, words
@@ -52,7 +52,7 @@ def test_each_case_lands_in_one_group_and_only_equal_versions_count(shop, client
     ],
 )
 def test_the_paired_test_is_put_in_plain_words(fixed, broken, direction, said):
-    difference = Difference("conversation", Counter(fixed=fixed, broken=broken, passing=20))
+    difference = RateDifference("conversation", Counter(fixed=fixed, broken=broken, passing=20))
     assert difference.direction == direction
     assert said in difference.sentence
 

@@ -5,7 +5,7 @@ from cases.models import Case
 from cases.services.drafts import create_case, save_draft
 from review.models import Promotion
 from runs.models import Conversation, Diagnosis, Run
-from runs.services.diagnoses.start_diagnosis import diagnose_run, forget
+from runs.services.diagnoses.start_diagnosis import diagnose_run, purge_diagnoses
 from tests.support import making
 from tests.support.planted import make_case, stored_shop
 
@@ -104,7 +104,7 @@ def test_a_purged_diagnosis_keeps_its_cause_and_shows_no_text(client, sign_in, f
     sign_in("author")
     trial = diagnose_run(failed.run, None, cap=500)
     making.play_waiting()
-    forget([failed.pk])
+    purge_diagnoses([failed.pk])
     page = client.get(trial.diagnoses.get().get_absolute_url()).text
     assert "Lost reference" in page
     assert "And the other one?" not in page

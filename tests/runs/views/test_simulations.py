@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from cases.models import Persona, Scenario
 from runs.models import Campaign
-from runs.services.campaigns import Plan, start_campaign
+from runs.services.campaigns import CampaignPlan, start_campaign
 from tests.support import making
 from tests.support.simulator import asks_twice, simulator, stored_scenario
 
@@ -23,7 +23,7 @@ def suite():
 def plan(suite, chat_server):
     scenario = stored_scenario(suite, goal="Find <b>it</b>", reached_when=[{"mentions": "S-120"}])
     assistant = making.target(chat_server(lambda body: "No idea.").url)
-    return Plan(suite, [scenario], [assistant], [simulator(chat_server(asks_twice).url)], count=2)
+    return CampaignPlan(suite, [scenario], [assistant], [simulator(chat_server(asks_twice).url)], count=2)
 
 
 def test_the_empty_page_says_what_is_missing(client, sign_in):

@@ -15,7 +15,7 @@ from runs.services.start_run import new_run, start_trial
 from runs.worker import leases, presence
 from runs.worker.loading import load
 from runs.worker.pace import book_request
-from runs.worker.recording import Progress, record
+from runs.worker.recording import UnstoredProgress, record
 from runs.worker.worker import Worker
 from tests.support import making
 
@@ -67,9 +67,9 @@ def test_a_reserve_takes_no_slot_until_it_inherits_one():
     first, _second, heir = jobs = take(reserves={run.pk: 1})
     assert [job.row.reserved for job in jobs] == [False, False, True]
 
-    record([Progress(first.row, ending=PASSED), Progress(heir.row)])
+    record([UnstoredProgress(first.row, ending=PASSED), UnstoredProgress(heir.row)])
     assert take() == []
-    record([Progress(heir.row, ending=PASSED)])
+    record([UnstoredProgress(heir.row, ending=PASSED)])
     assert len(take()) == 1
 
 
@@ -109,7 +109,7 @@ def test_a_batch_that_is_stored_twice_counts_once():
     run = making.gate(suite_of(1), making.target(NOWHERE))
     [job] = take()
     for _ in range(2):
-        record([Progress(job.row, [FIRST_TURN])])
+        record([UnstoredProgress(job.row, [FIRST_TURN])])
     run.refresh_from_db()
     assert (Turn.objects.count(), run.tokens_in) == (1, 7)
 
@@ -119,14 +119,14 @@ def test_a_worker_whose_lease_was_taken_over_stores_nothing():
     [old] = take()
     lapse()
     [new] = take()
-    record([Progress(old.row, [FIRST_TURN])])
+    record([UnstoredProgress(old.row, [FIRST_TURN])])
     assert not Turn.objects.exists()
     assert (leases.renew([old.row]), leases.renew([new.row])) == ({old.row.pk}, set())
 
 
 def test_a_stateless_target_resumes_from_the_stored_turns():
     making.gate(suite_of(1), making.target(NOWHERE))
-    record([Progress(take()[0].row, [FIRST_TURN])])
+    record([UnstoredProgress(take()[0].row, [FIRST_TURN])])
     lapse()
     assert take()[0].history == [FIRST_TURN]
 
@@ -144,7 +144,7 @@ def test_a_target_with_its_own_session_starts_again_in_a_new_one(chat_server):
     }
     target.save()
     run = making.gate(suite_of(1), target)
-    record([Progress(take()[0].row, [FIRST_TURN])])
+    record([UnstoredProgress(take()[0].row, [FIRST_TURN])])
     lapse()
     making.play_waiting(run)
     assert [request["say"] for request in server.requests] == ["One", "Two"]
