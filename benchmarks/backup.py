@@ -40,7 +40,7 @@ def main() -> None:
                 costs = [run("convlab", "backup", Path(folder, "backup"))]
                 os.environ["DATABASE_URL"] = postgres.new_database()
                 costs.append(run("convlab", "restore", Path(folder, "backup")))
-            cells = " | ".join(f"{it.cpu:.1f} s | {it.megabytes:.0f} MB" for it in costs)
+            cells = " | ".join(f"{cost.cpu:.1f} s | {cost.megabytes:.0f} MB" for cost in costs)
             print(f"| {turns:,} | {cells} |", flush=True)
     finally:
         postgres.close()

@@ -59,7 +59,7 @@ def first_day(by: User) -> Suite:
 
 def _escalation(number: int) -> Transcript:
     said = (f"Which seals fit pump {number}?", "And the other one?", "That is not what I asked.")
-    return Transcript(exchanges=tuple(Exchange(user=it, reply=Reply(text="It is S-510.")) for it in said))
+    return Transcript(exchanges=tuple(Exchange(user=text, reply=Reply(text="It is S-510.")) for text in said))
 
 
 def grow_to(turns: int) -> float:
@@ -72,7 +72,7 @@ def grow_to(turns: int) -> float:
         for model in _COPIED:
             fields = [field for field in model._meta.concrete_fields if not field.generated]
             cursor.execute(
-                f"INSERT INTO {model._meta.db_table} ({', '.join(_name(it) for it in fields)}) "
+                f"INSERT INTO {model._meta.db_table} ({', '.join(_name(field) for field in fields)}) "
                 f"SELECT {', '.join(map(_copied, fields))} "
                 f"FROM generate_series({days.start}, {days.stop - 1}) day, {model._meta.db_table} "
                 f"WHERE {model._meta.pk.column} < {_IDS_A_DAY} ORDER BY day"

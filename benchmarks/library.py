@@ -70,7 +70,9 @@ def _suite(name: str, times: int) -> tuple["Suite", list[int]]:
 
     file = sample_suite("en")
     suite = making.suite(name, [term.dump() for term in file.terms])
-    values = (it.model_copy(update={"id": f"{it.id}-{copy}"}) for copy in range(times) for it in file.cases)
+    values = (
+        case.model_copy(update={"id": f"{case.id}-{copy}"}) for copy in range(times) for case in file.cases
+    )
     return suite, [case.pk for case in add_drafts(suite, values, None, "imported")]
 
 

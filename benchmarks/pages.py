@@ -69,8 +69,10 @@ def _compare_histories(rounds: int) -> None:
             for taken, (database, pages) in zip(samples, databases, strict=True):
                 connections["default"] = database
                 taken.append(_open(client, database, pages[name]))
-        small, large = (1000 * statistics.median(seconds for seconds, _count in it[1:]) for it in samples)
-        queries = " and ".join(str(it[-1][1]) for it in samples)
+        small, large = (
+            1000 * statistics.median(seconds for seconds, _count in sample[1:]) for sample in samples
+        )
+        queries = " and ".join(str(sample[-1][1]) for sample in samples)
         print(f"| {name} | {small:.1f} ms | {large:.1f} ms | {large / small:.2f}× | {queries} |", flush=True)
 
 

@@ -35,5 +35,5 @@ def looks_like_a_list(words: str) -> bool:
     """Whether one phrase, such as "S-110, S-120", was probably meant as several."""
     items = re.split(r"[,;] |;(?=\w)|,(?=[^\W\d])", words)
     return bool(re.search(r"\||\n", words.strip())) or (
-        len(items) > 1 and all(len(it.split()) < 3 for it in items)
+        len(items) > 1 and all(len(item.split()) < 3 for item in items)
     )

@@ -13,7 +13,7 @@ class Reason(Value):
     params: dict[str, "Text | int | float | list[Text] | Reason"] = {}
 
     def __str__(self) -> str:
-        return gettext(_templates[self.code]) % {name: _shown(it) for name, it in self.params.items()}
+        return gettext(_templates[self.code]) % {name: _shown(value) for name, value in self.params.items()}
 
 
 def _shown(parameter: object) -> object:

@@ -50,16 +50,19 @@ def update_rows(rows: Sequence[Model], names: Sequence[str]) -> None:
         if connection.vendor == "postgresql":
             # The list of ids lets the planner use the index, whatever it guesses of the JSON.
             cursor.execute(
-                f"UPDATE {table} AS old SET {', '.join(f'{it} = new.{it}' for it in columns)} "
+                f"UPDATE {table} AS old SET {', '.join(f'{column} = new.{column}' for column in columns)} "
                 f"FROM json_populate_recordset(NULL::{table}, %s) AS new "
                 "WHERE old.id = new.id AND old.id = ANY(%s)",
                 [_as_json(rows, [meta.pk, *fields]), [row.pk for row in rows]],
             )
         else:
             cursor.executemany(
-                f"UPDATE {table} SET {', '.join(f'{it} = %s' for it in columns)} WHERE id = %s",
+                f"UPDATE {table} SET {', '.join(f'{column} = %s' for column in columns)} WHERE id = %s",
                 [
-                    [*(it.get_db_prep_save(getattr(row, it.attname), cursor.db) for it in fields), row.pk]
+                    [
+                        *(field.get_db_prep_save(getattr(row, field.attname), cursor.db) for field in fields),
+                        row.pk,
+                    ]
                     for row in rows
                 ],
             )

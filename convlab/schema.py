@@ -23,7 +23,10 @@ def applied() -> Migrations:
 def unknown(migrations: Migrations) -> str:
     """The name of one that this release does not have, if there is any."""
     loader = MigrationLoader(None)
-    known = {*loader.disk_migrations, *(it for new in loader.replacements.values() for it in new.replaces)}
+    known = {
+        *loader.disk_migrations,
+        *(replaced for new in loader.replacements.values() for replaced in new.replaces),
+    }
     return ".".join(min(set(migrations) - known, default=()))
 
 

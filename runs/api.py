@@ -92,7 +92,7 @@ def start(
         run = start_gate(wanted, only)
         # A key that a pipeline forgot to vary must not answer for another commit, or a part for the whole.
         played = set(run.cases.values_list("case__key", flat=True)) if run.partial else None
-        if played != only or any(getattr(run, name) != it for name, it in fields.items()):
+        if played != only or any(getattr(run, name) != value for name, value in fields.items()):
             raise HttpError(409, _("That idempotency key has already started a run with other settings."))
     except CannotStart as error:
         raise HttpError(422, str(error)) from None

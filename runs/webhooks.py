@@ -88,15 +88,19 @@ def _message(summary: Summary) -> dict[str, Any]:
         _("%(suite)s is green again on %(target)s.") if green else _("%(suite)s turned red on %(target)s.")
     )
     lines = [f"{'✅' if green else '❌'} {opening % names}", conclusion(run, summary.figures)]
-    for it in summary.figures:
-        if it.rate.tested:
-            counts = {"kind": it.label, "passed": it.rate.passed, "tested": it.rate.tested}
+    for figure in summary.figures:
+        if figure.rate.tested:
+            counts = {"kind": figure.label, "passed": figure.rate.passed, "tested": figure.rate.tested}
             lines.append(_("%(kind)s: %(passed)d of %(tested)d passed") % counts)
     text = html.escape("\n".join(lines), quote=False)  # Slack reads <…> as a link or a call to everyone.
     url = settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None
     figures = {
-        it.kind: {"passed": it.rate.passed, "tested": it.rate.tested, "errors": it.counts["error"]}
-        for it in summary.figures
+        figure.kind: {
+            "passed": figure.rate.passed,
+            "tested": figure.rate.tested,
+            "errors": figure.counts["error"],
+        }
+        for figure in summary.figures
     }
     return {
         "text": f"{text}\n<{url}|{_('Open the run')}>" if url else text,

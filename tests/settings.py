@@ -8,7 +8,7 @@ import tempfile
 _home = os.environ["CONVLAB_HOME"] = tempfile.mkdtemp(prefix="convlab-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 _OURS = "URL SECRET_KEY OLD_SECRET_KEY TOKEN TIME_ZONE LOG_FORMAT LOG_LEVEL WORKER_SLOTS LEASE_SECONDS"
-for _name in ("REDIS_URL", "OPENAI_API_KEY", *(f"CONVLAB_{it}" for it in _OURS.split())):
+for _name in ("REDIS_URL", "OPENAI_API_KEY", *(f"CONVLAB_{_part}" for _part in _OURS.split())):
     os.environ.pop(_name, None)
 os.environ["DATABASE_URL"] = os.environ.get("CONVLAB_TEST_DATABASE_URL", "")
 

@@ -93,7 +93,7 @@ def _lists(step: Step, *kinds: type[Check]) -> Iterator[str]:
     """The phrases of such checks that were probably meant as several."""
     for check in step.turn.expect if step.earlier else step.checks:  # Those of `always` only once.
         if isinstance(check, kinds):
-            yield from (" ".join(it.split()) for it in check.phrases() if looks_like_a_list(it))
+            yield from (" ".join(phrase.split()) for phrase in check.phrases() if looks_like_a_list(phrase))
 
 
 def _on_idleness(step: Step) -> Iterator[Advice]:
@@ -126,7 +126,7 @@ def _on_giveaways(step: Step) -> Iterator[Advice]:
                 yield Advice(step.place, "giveaway", text % {"term": name})
         if step.turn.stands_alone or step.turn.sets:
             continue  # It is no follow-up, and a reply that repeats it may be just what is wanted.
-        asked = [it for it in step.turn.expect if isinstance(it, RefersTo | Mentions | MentionsAny)]
+        asked = [check for check in step.turn.expect if isinstance(check, RefersTo | Mentions | MentionsAny)]
         given = [check for check in asked if _passes(check, wording, step.context)]
         for check in given:
             text = _("The user’s own words give the answer away: repeating them passes “%(check)s”.")

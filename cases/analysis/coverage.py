@@ -33,7 +33,9 @@ def _of_step(step: Step) -> Iterator[tuple[CoveredFault, set[str]]]:
         yield CoveredFault.CONSTRAINT, remembered
     if not step.checks:
         return
-    referred = {it.value for it in step.checks if isinstance(it, RefersTo) and vocabulary.term(it.value)}
+    referred = {
+        check.value for check in step.checks if isinstance(check, RefersTo) and vocabulary.term(check.value)
+    }
     unsaid = referred.union(vocabulary.pointed_to(turn.means)).difference(said, step.context.standing)
     if step.earlier and not turn.stands_alone and (unsaid or turn.means.strip()):
         yield CoveredFault.REFERENCE, unsaid

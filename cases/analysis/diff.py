@@ -52,20 +52,20 @@ def differences(old: Case | None, new: Case) -> list[Difference]:
         *_turns(old.turns, new.turns, ""),
         *term_differences(old.terms or (), new.terms or ()),
     ]
-    return [it for it in found if it.lines]
+    return [difference for difference in found if difference.lines]
 
 
 def term_differences(old: Sequence[Term], new: Sequence[Term]) -> list[Difference]:
-    gone, come = [it for it in old if it not in new], [it for it in new if it not in old]
+    gone, come = [item for item in old if item not in new], [item for item in new if item not in old]
     pairs: list[tuple[Term | None, Term | None]] = []
     for before in list(gone):
-        if after := next((it for it in come if it.name == before.name), None):
+        if after := next((added for added in come if added.name == before.name), None):
             pairs.append((before, after))
             gone.remove(before)
             come.remove(after)
     if len(gone) == len(come) == 1 and gone[0].group == come[0].group:
         pairs.append((gone.pop(), come.pop()))
-    pairs += [*((it, None) for it in gone), *((None, it) for it in come)]
+    pairs += [*((check, None) for check in gone), *((None, check) for check in come)]
     return [_term(before, after) for before, after in pairs]
 
 
@@ -97,7 +97,7 @@ def _turns(old: Sequence[Turn], new: Sequence[Turn], prefix: str) -> Iterator[Di
 
 
 def _branch(before: Branch | None, after: Branch | None, place: str, number: int) -> Iterator[Difference]:
-    old, new = (it or Branch(when=(), turns=()) for it in (before, after))
+    old, new = (branch or Branch(when=(), turns=()) for branch in (before, after))
     heading = _("Branch %(number)s after turn %(place)s") % {"number": number, "place": place}
     yield Difference(
         heading, list(_items(_("Condition"), _said(old.when), _said(new.when))), _note(before, after)
@@ -136,20 +136,20 @@ def _turn(old: Turn, new: Turn) -> Iterator[Line]:
     yield from _items(_("Allows"), old.allows, new.allows)
     for tool in old.tool_results | new.tool_results:
         label = _("Result of %(tool)s") % {"tool": tool}
-        before, after = (it.tool_results.get(tool) for it in (old, new))
-        yield from _text(label, *(_("(empty)") if it == "" else it or "" for it in (before, after)))
+        before, after = (turn.tool_results.get(tool) for turn in (old, new))
+        yield from _text(label, *(_("(empty)") if value == "" else value or "" for value in (before, after)))
     yield from _items(_("Check"), _said(old.expect), _said(new.expect))
     yield from _items(_("Right example"), old.examples.right, new.examples.right)
     yield from _items(_("Wrong example"), old.examples.wrong, new.examples.wrong)
 
 
 def _items(label: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Line]:
-    gone, come = [it for it in old if it not in new], [it for it in new if it not in old]
+    gone, come = [check for check in old if check not in new], [check for check in new if check not in old]
     if len(gone) == len(come) == 1:
         yield from _text(label, gone[0], come[0])
     else:
-        yield from (line for it in gone for line in _text(label, it, ""))
-        yield from (line for it in come for line in _text(label, "", it))
+        yield from (line for text in gone for line in _text(label, text, ""))
+        yield from (line for text in come for line in _text(label, "", text))
 
 
 def _text(label: str, old: str, new: str) -> Iterator[Line]:

@@ -60,7 +60,9 @@ def for_reply(step: Step, text: str) -> list[Offer]:
         if step.earlier and name not in step.context.standing:
             on_term.append(RefersTo(value=name))
         on_term += [Mentions(value=words) for words in (name, *signs)]
-        checks += [it for it in on_term if it.test(Reply(text=text), step.context).verdict == Verdict.PASS]
+        checks += [
+            check for check in on_term if check.test(Reply(text=text), step.context).verdict == Verdict.PASS
+        ]
     return _new((Offer("expect", check) for check in checks), step)
 
 
@@ -74,7 +76,10 @@ def to_allow(step: Step, reply: str = "") -> list[Offer]:
 
 def _barred(step: Step) -> set[str]:
     """The terms that a reply to this turn must not point to."""
-    held = [*step.context.standing, *(it.value for it in step.checks if isinstance(it, About | RefersTo))]
+    held = [
+        *step.context.standing,
+        *(check.value for check in step.checks if isinstance(check, About | RefersTo)),
+    ]
     rivals = {rival.name for name in held for rival in step.context.vocabulary.rivals(name)}
     return rivals.difference(step.turn.allows)
 

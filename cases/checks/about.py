@@ -35,7 +35,7 @@ class _TermCheck(Check):
         if term is None:
             return Outcome(verdict=Verdict.ERROR, reason=_unknown(term=self.value))
         pointed = context.vocabulary.pointed_to(reply.text, among=term, wary=True)
-        rivals = {name: it for name, it in pointed.items() if name not in (term.name, *context.allows)}
+        rivals = {name: spans for name, spans in pointed.items() if name not in (term.name, *context.allows)}
         if rivals:
             evidence = (span for spans in rivals.values() for span in spans)
             return outcome(False, _pointing(reply, context, term, rivals, next(iter(rivals))), evidence)

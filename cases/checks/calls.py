@@ -67,7 +67,7 @@ class Calls(Check):
         return outcome(not unmet, _calls_with(tool=tool, arguments=shown) if shown else _calls(tool=tool))
 
     def describe(self) -> str:
-        arguments = ", ".join(pair(name, it) for name, it in self.call.arguments.items())
+        arguments = ", ".join(pair(name, argument) for name, argument in self.call.arguments.items())
         sentence = _("Must call %(tool)s with %(arguments)s") if arguments else _("Must call %(tool)s")
         return sentence % {"tool": self.call.name, "arguments": arguments}
 
@@ -80,7 +80,9 @@ def _by_name(arguments: JsonValue) -> dict[str, JsonValue]:
 
 
 def _unmet(wanted: dict[str, JsonValue], given: dict[str, JsonValue]) -> list[str]:
-    return [name for name, it in wanted.items() if name not in given or not _same(it, given[name])]
+    return [
+        name for name, expected in wanted.items() if name not in given or not _same(expected, given[name])
+    ]
 
 
 def _same(wanted: JsonValue, given: JsonValue) -> bool:

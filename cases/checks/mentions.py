@@ -41,10 +41,14 @@ class _PhraseCheck(Check):
     def _listed(self) -> dict[str, str]:
         # Without the marks, one phrase with a comma would read like two.
         quoted = _("“%(phrase)s”")
-        return {"phrases": ", ".join(quoted % {"phrase": it} if ", " in it else it for it in self.phrases())}
+        return {
+            "phrases": ", ".join(
+                quoted % {"phrase": phrase} if ", " in phrase else phrase for phrase in self.phrases()
+            )
+        }
 
     def _search(self, reply: Reply, context: Context, *, wary: bool = False) -> dict[str, list[Span]]:
-        return {it: context.vocabulary.find(it, reply.text, wary=wary) for it in self.phrases()}
+        return {phrase: context.vocabulary.find(phrase, reply.text, wary=wary) for phrase in self.phrases()}
 
     def _any(self, reply: Reply, found: dict[str, list[Span]], *, wanted: bool) -> Outcome:
         words = [quote(reply.text, spans[0]) for spans in found.values() if spans]
@@ -59,7 +63,7 @@ class Mentions(_PhraseCheck):
 
     def test(self, reply: Reply, context: Context) -> Outcome:
         found = self._search(reply, context)
-        if missing := [it for it, spans in found.items() if not spans]:
+        if missing := [missing for missing, spans in found.items() if not spans]:
             return outcome(False, _lacks(phrases=missing))
         return self._any(reply, found, wanted=True)
 

@@ -1,4 +1,4 @@
-"""What one click or one Enter does to an open draft."""
+"""The editor's actions on turns and checks: what one click or one Enter does to the draft state."""
 
 import json
 from collections.abc import Callable
@@ -13,7 +13,7 @@ from cases.checks.registry import parse_check
 from cases.editor.draft_state import TEXT_LISTS, DraftBranch, DraftState, DraftTurn, EditRefused
 from cases.editor.session import Action, EditorSession
 
-Action = Callable[[EditorSession, Action], None]
+Handler = Callable[[EditorSession, Action], None]
 
 
 def check_value(check: Check) -> str:
@@ -30,111 +30,113 @@ def add_check(checks: list[Check], check: Check) -> None:
         checks.append(check)
 
 
-def keep_to(sitting: EditorSession, turn: DraftTurn, name: str) -> None:
-    replaced = {name, *(rival.name for rival in sitting.vocabulary.rivals(name))}
+def keep_to(session: EditorSession, turn: DraftTurn, name: str) -> None:
+    replaced = {name, *(rival.name for rival in session.vocabulary.rivals(name))}
     turn.sets = [*(other for other in turn.sets if other not in replaced), name]
 
 
-def _say(sitting: EditorSession, act: Action) -> None:
-    turns = sitting.desk.turns
+def _say(session: EditorSession, action: Action) -> None:
+    turns = session.draft_state.turns
     if turns and not turns[-1].user.strip():
-        turns[-1].user = act.value
+        turns[-1].user = action.value
     else:
-        turns.append(DraftTurn(user=act.value))
+        turns.append(DraftTurn(user=action.value))
 
 
-def _insert(sitting: EditorSession, act: Action) -> None:
+def _insert(session: EditorSession, action: Action) -> None:
     """A new turn below a turn, or at the end of a branch."""
-    branch = sitting.desk.branch(act.at)
-    siblings, index = (branch.turns, len(branch.turns)) if branch else sitting.desk.around(act.at)
+    branch = session.draft_state.branch(action.at)
+    siblings, index = (branch.turns, len(branch.turns)) if branch else session.draft_state.around(action.at)
     siblings.insert(index + 1, new := DraftTurn())
-    sitting.focus = f"{new.name}-user"
+    session.focus = f"{new.name}-user"
 
 
-def _copy(sitting: EditorSession, act: Action) -> None:
-    siblings, index = sitting.desk.around(act.at)
+def _copy(session: EditorSession, action: Action) -> None:
+    siblings, index = session.draft_state.around(action.at)
     siblings.insert(index + 1, new := siblings[index].twin())
-    sitting.focus = f"{new.name}-user"
+    session.focus = f"{new.name}-user"
 
 
-def _move(sitting: EditorSession, act: Action) -> None:
-    siblings, index = sitting.desk.around(act.at)
-    siblings.insert(max(0, index - 1) if act.value == "up" else index + 1, siblings.pop(index))
-    sitting.focus = f"{act.at}-user"
+def _move(session: EditorSession, action: Action) -> None:
+    siblings, index = session.draft_state.around(action.at)
+    siblings.insert(max(0, index - 1) if action.value == "up" else index + 1, siblings.pop(index))
+    session.focus = f"{action.at}-user"
 
 
-def _delete(sitting: EditorSession, act: Action) -> None:
-    siblings, index = sitting.desk.around(act.at)
-    _offer_undo(sitting, _("The turn was deleted."))
+def _delete(session: EditorSession, action: Action) -> None:
+    siblings, index = session.draft_state.around(action.at)
+    _offer_undo(session, _("The turn was deleted."))
     del siblings[index]
 
 
-def _offered_check(sitting: EditorSession, act: Action) -> None:
-    add_check(sitting.desk.checks(act.at), check_of(act.value))
+def _offered_check(session: EditorSession, action: Action) -> None:
+    add_check(session.draft_state.checks(action.at), check_of(action.value))
 
 
 def _on_words(kind: type[Check]) -> Action:
-    def add(sitting: EditorSession, act: Action) -> None:
+    def add(session: EditorSession, action: Action) -> None:
         try:
-            add_check(sitting.desk.checks(act.at), kind(value=" ".join(act.value.split())))
+            add_check(session.draft_state.checks(action.at), kind(value=" ".join(action.value.split())))
         except ValidationError as error:
             raise EditRefused(str(error.errors()[0]["ctx"]["error"])) from None
 
     return add
 
 
-def _remove_check(sitting: EditorSession, act: Action) -> None:
-    checks, check = sitting.desk.checks(act.at), check_of(act.value)
+def _remove_check(session: EditorSession, action: Action) -> None:
+    checks, check = session.draft_state.checks(action.at), check_of(action.value)
     if check in checks:
-        _offer_undo(sitting, _("Removed: %(what)s") % {"what": check.describe()})
+        _offer_undo(session, _("Removed: %(what)s") % {"what": check.describe()})
         checks.remove(check)
-        sitting.focus = f"{act.at}-other-check"
+        session.focus = f"{action.at}-other-check"
 
 
-def _set(sitting: EditorSession, act: Action) -> None:
-    keep_to(sitting, sitting.desk.turn(act.at), act.value)
+def _set(session: EditorSession, action: Action) -> None:
+    keep_to(session, session.draft_state.turn(action.at), action.value)
 
 
-def _allow(sitting: EditorSession, act: Action) -> None:
-    turn = sitting.desk.turn(act.at)
-    turn.allows = list(dict.fromkeys([*turn.allows, act.value]))
+def _allow(session: EditorSession, action: Action) -> None:
+    turn = session.draft_state.turn(action.at)
+    turn.allows = list(dict.fromkeys([*turn.allows, action.value]))
 
 
-def _stands_alone(sitting: EditorSession, act: Action) -> None:
-    turn = sitting.desk.turn(act.at)
+def _stands_alone(session: EditorSession, action: Action) -> None:
+    turn = session.draft_state.turn(action.at)
     if turn.means:
-        _offer_undo(sitting, _("Removed: %(what)s") % {"what": turn.means})
-    turn.stands_alone, turn.means = act.value == "yes", None
+        _offer_undo(session, _("Removed: %(what)s") % {"what": turn.means})
+    turn.stands_alone, turn.means = action.value == "yes", None
 
 
-def _means(sitting: EditorSession, act: Action) -> None:
-    turn = sitting.desk.turn(act.at)
+def _means(session: EditorSession, action: Action) -> None:
+    turn = session.draft_state.turn(action.at)
     turn.stands_alone, turn.means = False, turn.means or ""
-    sitting.focus = f"{act.at}-means"
+    session.focus = f"{action.at}-means"
 
 
 def _add_text(name: str) -> Action:
-    def add(sitting: EditorSession, act: Action) -> None:
-        texts = getattr(sitting.desk.turn(act.at), name)
-        if not (act.value and act.value in texts):
-            texts.append(act.value)
-        if not act.value:
-            sitting.focus = f"{act.at}-{name}-{len(texts) - 1}"
+    def add(session: EditorSession, action: Action) -> None:
+        texts = getattr(session.draft_state.turn(action.at), name)
+        if not (action.value and action.value in texts):
+            texts.append(action.value)
+        if not action.value:
+            session.focus = f"{action.at}-{name}-{len(texts) - 1}"
 
     return add
 
 
-def _branch(sitting: EditorSession, act: Action) -> None:
+def _branch(session: EditorSession, action: Action) -> None:
     first = DraftTurn()
-    sitting.desk.turn(act.at).branches.append(DraftBranch(when=[AsksBack(value=True)], turns=[first]))
-    sitting.focus = f"{first.name}-user"
+    session.draft_state.turn(action.at).branches.append(
+        DraftBranch(when=[AsksBack(value=True)], turns=[first])
+    )
+    session.focus = f"{first.name}-user"
 
 
-def _remove(sitting: EditorSession, act: Action) -> None:
+def _remove(session: EditorSession, action: Action) -> None:
     """Take an item out of one of a turn's lists. The value is the list's name, a colon and the item's key."""
-    turn = sitting.desk.turn(act.at)
-    name, key = act.value.split(":", 1)
-    _offer_undo(sitting, _("Removed."))
+    turn = session.draft_state.turn(action.at)
+    name, key = action.value.split(":", 1)
+    _offer_undo(session, _("Removed."))
     if name == "tool_results":
         turn.tool_results.pop(key, None)
     elif name == "branches":
@@ -143,25 +145,25 @@ def _remove(sitting: EditorSession, act: Action) -> None:
         del getattr(turn, name)[int(key) : int(key) + 1]
     else:
         names = {"sets": turn.sets, "clears": turn.clears, "allows": turn.allows}[name]
-        names[:] = [it for it in names if it != key]
-    sitting.focus = f"{act.at}-user"
+        names[:] = [name for name in names if name != key]
+    session.focus = f"{action.at}-user"
 
 
-def _use_suite_terms(sitting: EditorSession, act: Action) -> None:
-    _offer_undo(sitting, _("The case now uses the suite’s terms and language."))
-    sitting.desk.terms = sitting.desk.language = None
+def _use_suite_terms(session: EditorSession, action: Action) -> None:
+    _offer_undo(session, _("The case now uses the suite’s terms and language."))
+    session.draft_state.terms = session.draft_state.language = None
 
 
-def _undo(sitting: EditorSession, act: Action) -> None:
-    sitting.desk, sitting.focus = DraftState.model_validate_json(act.value), f"{act.at}-user"
+def _undo(session: EditorSession, action: Action) -> None:
+    session.draft_state, session.focus = DraftState.model_validate_json(action.value), f"{action.at}-user"
 
 
-def _offer_undo(sitting: EditorSession, notice: str) -> None:
-    sitting.notice, sitting.undo, sitting.focus = notice, sitting.desk.model_dump_json(), "editor-undo"
+def _offer_undo(session: EditorSession, notice: str) -> None:
+    session.notice, session.undo, session.focus = notice, session.draft_state.model_dump_json(), "editor-undo"
 
 
-EDITS: dict[str, Action] = {
-    "save": lambda sitting, act: None,
+EDIT_ACTIONS: dict[str, Handler] = {
+    "save": lambda session, action: None,
     "add": _say,
     "say": _say,  # The page then asks the assistant.
     "insert": _insert,

@@ -1,11 +1,11 @@
-"""One request of the editor's page: take what was typed, do what was asked, and save."""
+"""Handling one request of the editor: read what was typed, run the action, and save the draft."""
 
 from django.core.exceptions import PermissionDenied
 from django.http import QueryDict
 
 from cases import script
-from cases.editor.actions import EDITS
-from cases.editor.case_actions import FILING
+from cases.editor.actions import EDIT_ACTIONS
+from cases.editor.case_actions import CASE_ACTIONS
 from cases.editor.conflicts import RESOLUTIONS
 from cases.editor.dialogs import DIALOGS
 from cases.editor.draft_state import DraftState, EditRefused
@@ -15,51 +15,53 @@ from cases.models import Case
 from cases.values import storable
 from convlab.accounts.models import User
 
-_BEFORE_SAVING = EDITS | DIALOGS | RESOLUTIONS
+_BEFORE_SAVING = EDIT_ACTIONS | DIALOGS | RESOLUTIONS
 
 
 def handle_action(case: Case, user: User, sent: QueryDict) -> EditorSession:
     """Raises ValueError or KeyError for a request that the page cannot have made."""
-    sitting = EditorSession(
+    session = EditorSession(
         user,
         case,
-        DraftState.model_validate_json(sent.get("desk", "")),
+        DraftState.model_validate_json(sent.get("desk", "")),  # Browsers keep unsent drafts under this name.
         script.Case.model_validate_json(sent.get("base", "")),
         int(sent.get("revision", "")),
         embedded=bool(sent.get("embedded")),
-        heard=TrialReplies.model_validate_json(sent.get("heard") or "{}"),
+        trial_replies=TrialReplies.model_validate_json(sent.get("trial_replies") or "{}"),
     )
     do, at, value = (storable(sent.get(name, "")) for name in ("do", "at", "value"))
-    act = Action(do, at, value, sent if "answered" in sent else None)
-    if do in FILING and not user.may_author:
+    action = Action(do, at, value, sent if "answered" in sent else None)
+    if do in CASE_ACTIONS and not user.may_author:
         raise PermissionDenied
 
-    sitting.act = act
-    sitting.desk.take_typing(sent)
-    if do not in FILING:
-        _edit(sitting, act)
+    session.action = action
+    session.draft_state.take_typing(sent)
+    if do not in CASE_ACTIONS:
+        _edit(session, action)
     try:
-        sitting.save()
+        session.save()
     except EditRefused as refusal:
-        sitting.refusal = str(refusal)
-    if do in FILING:
-        FILING[do](sitting, act)
-    return sitting
+        session.refusal = str(refusal)
+    if do in CASE_ACTIONS:
+        CASE_ACTIONS[do](session, action)
+    return session
 
 
-def _edit(sitting: EditorSession, act: Action) -> None:
-    before = sitting.desk.model_copy(deep=True)
+def _edit(session: EditorSession, action: Action) -> None:
+    before = session.draft_state.model_copy(deep=True)
     try:
-        _BEFORE_SAVING[act.do](sitting, act)
-        if sitting.desk != before and _is_a_script(before):
-            sitting.desk.draft(sitting.case.key)  # One turn too many is refused, not left to block saving.
+        _BEFORE_SAVING[action.do](session, action)
+        if session.draft_state != before and _is_a_script(before):
+            session.draft_state.draft(
+                session.case.key
+            )  # One turn too many is refused, not left to block saving.
     except EditRefused as refusal:
-        sitting.desk, sitting.refusal, sitting.refused = before, str(refusal), True
+        session.draft_state, session.refusal, session.refused = before, str(refusal), True
 
 
-def _is_a_script(desk: DraftState) -> bool:
+def _is_a_script(draft_state: DraftState) -> bool:
     try:
-        desk.draft("any")
+        draft_state.draft("any")
     except EditRefused:
         return False
     return True

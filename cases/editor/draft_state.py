@@ -1,4 +1,4 @@
-"""A draft as it lies open in the editor.
+"""The editor's unsaved draft, posted with every request.
 
 The page holds it and sends it with every request, so the server keeps nothing between them. Unlike a script
 it may have blanks, and each turn has a name that outlasts reordering, so typed text finds its own turn.
@@ -50,7 +50,7 @@ class DraftTurn(_Named):
 
     @classmethod
     def of(cls, turn: script.Turn) -> "DraftTurn":
-        branches = [{"when": it.when, "turns": [*map(cls.of, it.turns)]} for it in turn.branches]
+        branches = [{"when": branch.when, "turns": [*map(cls.of, branch.turns)]} for branch in turn.branches]
         fields = {**dict(turn), **dict(turn.examples), "means": turn.means or None, "branches": branches}
         return cls.model_validate(fields)
 
@@ -62,7 +62,7 @@ class DraftTurn(_Named):
             "also_said": also_said,
             "means": self.means or "",
             "examples": {"right": right, "wrong": wrong},
-            "branches": [{"when": it.when, "turns": _written(it.turns)} for it in self.branches],
+            "branches": [{"when": branch.when, "turns": _written(branch.turns)} for branch in self.branches],
         }
 
     def twin(self) -> "DraftTurn":
@@ -104,7 +104,9 @@ class DraftState(BaseModel):
                 turn.means = text(f"{turn.name}-means", turn.means)
             for name in TEXT_LISTS:
                 texts = getattr(turn, name)
-                texts[:] = [text(f"{turn.name}-{name}-{index}", it) for index, it in enumerate(texts)]
+                texts[:] = [
+                    text(f"{turn.name}-{name}-{index}", typed_text) for index, typed_text in enumerate(texts)
+                ]
 
     def around(self, name: str) -> tuple[list[DraftTurn], int]:
         """The list that a turn stands in, and its index there."""

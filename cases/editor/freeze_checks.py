@@ -52,7 +52,7 @@ def freeze_checked(case: Case, by: User | None, note: str = "", *, revision: int
 
 def accepted_though_wrong(resolved: script.Case) -> Iterator[Problem]:
     for place, step in steps(resolved, vocabulary_of(resolved)).items():
-        accepted = [it for it in try_examples(step) if not (it.right or it.rejected)]
+        accepted = [example for example in try_examples(step) if not (example.right or example.rejected)]
         # A judge, or a tool call that is missing, may yet reject it. A clock will not.
         if accepted and all(isinstance(check, MaxSeconds) for check in accepted[0].untried):
             yield Problem(place, _("The checks accept a wrong example. Add a check that rejects it."))

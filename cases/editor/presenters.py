@@ -26,7 +26,7 @@ class Conflict:
 
 @dataclass(frozen=True)
 class Panel:
-    sitting: EditorSession
+    session: EditorSession
     editable: bool
     turns: list[TurnView]
     always: list[CheckView]
@@ -37,59 +37,59 @@ class Panel:
     @property
     def held(self) -> str:
         """What the page sends back with its next request."""
-        sitting = self.sitting
+        session = self.session
         return json.dumps(
             {
-                "desk": sitting.desk.model_dump_json(exclude_defaults=True),
-                "base": json.dumps(sitting.base.dump()),
-                "revision": sitting.revision,
-                "embedded": "yes" if sitting.embedded else "",
+                "desk": session.draft_state.model_dump_json(exclude_defaults=True),
+                "base": json.dumps(session.base.dump()),
+                "revision": session.revision,
+                "embedded": "yes" if session.embedded else "",
             }
         )
 
 
 def panel(request: Request, case: Case, *, embedded: bool = False) -> Panel:
     """The editor for a saved draft. An `embedded` one leaves freezing to the page around it."""
-    sitting = EditorSession.open(request.user, case, embedded=embedded)
-    turns = sitting.desk.turns
+    session = EditorSession.open(request.user, case, embedded=embedded)
+    turns = session.draft_state.turns
     if embedded and turns:
-        sitting.focus = f"{turns[-1].name}-mention"
+        session.focus = f"{turns[-1].name}-mention"
     elif not turns:
-        sitting.focus = "composer"
+        session.focus = "composer"
     elif not turns[0].user:
-        sitting.focus = f"{turns[0].name}-user"
-    return panel_of(sitting)
+        session.focus = f"{turns[0].name}-user"
+    return panel_of(session)
 
 
-def panel_of(sitting: EditorSession) -> Panel:
+def panel_of(session: EditorSession) -> Panel:
     try:
-        draft = sitting.desk.draft(sitting.case.key)
+        draft = session.draft_state.draft(session.case.key)
     except EditRefused:
         draft = None
-    views = TurnViews(sitting, draft, _problems(sitting, draft) if draft else ())
+    views = TurnViews(session, draft, _problems(session, draft) if draft else ())
     return Panel(
-        sitting,
-        may_edit(sitting.user, sitting.case) or sitting.unsaved,
+        session,
+        may_edit(session.user, session.case) or session.unsaved,
         views.turns,
-        [CheckView(check) for check in sitting.desk.always],
-        [it for it in views.advice[""] if it.code != "no_check"],
+        [CheckView(check) for check in session.draft_state.always],
+        [note for note in views.advice[""] if note.code != "no_check"],
         any(turn.sets for _place, turn in script.walk(draft.turns if draft else ())),
-        _conflict(sitting, draft) if draft and sitting.conflict else None,
+        _conflict(session, draft) if draft and session.conflict else None,
     )
 
 
-def _problems(sitting: EditorSession, draft: script.Case) -> list[Advice]:
+def _problems(session: EditorSession, draft: script.Case) -> list[Advice]:
     """What is wrong, without what is only not written yet: that is said when someone tries to freeze."""
-    terms = sitting.suite_terms
+    terms = session.suite_terms
     blank = {place for place, turn in script.walk(draft.turns) if not turn.user.strip()}
     if not any(draft.checks()):
         blank.add("")
-    found = problems(in_suite(sitting.case.suite, draft, terms), terms) if draft.turns else []
-    return [Advice(it.place, "problem", it.text) for it in found if it.place not in blank]
+    found = problems(in_suite(session.case.suite, draft, terms), terms) if draft.turns else []
+    return [Advice(problem.place, "problem", problem.text) for problem in found if problem.place not in blank]
 
 
-def _conflict(sitting: EditorSession, mine: script.Case) -> Conflict:
-    base, theirs = sitting.base, sitting.case.draft_value()
+def _conflict(session: EditorSession, mine: script.Case) -> Conflict:
+    base, theirs = session.base, session.case.draft_value()
     return Conflict(
         combine(base, mine, theirs) is not None, differences(base, theirs), differences(base, mine)
     )

@@ -1,4 +1,4 @@
-"""What an assistant said to this case. The runs' side hands it to the page, which passes it on."""
+"""The assistant's replies in a case's latest trial. The runs app hands them to the editor's page."""
 
 from collections.abc import Mapping, Sequence
 
@@ -37,7 +37,11 @@ def follow(
             break
         context = context_after(context, step.turn)
         # The judge is not asked again, so a judged check has a result only if it had one then.
-        judged = [it for it in turn.results if it.check in step.checks and any(it.check.properties())]
+        judged = [
+            result
+            for result in turn.results
+            if result.check in step.checks and any(result.check.properties())
+        ]
         results = check_reply(rules_among(step.checks), turn.reply, context) if turn.reply else ()
         followed[turn.place] = turn.model_copy(update={"results": (*results, *judged)})
     return followed

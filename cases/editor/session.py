@@ -1,4 +1,4 @@
-"""One request's view of someone editing a draft: what their page holds, and what to show them next."""
+"""An editor session: the draft state that one request posted, and what to show in the answer."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -44,17 +44,17 @@ class Action:
 class EditorSession:
     user: User
     case: Case
-    desk: DraftState
-    base: script.Case  # The saved draft that the desk grew from.
+    draft_state: DraftState
+    base: script.Case  # The saved draft that the draft state grew from.
     revision: int  # That draft's.
     embedded: bool = False
-    heard: TrialReplies = field(default_factory=TrialReplies)
+    trial_replies: TrialReplies = field(default_factory=TrialReplies)
 
-    act: Action = Action("")
-    refused: bool = False  # The act was not done.
+    action: Action = Action("")
+    refused: bool = False  # The action was not done.
     focus: str = ""  # The id of the element to go on in.
     notice: str = ""
-    undo: str = ""  # The desk as it was before something was removed.
+    undo: str = ""  # The draft state as it was before something was removed.
     refusal: str = ""
     dialog: Dialog | None = None
     conflict: bool = False  # Then `case` is what the other person saved.
@@ -71,14 +71,14 @@ class EditorSession:
 
     @property
     def vocabulary(self) -> Vocabulary:
-        terms = self.suite_terms if self.desk.terms is None else self.desk.terms
-        return vocabulary_for(terms, self.desk.language or cast(Language, self.case.suite.language))
+        terms = self.suite_terms if self.draft_state.terms is None else self.draft_state.terms
+        return vocabulary_for(terms, self.draft_state.language or cast(Language, self.case.suite.language))
 
     def save(self) -> None:
         self.unsaved = True
         if self.case.archived_at:
             raise EditRefused(_("This case was archived meanwhile. Bring it back to save what you typed."))
-        draft = self.desk.draft(self.case.key)
+        draft = self.draft_state.draft(self.case.key)
         try:
             self.case = save_draft(self.case, draft, self.user, revision=self.revision)
         except DraftConflict as conflict:

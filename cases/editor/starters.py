@@ -113,7 +113,7 @@ def start_case(suite: Suite, key: str, term: str, by: User) -> Case:
 
 def _first_draft(suite: Suite, key: str, term: str) -> script.Case:
     """The starter's script about this term, in the suite's language. Any other key gives an empty one."""
-    starter = next((it for it in STARTERS if it.key == key), None)
+    starter = next((starter for starter in STARTERS if starter.key == key), None)
     group = next((names for names in with_rivals(suite).values() if term in names), None)
     names = (term, next(name for name in group if name != term)) if group else (BLANK, BLANK)
     language = translation.get_language() if suite.language == Suite.Language.NONE else suite.language

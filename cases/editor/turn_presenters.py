@@ -79,7 +79,7 @@ class TurnView:
     checks: list[CheckView]
     examples: list[ExampleView]
     inherited: Sequence[str] = ()
-    heard: TrialReply | None = None
+    trial_reply: TrialReply | None = None
     awaited: bool = False
     broken: list[Result] = field(default_factory=list)  # Constraints, and checks for every reply.
     pressing: list[OfferView] = field(default_factory=list)  # Without them a right reply would fail.
@@ -90,67 +90,78 @@ class TurnView:
 
     @property
     def verdict(self) -> str:
-        if not self.heard:
+        if not self.trial_reply:
             return "pending"
-        verdicts = {result.verdict for result in self.heard.results}
-        if self.heard.error:
+        verdicts = {result.verdict for result in self.trial_reply.results}
+        if self.trial_reply.error:
             verdicts.add(Verdict.ERROR)
-        return next((it for it in (Verdict.FAIL, Verdict.ERROR, Verdict.PASS) if it in verdicts), "pending")
+        return next(
+            (verdict for verdict in (Verdict.FAIL, Verdict.ERROR, Verdict.PASS) if verdict in verdicts),
+            "pending",
+        )
 
 
 class TurnViews:
-    """`draft` is None while the desk cannot be read as a script; then turns are shown with nothing beside."""
+    """`draft` is None while the state is no valid script; then turns are shown with nothing beside."""
 
-    def __init__(self, sitting: EditorSession, draft: script.Case | None, problems: Iterable[Advice]) -> None:
-        vocabulary = sitting.vocabulary
+    def __init__(self, session: EditorSession, draft: script.Case | None, problems: Iterable[Advice]) -> None:
+        vocabulary = session.vocabulary
         self._steps = steps(draft, vocabulary) if draft else {}
-        self._heard = follow(sitting.heard.turns, self._steps, vocabulary)
-        self._taken = sitting.heard.taken
+        self._trial_replies = follow(session.trial_replies.turns, self._steps, vocabulary)
+        self._taken = session.trial_replies.taken
         self.advice: defaultdict[str, list[Advice]] = defaultdict(list)
-        for it in (*problems, *(advise(draft, vocabulary) if draft else ())):
-            self.advice[it.place].append(it)
-        self.turns = self._of_turns(sitting.desk.turns, "")
-        if sitting.heard.waiting and (first := next((it for it in self.turns if not it.heard), None)):
+        for note in (*problems, *(advise(draft, vocabulary) if draft else ())):
+            self.advice[note.place].append(note)
+        self.turns = self._of_turns(session.draft_state.turns, "")
+        if session.trial_replies.waiting and (
+            first := next((turn for turn in self.turns if not turn.trial_reply), None)
+        ):
             first.awaited = True
-        if sitting.case.changed:  # A frozen case is mostly opened to be read.
-            self._unfold_offers(sitting.embedded)
+        if session.case.changed:  # A frozen case is mostly opened to be read.
+            self._unfold_offers(session.embedded)
 
     def _unfold_offers(self, embedded: bool) -> None:
         """Turns that led up to a recorded fault need no check, but one may have to set a constraint."""
         unconstrained = not any(view.turn.sets for view in self.turns)
         for view in self.turns:
-            may_set = unconstrained and any(it.offer.field == "sets" for it in view.offers)
+            may_set = unconstrained and any(offer.offer.field == "sets" for offer in view.offers)
             view.offering = view is self.turns[-1] or (may_set if embedded else not view.checks)
 
     def _of_turns(self, turns: Sequence[DraftTurn], prefix: str) -> list[TurnView]:
         return [self._of_turn(turn, f"{prefix}{number}") for number, turn in enumerate(turns, 1)]
 
     def _of_turn(self, turn: DraftTurn, place: str) -> TurnView:
-        step, heard = self._steps.get(place), self._heard.get(place)
-        results = heard.results if heard else ()
+        step, trial_reply = self._steps.get(place), self._trial_replies.get(place)
+        results = trial_reply.results if trial_reply else ()
         view = TurnView(
             turn,
             place,
-            [self._of_branch(it, f"{place}.{number}.") for number, it in enumerate(turn.branches, 1)],
+            [self._of_branch(branch, f"{place}.{number}.") for number, branch in enumerate(turn.branches, 1)],
             [
-                CheckView(check, next((it for it in results if it.check == check), None))
+                CheckView(check, next((result for result in results if result.check == check), None))
                 for check in turn.expect
             ],
             _examples(turn, try_examples(step) if step else []),
-            heard=heard,
-            broken=[it for it in results if it.check not in turn.expect and it.verdict != "pass"],
-            advice=[it for it in self.advice[place] if it.code != "no_meaning"],
-            unexplained=turn.means is None and any(it.code == "no_meaning" for it in self.advice[place]),
+            trial_reply=trial_reply,
+            broken=[
+                result for result in results if result.check not in turn.expect and result.verdict != "pass"
+            ],
+            advice=[note for note in self.advice[place] if note.code != "no_meaning"],
+            unexplained=turn.means is None and any(note.code == "no_meaning" for note in self.advice[place]),
         )
         if step:
             view.inherited = step.inherited
             pressing = to_allow(step)
             view.pressing = [OfferView(offer) for offer in pressing]
-            view.offers = [OfferView(it) for it in self._offers(step) if it not in pressing][:_MOST_OFFERS]
+            view.offers = [OfferView(offer) for offer in self._offers(step) if offer not in pressing][
+                :_MOST_OFFERS
+            ]
         return view
 
     def _offers(self, step: Step) -> Iterable[Offer]:
-        replies = {place: it.reply.text for place, it in self._heard.items() if it.reply}
+        replies = {
+            place: answered.reply.text for place, answered in self._trial_replies.items() if answered.reply
+        }
         places = list(replies)
         earlier = places[: places.index(step.place)] if step.place in replies else places
         reply = replies.get(step.place, "")
@@ -159,15 +170,17 @@ class TurnViews:
         references = [offer for offer in from_user if offer.field != "sets" and step.earlier][:2]
         right, wrong = step.turn.examples.right, step.turn.examples.wrong
         allows = [] if reply in wrong else to_allow(step, reply)
-        if reply and any(it.verdict == Verdict.FAIL for it in self._heard[step.place].results):
+        if reply and any(
+            result.verdict == Verdict.FAIL for result in self._trial_replies[step.place].results
+        ):
             wrong += (reply,)
-        checks = [it for text in (reply, *right, *wrong) for it in _of_reply(step, text, text in wrong)]
-        checks = [it for it in checks if not _rejects_a_right_example(step, it)]
+        checks = [offer for text in (reply, *right, *wrong) for offer in _of_reply(step, text, text in wrong)]
+        checks = [check for check in checks if not _rejects_a_right_example(step, check)]
         return _without_weaker(step, [*sets, *references, *checks, *allows])
 
     def _of_branch(self, branch: DraftBranch, prefix: str) -> BranchView:
         turns = self._of_turns(branch.turns, prefix)
-        taken_now = bool(turns and turns[0].heard)
+        taken_now = bool(turns and turns[0].trial_reply)
         never_taken = False
         if turns and self._taken is not None and not taken_now:
             first = turns[0]
@@ -187,7 +200,7 @@ def _of_reply(step: Step, text: str, wrong: bool) -> list[Offer]:
 def _rejects_a_right_example(step: Step, offer: Offer) -> bool:
     check, replies = offer.value, (Reply(text=text) for text in step.turn.examples.right)
     return isinstance(check, Avoids) and any(
-        check.test(it, step.context).verdict == Verdict.FAIL for it in replies
+        check.test(reply, step.context).verdict == Verdict.FAIL for reply in replies
     )
 
 

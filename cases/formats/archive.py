@@ -19,15 +19,15 @@ def is_zip(data: bytes) -> bool:
 def unpack(data: bytes, room: int = MAX_UNPACKED) -> dict[str, bytes]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            members = [it for it in archive.infolist() if not it.is_dir()]
-            if len(members) > MAX_MEMBERS or sum(it.file_size for it in members) > room:
+            members = [member for member in archive.infolist() if not member.is_dir()]
+            if len(members) > MAX_MEMBERS or sum(member.file_size for member in members) > room:
                 cause = _(
                     "This file unpacks to more than %(size)s MB or %(count)s parts, which is the limit."
                 )
                 raise FormatError(
                     cause % {"size": MAX_UNPACKED // 1024 // 1024, "count": numeral(MAX_MEMBERS)}
                 )
-            return {it.filename: _member(archive, it) for it in members}
+            return {member.filename: _member(archive, member) for member in members}
     except FormatError:
         raise
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, IndexError, OSError):

@@ -62,7 +62,7 @@ class Library:
         if not (files := self._entries.get((kind, name))):
             return None
         file = max(
-            files, key=lambda it: len(set(PurePosixPath(it).parents) & set(PurePosixPath(near).parents))
+            files, key=lambda file: len(set(PurePosixPath(file).parents) & set(PurePosixPath(near).parents))
         )
         self.used.add(file)
         return files[file]
@@ -150,7 +150,9 @@ class _Convo:
         return includes
 
     def _say(self, text: str, step: _Step) -> None:
-        user, *others = (self._filled(it) for it in self.library.get("utterances", text, step.file) or [text])
+        user, *others = (
+            self._filled(utterance) for utterance in self.library.get("utterances", text, step.file) or [text]
+        )
         if not user:
             self._note(_("The user sends no text here. Write this turn before freezing the case."), step)
         for variable in _VARIABLE.findall(user):
@@ -171,7 +173,9 @@ class _Convo:
         negated = bool(re.match(r"!(?!!)", text))
         text = text[1:].strip() if text[0] in "?!" else text
         wordings = [
-            self._filled(it) for it in self.library.get("utterances", text, step.file) or [text] if it
+            self._filled(utterance)
+            for utterance in self.library.get("utterances", text, step.file) or [text]
+            if utterance
         ]
         if wordings:
             self.turns[-1]["expect"] += _checks(wordings, negated)
@@ -181,9 +185,9 @@ class _Convo:
         self.size += len(text) + 10
         if self.size > MAX_BYTES // 10:
             raise FormatError(_("This convo is too long, or its partial convos include each other."))
-        size = len(text) + sum(len(self.memory.get(it, "")) for it in _VARIABLE.findall(text))
+        size = len(text) + sum(len(self.memory.get(variable, "")) for variable in _VARIABLE.findall(text))
         check_message(size)
-        return _VARIABLE.sub(lambda it: self.memory.get(it[0], it[0]), text)
+        return _VARIABLE.sub(lambda match: self.memory.get(match[0], match[0]), text)
 
     def _note(self, text: str, step: _Step, line: int = 0) -> None:
         self.found.notes.append(ImportNote(text, step.file, at_line(line or step.line)))
@@ -192,8 +196,8 @@ class _Convo:
 def _checks(wordings: list[str], negated: bool) -> Iterator[dict[str, Any]]:
     """Botium looks for the text anywhere, in any letter case; `*` and a variable stand for anything."""
     parts = [_VARIABLE.sub("*", wording).split("*") for wording in wordings]
-    if all(len(it) == 1 for it in parts):
+    if all(len(part) == 1 for part in parts):
         yield holds_any(wordings, negated=negated)
-    elif all("".join(it).strip() for it in parts):  # Else any reply would do, which is no check.
-        check = {"matches": "(?is)" + "|".join(".*".join(map(pattern_for, it)) for it in parts)}
+    elif all("".join(part).strip() for part in parts):  # Else any reply would do, which is no check.
+        check = {"matches": "(?is)" + "|".join(".*".join(map(pattern_for, part)) for part in parts)}
         yield {"not": check} if negated else check

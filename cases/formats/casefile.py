@@ -156,7 +156,8 @@ def _shaped(data: Any, model: type[Value], path: tuple[str | int, ...]) -> Any:
             shaped[key] = [_part(item, kind, (*path, key, index)) for index, item in enumerate(items)]
         elif key == "tool_results" and isinstance(value, dict):
             shaped[key] = {
-                tool: it if isinstance(it, str) else tree.json_text(it) for tool, it in value.items()
+                tool: result if isinstance(result, str) else tree.json_text(result)
+                for tool, result in value.items()
             }
         else:
             shaped[key] = value if kind is str else _part(value, kind, (*path, key))
@@ -173,4 +174,7 @@ def _with_typed_arguments(check: Any) -> Any:
     """A tool's arguments are JSON, the one place where a bare 2 is a number."""
     if not isinstance(check, dict):
         return check
-    return {key: tree.typed(it) if key == "with" else _with_typed_arguments(it) for key, it in check.items()}
+    return {
+        key: tree.typed(setting) if key == "with" else _with_typed_arguments(setting)
+        for key, setting in check.items()
+    }

@@ -48,14 +48,18 @@ class FileReader:
 
     def read(self, uploads: Sequence[Upload]) -> list[Found]:
         files = list(_unzipped(uploads))
-        self._uploads = {posixpath.normpath(it.name): it for it in files}
-        parts = [it for it in files if botium.kind_of(it.name) in ("pconvo", "utterances")]
+        self._uploads = {posixpath.normpath(file.name): file for file in files}
+        parts = [file for file in files if botium.kind_of(file.name) in ("pconvo", "utterances")]
         for part in parts:
             with reading(file=part.name):
                 self._library.add(part.name, decode(part.data))
         # A refusal waits, because a later file may turn out to own that one, as a prompt or as its tests.
-        results = [(it, self._attempt(it)) for it in files if botium.kind_of(it.name) in ("", "convo")]
-        founds = [_accepted(it, result) for it, result in results if it.name not in self._referred]
+        results = [
+            (file, self._attempt(file)) for file in files if botium.kind_of(file.name) in ("", "convo")
+        ]
+        founds = [
+            _accepted(upload, result) for upload, result in results if upload.name not in self._referred
+        ]
         for part in parts:
             if part.asked_for and part.name not in self._library.used:
                 founds.append(Found(part.name, "Botium"))
@@ -139,7 +143,11 @@ class FileReader:
                 found.note(_("This sheet has no known headings and is not used."), table.grid.name)
             finally:
                 if not csv_tests.fits(table):
-                    self.columns |= {it.heading: it for it in table.columns if it.heading not in self.columns}
+                    self.columns |= {
+                        column.heading: column
+                        for column in table.columns
+                        if column.heading not in self.columns
+                    }
         if not tables:
             raise _Unknown(_("The file is empty."))
         if len(unknown) == len(tables):
@@ -154,7 +162,7 @@ class FileReader:
             posixpath.join(folder, reference.removeprefix("file://").replace("**/", ""))
         )
         taken = {file, *self._referred}
-        names = sorted(name for name, it in self._uploads.items() if it.name not in taken)
+        names = sorted(name for name, upload in self._uploads.items() if upload.name not in taken)
         fitting = fnmatch.filter(names, path) or fnmatch.filter(
             [name for name in names if "/" not in name], posixpath.basename(path)
         )
@@ -208,12 +216,12 @@ def _accepted(upload: Upload, result: Found | FormatError) -> Found:
 
 
 def _check_contents(founds: list[Found], options: Options) -> None:
-    count = sum(len(it.cases) + len(it.scenarios) + len(it.transcripts) for it in founds)
+    count = sum(len(found.cases) + len(found.scenarios) + len(found.transcripts) for found in founds)
     if count > MAX_CASES:
         raise FormatError(
             _("At most %(limit)s items can be imported at once.") % {"limit": numeral(MAX_CASES)}
         )
-    if not count and not any(it.terms or it.case_file for it in founds):
+    if not count and not any(found.terms or found.case_file for found in founds):
         notes = [note for found in founds for note in found.notes]
         cause = _("There is nothing to import.")
         raise (
@@ -230,7 +238,7 @@ def _settle_ids(founds: list[Found], items_of: Callable[[Found], list[_Item]]) -
     """Ids that we made up are numbered apart. Given ones may come twice only for the very same thing."""
     taken: dict[str, tuple[str, Any]] = {}
     numbers: dict[str, int] = {}
-    for found in sorted(founds, key=lambda it: it.made_up_ids):
+    for found in sorted(founds, key=lambda found: found.made_up_ids):
         items, kept = items_of(found), []
         for item in items:
             id = item.id

@@ -16,14 +16,16 @@ def uploads_at(paths: Sequence[Path]) -> list[Upload]:
     asked_for: dict[Path, bool] = {}
     for path in paths:
         if path.is_dir():
-            asked_for |= {it: False for it in _within(path) if it not in asked_for}
+            asked_for |= {file: False for file in _within(path) if file not in asked_for}
         else:
             asked_for[path] = True
     for folder in {path.parent for path in paths if botium.kind_of(path.name) == "convo"}:
         parts = [
-            it for it in sorted(folder.glob("*.txt")) if botium.kind_of(it.name) in ("pconvo", "utterances")
+            file
+            for file in sorted(folder.glob("*.txt"))
+            if botium.kind_of(file.name) in ("pconvo", "utterances")
         ]
-        asked_for |= {it: False for it in parts if it not in asked_for}
+        asked_for |= {part: False for part in parts if part not in asked_for}
     return [Upload(storable(path.as_posix()), _read(path), asked) for path, asked in asked_for.items()]
 
 

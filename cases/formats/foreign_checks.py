@@ -12,7 +12,7 @@ def pattern_for(text: str) -> str:
 
 def holds_any(texts: list[str], *, negated: bool = False, inside_words: bool = False) -> dict[str, Any]:
     """One of the texts in any letter case: a check in words where one can say it, else a pattern."""
-    phrases = [re.sub(r"^(?=[^\W\d_])|(?<=[^\W\d_])$", "*", it) if inside_words else it for it in texts]
+    phrases = [re.sub(r"^(?=[^\W\d_])|(?<=[^\W\d_])$", "*", text) if inside_words else text for text in texts]
     check: dict[str, Any] = {
         "avoids" if negated else "mentions_any" if len(texts) > 1 else "mentions": phrases
     }

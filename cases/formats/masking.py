@@ -90,7 +90,11 @@ class Masker:
                     context = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
                     found[original] = Replacement(kind, original, f"[{kind} {counts[kind]}]", *context)
         # A number that was introduced as an account's is one wherever it comes up again.
-        chosen = {original: it.placeholder for original, it in found.items() if original not in self._keep}
+        chosen = {
+            original: replacement.placeholder
+            for original, replacement in found.items()
+            if original not in self._keep
+        }
         if chosen:
             either = "|".join(map(re.escape, sorted(chosen, key=len, reverse=True)))
             pattern = re.compile(rf"(?:(?<![^\W_])|(?<=\\[nrt]))(?:{either})(?![^\W_])", re.ASCII)
@@ -167,7 +171,10 @@ def _iban_length(text: str, announced: bool) -> int:
     ends = [word.end() for word in re.finditer(r"[^\W_]+", text)]
     for end in ends:
         plain = re.sub(r"\W", "", text[:end])
-        if len(plain) >= 15 and int("".join(str(int(it, 36)) for it in plain[4:] + plain[:4])) % 97 == 1:
+        if (
+            len(plain) >= 15
+            and int("".join(str(int(character, 36)) for character in plain[4:] + plain[:4])) % 97 == 1
+        ):
             return end
     # A mistyped one is as personal.
     return max((end for end in ends if text[end - 1].isdigit()), default=0) if announced else 0
@@ -187,8 +194,8 @@ def _texts(data: Any, key: str) -> Iterator[tuple[str, str]]:
 def _replaced(data: Any, pattern: re.Pattern[str], placeholders: dict[str, str]) -> Any:
     if isinstance(data, dict):
         return {
-            _replaced(key, pattern, placeholders): _replaced(it, pattern, placeholders)
-            for key, it in data.items()
+            _replaced(key, pattern, placeholders): _replaced(item, pattern, placeholders)
+            for key, item in data.items()
         }
     if isinstance(data, list):
         return [_replaced(item, pattern, placeholders) for item in data]

@@ -35,7 +35,9 @@ def documents(text: str) -> Iterator[Placed]:
 def read(values: list[Placed], found: Found) -> None:
     for place, record in _records(values):
         with reading(place):
-            reader = next((it for it in _READERS if isinstance(record, dict) and it.fits(record)), None)
+            reader = next(
+                (reader for reader in _READERS if isinstance(record, dict) and reader.fits(record)), None
+            )
             if reader is None:
                 cause = _(
                     "This is not a conversation or task in a known format: “messages” is missing in %(text)s"

@@ -42,7 +42,9 @@ def typed(data: Any) -> Any:
 def json_text(data: Any) -> str:
     """The data as JSON, with numbers spelled as they were typed."""
     if isinstance(data, dict):
-        return "{" + ", ".join(f"{json_text(str(key))}: {json_text(it)}" for key, it in data.items()) + "}"
+        return (
+            "{" + ", ".join(f"{json_text(str(key))}: {json_text(value)}" for key, value in data.items()) + "}"
+        )
     if isinstance(data, list):
         return "[" + ", ".join(map(json_text, data)) + "]"
     return str(data) if isinstance(data, Bare) else json.dumps(data, ensure_ascii=False)
@@ -80,7 +82,7 @@ def load_json(text: str, first_line: int = 1) -> Any:
         raise _repeated(str(repeat), first_line - 1 + _line_of_repeat(text)) from None
     level = [data]
     for _depth in range(MAX_DEPTH + 1):
-        level = [child for it in level if isinstance(it, dict | list) for child in _children(it)]
+        level = [child for node in level if isinstance(node, dict | list) for child in _children(node)]
     if level:
         raise _too_deep(first_line)
     return data
@@ -158,7 +160,7 @@ class _Builder:
                 self._add(self._close(event), event)
             elif kind is yaml.AliasEvent:
                 self._add(self._alias(event), event)
-        documents = [it for it in self.stack[0].data if it != ""]
+        documents = [key for key in self.stack[0].data if key != ""]
         if len(documents) > 1:
             raise FormatError(_("This file holds several YAML documents. Put each in a file of its own."))
         return documents[0] if documents else None

@@ -34,7 +34,7 @@ def dump(data: dict[str, Any], spaced: tuple[str, ...] = ()) -> str:
 def _entry(lead: str, value: Any, indent: str) -> Iterator[str]:
     inner = indent + "  "
     if isinstance(value, dict) and value:
-        lines = [line for key, it in value.items() for line in _pair(key, it, inner)]
+        lines = [line for key, item in value.items() for line in _pair(key, item, inner)]
         if lead == "-":
             yield f"{indent}- {lines.pop(0).removeprefix(inner)}"
         else:
@@ -62,14 +62,14 @@ def _pair(key: str, value: Any, indent: str) -> Iterator[str]:
 
 
 def _fits_a_line(items: list[Any]) -> bool:
-    short_words = all(isinstance(it, str) and not re.search(r"[][{},?:\n]", it) for it in items)
+    short_words = all(isinstance(item, str) and not re.search(r"[][{},?:\n]", item) for item in items)
     return short_words and sum(map(len, items)) <= 60
 
 
 def _scalar(value: Any) -> str:
     if isinstance(value, str) and not _NEEDS_QUOTES.search(value) and _is_text_to_any_reader(value):
         return value
-    return _ESCAPED.sub(lambda it: f"\\u{ord(it[0]):04x}", json.dumps(value, ensure_ascii=False))
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def _is_text_to_any_reader(text: str) -> bool:

@@ -83,7 +83,9 @@ class CheckForm(forms.Form):
         self._offer("kind", [(kind.kind, gettext(kind.label)) for kind in self.kinds])
         self._offer("term", [(term.name, term.name) for term in vocabulary.terms])
         groups = vocabulary.groups.items()
-        self._offer("group", [(name, f"{name} ({', '.join(it.name for it in of)})") for name, of in groups])
+        self._offer(
+            "group", [(name, f"{name} ({', '.join(term.name for term in of)})") for name, of in groups]
+        )
 
     def _offer(self, name: str, choices: list[tuple[str, str]]) -> None:
         field = self.fields[name]

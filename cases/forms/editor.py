@@ -55,11 +55,13 @@ class ConstraintsForm(forms.Form):
         for index, (group, terms) in enumerate(self._groups.items()):
             if f"group{index}" in self.changed_data:
                 field, _colon, name = self.cleaned_data[f"group{index}"].partition(":")
-                turn.sets = [it for it in turn.sets if it not in (term.name for term in terms)]
-                turn.clears = [it for it in turn.clears if it != group]
+                turn.sets = [name for name in turn.sets if name not in (term.name for term in terms)]
+                turn.clears = [cleared for cleared in turn.clears if cleared != group]
                 if field:
                     getattr(turn, field).append(name or group)
-        turn.allows = [it for it in turn.allows if it not in self._rivals] + self.cleaned_data["allows"]
+        turn.allows = [allow for allow in turn.allows if allow not in self._rivals] + self.cleaned_data[
+            "allows"
+        ]
 
 
 class ToolResultForm(forms.Form):

@@ -1,4 +1,4 @@
-"""Doing one thing to many cases, a batch at a time, and saying which were refused and why."""
+"""Bulk actions: freezing, tagging, archiving or copying many cases, and which were refused and why."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -84,9 +84,9 @@ def _freeze(
                         tally.refuse(case, " ".join(map(str, refusal.problems)))
             _name(suite, [version for version in versions if is_unnamed(version.case)])
             AuditEvent.objects.bulk_create(
-                audit.event(by, events.FROZE(case=it.case.key, number=it.number), it.case)
-                for it in versions
-                if it.pk is None
+                audit.event(by, events.FROZE(case=version.case.key, number=version.number), version.case)
+                for version in versions
+                if version.pk is None
             )
             store_versions(versions)
             tally.done += len(versions)
@@ -134,7 +134,9 @@ def archive(ids: Sequence[int], archived: bool, by: User | None) -> BulkResult:
     event, done = events.ARCHIVED if archived else events.BROUGHT_BACK, 0
     for batch in batches(ids):
         cases = Case.objects.filter(pk__in=batch, archived_at__isnull=archived)
-        AuditEvent.objects.bulk_create(audit.event(by, event(case=it.key), it) for it in cases.only("key"))
+        AuditEvent.objects.bulk_create(
+            audit.event(by, event(case=case.key), case) for case in cases.only("key")
+        )
         done += cases.update(archived_at=timezone.now() if archived else None)
     return BulkResult(done, len(ids) - done)
 
@@ -149,7 +151,7 @@ def duplicate(suite: Suite, ids: Sequence[int], by: User | None) -> list[Case]:
             draft = case.draft_value()
             title = _("%(title)s (copy)") % {"title": title_of(draft)[:200]}
             key = claim_key(taken, title)
-            tags = tuple(it.name for it in case.tags.all())
+            tags = tuple(tag.name for tag in case.tags.all())
             values.append(draft.model_copy(update={"id": key, "title": title.strip(), "tags": tags}))
         copies += add_drafts(suite, values, by, Case.Origin.WRITTEN)
     return copies

@@ -48,5 +48,5 @@ def case_file(suite: Suite, *, drafts: bool = False) -> CaseFile:
         small_talk=suite.small_talk,
         terms=terms,
         cases=tuple(cases),
-        scenarios=tuple(it.value().model_copy(update={"id": it.key}) for it in scenarios),
+        scenarios=tuple(scenario.value().model_copy(update={"id": scenario.key}) for scenario in scenarios),
     )

@@ -1,4 +1,4 @@
-"""What is said about a case without changing its script."""
+"""A case's tags, known-failure mark and archive state, which stand outside its script."""
 
 from collections.abc import Iterable
 

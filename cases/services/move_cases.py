@@ -29,7 +29,7 @@ class Moved(BulkResult):
 @transaction.atomic
 def move(source: Suite, ids: Sequence[int], to: Suite, by: User | None) -> Moved:
     """A case is refused if its id is taken there, or if a term that it uses would lose anything."""
-    for suite in sorted((source, to), key=lambda it: it.pk):
+    for suite in sorted((source, to), key=lambda suite: suite.pk):
         lock_suite(suite)
     tally, ours, theirs = Moved(), source.term_values(), list(to.term_values())
     had, taken = len(theirs), set(to.cases.values_list("key", flat=True))
@@ -51,7 +51,8 @@ def move(source: Suite, ids: Sequence[int], to: Suite, by: User | None) -> Moved
             going.append(case)
         update_rows(going, ["suite", "key", "draft"])
         AuditEvent.objects.bulk_create(
-            audit.event(by, events.MOVED_CASE(case=it.key, old=source.name, new=to.name), it) for it in going
+            audit.event(by, events.MOVED_CASE(case=case.key, old=source.name, new=to.name), case)
+            for case in going
         )
         tally.done += len(going)
     models.Term.objects.bulk_create(models.Term(suite=to, **term.dump()) for term in theirs[had:])
@@ -64,7 +65,7 @@ def _used(case: Case, terms: tuple[Term, ...]) -> list[Term]:
     scripts = [case.draft_value()]
     if case.current and case.changed:
         scripts.append(written_today(case, case.current))
-    used = (in_suite(case.suite, it, terms).terms or () for it in scripts if it.terms is None)
+    used = (in_suite(case.suite, script, terms).terms or () for script in scripts if script.terms is None)
     return list(dict.fromkeys(term for group in used for term in group))
 
 

@@ -1,4 +1,4 @@
-"""Frozen cases whose suite has changed its terms or language since."""
+"""Outdated versions: frozen cases whose suite has changed its terms or language since."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -53,7 +53,7 @@ def frozen_scripts(suite: Suite) -> Iterator[tuple[int, script.Case]]:
 
 def _is_behind(row: Mapping[str, Any], today: script.Case) -> bool:
     # The order of terms means nothing, and differs between suites.
-    frozen = {Term.model_validate(it) for it in row["current__script__terms"]}
+    frozen = {Term.model_validate(term) for term in row["current__script__terms"]}
     return (today.language, set(today.terms or ())) != (row["current__script__language"], frozen)
 
 

@@ -53,5 +53,9 @@ def impact_of(suite: Suite, change: TermChange) -> Impact:
         term_differences(change.old, change.new),
         Listed.of([pk for pk, script in frozen_scripts(suite) if touches(script)]),
         Listed.of([case.pk for case in drafts.iterator() if touches(case.draft_value())]),
-        [it for it in suite.scenarios.filter(archived_at=None).order_by("id") if touches(it.value())],
+        [
+            scenario
+            for scenario in suite.scenarios.filter(archived_at=None).order_by("id")
+            if touches(scenario.value())
+        ],
     )

@@ -27,7 +27,8 @@ class Rename(Value):
 
     def _turn(self, turn: Turn) -> Turn:
         branches = (
-            Branch(when=self._checks(it.when), turns=tuple(map(self._turn, it.turns))) for it in turn.branches
+            Branch(when=self._checks(branch.when), turns=tuple(map(self._turn, branch.turns)))
+            for branch in turn.branches
         )
         return turn.model_copy(
             update={
@@ -56,5 +57,5 @@ class Rename(Value):
         if self.of_group or not any(check.phrases()):
             return check.value
         key = phrase(self.old).key
-        phrases = tuple(self.new if phrase(it).key == key else it for it in check.phrases())
+        phrases = tuple(self.new if phrase(words).key == key else words for words in check.phrases())
         return phrases[0] if isinstance(check.value, str) else phrases

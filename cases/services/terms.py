@@ -53,7 +53,7 @@ class TermChange:
         if found := [text for text in term_problems(after) if text not in known]:
             raise ValidationError(found)
         names = {term.name for term in terms}
-        for term in (it for it in self.new if it.name not in names):
+        for term in (term for term in self.new if term.name not in names):
             for other in after:
                 if other.name != term.name and phrase(other.name).key == phrase(term.name).key:
                     raise ValidationError(_("There is already a term “%(name)s”.") % {"name": other.name})
@@ -88,7 +88,7 @@ def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
     """The active cases whose frozen version has one of these terms from the suite, if only as a rival."""
     cases = suite.cases.filter(archived_at=None, current__isnull=False)
     held = cases.exclude(current__written__has_key="terms").values_list("pk", "current__script__terms")
-    return [pk for pk, terms in held.order_by("id") if any(it["name"] in names for it in terms)]
+    return [pk for pk, terms in held.order_by("id") if any(term["name"] in names for term in terms)]
 
 
 def _carry(suite: Suite, rename: Rename, by: User | None) -> None:

@@ -1,4 +1,4 @@
-"""Turning drafts into versions, which never change."""
+"""Freezing drafts into versions, which never change."""
 
 from collections.abc import Callable, Sequence
 from typing import cast

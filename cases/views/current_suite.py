@@ -1,4 +1,4 @@
-"""Which suite a page is about."""
+"""The current suite: the one in the address, or else the one that the session remembers."""
 
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404

@@ -46,10 +46,10 @@ def edit(request: Request, pk: int) -> HttpResponse:
     if not has_say(request.user, case):
         raise PermissionDenied
     try:
-        sitting = handle_action(case, request.user, request.POST)
+        session = handle_action(case, request.user, request.POST)
     except (KeyError, ValueError) as error:
         raise BadRequest("The editor's page did not send this.") from error
-    return render(request, "cases/editor/panel.html", {"editor": panel_of(sitting)})
+    return render(request, "cases/editor/panel.html", {"editor": panel_of(session)})
 
 
 @require_POST

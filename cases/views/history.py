@@ -40,11 +40,11 @@ def history(request: Request, pk: int) -> HttpResponse:
         before = [*page.rows[1:], case.versions.filter(number=page.rows[-1].number - 1).first()]
         entries = [
             _HistoryEntry(
-                it,
-                differences(older.value() if older else None, it.value()),
-                written_today(case, it) == draft,
+                version,
+                differences(older.value() if older else None, version.value()),
+                written_today(case, version) == draft,
             )
-            for it, older in zip(page.rows, before, strict=True)
+            for version, older in zip(page.rows, before, strict=True)
         ]
     context = {
         "case": case,

@@ -59,6 +59,6 @@ class TokenAuth(HttpBearer):
             Token.objects.filter(pk=found.pk).update(used_at=now)
         if self._roles and found.role not in self._roles:
             message = _("This needs a token with one of these roles: %(roles)s.")
-            raise HttpError(403, message % {"roles": ", ".join(str(it.label) for it in self._roles)})
+            raise HttpError(403, message % {"roles": ", ".join(str(role.label) for role in self._roles)})
         request.user = found.owner
         return found

@@ -70,7 +70,7 @@ def _unused(table: BackupTable) -> bool:
 def _create_tables(migrations: schema.Migrations) -> None:
     executor = MigrationExecutor(connection)
     nodes = executor.loader.graph.nodes
-    executor.migrate([], plan=[(nodes[it], False) for it in migrations if it in nodes])
+    executor.migrate([], plan=[(nodes[migration], False) for migration in migrations if migration in nodes])
     if connection.vendor == "postgresql":  # Tables point at each other, and migrations end the deferring.
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")

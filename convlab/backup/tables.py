@@ -25,7 +25,7 @@ _PLAIN = (
 def tables_at(migrations: Migrations) -> dict[str, "BackupTable"]:
     """The tables as these migrations left them, which need not be as today's models have them."""
     loader = MigrationLoader(None)
-    state = loader.project_state([it for it in migrations if it in loader.graph.nodes])
+    state = loader.project_state([migration for migration in migrations if migration in loader.graph.nodes])
     found = state.apps.get_models(include_auto_created=True)
     tables = (BackupTable(model) for model in found if model._meta.managed and not model._meta.proxy)
     return {table.name: table for table in tables}
@@ -35,7 +35,9 @@ class BackupTable:
     def __init__(self, model: Any) -> None:
         self.name: str = model._meta.db_table
         self.stored = model._base_manager.order_by("pk")
-        self._fields = {it.column: it for it in model._meta.local_concrete_fields if not it.generated}
+        self._fields = {
+            field.column: field for field in model._meta.local_concrete_fields if not field.generated
+        }
         self._serial = model._meta.auto_field and model._meta.auto_field.column
 
     @property
@@ -45,8 +47,8 @@ class BackupTable:
     def rows(self) -> Iterator[Row]:
         fields = self._fields.values()
         selected = [
-            Cast(it.attname, models.TextField()) if isinstance(it, models.JSONField) else it.attname
-            for it in fields
+            Cast(field.attname, models.TextField()) if isinstance(field, models.JSONField) else field.attname
+            for field in fields
         ]
         rows = self.stored.values_list(*selected).iterator(500)
         return _converted(rows, [_writer(field) for field in fields])

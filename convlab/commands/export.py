@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         names = Suite.objects.values_list("name", flat=True)
         raise UsageError(with_suggestion(f"There is no suite “{args.suite}”.", args.suite, names))
     if args.kind == "transcripts":
-        write_out(write_line(it).encode() for it in transcripts_of(suite))
+        write_out(write_line(transcript).encode() for transcript in transcripts_of(suite))
         return 0
     if args.format == "xlsx" and sys.stdout.isatty():
         raise UsageError("A workbook is not text. Send it to a file: add > suite.xlsx")

@@ -68,7 +68,7 @@ def run(args: argparse.Namespace) -> int:
     )
     try:
         founds = reader.read(uploads_at(args.files))
-        if missing := [it for it in columns if plain(it) not in map(plain, reader.columns)]:
+        if missing := [column for column in columns if plain(column) not in map(plain, reader.columns)]:
             raise UsageError(
                 with_choices(f"No sheet has a column “{missing[0]}”.", missing[0], reader.columns)
             )
@@ -118,15 +118,17 @@ def _report(outcome: "ImportOutcome", args: argparse.Namespace) -> Iterator[str]
     if outcome.notes:
         yield "Not carried over:"
         yield from (f"  {note}" for note in outcome.notes)
-    remarks = [(it.row.key, text) for it in plan.cases for text in (*it.problems, it.remark) if text]
-    remarks += [(it.row.key, text) for it in plan.scenarios for text in it.problems]
+    remarks = [(case.row.key, text) for case in plan.cases for text in (*case.problems, case.remark) if text]
+    remarks += [(scenario.row.key, text) for scenario in plan.scenarios for text in scenario.problems]
     if remarks:
         yield "To look at:"
         yield from (f"  {key}: {text}" for key, text in remarks)
-    replacements = [it for arrival in outcome.arrivals if arrival.is_new for it in arrival.replacements]
+    replacements = [
+        replacement for arrival in outcome.arrivals if arrival.is_new for replacement in arrival.replacements
+    ]
     if replacements and args.dry_run:
         yield "Masked:" if args.mask else "--mask would replace:"
-        yield from (f"  {it.original} -> {it.placeholder}" for it in replacements)
+        yield from (f"  {replacement.original} -> {replacement.placeholder}" for replacement in replacements)
     elif replacements:
         fate = "masked" if args.mask else "stored as they are, for want of --mask"
         yield f"E-mail addresses, phone and account numbers {fate}: {len(replacements)}."
@@ -136,7 +138,7 @@ def _report(outcome: "ImportOutcome", args: argparse.Namespace) -> Iterator[str]
     elif not outcome.changes_anything:
         yield f"Nothing changed in “{plan.suite.name}”."
     else:
-        drafts = not args.freeze and any(it.row.changed for it in plan.cases)
+        drafts = not args.freeze and any(case.row.changed for case in plan.cases)
         yield f"Imported into “{plan.suite.name}”." + (
             " Drafts gate once frozen: add --freeze." if drafts else ""
         )

@@ -38,10 +38,12 @@ def simulate(args: argparse.Namespace) -> int:
         )
     reports = conversation_reports(run)
     written = not args.json or _write({"conversations": reports}, args.json)
-    print(harmless(_summary(campaign, run, Counter(it["reason"] for it in reports if it["reason"]))))
-    replied = any(turn["reply"] is not None for it in reports for turn in it["turns"])
+    print(
+        harmless(_summary(campaign, run, Counter(report["reason"] for report in reports if report["reason"])))
+    )
+    replied = any(turn["reply"] is not None for report in reports for turn in report["turns"])
     if not replied:
-        cause = "never replied" if any(it["turns"] for it in reports) else "was never asked"
+        cause = "never replied" if any(report["turns"] for report in reports) else "was never asked"
         print(f"convlab simulate: The assistant {cause}, so nothing was explored.", file=sys.stderr)
     return 0 if finished and replied and written else INCOMPLETE
 
@@ -68,11 +70,11 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
 
 
 def _scenarios(suite: Suite, keys: list[str] | None) -> list[Scenario]:
-    stored = {it.key: it for it in suite.scenarios.filter(archived_at=None).order_by("id")}
+    stored = {scenario.key: scenario for scenario in suite.scenarios.filter(archived_at=None).order_by("id")}
     for key in keys or ():
         if key not in stored:
             raise UsageError(with_suggestion(f"There is no scenario “{key}”.", key, stored))
-    return [it for key, it in stored.items() if not keys or key in keys]
+    return [scenario for key, scenario in stored.items() if not keys or key in keys]
 
 
 def _write(report: dict[str, object], path: Path) -> bool:

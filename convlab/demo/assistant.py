@@ -40,52 +40,52 @@ def answer(messages: Sequence[Mapping[str, str]], version: AssistantVersion, wor
         return wording.replies["help"]
 
     earlier = focus = _Focus()
-    for heard in said:
-        earlier, focus = focus, _follow(focus, heard, version)
-    heard = said[-1]
-    if not _asks_about_parts(heard, earlier):
-        return _aside(heard, focus, version, wording)
+    for parsed in said:
+        earlier, focus = focus, _follow(focus, parsed, version)
+    parsed = said[-1]
+    if not _asks_about_parts(parsed, earlier):
+        return _aside(parsed, focus, version, wording)
     if not focus.family:
         return wording.replies["which_part"]
     if not focus.pump and focus.parts and (version.careful or len(said) == 1):
         return wording.replies["which_pump"]
-    return _from_catalogue(heard, focus, version, wording)
+    return _from_catalogue(parsed, focus, version, wording)
 
 
-def _names_parts(heard: ParsedMessage) -> bool:
-    return bool(heard.parts or heard.family)
+def _names_parts(parsed: ParsedMessage) -> bool:
+    return bool(parsed.parts or parsed.family)
 
 
-def _is_small_talk(heard: ParsedMessage) -> bool:
-    return bool(heard.topic) and not _names_parts(heard)
+def _is_small_talk(parsed: ParsedMessage) -> bool:
+    return bool(parsed.topic) and not _names_parts(parsed)
 
 
-def _asks_about_parts(heard: ParsedMessage, earlier: _Focus) -> bool:
-    if _is_small_talk(heard):
+def _asks_about_parts(parsed: ParsedMessage, earlier: _Focus) -> bool:
+    if _is_small_talk(parsed):
         return False
     # Naming a pump answers "Which pump?" or corrects it, so the open question is answered again.
-    other_pump = "other_pump" in heard.cues or heard.pump not in (None, earlier.pump)
-    return bool(_names_parts(heard) or heard.facts or heard.pointer or (other_pump and earlier.family))
+    other_pump = "other_pump" in parsed.cues or parsed.pump not in (None, earlier.pump)
+    return bool(_names_parts(parsed) or parsed.facts or parsed.pointer or (other_pump and earlier.family))
 
 
-def _follow(focus: _Focus, heard: ParsedMessage, version: AssistantVersion) -> _Focus:
-    focus = replace(focus, pump=heard.pump or focus.pump)
-    if _is_small_talk(heard):
+def _follow(focus: _Focus, parsed: ParsedMessage, version: AssistantVersion) -> _Focus:
+    focus = replace(focus, pump=parsed.pump or focus.pump)
+    if _is_small_talk(parsed):
         return focus
-    if "other_pump" in heard.cues and focus.pump and not heard.pump:
+    if "other_pump" in parsed.cues and focus.pump and not parsed.pump:
         focus = replace(focus, pump=OTHER_PUMP[focus.pump])
-    focus = replace(focus, facts=heard.facts or focus.facts)
-    if heard.parts:
-        return _on(focus, heard.parts)
-    if heard.family and (heard.family != focus.family or "several" in heard.cues):
-        focus = replace(focus, family=heard.family, parts=(), facts=heard.facts)
+    focus = replace(focus, facts=parsed.facts or focus.facts)
+    if parsed.parts:
+        return _on(focus, parsed.parts)
+    if parsed.family and (parsed.family != focus.family or "several" in parsed.cues):
+        focus = replace(focus, family=parsed.family, parts=(), facts=parsed.facts)
     if not focus.family:
         return focus
-    if heard.pointer:
+    if parsed.pointer:
         return (
-            _resolve(focus, focus.family, heard.pointer) if version.careful else _guess(focus, focus.family)
+            _resolve(focus, focus.family, parsed.pointer) if version.careful else _guess(focus, focus.family)
         )
-    if "both" in heard.cues or (heard.facts and not focus.parts):
+    if "both" in parsed.cues or (parsed.facts and not focus.parts):
         return _on(focus, FAMILIES[focus.family])
     return focus
 
@@ -114,14 +114,14 @@ def _guess(focus: _Focus, family: str) -> _Focus:
     return readings[zlib.crc32(" ".join((part, *focus.facts)).encode()) % len(readings)]
 
 
-def _aside(heard: ParsedMessage, focus: _Focus, version: AssistantVersion, wording: DemoTexts) -> str:
-    if heard.topic:
-        return wording.topics[heard.topic].answer
-    if heard.pump:
-        return wording.replies["pump_noted"].format(pump=heard.pump)
-    if "thanks" in heard.cues:
+def _aside(parsed: ParsedMessage, focus: _Focus, version: AssistantVersion, wording: DemoTexts) -> str:
+    if parsed.topic:
+        return wording.topics[parsed.topic].answer
+    if parsed.pump:
+        return wording.replies["pump_noted"].format(pump=parsed.pump)
+    if "thanks" in parsed.cues:
         return wording.replies["welcome"]
-    if heard.cues & {"greeting", "question"} and "somebody_else" not in heard.cues:
+    if parsed.cues & {"greeting", "question"} and "somebody_else" not in parsed.cues:
         return wording.replies["help"]
     if version.careful and focus.pump:
         return wording.replies["still"].format(pump=focus.pump)
@@ -129,7 +129,7 @@ def _aside(heard: ParsedMessage, focus: _Focus, version: AssistantVersion, wordi
 
 
 def _from_catalogue(
-    heard: ParsedMessage, focus: _Focus, version: AssistantVersion, wording: DemoTexts
+    parsed: ParsedMessage, focus: _Focus, version: AssistantVersion, wording: DemoTexts
 ) -> str:
     pump = focus.pump or NOVA
     if focus.parts:
@@ -137,9 +137,9 @@ def _from_catalogue(
         text = " ".join(_fact(pump, part, fact, wording) for part in focus.parts for fact in facts)
     else:
         text = _listing(focus.family or "", wording)
-    if heard.pump == pump or (version.careful and focus.pump):
+    if parsed.pump == pump or (version.careful and focus.pump):
         text = wording.replies["for_pump"].format(pump=pump, answer=text)
-    if version.careful and heard.pointer and not heard.parts and len(focus.parts) == 1:
+    if version.careful and parsed.pointer and not parsed.parts and len(focus.parts) == 1:
         text = wording.replies["you_mean"].format(part=wording.parts[focus.parts[0]].the, answer=text)
     return text
 

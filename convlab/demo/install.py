@@ -61,8 +61,10 @@ def _add_suite(language: str) -> Suite:
         small_talk=list(file.small_talk),
     )
     Term.objects.bulk_create(Term(suite=suite, **term.dump()) for term in file.terms)
-    Scenario.objects.bulk_create(Scenario(suite=suite, key=it.id, written=it.dump()) for it in file.scenarios)
-    Persona.objects.bulk_create(Persona(suite=suite, **it) for it in texts["personas"].values())
+    Scenario.objects.bulk_create(
+        Scenario(suite=suite, key=scenario.id, written=scenario.dump()) for scenario in file.scenarios
+    )
+    Persona.objects.bulk_create(Persona(suite=suite, **persona) for persona in texts["personas"].values())
     rows = add_drafts(suite, file.cases, None, Case.Origin.IMPORTED)
     store_versions([next_version(row, row.draft_value(), file.terms, None) for row in rows])
     return suite

@@ -40,7 +40,7 @@ class Tour:
     def gates(self) -> tuple[Run, Run] | None:
         """The latest whole gates of "before" and "after"."""
         whole = self._finished(Run.Kind.GATE).filter(partial=False).exclude(verdict=Verdict.INCOMPLETE)
-        before, after = (whole.filter(target=it).last() for it in (self.demo.before, self.demo.after))
+        before, after = (whole.filter(target=target).last() for target in (self.demo.before, self.demo.after))
         return (before, after) if before and after else None
 
     @cached_property

@@ -63,7 +63,7 @@ class _Planner:
         part, fact = self.needs[0]
         preface, opened = "", False
         if Habit.CHANGES_MIND in self.habits:
-            unwanted = [it for it in FAMILY_OF if FAMILY_OF[it] != FAMILY_OF[part]]
+            unwanted = [other for other in FAMILY_OF if FAMILY_OF[other] != FAMILY_OF[part]]
             yield self._ask(self.dice.choice(unwanted), fact if fact in FACTS else "price", opened=False)
             preface, opened = f"{self._say('instead')} ", True
         elif self.dice.random() < 0.5:

@@ -16,7 +16,7 @@ class SparePart(Value):
     name: str
     the: str  # The name with its article.
     also: tuple[str, ...] = ()
-    heard: str  # A pattern, like every `heard`.
+    parsed: str  # A pattern, like every `parsed`.
 
 
 class Family(Value):
@@ -24,12 +24,12 @@ class Family(Value):
     plural: str
     other: str  # "the other one", in this family's gender.
     it: str
-    heard: str
+    parsed: str
 
 
 class Fact(Value):
     name: str
-    heard: str
+    parsed: str
     value: str
     answer: str
     questions: tuple[str, ...]  # The first is the plainest.
@@ -39,7 +39,7 @@ class Fact(Value):
 class Topic(Value):
     """Something to ask that depends on no pump."""
 
-    heard: str
+    parsed: str
     answer: str
     question: str = ""
     expect: str = ""
@@ -47,7 +47,7 @@ class Topic(Value):
 
 class Pump(Value):
     also: tuple[str, ...]
-    heard: str
+    parsed: str
 
 
 class DemoTexts(Value):
@@ -59,7 +59,7 @@ class DemoTexts(Value):
     facts: dict[str, Fact]
     topics: dict[str, Topic]
     pointers: dict[str, str]
-    heard: dict[str, str]
+    parsed: dict[str, str]
     replies: dict[str, str]
     user: dict[str, tuple[str, ...]]  # The simulated user picks among these.
 

@@ -85,7 +85,7 @@ class UploadForm(forms.Form):
 
     def uploads(self) -> list[Upload]:
         files: Any = self.files
-        uploads = [Upload(storable(it.name), it.read(MAX_BYTES + 1)) for it in files.getlist("files")]
+        uploads = [Upload(storable(file.name), file.read(MAX_BYTES + 1)) for file in files.getlist("files")]
         if (pasted := self.cleaned_data["pasted"]).strip():
             uploads.append(Upload(gettext("Pasted text"), storable(pasted).encode()))
         return uploads
@@ -116,7 +116,11 @@ class UploadForm(forms.Form):
     def _language(self, name: str, founds: list[Found]) -> list[Found]:
         """The language of a new suite, as a file would give it. A case file has its own say."""
         language = self.cleaned_data["language"]
-        if not language or any(it.case_file for it in founds) or Suite.objects.filter(name=name).exists():
+        if (
+            not language
+            or any(found.case_file for found in founds)
+            or Suite.objects.filter(name=name).exists()
+        ):
             return []
         return [Found("", case_file=CaseFile(convlab=1, language=language))]
 
@@ -128,8 +132,11 @@ class UploadForm(forms.Form):
         for found in founds:
             found.made_up_ids = found.made_up_ids and not id
             found.transcripts = [
-                it.model_copy(
-                    update={"outside_id": id or it.outside_id, "happened_at": it.happened_at or moment}
+                transcript.model_copy(
+                    update={
+                        "outside_id": id or transcript.outside_id,
+                        "happened_at": transcript.happened_at or moment,
+                    }
                 )
-                for it in found.transcripts
+                for transcript in found.transcripts
             ]

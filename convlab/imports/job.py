@@ -85,7 +85,7 @@ class Import:
                 )
                 self._step("comparing", 1)
         return ImportOutcome(
-            plan, arrivals, [note for it in self.founds for note in it.notes], suite.pk is None
+            plan, arrivals, [note for found in self.founds for note in found.notes], suite.pk is None
         )
 
     def _step(self, stage: Stage, count: int) -> None:
@@ -94,7 +94,7 @@ class Import:
 
     @cached_property
     def _total(self) -> int:
-        return sum(len(it.cases) + len(it.scenarios) + len(it.transcripts) for it in self.founds)
+        return sum(len(found.cases) + len(found.scenarios) + len(found.transcripts) for found in self.founds)
 
 
 def _suite_named(name: str) -> Suite:
@@ -122,6 +122,8 @@ def _state_of(name: str, *, lock: bool = False) -> object:
 def _with_clashes(outcome: ImportOutcome) -> ImportOutcome:
     text = _("A conversation with this id is already here, with another text. It stays as it is.")
     outcome.notes += [
-        ImportNote(text, place=it.transcript.outside_id) for it in outcome.arrivals if it.differs
+        ImportNote(text, place=arrival.transcript.outside_id)
+        for arrival in outcome.arrivals
+        if arrival.differs
     ]
     return outcome

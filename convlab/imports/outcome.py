@@ -21,14 +21,19 @@ class ImportOutcome:
 
     @property
     def changes(self) -> Counter[str]:
-        return Counter([*(it.change for it in self.plan.cases), *(it.change for it in self.plan.scenarios)])
+        return Counter(
+            [
+                *(case.change for case in self.plan.cases),
+                *(scenario.change for scenario in self.plan.scenarios),
+            ]
+        )
 
     @property
     def changes_anything(self) -> bool:
         plan, changes = self.plan, self.changes
         settings = self.makes_suite or plan.settings or plan.changed_terms
-        items = changes[Change.NEW] or changes[Change.CHANGED] or any(it.version for it in plan.cases)
-        return bool(settings or items or any(it.is_new for it in self.arrivals))
+        items = changes[Change.NEW] or changes[Change.CHANGED] or any(case.version for case in plan.cases)
+        return bool(settings or items or any(arrival.is_new for arrival in self.arrivals))
 
     def summary(self) -> list[str]:
         """It reads the same before and after writing."""
@@ -36,17 +41,19 @@ class ImportOutcome:
 
     def _contents(self) -> Iterator[str]:
         if cases := self.plan.cases:
-            turns = _turns(sum(len(it.value.turns) for it in cases))
+            turns = _turns(sum(len(case.value.turns) for case in cases))
             line = ngettext(
                 "%(count)s case (%(turns)s): %(fate)s.", "%(count)s cases (%(turns)s): %(fate)s.", len(cases)
             )
-            yield line % {"count": len(cases), "turns": turns, "fate": _fate([it.change for it in cases])}
+            yield line % {"count": len(cases), "turns": turns, "fate": _fate([case.change for case in cases])}
         if scenarios := self.plan.scenarios:
             line = ngettext("%(count)s scenario: %(fate)s.", "%(count)s scenarios: %(fate)s.", len(scenarios))
-            yield line % {"count": len(scenarios), "fate": _fate([it.change for it in scenarios])}
+            yield line % {"count": len(scenarios), "fate": _fate([scenario.change for scenario in scenarios])}
         if count := len(self.arrivals):
-            turns = _turns(sum(bool(turn.user) for it in self.arrivals for turn in it.transcript.exchanges))
-            fate = _fate([Change.NEW if it.is_new else Change.SAME for it in self.arrivals])
+            turns = _turns(
+                sum(bool(turn.user) for arrival in self.arrivals for turn in arrival.transcript.exchanges)
+            )
+            fate = _fate([Change.NEW if arrival.is_new else Change.SAME for arrival in self.arrivals])
             line = ngettext(
                 "%(count)s conversation (%(turns)s): %(fate)s.",
                 "%(count)s conversations (%(turns)s): %(fate)s.",
@@ -61,12 +68,12 @@ class ImportOutcome:
             yield line % {"count": count}
         if plan.settings and not self.makes_suite:
             yield _("Settings of the suite that change: %(names)s.") % {"names": ", ".join(plan.settings)}
-        if count := sum(1 for it in plan.cases if it.version):
+        if count := sum(1 for case in plan.cases if case.version):
             line = ngettext(
                 "%(count)s case gets a frozen version.", "%(count)s cases get a frozen version.", count
             )
             yield line % {"count": count}
-        if count := sum(1 for it in plan.cases if it.problems):
+        if count := sum(1 for case in plan.cases if case.problems):
             line = ngettext(
                 "%(count)s case cannot be frozen yet and stays a draft.",
                 "%(count)s cases cannot be frozen yet and stay drafts.",
@@ -85,4 +92,6 @@ def _fate(changes: list[Change]) -> str:
         Change.CHANGED: _("%(count)s changed"),
         Change.SAME: _("%(count)s unchanged"),
     }
-    return ", ".join(text % {"count": changes.count(it)} for it, text in words.items() if it in changes)
+    return ", ".join(
+        text % {"count": changes.count(change)} for change, text in words.items() if change in changes
+    )

@@ -68,8 +68,8 @@ def make_plan(
     cases: dict[str, Case] = {}
     scenarios: dict[str, Scenario] = {}
     if suite.pk and any(found.cases or found.scenarios for found in founds):
-        cases = {it.key: it for it in suite.cases.select_related("current").prefetch_related("tags")}
-        scenarios = {it.key: it for it in suite.scenarios.all()}
+        cases = {case.key: case for case in suite.cases.select_related("current").prefetch_related("tags")}
+        scenarios = {scenario.key: scenario for scenario in suite.scenarios.all()}
     for found in founds:
         for case in _fitted(found.cases, found, plan):
             row = cases.get(case.id)
@@ -86,7 +86,11 @@ def make_plan(
 def _take_settings(plan: ImportPlan, founds: Sequence[Found]) -> None:
     """The first file that gives a setting decides; what no file gives stays."""
     for name in _SETTINGS:
-        files = [it.case_file for it in founds if it.case_file and name in it.case_file.model_fields_set]
+        files = [
+            found.case_file
+            for found in founds
+            if found.case_file and name in found.case_file.model_fields_set
+        ]
         if files:
             value = files[0].model_dump(mode="json", include={name})[name]
             if value != getattr(plan.suite, name):
@@ -98,14 +102,14 @@ def _take_terms(plan: ImportPlan, founds: Sequence[Found]) -> None:
     before = plan.suite.term_values() if plan.suite.pk else ()
     terms = {term.name: term for term in before}
     brought: set[str] = set()
-    for found in (it for it in founds if it.terms):
+    for found in (found for found in founds if found.terms):
         for term in found.terms:
             if term.name not in brought and terms.get(term.name) != term:
                 terms[term.name] = term
                 plan.changed_terms.append(term)
             brought.add(term.name)
         known = term_problems(before)
-        merged = [it for it in term_problems(tuple(terms.values())) if it not in known]
+        merged = [problem for problem in term_problems(tuple(terms.values())) if problem not in known]
         if trouble := term_problems(found.terms) or merged:
             raise FormatError(trouble[0], found.name)
     plan.terms = tuple(terms.values())
@@ -117,8 +121,12 @@ def _fitted(scripts: Sequence[Script], found: Found, plan: ImportPlan) -> Iterat
     file = found.case_file
     own = file.language if file and "language" in file.model_fields_set else language
     agrees = own == language and set(found.terms) <= set(plan.terms)
-    for it in scripts:
-        yield it if agrees else relative(resolve(it, own, found.terms or plan.terms), language, plan.terms)
+    for written in scripts:
+        yield (
+            written
+            if agrees
+            else relative(resolve(written, own, found.terms or plan.terms), language, plan.terms)
+        )
 
 
 def _new(suite: Suite, value: script.Case, by: User | None) -> CasePlan:

@@ -31,7 +31,10 @@ def context_of(form: UploadForm, by: User) -> dict[str, Any]:
         founds = reader.read(form.uploads())
         job = form.job(founds, by)
         context |= _of_outcome(job.preview())
-        context |= {"kept": job.keep, "formats": dict.fromkeys(it.format for it in founds if it.format)}
+        context |= {
+            "kept": job.keep,
+            "formats": dict.fromkeys(found.format for found in founds if found.format),
+        }
     except FormatError as error:
         context["refusal"] = str(error)
     columns = list(islice(reader.columns.values(), _COLUMNS))
@@ -47,15 +50,19 @@ def context_of(form: UploadForm, by: User) -> dict[str, Any]:
 
 def lacks_judge(plan: ImportPlan) -> bool:
     """One judged check without a judge stops the whole gate from starting."""
-    return any(it.value.needs_judge for it in plan.cases) and not (plan.suite.pk and judge_of(plan.suite))
+    return any(case.value.needs_judge for case in plan.cases) and not (plan.suite.pk and judge_of(plan.suite))
 
 
 def _of_outcome(outcome: ImportOutcome) -> dict[str, Any]:
     plan = outcome.plan
     # What needs a look comes first, and what stays the same last.
-    cases = sorted(plan.cases, key=lambda it: (not (it.problems or it.remark), it.change == Change.SAME))
-    new = [it for it in outcome.arrivals if it.is_new]
-    replacements = [(it, _(KINDS[it.kind])) for arrival in new for it in arrival.replacements]
+    cases = sorted(
+        plan.cases, key=lambda case: (not (case.problems or case.remark), case.change == Change.SAME)
+    )
+    new = [arrival for arrival in outcome.arrivals if arrival.is_new]
+    replacements = [
+        (replacement, _(KINDS[replacement.kind])) for arrival in new for replacement in arrival.replacements
+    ]
     return {
         "outcome": outcome,
         "lacks_judge": lacks_judge(plan),
@@ -63,7 +70,10 @@ def _of_outcome(outcome: ImportOutcome) -> dict[str, Any]:
         "more_notes": max(0, len(outcome.notes) - _LINES),
         "cases": cases[:_ITEMS],
         "scenarios": plan.scenarios[:_ITEMS],
-        "transcripts": [(it, played_turns(it.transcript)) for it in (new or outcome.arrivals)[:_TRANSCRIPTS]],
+        "transcripts": [
+            (arrival, played_turns(arrival.transcript))
+            for arrival in (new or outcome.arrivals)[:_TRANSCRIPTS]
+        ],
         "replacements": replacements[:_LINES],
         "more_replacements": max(0, len(replacements) - _LINES),
         "new_conversations": bool(new),

@@ -27,22 +27,28 @@ def write_plan(plan: ImportPlan, by: User | None, step: Callable[[int], None]) -
     )
     for batch in batches(plan.cases, _BATCH):
         _write_drafts(batch)
-        store_versions([it.version for it in batch if it.version])
-        AuditEvent.objects.bulk_create(event for it in batch for event in _events(it, by))
+        store_versions([planned.version for planned in batch if planned.version])
+        AuditEvent.objects.bulk_create(event for planned in batch for event in _events(planned, by))
         step(len(batch))
-    Scenario.objects.bulk_create((it.row for it in plan.scenarios if it.change == Change.NEW), _BATCH)
-    update_rows([it.row for it in plan.scenarios if it.change == Change.CHANGED], ["written"])
+    Scenario.objects.bulk_create(
+        (scenario.row for scenario in plan.scenarios if scenario.change == Change.NEW), _BATCH
+    )
+    update_rows(
+        [scenario.row for scenario in plan.scenarios if scenario.change == Change.CHANGED], ["written"]
+    )
     step(len(plan.scenarios))
     if plan.changed_terms or "language" in plan.settings:
         mark_outdated(suite)
 
 
 def _write_drafts(batch: Sequence[CasePlan]) -> None:
-    Case.objects.bulk_create(it.row for it in batch if it.change == Change.NEW)
-    changed = [it for it in batch if it.change == Change.CHANGED]
-    update_rows([it.row for it in changed], [*DRAFT_FIELDS, "revision", "known_failure"])
-    Tag.objects.filter(case__in=[it.row.pk for it in changed if it.tags is not None]).delete()
-    Tag.objects.bulk_create(Tag(case=it.row, name=name) for it in batch for name in it.tags or ())
+    Case.objects.bulk_create(planned.row for planned in batch if planned.change == Change.NEW)
+    changed = [planned for planned in batch if planned.change == Change.CHANGED]
+    update_rows([planned.row for planned in changed], [*DRAFT_FIELDS, "revision", "known_failure"])
+    Tag.objects.filter(case__in=[planned.row.pk for planned in changed if planned.tags is not None]).delete()
+    Tag.objects.bulk_create(
+        Tag(case=planned.row, name=name) for planned in batch for name in planned.tags or ()
+    )
 
 
 def _events(item: CasePlan, by: User | None) -> list[AuditEvent]:

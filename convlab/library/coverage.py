@@ -64,7 +64,7 @@ def coverage_of(suite: Suite, at_most: int) -> Coverage:
     """Reads at most so many cases that are new to it. Ask again until `read` is `total`."""
     terms = suite.term_values()
     readings, total = _readings(suite, terms, at_most)
-    counts = Counter((cell, it.frozen) for it in readings.values() for cell in it.cells)
+    counts = Counter((cell, reading.frozen) for reading in readings.values() for cell in reading.cells)
     sizes = Counter(term.group for term in terms if term.group)
     places = {group: place for place, group in enumerate([*sizes, ""])}
 
@@ -73,7 +73,9 @@ def coverage_of(suite: Suite, at_most: int) -> Coverage:
         return CoverageCell(fault, frozen, drafts, fault == CoveredFault.KNOWLEDGE or sizes[term.group] > 1)
 
     ordered = sorted(terms, key=lambda term: places[term.group])
-    return Coverage(len(readings), total, [(it, [cell(it, fault) for fault in FAULTS]) for it in ordered])
+    return Coverage(
+        len(readings), total, [(term, [cell(term, fault) for fault in FAULTS]) for term in ordered]
+    )
 
 
 def cases_covering(suite: Suite, fault: CoveredFault, term: str) -> list[int]:

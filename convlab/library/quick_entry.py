@@ -56,12 +56,12 @@ def add_questions(suite: Suite, text: str, tags: Sequence[str], by: User | None)
     taken = set(lock_suite(suite).cases.values_list("key", flat=True))
     values = (
         script.Case(
-            id=claim_key(taken, it.text),
+            id=claim_key(taken, question.text),
             tags=tuple(tags),
-            turns=(script.Turn(user=it.text, expect=it.checks),),
+            turns=(script.Turn(user=question.text, expect=question.checks),),
         )
-        for it in read_questions(suite, text)
-        if not (it.known or it.problem)
+        for question in read_questions(suite, text)
+        if not (question.known or question.problem)
     )
     return add_drafts(suite, values, by, Case.Origin.WRITTEN)
 
@@ -87,9 +87,9 @@ def _question(number: int, line: str) -> Question:
         return Question(number, text, problem=_("The question is too long."))
     if any(cells[2:]):
         return Question(number, text, problem=_("A line has at most three parts."))
-    wanted = ([it.strip() for it in cell.split(";") if it.strip()] for cell in cells)
+    wanted = ([part.strip() for part in cell.split(";") if part.strip()] for cell in cells)
     parts = {kind: words for kind, words in zip(("mentions", "avoids"), wanted, strict=False) if words}
-    for words in (it for listed in parts.values() for it in listed):
+    for words in (words for listed in parts.values() for words in listed):
         if not phrase(words).length:
             return Question(
                 number, text, problem=_("“%(phrase)s” holds nothing to look for.") % {"phrase": words}

@@ -46,6 +46,6 @@ def funnels(suite: Suite, played: QuerySet[Conversation], link: Callable[..., st
                 Cell(str(names.get(pk, nameless))),
                 *(count_cell(total[stage], link(stage=stage, **{by: pk})) for stage in STAGES),
             ]
-            for pk, total in sorted(totals.items(), key=lambda it: (-it[1]["confirmed"], it[0]))
+            for pk, total in sorted(totals.items(), key=lambda total: (-total[1]["confirmed"], total[0]))
         ]
-        yield Table(f"funnel-{by}", title, [column, *(str(it[0]) for it in STAGES.values())], rows)
+        yield Table(f"funnel-{by}", title, [column, *(str(stage[0]) for stage in STAGES.values())], rows)

@@ -35,7 +35,7 @@ def result(old: Result) -> Result:
 
 
 def reason(old: Reason) -> Reason:
-    params = {name: it if isinstance(it, int | float) else BLANK for name, it in old.params.items()}
+    params = {name: value if isinstance(value, int | float) else BLANK for name, value in old.params.items()}
     return Reason(code=old.code, params=params)
 
 
@@ -54,19 +54,21 @@ def without_examples(data: dict[str, Any], replies: Container[str], *, wrong_too
     """A stored script without the examples that repeat these replies, or also without any wrong one."""
 
     def kept(examples: Iterable[str]) -> tuple[str, ...]:
-        return tuple(it for it in examples if squeezed(it) not in replies)
+        return tuple(example for example in examples if squeezed(example) not in replies)
 
     def cleaned(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
         return tuple(
-            it.model_copy(
+            turn.model_copy(
                 update={
                     "examples": script.Examples(
-                        right=kept(it.examples.right), wrong=() if wrong_too else kept(it.examples.wrong)
+                        right=kept(turn.examples.right), wrong=() if wrong_too else kept(turn.examples.wrong)
                     ),
-                    "branches": tuple(b.model_copy(update={"turns": cleaned(b.turns)}) for b in it.branches),
+                    "branches": tuple(
+                        branch.model_copy(update={"turns": cleaned(branch.turns)}) for branch in turn.branches
+                    ),
                 }
             )
-            for it in turns
+            for turn in turns
         )
 
     value = script.Case.model_validate(data)
@@ -82,14 +84,17 @@ def _turns(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
     return tuple(
         script.Turn(
             user=BLANK,
-            also_said=(BLANK,) * len(it.also_said),
-            sets=it.sets,
-            clears=it.clears,
-            allows=it.allows,
-            expect=_checks(it.expect),
-            branches=tuple(script.Branch(when=_checks(b.when), turns=_turns(b.turns)) for b in it.branches),
+            also_said=(BLANK,) * len(turn.also_said),
+            sets=turn.sets,
+            clears=turn.clears,
+            allows=turn.allows,
+            expect=_checks(turn.expect),
+            branches=tuple(
+                script.Branch(when=_checks(branch.when), turns=_turns(branch.turns))
+                for branch in turn.branches
+            ),
         )
-        for it in turns
+        for turn in turns
     )
 
 

@@ -36,8 +36,10 @@ def holding(text: str) -> QuerySet[Conversation]:
     )
     # SQLite keeps JSON with everything but ASCII escaped, so it cannot tell that Ö is ö. PostgreSQL can.
     written = (text, text.lower(), text.upper(), text.title())
-    spellings = {json.dumps(it, ensure_ascii=escaped)[1:-1] for it in written for escaped in (True, False)}
-    any_spelling = Q(*(("text__icontains", it) for it in sorted(spellings)), _connector=Q.OR)
+    spellings = {
+        json.dumps(form, ensure_ascii=escaped)[1:-1] for form in written for escaped in (True, False)
+    }
+    any_spelling = Q(*(("text__icontains", spelling) for spelling in sorted(spellings)), _connector=Q.OR)
     saying = real.alias(text=Cast("data", TextField())).filter(any_spelling)
     number = params.number({"pk": text.lstrip("#")}, "pk")
     found = Q(pk=number) | Q(outside_id=text) | Q(pk__in=saying.values("conversation"))
@@ -96,10 +98,10 @@ def _repeating(conversation: Conversation, linked: Collection[int]) -> set[int]:
     # Once the conversation is purged, only its cases still know what was said.
     drafted = (turn.user for case in Case.objects.filter(pk__in=linked) for turn in case.draft_value().turns)
     messages = (*(turn.user for turn in conversation.played_turns()), *drafted)
-    said = dict.fromkeys(it.strip().casefold() for it in messages)
+    said = dict.fromkeys(message.strip().casefold() for message in messages)
     same = Q(results__conversations=conversation) if conversation.run_case_id else Q(pk=None)
     found = _ids(Case.objects.filter(same), "pk")
-    telling = [it[:1000] for it in said if len(it) >= _TELLING][:_COMPARED]
+    telling = [text[:1000] for text in said if len(text) >= _TELLING][:_COMPARED]
     for text in telling:
         found |= _ids(Case.objects.filter(search_text__contains=text), "pk")
     return found | _frozen_with(telling) if telling else found

@@ -18,10 +18,10 @@ from convlab.bulk_sql import batches, update_rows
 from convlab.privacy import blanking, copies, events, scripts
 from review.models import Candidate
 from review.services import claims
-from review.services import purge as forgetting
+from review.services.purge import purge_reviews
 from runs import reasons
 from runs.models import Conversation, JudgeVerdict, Run, Turn
-from runs.services.diagnoses import start_diagnosis as diagnoses
+from runs.services.diagnoses.start_diagnosis import purge_diagnoses
 from runs.services.finish_run import give_up, lock_runs
 
 BATCH = 500
@@ -48,14 +48,12 @@ def blank(conversations: Collection[int]) -> None:
     """Blank these conversations and those that were played from their words. Call it in a transaction."""
     found, fresh = set(conversations), set(conversations)
     while fresh:
-        quoting = {
-            pk for ids in _batches(fresh) for pk in diagnoses.purge_diagnoses(ids) | copies.replays_of(ids)
-        }
+        quoting = {pk for ids in _batches(fresh) for pk in purge_diagnoses(ids) | copies.replays_of(ids)}
         fresh = quoting - found
         found |= fresh
     for ids in _batches(found):
         _stop(ids)
-        forgetting.purge_reviews(ids)
+        purge_reviews(ids)
         Candidate.objects.filter(pk__in=ids).update(family="")
         JudgeVerdict.objects.filter(conversations__in=ids).delete()
         _blank_rows(ids)
@@ -101,7 +99,9 @@ def _blank_fields(row: Conversation) -> None:
     if row.end_reason:
         row.end_reason = blanking.reason(Reason.model_validate(row.end_reason)).dump()
     if row.goal_results:
-        row.goal_results = [blanking.result(Result.model_validate(it)).dump() for it in row.goal_results]
+        row.goal_results = [
+            blanking.result(Result.model_validate(result)).dump() for result in row.goal_results
+        ]
     if row.outside_id and Masker(()).mask(Transcript(exchanges=(), outside_id=row.outside_id))[1]:
         row.outside_id = ""  # It is an e-mail address or a phone number.
     row.simulator_prompt = row.goal = row.system = ""

@@ -1,4 +1,4 @@
-"""A worker's chore: putting stored questions to their judges, a few at a time and under a lease."""
+"""Asking judges for their opinions on stored questions, a few at a time and under a lease."""
 
 import asyncio
 from collections.abc import Sequence

@@ -47,7 +47,7 @@ class Ruling:
 def rulings(conversation: Conversation) -> list[Ruling]:
     if conversation.purged_at or not (conversation.run and conversation.run.judge_id):
         return []
-    found = (it for turn in conversation.played_turns() for it in _of_turn(conversation, turn))
+    found = (ruling for turn in conversation.played_turns() for ruling in _of_turn(conversation, turn))
     return list({ruling.key: ruling for ruling in found}.values())
 
 
@@ -87,7 +87,7 @@ def draw_blind(judge: TargetSnapshot, by: User) -> Ruling | None:
     judged = Conversation.objects.filter(Exists(used), run__judge=judge, purged_at=None, state="done")
     pool = uses.filter(conversation__in=judged.order_by("-id").values("pk")[:_POOL])
     # One conversation for each verdict, however many repeats share it.
-    ids = list({it["newest"] for it in pool.values("judgeverdict").annotate(newest=Max("conversation"))})
+    ids = list({row["newest"] for row in pool.values("judgeverdict").annotate(newest=Max("conversation"))})
     random.shuffle(ids)
     done = set(
         Label.objects.filter(by=by, reply__opinions__judge=judge).values_list("reply__digest", flat=True)

@@ -1,4 +1,4 @@
-"""Making a case of a candidate."""
+"""Promoting a candidate to a case, and the draft that its conversation makes."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ _ORIGINS: dict[str, str] = {
 def promote(conversation_id: int, by: User, turn: int | None, fault: str) -> Promotion:
     """Decide, and make the draft. Of two promotions the second raises `AlreadyDecided`."""
     conversation = decisions.record(conversation_id, by, Decision.Outcome.PROMOTED, turn, fault).conversation
-    wrong = next(it for it in conversation.played_turns() if it.number == turn)
+    wrong = next(played for played in conversation.played_turns() if played.number == turn)
     if not wrong.user.strip():
         raise decisions.DecisionRefused(_("The user says nothing in this turn, so a case cannot replay it."))
     try:

@@ -1,4 +1,4 @@
-"""This app's part of a purge."""
+"""Purging a conversation's text from reviews, notes and labels."""
 
 from collections.abc import Collection
 

@@ -73,21 +73,27 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
     sentences = list(dict.fromkeys(sentence for check in step.checks for sentence in check.properties()))
     judge = _judge(promotion) if sentences else None
     asked = opinions.about(promotion.conversation_id, promotion.turn, judge) if judge else {}
-    judged = {text: _outcome(it) for text, it in asked.items() if it.verdict}
+    judged = {text: _outcome(opinion) for text, opinion in asked.items() if opinion.verdict}
     results = check_reply(step.checks, reply, replace(step.context, judged=judged))
-    unclear = tuple(it for it in sentences if it not in judged or judged[it].verdict == Verdict.ERROR)
+    unclear = tuple(
+        sentence
+        for sentence in sentences
+        if sentence not in judged or judged[sentence].verdict == Verdict.ERROR
+    )
     if any(result.verdict == Verdict.FAIL for result in results):
         state = State.REJECTED if any(value.checks()) else State.CONSTRAINT_ONLY
     elif not unclear:
         state = State.ACCEPTED
     elif not judge:
         state = State.NO_JUDGE
-    elif any(it not in asked for it in unclear):
+    elif any(sentence not in asked for sentence in unclear):
         state = State.UNASKED
     else:
-        state = State.JUDGE_ERRED if all(it in judged for it in unclear) else State.ASKING
-    beyond_text = (it for it in results if not reads_text(it.check))
-    shown = tuple(it for it in beyond_text if all(sentence in judged for sentence in it.check.properties()))
+        state = State.JUDGE_ERRED if all(sentence in judged for sentence in unclear) else State.ASKING
+    beyond_text = (result for result in results if not reads_text(result.check))
+    shown = tuple(
+        result for result in beyond_text if all(sentence in judged for sentence in result.check.properties())
+    )
     return Rejection(state, step, reply, shown, judge, unclear)
 
 

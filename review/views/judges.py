@@ -45,11 +45,16 @@ def judges(request: Request) -> HttpResponse:
     ran = Exists(Run.objects.filter(judge=OuterRef("pk")))
     asked = Exists(Opinion.objects.filter(judge=OuterRef("pk")))
     found = TargetSnapshot.objects.filter(Q(pk__in=suites) | ran | asked).select_related("target")
-    snapshots = sorted(found, key=lambda it: (it.pk not in suites, -it.pk))
+    snapshots = sorted(found, key=lambda snapshot: (snapshot.pk not in suites, -snapshot.pk))
     context = {
         "rows": [
-            _JudgeRow(it, judge_agreement.agreement(it.pk), suites.get(it.pk, []), _outdated(it))
-            for it in snapshots
+            _JudgeRow(
+                snapshot,
+                judge_agreement.agreement(snapshot.pk),
+                suites.get(snapshot.pk, []),
+                _outdated(snapshot),
+            )
+            for snapshot in snapshots
         ],
         "models": _models(),
         "any_labels": Label.objects.exists(),
@@ -62,7 +67,7 @@ def judge(request: Request, pk: int) -> HttpResponse:
     snapshot = get_object_or_404(TargetSnapshot.objects.select_related("target"), pk=pk)
     found = judge_agreement.agreement(pk)
     cells = judge_agreement.cells(pk)
-    page = page_of(request, [it for cell in _DIFFERING for it in cells if cells[it] == cell], size=20)
+    page = page_of(request, [key for cell in _DIFFERING for key in cells if cells[key] == cell], size=20)
     shown = Opinion.objects.prefetch_related("reply__conversation__turns").in_bulk(page.rows)
     labelled = Label.objects.filter(reply__opinions__judge=snapshot)
     context = {
@@ -72,7 +77,7 @@ def judge(request: Request, pk: int) -> HttpResponse:
         "done": found.answered + found.disputed,
         "warning": judge_trust.warning(snapshot, found),
         "page": page,
-        "disagreements": [(shown[it], _turn(shown[it])) for it in page if it in shown],
+        "disagreements": [(shown[key], _turn(shown[key])) for key in page if key in shown],
         "labels": labelled.count(),
         "blind": labelled.filter(blind=True).count(),
         "any_labels": Label.objects.exists(),
@@ -86,7 +91,7 @@ def judge(request: Request, pk: int) -> HttpResponse:
 @requires(Role.REVIEWER, Role.AUTHOR)
 def try_on_labels(request: Request) -> HttpResponse:
     chosen = params.number(request.POST, "target")
-    target = next((it for it in _models() if it.pk == chosen), None)
+    target = next((model for model in _models() if model.pk == chosen), None)
     if target is None:
         messages.error(request, _("Choose a model that can judge."))
         return redirect("judges")

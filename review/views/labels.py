@@ -23,8 +23,8 @@ def marks(request: Request, pk: int) -> HttpResponse:
     rows = [
         {
             "ruling": ruling,
-            "mine": next((it for it in given.get(ruling.key, ()) if it.by == request.user), None),
-            "others": [it for it in given.get(ruling.key, ()) if it.by != request.user],
+            "mine": next((label for label in given.get(ruling.key, ()) if label.by == request.user), None),
+            "others": [label for label in given.get(ruling.key, ()) if label.by != request.user],
         }
         for ruling in rulings
     ]
@@ -36,7 +36,7 @@ def marks(request: Request, pk: int) -> HttpResponse:
 def mark(request: Request, pk: int) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk)
     key, answer = params.text(request.POST, "ruling"), params.text(request.POST, "holds")
-    ruling = next((it for it in labels.rulings(conversation) if it.key == key), None)
+    ruling = next((ruling for ruling in labels.rulings(conversation) if ruling.key == key), None)
     if ruling is None or conversation.run is None or answer not in _ANSWERS:
         raise Http404
     unseen = "blind" in request.POST

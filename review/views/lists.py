@@ -51,12 +51,14 @@ def queue(request: Request) -> HttpResponse:
 def decided(request: Request) -> HttpResponse:
     filters = QueueFilters.read(request.GET)
     asked = {name: params.text(request.GET, name) for name in ("outcome", "fault")}
-    chosen = {name: it for name, it in {**asked, "turn": params.number(request.GET, "turn")}.items() if it}
+    chosen = {
+        name: value for name, value in {**asked, "turn": params.number(request.GET, "turn")}.items() if value
+    }
     rows = Decision.objects.filter(filters.matching("conversation__"), **chosen).order_by("-id")
     page = page_of(request, rows.select_related("by", "conversation__promotion__case"))
     context = {
         "page": page,
-        "rows": list(zip(page, _rows([it.conversation for it in page]), strict=True)),
+        "rows": list(zip(page, _rows([candidate.conversation for candidate in page]), strict=True)),
         "chosen": chosen,
         "outcomes": Decision.Outcome.choices,
         "faults": decisions.faults(),
@@ -84,7 +86,7 @@ def sample(request: Request) -> HttpResponse:
 
 
 def _rows(conversations: list[Conversation]) -> list[_QueueRow]:
-    ids = [it.pk for it in conversations]
+    ids = [conversation.pk for conversation in conversations]
     members = Candidate.objects.filter(duplicate_of__in=ids).values_list("duplicate_of")
     duplicates = dict(members.annotate(Count("pk")))
     # Two turns, since the assistant may have spoken first.
@@ -93,7 +95,13 @@ def _rows(conversations: list[Conversation]) -> list[_QueueRow]:
         pk: data["user"] for pk, data in early.values_list("conversation", "data") if data.get("user")
     }
     return [
-        _QueueRow(it, goal_of(it), openings.get(it.pk, ""), duplicates.get(it.pk, 0)) for it in conversations
+        _QueueRow(
+            conversation,
+            goal_of(conversation),
+            openings.get(conversation.pk, ""),
+            duplicates.get(conversation.pk, 0),
+        )
+        for conversation in conversations
     ]
 
 

@@ -21,8 +21,8 @@ from convlab.accounts.models import Role
 from convlab.web import params
 from review.models import Promotion
 from review.services import judge_trust, rejection, replays
-from review.services import promotion as promoting
 from review.services.judge_agreement import agreement
+from review.services.promotion import freeze_promoted, hand_over
 from review.services.queue import QueueFilters
 from review.views.common import authors, go_on, go_to
 from runs.models import Target
@@ -111,11 +111,11 @@ def origin(request: Request, pk: int) -> HttpResponse:
 def _finish(request: Request, found: Promotion, chosen: dict[str, Any]) -> None:
     names = {"case": found.case, "person": chosen["expert"]}
     if chosen["way"] == "hand":
-        promoting.hand_over(found, chosen["expert"], request.user, chosen["note"])
+        hand_over(found, chosen["expert"], request.user, chosen["note"])
         messages.success(request, _("The draft “%(case)s” is now with %(person)s.") % names)
         return
     why = chosen["why"] if chosen["way"] == "known" else ""
-    promoting.freeze_promoted(found, request.user, known_failure=why, revision=chosen["revision"])
+    freeze_promoted(found, request.user, known_failure=why, revision=chosen["revision"])
     if why:
         messages.success(request, _("“%(case)s” is frozen as a known failure.") % names)
     else:
@@ -162,7 +162,7 @@ def _page(
     context = {
         "conversation": conversation,
         "turns": turns[: found.turn],
-        "unmet": [it for it in goal_results(conversation) if it.verdict == Verdict.FAIL],
+        "unmet": [result for result in goal_results(conversation) if result.verdict == Verdict.FAIL],
         "later": turns[found.turn :],
         "untold": [name for name in (conversation.script or {}).get("sets", ()) if name not in told],
         "editor": panel(request, found.case, embedded=True),

@@ -31,22 +31,25 @@ class Chart:
 
     @property
     def table(self) -> Table:
-        columns = [self.x_title, *(it.label for it in self.series)]
-        rows = [[Cell(label), *(it.cells[at] for it in self.series)] for at, label in enumerate(self.labels)]
+        columns = [self.x_title, *(series.label for series in self.series)]
+        rows = [
+            [Cell(label), *(series.cells[at] for series in self.series)]
+            for at, label in enumerate(self.labels)
+        ]
         return self.details or Table(self.name, self.title, columns, rows)
 
     @property
     def json(self) -> str:
         series = [
             {
-                "label": it.label,
-                "colour": index if it.colour is None else it.colour,
-                "values": [cell.value for cell in it.cells],
-                "texts": [str(cell) for cell in it.cells],
-                "urls": [cell.url for cell in it.cells],
-                "ranges": it.ranges,
+                "label": series.label,
+                "colour": index if series.colour is None else series.colour,
+                "values": [cell.value for cell in series.cells],
+                "texts": [str(cell) for cell in series.cells],
+                "urls": [cell.url for cell in series.cells],
+                "ranges": series.ranges,
             }
-            for index, it in enumerate(self.series)
+            for index, series in enumerate(self.series)
         ]
         axes = {"x": self.x_title, "y": self.y_title, "percent": self.percent}
         return json.dumps(

@@ -90,8 +90,13 @@ class RateDifference:
     @property
     def paired(self) -> int:
         return sum(
-            self.counts[it]
-            for it in (ResultChange.BROKEN, ResultChange.FIXED, ResultChange.FAILING, ResultChange.PASSING)
+            self.counts[change]
+            for change in (
+                ResultChange.BROKEN,
+                ResultChange.FIXED,
+                ResultChange.FAILING,
+                ResultChange.PASSING,
+            )
         )
 
     @property
@@ -131,18 +136,24 @@ class RateDifference:
 
     @property
     def parts(self) -> list[tuple[str, str, int]]:
-        return [(it.value, str(it.label), self.counts[it]) for it in ResultChange if self.counts[it]]
+        return [
+            (change.value, str(change.label), self.counts[change])
+            for change in ResultChange
+            if self.counts[change]
+        ]
 
 
 def differences(pairs: Sequence[Pair]) -> list[RateDifference]:
-    return [RateDifference(kind, Counter(it.change for it in pairs if it.kind == kind)) for kind in KINDS]
+    return [
+        RateDifference(kind, Counter(pair.change for pair in pairs if pair.kind == kind)) for kind in KINDS
+    ]
 
 
 def parting(a: Sequence[PlayedTurn], b: Sequence[PlayedTurn]) -> int:
     """How many turns two transcripts share before they part."""
 
     def seen(turn: PlayedTurn) -> object:
-        calls = [(it.name, it.arguments) for it in turn.reply.tool_calls] if turn.reply else None
+        calls = [(call.name, call.arguments) for call in turn.reply.tool_calls] if turn.reply else None
         return turn.user, turn.reply and turn.reply.text, calls, turn.verdict
 
     return next(at for at in count() if at >= min(len(a), len(b)) or seen(a[at]) != seen(b[at]))
@@ -175,7 +186,7 @@ def settings_that_differ(a: Run, b: Run) -> list[Setting]:
     if a.judge and b.judge:
         found += _settings(a.judge, b.judge, _("Judge: %(setting)s"))
         found.append(Setting(_("The judge’s reference text"), a.reference, b.reference))
-    return [it for it in found if it.a != it.b]
+    return [setting for setting in found if setting.a != setting.b]
 
 
 def _settings(a: TargetSnapshot, b: TargetSnapshot, pattern: str) -> Iterator[Setting]:
@@ -187,5 +198,5 @@ def _settings(a: TargetSnapshot, b: TargetSnapshot, pattern: str) -> Iterator[Se
 
 def _text(value: Any) -> str:
     if isinstance(value, dict):
-        return "\n".join(f"{name}: {_text(it)}" for name, it in sorted(value.items()))
+        return "\n".join(f"{name}: {_text(item)}" for name, item in sorted(value.items()))
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)

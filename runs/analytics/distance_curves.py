@@ -44,8 +44,15 @@ def curves_of(case: Case) -> list[Curve]:
 
 def _tried(diagnosis: Diagnosis) -> Sequence[Reading]:
     """A distance at which nothing could be tested is no point of the curve."""
-    tested = (it for it in diagnosis.reading_values() if it.worst != Mark.ERRED or Mark.FAILED in it.marks)
-    return sorted((it for it in tested if it.variation == Variation.DISTANCE), key=lambda it: it.distance)
+    tested = (
+        reading
+        for reading in diagnosis.reading_values()
+        if reading.worst != Mark.ERRED or Mark.FAILED in reading.marks
+    )
+    return sorted(
+        (reading for reading in tested if reading.variation == Variation.DISTANCE),
+        key=lambda reading: reading.distance,
+    )
 
 
 def chart_of(curves: Sequence[Curve]) -> Chart | None:
@@ -56,9 +63,12 @@ def chart_of(curves: Sequence[Curve]) -> Chart | None:
     distances = range(1, max(curve.readings[-1].distance for curve in drawn) + 1)
     series = []
     for curve in drawn:
-        points = {it.distance: _point(it, curve.diagnosis) for it in curve.readings}
+        points = {reading.distance: _point(reading, curve.diagnosis) for reading in curve.readings}
         series.append(
-            Series(curve.diagnosis.run.assistant.name, [points.get(it, Cell(None)) for it in distances])
+            Series(
+                curve.diagnosis.run.assistant.name,
+                [points.get(distance, Cell(None)) for distance in distances],
+            )
         )
     return Chart(
         name="distance",
@@ -66,7 +76,7 @@ def chart_of(curves: Sequence[Curve]) -> Chart | None:
         kind="line",
         x_title=_("Turns after the constraint"),
         y_title=_("Passed"),
-        labels=[str(it) for it in distances],
+        labels=[str(distance) for distance in distances],
         series=series,
         percent=True,
     )

@@ -115,7 +115,9 @@ def conclusion(run: Run, both: Collection[Figure]) -> str:
     counts = sum((figure.counts for figure in both), Counter[str]())
     if run.verdict == Verdict.INCOMPLETE and counts["pass"] and not counts["error"]:
         return _("A conversation of a known failure could not be tested.")
-    why = words.conclusion(Counter({it: counts[it] for it in CaseStanding if counts[it]}))
+    why = words.conclusion(
+        Counter({standing: counts[standing] for standing in CaseStanding if counts[standing]})
+    )
     if not (known := counts["known"]):
         return why
     still = ngettext("%(count)d known failure still fails.", "%(count)d known failures still fail.", known)

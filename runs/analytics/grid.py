@@ -57,7 +57,7 @@ def slice_url(run_id: int, key: str) -> str:
 def slice_title(key: str) -> str:
     start, _colon, name = key.partition(":")
     if start in KINDS:
-        return " · ".join(str(it) for it in (KINDS[start], STANDINGS.get(name)) if it)
+        return " · ".join(str(words) for words in (KINDS[start], STANDINGS.get(name)) if words)
     titles = {
         "broke": _("Newly broken"),
         "late": _("Fine at first, failed later"),
@@ -80,8 +80,10 @@ def light(held: QuerySet[RunCase]) -> QuerySet[RunCase]:
 
 def rows_of(ids: Sequence[int]) -> list[Row]:
     held = light(RunCase.objects.all()).in_bulk(ids)
-    pending = Conversation.objects.filter(run_case__in=[pk for pk, it in held.items() if not it.verdict])
-    so_far = {it[0]: it[1:] for it in pending.order_by("-id").values_list("run_case", "id", "marks")}
+    pending = Conversation.objects.filter(
+        run_case__in=[pk for pk, run_case in held.items() if not run_case.verdict]
+    )
+    so_far = {row[0]: row[1:] for row in pending.order_by("-id").values_list("run_case", "id", "marks")}
     return [Row(held[pk], *so_far.get(pk, (held[pk].shown_id, held[pk].marks))) for pk in ids]
 
 
@@ -90,11 +92,18 @@ def grid_csv(run: Run, ids: Sequence[int], origin: str) -> HttpResponse:
     rows = [Row(held[pk], held[pk].shown_id, held[pk].marks) for pk in ids]
     turns = max((len(row.marks) for row in rows), default=0)
     columns = [_("Id"), _("Case"), _("Kind"), _("Verdict"), _("Known failure"), _("First failed turn")]
-    columns += [_("Transcript"), *(_("Turn %(number)d") % {"number": it + 1} for it in range(turns))]
+    columns += [_("Transcript"), *(_("Turn %(number)d") % {"number": index + 1} for index in range(turns))]
 
     def cells(row: Row) -> Iterator[str | int | None]:
-        it = row.held
-        yield from (it.case.key, it.case.title, it.kind, it.verdict, it.known_failure, it.first_failed_turn)
+        held = row.held
+        yield from (
+            held.case.key,
+            held.case.title,
+            held.kind,
+            held.verdict,
+            held.known_failure,
+            held.first_failed_turn,
+        )
         yield row.url and origin + row.url
         yield from (_VERDICTS[mark] for mark in row.marks)
 

@@ -62,7 +62,7 @@ class ReplyCounter:
         return Replies(
             constrained=self._named.total(),
             naming=self._named[True],
-            timings=tuple(Timing(seconds=it[0], conversation=it[1], turn=it[2]) for it in picked),
+            timings=tuple(Timing(seconds=row[0], conversation=row[1], turn=row[2]) for row in picked),
             usage=self._usage,
             notes=tuple(
                 ReplyNote(count=count, turn_id=self._noted_at[key][0], index=self._noted_at[key][1])
@@ -107,8 +107,12 @@ def _turns(run: Run) -> Iterator[tuple[int, Vocabulary, Turn]]:
     ids = list(run.cases.exclude(version=None).values_list("id", flat=True))
     for batch in batches(ids, _CASES_AT_ONCE):
         held = run.cases.filter(pk__in=batch).select_related("version")
-        scripts = {it.pk: it.version.value() for it in held.defer("version__written") if it.version}
-        vocabularies = {pk: vocabulary_of(it) for pk, it in scripts.items()}
+        scripts = {
+            run_case.pk: run_case.version.value()
+            for run_case in held.defer("version__written")
+            if run_case.version
+        }
+        vocabularies = {pk: vocabulary_of(script) for pk, script in scripts.items()}
         played = Conversation.objects.filter(run_case__in=scripts, purged_at=None)
         case_of = dict(played.values_list("id", "run_case"))
         for row in Turn.objects.current().filter(conversation__in=played):
@@ -117,7 +121,7 @@ def _turns(run: Run) -> Iterator[tuple[int, Vocabulary, Turn]]:
 
 
 def _terms(check: Check, own: Vocabulary, of_suite: Vocabulary) -> set[str]:
-    pointed_to = (_pointed_to(own, it) or _pointed_to(of_suite, it) for it in check.phrases())
+    pointed_to = (_pointed_to(own, phrase) or _pointed_to(of_suite, phrase) for phrase in check.phrases())
     return set(check.terms()).union(*pointed_to)
 
 

@@ -28,7 +28,7 @@ class Panels:
     @cached_property
     def late(self) -> Rate:
         """Of the tested conversations, those that a test of the first answer alone would have passed."""
-        conversations = next(it for it in self.summary.figures if it.kind == Kind.CONVERSATION)
+        conversations = next(figure for figure in self.summary.figures if figure.kind == Kind.CONVERSATION)
         return Rate(self.summary.size("late"), conversations.rate.tested)
 
     @cached_property
@@ -58,7 +58,9 @@ class Panels:
         if not (chances := self.summary.analysis.pass_hat):
             return None
         series = [
-            Series(str(label), [share_cell(it, self._url(kind)) for it in chances[kind]], colour=colour)
+            Series(
+                str(label), [share_cell(chance, self._url(kind)) for chance in chances[kind]], colour=colour
+            )
             for colour, (kind, label) in enumerate(KINDS.items())
             if kind in chances
         ]
@@ -101,9 +103,13 @@ class Panels:
         rows = [
             [
                 Cell(label),
-                Cell(round(it.seconds, 3), turn_url(it.conversation, it.turn), number_format(it.seconds, 2)),
+                Cell(
+                    round(timing.seconds, 3),
+                    turn_url(timing.conversation, timing.turn),
+                    number_format(timing.seconds, 2),
+                ),
             ]
-            for label, it in zip(labels, replies.timings if replies else (), strict=False)
+            for label, timing in zip(labels, replies.timings if replies else (), strict=False)
         ]
         return Table("latency", _("Time to reply"), [_("Replies"), _("Seconds")], rows)
 
@@ -114,8 +120,8 @@ class Panels:
             [(_("The assistant’s replies"), replies.usage)] if replies and self.summary.run.judge_id else []
         )
         rows = [
-            [Cell(label), Cell(it.tokens_in), Cell(it.tokens_out), _cost(it.cost)]
-            for label, it in [*parts, (_("The whole run"), spent)]
+            [Cell(label), Cell(usage.tokens_in), Cell(usage.tokens_out), _cost(usage.cost)]
+            for label, usage in [*parts, (_("The whole run"), spent)]
         ]
         columns = [_("Spent on"), _("Tokens sent"), _("Tokens received"), _("Cost")]
         return Table("spending", _("Tokens and cost"), columns, rows)

@@ -115,7 +115,7 @@ def grid_of(campaign: Campaign, runs: Iterable[Run]) -> SimulationGrid:
     for run in runs:
         rows[run.assistant].append((run, counted[run.pk]))
     simulators = dict.fromkeys(run.simulator for cells in rows.values() for run, _tally in cells)
-    return SimulationGrid([it for it in simulators if it], list(rows.items()))
+    return SimulationGrid([simulator for simulator in simulators if simulator], list(rows.items()))
 
 
 def simulator_faults(campaign: Campaign) -> list[tuple[str, int]]:

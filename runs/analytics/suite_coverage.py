@@ -1,4 +1,4 @@
-"""What a suite's frozen cases are able to catch. Each version is read once."""
+"""Coverage: the kinds of fault that a suite's frozen cases can catch. Each version is read once."""
 
 from django.db.models import QuerySet
 
@@ -16,13 +16,15 @@ def gating_cases(suite_id: int) -> QuerySet[Case]:
     unread = list(cases.filter(current__summary=None).values_list("current", flat=True))
     for batch in batches(unread):
         versions = Version.objects.filter(pk__in=batch).only("script")
-        VersionSummary.objects.bulk_create([_summary(it) for it in versions], ignore_conflicts=True)
+        VersionSummary.objects.bulk_create([_summary(version) for version in versions], ignore_conflicts=True)
     return cases
 
 
 def _summary(version: Version) -> VersionSummary:
     script = version.value()
     vocabulary = vocabulary_of(script)
-    checked = [len(it.earlier) + 1 for it in steps(script, vocabulary).values() if it.checks or it.inherited]
+    checked = [
+        len(step.earlier) + 1 for step in steps(script, vocabulary).values() if step.checks or step.inherited
+    ]
     faults = " ".join(sorted(covered(script, vocabulary)))
     return VersionSummary(version=version, turn=max(checked, default=1), faults=faults)

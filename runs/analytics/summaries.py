@@ -84,7 +84,10 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
     for row in rows:
         for key in _keys(row):
             slices[key].append(row.id)
-    standings = {kind: {it: len(slices.get(f"{kind}:{it}", ())) for it in STANDINGS} for kind in KINDS}
+    standings = {
+        kind: {standing: len(slices.get(f"{kind}:{standing}", ())) for standing in STANDINGS}
+        for kind in KINDS
+    }
     if not run.finished_at or run.kind != Run.Kind.GATE:
         return Summary(run, standings, Analysis(sizes=_sizes(slices)), slices)
     if hurry and _left_to_the_worker(run):
@@ -94,7 +97,7 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
     with suppress(IntegrityError), transaction.atomic():  # Someone else was quicker.
         RunSummary.objects.create(run=run, standings=standings, versions=versions, analysis=analysis.dump())
         RunSlice.objects.bulk_create(
-            RunSlice(run=run, key=key, run_case_ids=it) for key, it in slices.items()
+            RunSlice(run=run, key=key, run_case_ids=ids) for key, ids in slices.items()
         )
     return Summary(run, standings, analysis, slices)
 

@@ -38,7 +38,9 @@ _WORD = re.compile(r"[^\W_]+")
 def read_answer(answer: str, conversation: Sequence[Exchange]) -> Outcome:
     """The outcome for the conversation's last reply."""
     found = _verdicts(_FENCED.sub("", answer.strip()).strip(), conversation)
-    if not found or any(not isinstance(it["pass"], bool) or it["pass"] != found[0]["pass"] for it in found):
+    if not found or any(
+        not isinstance(answer["pass"], bool) or answer["pass"] != found[0]["pass"] for answer in found
+    ):
         return Outcome(verdict=Verdict.ERROR, reason=_unclear(answer=_clipped(answer)))
     said, evidence = _clipped(found[0].get("reason")), _clipped(found[0].get("evidence"))
     reply = conversation[-1].reply
@@ -52,7 +54,9 @@ def read_answer(answer: str, conversation: Sequence[Exchange]) -> Outcome:
 
 def _verdicts(answer: str, conversation: Sequence[Exchange]) -> list[dict[str, Any]]:
     """The answer's objects with a verdict, but for those that it merely quotes amid other words."""
-    said = _squeezed("".join(it.user + (it.reply.text if it.reply else "") for it in conversation))
+    said = _squeezed(
+        "".join(exchange.user + (exchange.reply.text if exchange.reply else "") for exchange in conversation)
+    )
     return [
         data
         for text, data in _objects(answer)

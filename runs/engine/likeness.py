@@ -31,10 +31,15 @@ def likeness(exchanges: Sequence[Exchange], suspected_turn: int | None) -> Liken
     """What is compared: the user's turns up to the suspected one and its reply, or else everything."""
     exchanges = exchanges[:suspected_turn]
     replies = exchanges[-1:] if suspected_turn else exchanges
-    answered = _words(it.reply.text for it in replies if it.reply)
-    calls = {f"{call.name}({call.arguments})" for it in replies if it.reply for call in it.reply.tool_calls}
+    answered = _words(reply.reply.text for reply in replies if reply.reply)
+    calls = {
+        f"{call.name}({call.arguments})"
+        for reply in replies
+        if reply.reply
+        for call in reply.reply.tool_calls
+    }
     decisive = {word for word in answered if word in _NEGATIONS or any(map(str.isdigit, word))}
-    return Likeness(_words(it.user for it in exchanges), answered, frozenset(decisive | calls))
+    return Likeness(_words(exchange.user for exchange in exchanges), answered, frozenset(decisive | calls))
 
 
 def closest(one: Likeness, others: Iterable[tuple[Key, Likeness]]) -> Key | None:

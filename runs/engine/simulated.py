@@ -117,9 +117,11 @@ class SimulatedUser:
 
     def _still_open(self, history: Sequence[PlayedTurn]) -> tuple[Check, ...]:
         """A check that some reply has passed is not tested again, which spares the judge."""
-        passed = [it.check for turn in history for it in turn.goal if it.verdict == Verdict.PASS]
+        passed = [result.check for turn in history for result in turn.goal if result.verdict == Verdict.PASS]
         return tuple(
-            it for it in self._scenario.reached_when if not holds_throughout(it) and it not in passed
+            check
+            for check in self._scenario.reached_when
+            if not holds_throughout(check) and check not in passed
         )
 
 

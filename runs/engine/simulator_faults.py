@@ -136,9 +136,10 @@ def _reply(exchange: Exchange) -> str:
 
 def _parrots(words: tuple[str, ...], history: Sequence[Exchange]) -> bool:
     # Where the assistant echoed the user, the words were the user's first.
-    echoed = {_words(_reply(it)) for it in history} - {_words(it.user) for it in history}
+    echoed = {_words(_reply(turn)) for turn in history} - {_words(turn.user) for turn in history}
     return any(
-        len(it) >= _PARROTED and words[-len(it) :] == it and _is_thanks(words[: -len(it)]) for it in echoed
+        len(echo) >= _PARROTED and words[-len(echo) :] == echo and _is_thanks(words[: -len(echo)])
+        for echo in echoed
     )
 
 
@@ -154,7 +155,7 @@ def _stutters(message: str) -> bool:
 
 def _goes_in_circles(message: str, history: Sequence[Exchange]) -> bool:
     """Whether the same message, or round of up to three, is starting for the third time."""
-    said = [*(_words(it.user) for it in history), _words(message)]
+    said = [*(_words(turn.user) for turn in history), _words(message)]
     circling = any(
         len(said) > 2 * period and said[-period - 1 :] == said[-2 * period - 1 : -period]
         for period in (1, 2, 3)

@@ -31,15 +31,17 @@ class Triage:
 def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> Triage:
     """`sample` is the share of confirmed conversations that is queued all the same, drawn by the seed."""
     answered = [turn for turn in played.turns if turn.reply]
-    results = tuple(it for check in scenario.reached_when if (it := _deciding(check, answered)))
+    results = tuple(result for check in scenario.reached_when if (result := _deciding(check, answered)))
     if played.ending.ended not in (Ended.USER_DONE, Ended.TURN_LIMIT):
         return Triage("", None, results)
 
     failed = played.first_failed_turn
     told = {name for turn in answered for name in turn.sets}
-    confirmed = sum(it.verdict == Verdict.PASS for it in results) == len(scenario.reached_when)
+    confirmed = sum(result.verdict == Verdict.PASS for result in results) == len(scenario.reached_when)
     if any(
-        it.kind == "constraint" and it.verdict == Verdict.FAIL for turn in answered for it in turn.results
+        result.kind == "constraint" and result.verdict == Verdict.FAIL
+        for turn in answered
+        for result in turn.results
     ):
         return Triage(ReviewReason.CONSTRAINT_BROKEN, failed, results)
     # Before the goal: a user who never told the constraint explains why the goal was missed.
@@ -55,9 +57,11 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
 
 def _deciding(check: Check, turns: Sequence[PlayedTurn]) -> Result | None:
     """The first result that settles the check; else one that could not be tested; else the last."""
-    results = [it for turn in turns for it in (*turn.results, *turn.goal) if it.check == check]
+    results = [result for turn in turns for result in (*turn.results, *turn.goal) if result.check == check]
     settles = Verdict.FAIL if holds_throughout(check) else Verdict.PASS
-    ranked = (it for verdict in (settles, Verdict.ERROR) for it in results if it.verdict == verdict)
+    ranked = (
+        result for verdict in (settles, Verdict.ERROR) for result in results if result.verdict == verdict
+    )
     return next(ranked, results[-1] if results else None)
 
 

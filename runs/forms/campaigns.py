@@ -79,7 +79,9 @@ class CampaignForm(forms.Form):
         """Unless one is named, all the scenarios and the first assistant are ticked."""
         super().__init__(data)
         self._suite = suite
-        self._personas = {str(it.pk): it for it in suite.personas.filter(archived_at=None).order_by("name")}
+        self._personas = {
+            str(persona.pk): persona for persona in suite.personas.filter(archived_at=None).order_by("name")
+        }
         fields: dict[str, Any] = self.fields
         fields["scenarios"].queryset = suite.scenarios.filter(archived_at=None).order_by("id")
         fields["personas"].choices = [

@@ -41,7 +41,7 @@ class _Parameters(_Text):
     def prepare_value(self, value: Any) -> Any:
         if not isinstance(value, dict):
             return value
-        return "\n".join(f"{name} = {dumps(it)}" for name, it in value.items())
+        return "\n".join(f"{name} = {dumps(item)}" for name, item in value.items())
 
     def clean(self, value: Any) -> dict[str, Any]:
         pairs = _pairs(super().clean(value), "=", "temperature = 0.2")
@@ -50,7 +50,9 @@ class _Parameters(_Text):
 
 class HeadersField(_Text):
     def prepare_value(self, value: Any) -> Any:
-        return "\n".join(f"{name}: {it}" for name, it in value.items()) if isinstance(value, dict) else value
+        return (
+            "\n".join(f"{name}: {item}" for name, item in value.items()) if isinstance(value, dict) else value
+        )
 
     def clean(self, value: Any) -> dict[str, str]:
         try:
@@ -98,7 +100,7 @@ _TEXT_AREAS = {
 
 
 def shown(info: FieldInfo) -> Shown | None:
-    return next((it for it in info.metadata if isinstance(it, Shown)), None)
+    return next((note for note in info.metadata if isinstance(note, Shown)), None)
 
 
 def field_for(info: FieldInfo, how: Shown) -> forms.Field:

@@ -101,7 +101,8 @@ class TargetForm(forms.Form):
         defaults = {name: info.default for name, info in infos.items() if not info.is_required()}
         values = defaults | start.settings | {name: getattr(start, name) for name in OWN_FIELDS}
         initial = {
-            name: int(it) if isinstance(it, float) and it.is_integer() else it for name, it in values.items()
+            name: int(value) if isinstance(value, float) and value.is_integer() else value
+            for name, value in values.items()
         }
         super().__init__(data, initial=initial, label_suffix="")
         self.fields.update({name: field_for(infos[name], how) for name, how in self._shown.items()})
@@ -109,13 +110,17 @@ class TargetForm(forms.Form):
             del self.fields["use"]
         self._describe_secrets()
         usual = defaults | {name: getattr(Target(), name) for name in ("concurrency", "requests_per_minute")}
-        self._adjusted = {name for name, it in usual.items() if values[name] != it} | {"drop_secret_headers"}
+        self._adjusted = {name for name, default in usual.items() if values[name] != default} | {
+            "drop_secret_headers"
+        }
 
     def sections(self) -> list[Section]:
         groups = {"name": Group.BASICS} | {name: how.group for name, how in self._shown.items()} | _OWN_GROUPS
         sections = []
         for group in Group:
-            if fields := [self[name] for name, it in groups.items() if it == group and name in self.fields]:
+            if fields := [
+                self[name] for name, its_group in groups.items() if its_group == group and name in self.fields
+            ]:
                 opened = any(field.errors for field in fields)
                 changed = any(field.name in self._adjusted for field in fields)
                 sections.append(
@@ -158,7 +163,9 @@ class TargetForm(forms.Form):
             )
             or {},
         )
-        given = {name: it for name in self._shown if (it := self.cleaned_data.get(name)) not in (None, "")}
+        given = {
+            name: value for name in self._shown if (value := self.cleaned_data.get(name)) not in (None, "")
+        }
         try:
             self.settings: Settings = self.protocol.model_validate(given)
         except ValidationError as invalid:

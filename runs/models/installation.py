@@ -1,3 +1,5 @@
+"""The installation itself, and its workers."""
+
 import secrets
 
 from django.db import models

@@ -35,7 +35,7 @@ class _Html(str):
 
 
 def _tag(name: str, classes: str, *content: str | None, flags: str = "") -> _Html:
-    inner = "".join(it if isinstance(it, _Html) else _escaped(it) for it in content if it)
+    inner = "".join(part if isinstance(part, _Html) else _escaped(part) for part in content if part)
     attributes = (f' class="{classes}"' if classes else "") + (f" {flags}" if flags else "")
     return _Html(f"<{name}{attributes}>{inner}</{name}>")
 
@@ -95,13 +95,16 @@ def _header(report: Report) -> _Html:
 
 def _set(report: Report, kind: Kind) -> _Html:
     counts = report.counts(kind)
-    present = [it for it in reversed(CaseStanding) if counts[it]]
+    present = [standing for standing in reversed(CaseStanding) if counts[standing]]
     bars, start = [], 0
-    for it in present:
-        bars.append(_tag("rect", it, flags=f'x="{start}" width="{counts[it]}" height="1"'))
-        start += counts[it]
+    for standing in present:
+        bars.append(_tag("rect", standing, flags=f'x="{start}" width="{counts[standing]}" height="1"'))
+        start += counts[standing]
     figure = _("%(passed)d of %(total)d passed") % {"passed": counts[CaseStanding.PASS], "total": start}
-    legend = (_tag("li", it, _shape(it), f"{_(words.STANDINGS[it])}: {counts[it]}") for it in present)
+    legend = (
+        _tag("li", standing, _shape(standing), f"{_(words.STANDINGS[standing])}: {counts[standing]}")
+        for standing in present
+    )
     return _tag(
         "section",
         "set",
@@ -152,7 +155,7 @@ def _heading(case: CaseReport) -> list[_Html]:
 def _case(case: CaseReport, *, opened: bool) -> str:
     shown = words.telling(case) or next(iter(case.conversations), None)
     asides = (case.goal, words.known(case) if case.known_failure else "", words.how_often(case))
-    body = [_tag("p", "aside", it) for it in asides if it]
+    body = [_tag("p", "aside", aside) for aside in asides if aside]
     for conversation in case.conversations:
         transcript = _transcript(conversation)
         if which := words.which(case, conversation):
@@ -182,7 +185,7 @@ def _turn(turn: TurnReport) -> _Html:
     findings = [_finding(check.verdict, check.reason) for check in turn.checks]
     if turn.error:
         findings.append(_finding(Verdict.ERROR, turn.error))
-    chips = (_tag("span", "chip", _("Constraint: %(term)s") % {"term": it}) for it in turn.standing)
+    chips = (_tag("span", "chip", _("Constraint: %(term)s") % {"term": term}) for term in turn.standing)
     return _tag(
         "div",
         "turn",

@@ -6,7 +6,7 @@ from typing import Any
 
 from cases.script import Kind
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, CaseStanding, RunReport
+from runs.reports.values import About, CaseReport, CaseStanding
 
 
 def write_json(report: Report) -> Iterator[str]:
@@ -26,7 +26,7 @@ def read_lines(lines: Iterable[bytes]) -> Report:
     """The reverse of `write_lines`. A ValueError if that is not what this is, or not all of it."""
     rest = iter(lines)
     head = json.loads(next(rest, b""))
-    report = Report(RunReport.model_validate(head))
+    report = Report(About.model_validate(head))
     for line in rest:
         report.add(CaseReport.model_validate_json(line))
     if any(head.get(key) != _head(report)[key] for key in ("verdict", "counts")):
@@ -39,7 +39,7 @@ def _head(report: Report) -> dict[str, Any]:
     return {
         "verdict": report.verdict,
         **report.about.model_dump(mode="json"),
-        "counts": {kind: {it: counts[kind][it] for it in CaseStanding} for kind in Kind},
+        "counts": {kind: {standing: counts[kind][standing] for standing in CaseStanding} for kind in Kind},
         "usage": report.usage.model_dump(),
         "notes": [{"text": note, "turns": turns} for note, turns in report.notes.most_common()],
     }

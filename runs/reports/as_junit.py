@@ -43,7 +43,7 @@ def _suite(report: Report, kind: Kind, name: str, counts: Counter[CaseStanding])
             yield f"<property{_attributes(name=key, value=value)}/>\n"
     yield "</properties>\n"
     for case in report.cases(kind=kind):
-        seconds = sum(turn.seconds or 0 for it in case.conversations for turn in it.turns)
+        seconds = sum(turn.seconds or 0 for conversation in case.conversations for turn in conversation.turns)
         attributes = _attributes(classname=name, name=case.id, time=f"{seconds:.3f}")
         yield f"<testcase{attributes}>{_result(case)}</testcase>\n"
     if notes := "\n".join(words.notes(report)):

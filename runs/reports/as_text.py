@@ -74,10 +74,13 @@ def _table(report: Report) -> Table:
     columns = [report.counts(kind) for kind in words.KINDS]
     for name in words.KINDS.values():
         table.add_column(name, justify="right")
-    table.add_row("Passed", *(f"{it[CaseStanding.PASS]} of {it.total()}" for it in columns))
+    table.add_row("Passed", *(f"{column[CaseStanding.PASS]} of {column.total()}" for column in columns))
     for standing in CaseStanding:
-        if standing != CaseStanding.PASS and any(it[standing] for it in columns):
-            cells = (Text(str(it[standing]), _COLOURS[standing] if it[standing] else "") for it in columns)
+        if standing != CaseStanding.PASS and any(column[standing] for column in columns):
+            cells = (
+                Text(str(column[standing]), _COLOURS[standing] if column[standing] else "")
+                for column in columns
+            )
             table.add_row(words.STANDINGS[standing], *cells)
     return table
 
@@ -99,7 +102,7 @@ def _cases(report: Report, standing: CaseStanding) -> list[Text]:
 def _detailed(case: CaseReport) -> list[Text]:
     lines = [Text.assemble(_line(case.id, "bold", indent=2), _line(case.title, "dim", indent=2))]
     asides = (words.known(case) if case.known_failure else "", words.how_often(case))
-    lines += [_line(it, indent=4) for it in asides if it]
+    lines += [_line(aside, indent=4) for aside in asides if aside]
     if (shown := words.telling(case)) and (turn := shown.failure):
         if case.known_failure:  # It is shown on every run, so it must not crowd out what is new.
             lines.append(_line(words.trouble(shown), "dim", indent=4))
@@ -115,7 +118,11 @@ def _failure(turn: TurnReport) -> list[Text]:
     return [
         _line(f"Turn {turn.number}: {clipped(turn.user, _QUOTED)}", indent=4),
         _line(f"Reply: {clipped(reply, _QUOTED)}", "dim", indent=4),
-        *(_line(f"x {it.reason}", "red", indent=4) for it in turn.checks if it.verdict == Verdict.FAIL),
+        *(
+            _line(f"x {check.reason}", "red", indent=4)
+            for check in turn.checks
+            if check.verdict == Verdict.FAIL
+        ),
     ]
 
 
@@ -124,7 +131,7 @@ def _errors(report: Report) -> list[Text]:
     cases_by_error = defaultdict(list)
     for case in report.cases(CaseStanding.ERROR):
         shown = words.telling(case)
-        turn = next((it for it in shown.turns if it.verdict == Verdict.ERROR), None) if shown else None
+        turn = next((turn for turn in shown.turns if turn.verdict == Verdict.ERROR), None) if shown else None
         details = [f"turn {turn.number}"] if turn else []
         details += ["known failure"] * bool(case.known_failure)
         name = f"{case.id} ({', '.join(details)})" if details else case.id

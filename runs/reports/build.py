@@ -20,8 +20,12 @@ from runs.targets.base import Settings
 
 
 def case_report(case: Case, conversations: Iterable[ConversationReport], target: Settings) -> CaseReport:
-    ordered = tuple(sorted(conversations, key=lambda it: (it.wording, it.repeat)))
-    verdict = case_verdict((0 if it.unsaid else it.wording, it.verdict) for it in ordered)
+    ordered = tuple(
+        sorted(conversations, key=lambda conversation: (conversation.wording, conversation.repeat))
+    )
+    verdict = case_verdict(
+        (0 if conversation.unsaid else conversation.wording, conversation.verdict) for conversation in ordered
+    )
     return CaseReport(
         id=case.id,
         verdict=verdict,
@@ -38,12 +42,15 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
 def _untested(case: Case, conversations: Sequence[ConversationReport], target: Settings) -> Iterator[Problem]:
     for advice in idle_parts(case, vocabulary_of(case)):
         yield Problem(advice.place, advice.text)
-    said = {it.wording for it in conversations if not it.unsaid}
+    said = {conversation.wording for conversation in conversations if not conversation.unsaid}
     for number, wording in enumerate(wordings(case)):
         for place, words in () if number in said else wording.items():
             text = _("The wording “%(words)s” was never said, since its branch was not taken.")
             yield Problem(place, text % {"words": words})
-    if not (target.shows_tool_calls or any(turn.tool_calls for it in conversations for turn in it.turns)):
+    if not (
+        target.shows_tool_calls
+        or any(turn.tool_calls for conversation in conversations for turn in conversation.turns)
+    ):
         for check in case.checks():
             if isinstance(check, Not) and isinstance(check.value, Calls):
                 text = _("The target is not set up for tool calls, so “%(check)s” cannot fail.")
@@ -81,8 +88,10 @@ def _turn_report(turn: PlayedTurn) -> TurnReport:
         verdict=turn.verdict,
         error=str(turn.error) if turn.error else None,
         checks=tuple(
-            CheckReport(kind=it.kind, verdict=it.verdict, reason=str(it), evidence=it.evidence)
-            for it in turn.results
+            CheckReport(
+                kind=result.kind, verdict=result.verdict, reason=str(result), evidence=result.evidence
+            )
+            for result in turn.results
         ),
         seconds=round(reply.seconds, 3) if reply else None,
         notes=tuple(map(str, reply.notes)) if reply else (),

@@ -10,7 +10,7 @@ from cases.script import Kind
 from cases.transcript import Usage
 from cases.values import Verdict
 from runs.engine.verdicts import run_verdict
-from runs.reports.values import CaseReport, CaseStanding, DiagnosisReport, RunReport
+from runs.reports.values import About, CaseReport, CaseStanding, DiagnosisReport
 
 _IN_MEMORY = 2**20
 _MOST_NOTES = 20
@@ -25,7 +25,7 @@ class _Entry(NamedTuple):
 class Report:
     """Cases may be added in any order, and are read in the order of their positions."""
 
-    def __init__(self, about: RunReport) -> None:
+    def __init__(self, about: About) -> None:
         self.about = about
         self.usage = Usage()
         self.replies = 0
@@ -65,10 +65,10 @@ class Report:
     def diagnose(self, position: int, wording: int, repeat: int, diagnosis: DiagnosisReport) -> None:
         case = self._case(position)
         conversations = tuple(
-            it.model_copy(update={"diagnosis": diagnosis})
-            if (it.wording, it.repeat) == (wording, repeat)
-            else it
-            for it in case.conversations
+            conversation.model_copy(update={"diagnosis": diagnosis})
+            if (conversation.wording, conversation.repeat) == (wording, repeat)
+            else conversation
+            for conversation in case.conversations
         )
         self._keep(position, case.model_copy(update={"conversations": conversations}))
 
@@ -77,7 +77,7 @@ class Report:
         return run_verdict(self._blocking, any_error=self._any_error)
 
     def counts(self, kind: Kind | None = None) -> Counter[CaseStanding]:
-        return Counter(it.standing for it in self._entries.values() if kind in (None, it.kind))
+        return Counter(entry.standing for entry in self._entries.values() if kind in (None, entry.kind))
 
     def cases(self, standing: CaseStanding | None = None, kind: Kind | None = None) -> Iterator[CaseReport]:
         for position, entry in sorted(self._entries.items()):

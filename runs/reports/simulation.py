@@ -28,7 +28,8 @@ def _report(row: Conversation) -> dict[str, Any]:
         "queued_because": row.review_reason or None,
         "suspected_turn": row.suspected_turn,
         "reached_when": [
-            {"kind": it.kind, "verdict": it.verdict, "reason": str(it)} for it in goal_results(row)
+            {"kind": result.kind, "verdict": result.verdict, "reason": str(result)}
+            for result in goal_results(row)
         ],
         "turns": [turn.model_dump(mode="json") for turn in conversation_report(played, 0, row.repeat).turns],
     }

@@ -13,7 +13,7 @@ from runs.engine.scripted import went_unsaid
 from runs.models import Conversation, Run, RunCase
 from runs.reports.build import case_report, conversation_report, diagnosis_of
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, ConversationReport, RunReport
+from runs.reports.values import About, CaseReport, ConversationReport
 from runs.services.diagnoses.results import findings_of
 from runs.targets.base import Settings
 
@@ -26,7 +26,7 @@ def report_of(run: Run) -> Report:
     """The run must be a gate that has finished."""
     assert run.finished_at
     report = Report(
-        RunReport(
+        About(
             suite=run.suite.name,
             target=run.assistant.name,
             judge=run.judge.name if run.judge else "",
@@ -78,7 +78,10 @@ def _case(row: RunCase, findings: Mapping[int, Finding], target: Settings) -> Ca
         "known_failure": row.known_failure,
     }
     case = row.version.value().model_copy(update=outside_the_script)
-    conversations = (_conversation(case, it, findings.get(it.pk)) for it in row.conversations.all())
+    conversations = (
+        _conversation(case, conversation, findings.get(conversation.pk))
+        for conversation in row.conversations.all()
+    )
     return case_report(case, conversations, target)
 
 

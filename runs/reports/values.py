@@ -50,7 +50,7 @@ class ConversationReport(ReportPart):
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
     usage: Usage = Usage()
     turns: tuple[TurnReport, ...] = ()
-    diagnosis: DiagnosisReport | None = Field(default=None, exclude_if=lambda it: it is None)
+    diagnosis: DiagnosisReport | None = Field(default=None, exclude_if=lambda value: value is None)
 
     @property
     def failure(self) -> TurnReport | None:
@@ -80,7 +80,7 @@ class CaseReport(ReportPart):
     conversations: tuple[ConversationReport, ...] = ()
 
     def having(self, verdict: Verdict) -> list[ConversationReport]:
-        return [it for it in self.conversations if it.verdict == verdict]
+        return [conversation for conversation in self.conversations if conversation.verdict == verdict]
 
     @property
     def standing(self) -> CaseStanding:
@@ -91,7 +91,7 @@ class CaseReport(ReportPart):
         return CaseStanding.MENDED if self.verdict == Verdict.PASS else CaseStanding.KNOWN
 
 
-class RunReport(ReportPart):
+class About(ReportPart):
     """What is known of a run beside its cases."""
 
     suite: str

@@ -127,9 +127,9 @@ def which(case: CaseReport, conversation: ConversationReport) -> str:
         parts.append(
             _("As written (wording %(number)d was never said)") % {"number": conversation.wording + 1}
         )
-    elif any(it.wording for it in case.conversations):
+    elif any(conversation.wording for conversation in case.conversations):
         parts.append(_("Wording %(number)d") % {"number": conversation.wording + 1})
-    if any(it.repeat > 1 for it in case.conversations):
+    if any(conversation.repeat > 1 for conversation in case.conversations):
         parts.append(_("Repeat %(number)d") % {"number": conversation.repeat})
     return " · ".join(parts)
 

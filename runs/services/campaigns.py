@@ -67,10 +67,10 @@ def start_campaign(plan: CampaignPlan, by: User | None, *, here: bool = False) -
             by,
             judge=plan.judge,
             here=here,
-            simulator=it,
+            simulator=simulator,
             **shared,
         )
-        for assistant, it in product(plan.assistants, map(_as_simulator, plan.simulators))
+        for assistant, simulator in product(plan.assistants, map(_as_simulator, plan.simulators))
     ]
     runs[0].request_key = plan.request_key
     _check_judge(runs[0], parts)
@@ -153,6 +153,11 @@ def _check_judge(run: Run, parts: Sequence[_Part]) -> None:
 
 
 def _check_prices(plan: CampaignPlan, runs: Sequence[Run]) -> None:
-    used = (it.settings_value() for run in runs for it in (run.assistant, run.simulator, run.judge) if it)
-    if plan.cost_cap is not None and not any(it.price_in or it.price_out for it in used):
+    used = (
+        snapshot.settings_value()
+        for run in runs
+        for snapshot in (run.assistant, run.simulator, run.judge)
+        if snapshot
+    )
+    if plan.cost_cap is not None and not any(settings.price_in or settings.price_out for settings in used):
         raise CannotStart(_("None of these targets has prices, so a cost cap would never be reached."))

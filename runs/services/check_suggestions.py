@@ -55,7 +55,7 @@ def suggest(model: Target, draft: Case, step: Step, reply: str, reference: str) 
         "message_means": step.turn.means,
         "reply": reply,
     }
-    content = json.dumps({name: it for name, it in data.items() if it}, ensure_ascii=False)
+    content = json.dumps({name: value for name, value in data.items() if value}, ensure_ascii=False)
     if not _PLACES.acquire(blocking=False):
         raise NoSuggestions(_("The model is busy with other suggestions. Ask again in a moment."))
     try:

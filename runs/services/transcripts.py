@@ -54,12 +54,15 @@ def _pseudonym(id: str) -> str:
 def _fingerprint(transcript: Transcript) -> str:
     """Of the masked words alone: it must not give a number away, nor change with masking or export."""
     said = [
-        Exchange(user=it.user, reply=it.reply and Reply(text=it.reply.text)) for it in transcript.exchanges
+        Exchange(user=exchange.user, reply=exchange.reply and Reply(text=exchange.reply.text))
+        for exchange in transcript.exchanges
     ]
     id = _SET_APART.sub("", transcript.outside_id)
     masked = Masker(()).mask(Transcript(exchanges=tuple(said), outside_id=id))[0]
     id = id if masked.outside_id == id else _pseudonym(id)
-    calls = [call.name for it in transcript.exchanges if it.reply for call in it.reply.tool_calls]
+    calls = [
+        call.name for exchange in transcript.exchanges if exchange.reply for call in exchange.reply.tool_calls
+    ]
     text = json.dumps([id, str(transcript.happened_at), calls, masked.dump()["exchanges"]])
     return hashlib.sha256(re.sub(r"\[(e-mail|phone|account) \d+\]", "", text).encode()).hexdigest()
 
@@ -70,26 +73,26 @@ def recognise(suite: Suite, arrivals: Sequence[Arrival]) -> None:
     by_id: dict[str, int | None] = {}
     for batch in batches(arrivals if suite.pk else (), _BATCH):
         stored = suite.conversations.exclude(fingerprint="").filter(
-            fingerprint__in=[it.fingerprint for it in batch]
+            fingerprint__in=[arriving.fingerprint for arriving in batch]
         )
         by_print.update(stored.values_list("fingerprint", "pk"))
-        ids = [it.transcript.outside_id for it in batch]
+        ids = [arriving.transcript.outside_id for arriving in batch]
         by_id.update(
             suite.conversations.exclude(outside_id="")
             .filter(outside_id__in=ids)
             .values_list("outside_id", "pk")
         )
-    for it in arrivals:
-        id = it.transcript.outside_id
-        if it.fingerprint in by_print:
-            it.is_new, it.pk = False, by_print[it.fingerprint]
-        elif id in by_id and not it.local_id:
-            it.is_new, it.differs, it.pk = False, True, by_id[id]
+    for arrival in arrivals:
+        id = arrival.transcript.outside_id
+        if arrival.fingerprint in by_print:
+            arrival.is_new, arrival.pk = False, by_print[arrival.fingerprint]
+        elif id in by_id and not arrival.local_id:
+            arrival.is_new, arrival.differs, arrival.pk = False, True, by_id[id]
         else:
             if id in by_id:
-                id = f"{id[: MAX_ID - 8]} ~{it.fingerprint[:6]}"
-                it.transcript = it.transcript.model_copy(update={"outside_id": id})
-            by_print[it.fingerprint] = None
+                id = f"{id[: MAX_ID - 8]} ~{arrival.fingerprint[:6]}"
+                arrival.transcript = arrival.transcript.model_copy(update={"outside_id": id})
+            by_print[arrival.fingerprint] = None
             by_id |= {id: None} if id else {}
 
 
@@ -104,34 +107,36 @@ def store(
     Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)  # The same one may be posted twice at once.
     recognise(suite, arrivals)
     for batch in batches(arrivals, _BATCH):
-        _write(suite, [it for it in batch if it.is_new])
+        _write(suite, [arriving for arriving in batch if arriving.is_new])
         step(len(batch))
-    if count := sum(it.is_new for it in arrivals):
+    if count := sum(arrival.is_new for arrival in arrivals):
         audit.record(by, ADDED(suite=suite.name, count=count), suite)
 
 
 def played_turns(transcript: Transcript) -> list[PlayedTurn]:
     exchanges = enumerate(transcript.exchanges, 1)
-    return [PlayedTurn(number=number, user=it.user, reply=it.reply) for number, it in exchanges]
+    return [
+        PlayedTurn(number=number, user=exchange.user, reply=exchange.reply) for number, exchange in exchanges
+    ]
 
 
 def _write(suite: Suite, arrivals: list[Arrival]) -> None:
     rows, turns = [], []
-    for it in arrivals:
+    for arrival in arrivals:
         row = Conversation(
             suite=suite,
             source=Conversation.Source.IMPORTED,
             state=Conversation.State.DONE,
             review_reason=Conversation.ReviewReason.ESCALATION,
-            fingerprint=it.fingerprint,
-            **it.transcript.model_dump(include={"goal", "system", "outside_id", "happened_at"}),
+            fingerprint=arrival.fingerprint,
+            **arrival.transcript.model_dump(include={"goal", "system", "outside_id", "happened_at"}),
         )
         rows.append(row)
-        turns += [Turn.of(row, turn) for turn in played_turns(it.transcript)]
+        turns += [Turn.of(row, turn) for turn in played_turns(arrival.transcript)]
     Conversation.objects.bulk_create(rows)
     Turn.objects.bulk_create(turns, 1000)
-    for it, row in zip(arrivals, rows, strict=True):
-        it.pk = row.pk
+    for arriving, row in zip(arrivals, rows, strict=True):
+        arriving.pk = row.pk
 
 
 def queued(suite: Suite) -> QuerySet[Conversation]:

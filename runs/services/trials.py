@@ -42,7 +42,7 @@ def _playable(case: Case, draft: script.Case) -> script.Case:
     if not resolved.turns:
         raise CannotStart(_("Write the user’s first message, then try it."))
     # A draft may be played before it has a check.
-    found = [it for it in problems(resolved, terms) if it.place or any(resolved.checks())]
+    found = [problem for problem in problems(resolved, terms) if problem.place or any(resolved.checks())]
     if found:
         raise CannotStart(" ".join(map(str, found)))
     return resolved
@@ -58,7 +58,7 @@ def _plain(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
                 "branches": tuple(
                     branch.model_copy(update={"turns": _plain(branch.turns)})
                     for branch in turn.branches
-                    if all(it.user.strip() for it in branch.turns)
+                    if all(turn.user.strip() for turn in branch.turns)
                 ),
             }
         )

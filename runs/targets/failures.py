@@ -70,13 +70,13 @@ def paid(usage: Usage) -> Iterator[None]:
         raise
 
 
-def refusal(answer: Answer, hider: Redactor) -> Failure:
+def refusal(answer: Answer, redactor: Redactor) -> Failure:
     """The meaning of a status other than success."""
     status = answer.status
     if status < 400:
-        location = hider.excerpt(answer.headers.get("Location", ""))
+        location = redactor.excerpt(answer.headers.get("Location", ""))
         return Failure(reasons.redirected(status=status, location=location), down=True, answer=answer)
-    detail = hider.excerpt(complaint(answer.text)) or "–"
+    detail = redactor.excerpt(complaint(answer.text)) or "–"
     if lasting := _lasting(status, answer.text[:4000]):
         return Failure(lasting(status=status, detail=detail), down=True, answer=answer)
     passing = status in (408, 429) or status >= 500

@@ -22,7 +22,9 @@ LARGEST_STREAM = 20_000_000  # Each word of a stream comes in an envelope of its
 GRACE = 1.0
 
 # Where clouds hand out their machines' credentials outside the link-local ranges: AWS, Google, Alibaba.
-_METADATA = {ipaddress.ip_address(it) for it in ("fd00:ec2::254", "fd20:ce::254", "100.100.100.200")}
+_METADATA = {
+    ipaddress.ip_address(address) for address in ("fd00:ec2::254", "fd20:ce::254", "100.100.100.200")
+}
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
@@ -50,7 +52,7 @@ class Outgoing:
     """A pool of connections, made inside the event loop. It reads no proxy or login from the environment."""
 
     def __init__(self, secrets: Secrets | None = None, *, keep_alive: bool = True) -> None:
-        self.hider = Redactor(secrets or Secrets())
+        self.redactor = Redactor(secrets or Secrets())
         self._has_answered = False
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
@@ -94,10 +96,10 @@ class Outgoing:
         except (aiohttp.ClientError, OSError, ValueError) as error:
             # Without its cause, which may quote the address or a header.
             raise self._weighed(self._meaning(error, url, timeout)) from None
-        cookies = {name: it.coded_value for name, it in response.cookies.items()}
+        cookies = {name: cookie.coded_value for name, cookie in response.cookies.items()}
         answer = Answer(response.status, response.headers, text, cookies)
         if not succeeded:
-            raise self._weighed(refusal(answer, self.hider))
+            raise self._weighed(refusal(answer, self.redactor))
         self._has_answered = True
         return answer
 
@@ -111,7 +113,9 @@ class Outgoing:
             return Failure(reasons.unsendable(), down=True, delivered=False)
         host = urlsplit(url).netloc.rpartition("@")[2]
         if isinstance(error, aiohttp.ClientSSLError):
-            detail = self.hider.excerpt(getattr(error.os_error, "verify_message", "") or str(error.os_error))
+            detail = self.redactor.excerpt(
+                getattr(error.os_error, "verify_message", "") or str(error.os_error)
+            )
             return Failure(reasons.no_tls(host=host, detail=detail), down=True, delivered=False)
         if isinstance(error, aiohttp.ClientConnectorError):
             if isinstance(error.os_error, _Barred):

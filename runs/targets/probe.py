@@ -58,7 +58,7 @@ async def probe(settings: Settings, secrets: Secrets) -> list[ConnectionTestTurn
 def _wire(session: Session, secrets: Secrets) -> Wire | None:
     if not (isinstance(session, HttpSession) and (request := session.request)):
         return None
-    hider = Redactor(secrets)
+    redactor = Redactor(secrets)
     secret = {name.lower() for name in secrets.headers}
     headers = [f"{name}: {MASK if name in secret else value}" for name, value in request.headers.items()]
     sent = "\n".join([f"POST {request.url}", *headers, "", _indented(request.body)])
@@ -67,7 +67,7 @@ def _wire(session: Session, secrets: Secrets) -> Wire | None:
         phrase = next((status.phrase for status in HTTPStatus if status == answer.status), "")
         content_type = answer.headers.get("Content-Type", "")
         received = f"HTTP {answer.status} {phrase}\ncontent-type: {content_type}\n\n{_readable(answer.text)}"
-    return Wire(*(_shown(text, hider) for text in (sent, received, str(session.id or ""))))
+    return Wire(*(_shown(text, redactor) for text in (sent, received, str(session.id or ""))))
 
 
 def _readable(text: str) -> str:
@@ -81,9 +81,9 @@ def _indented(data: object) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False)
 
 
-def _shown(text: str, hider: Redactor) -> str:
+def _shown(text: str, redactor: Redactor) -> str:
     """The beginning and the end, where a stream has its closing event."""
     text = storable(
-        hider.everywhere(text if len(text) < 10 * _SHOWN else text[: 5 * _SHOWN] + text[-5 * _SHOWN :])
+        redactor.everywhere(text if len(text) < 10 * _SHOWN else text[: 5 * _SHOWN] + text[-5 * _SHOWN :])
     )
     return text if len(text) <= _SHOWN else f"{text[: _SHOWN // 2]}\n…\n{text[-_SHOWN // 2 :]}"

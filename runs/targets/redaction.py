@@ -1,4 +1,4 @@
-"""Servers echo what they are sent, so what they say is searched for our secrets before anyone sees it."""
+"""Redacting secrets from a server's answers, since servers echo what they are sent."""
 
 import json
 import re

@@ -17,11 +17,11 @@ _CUT_OFF = ("length", "max_tokens", "model_length")
 _STOPPED = ("content_filter", "safety", "recitation", "error", "abort", "insufficient_system_resource")
 
 
-def read_json(text: str, hider: Redactor) -> Any:
+def read_json(text: str, redactor: Redactor) -> Any:
     try:
-        return cleaned(loads(text), hider.in_reply)
+        return cleaned(loads(text), redactor.in_reply)
     except ValueError:
-        raise Failure(reasons.not_json(detail=hider.excerpt(text) or "–")) from None
+        raise Failure(reasons.not_json(detail=redactor.excerpt(text) or "–")) from None
 
 
 def is_error(fields: dict[str, Any]) -> bool:
@@ -29,12 +29,12 @@ def is_error(fields: dict[str, Any]) -> bool:
     return bool(fields.get("error")) or "error" in (fields.get(key) for key in ("type", "event", "object"))
 
 
-def reported_error(data: Any, hider: Redactor) -> Failure:
+def reported_error(data: Any, redactor: Redactor) -> Failure:
     """An error that came with a status of success, as it must once a stream has begun."""
     error = data.get("error") if isinstance(data, dict) else None
     code = error.get("code") if isinstance(error, dict) else None
     passing = isinstance(code, int) and (code in (408, 429) or 500 <= code < 600)
-    detail = hider.excerpt(complaint(dumps(data)))
+    detail = redactor.excerpt(complaint(dumps(data)))
     return Failure(reasons.reported_error(detail=detail or "–"), passing=passing)
 
 
@@ -68,18 +68,18 @@ def thinking_of(content: Any) -> str:
     )
 
 
-def tool_call(data: Any, hider: Redactor) -> ToolCall:
+def tool_call(data: Any, redactor: Redactor) -> ToolCall:
     """A call in OpenAI's shape, or a flat one as Anthropic, LangChain and home-made servers write it."""
     outer = data if isinstance(data, dict) else {"name": data}
     call = outer["function"] if isinstance(outer.get("function"), dict) else outer
     if not (isinstance(name := call.get("name"), str) and name):
-        raise Failure(reasons.bad_tool_call(detail=hider.excerpt(dumps(data))))
+        raise Failure(reasons.bad_tool_call(detail=redactor.excerpt(dumps(data))))
     arguments: Any = next(
         (call[key] for key in ("arguments", "args", "input") if call.get(key) is not None), {}
     )
     if isinstance(arguments, str):
         with suppress(ValueError):
-            arguments = cleaned(loads(arguments.strip() or "{}"), hider.in_reply)
+            arguments = cleaned(loads(arguments.strip() or "{}"), redactor.in_reply)
     result = outer.get("result")
     return ToolCall(
         name=name,

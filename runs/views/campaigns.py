@@ -31,8 +31,8 @@ def campaigns(request: Request) -> HttpResponse:
     rows = suite.campaigns.select_related("started_by").prefetch_related(_RUNS).order_by("-id")
     page = page_of(request, rows, 25)
     counted = simulations.tallies(page.rows, "run__campaign")
-    listed = [{"campaign": it, "tally": counted[it.pk], **_cast(it)} for it in page]
-    live = any(it.done < it.total for it in counted.values())
+    listed = [{"campaign": campaign, "tally": counted[campaign.pk], **_cast(campaign)} for campaign in page]
+    live = any(counts.done < counts.total for counts in counted.values())
     context = {"suite": suite, "page": page, "listed": listed, "live": live, **_readiness(suite)}
     return render(request, "runs/simulations/campaigns.html" + ("#list" if request.htmx else ""), context)
 
@@ -64,7 +64,7 @@ def campaign(request: Request, pk: int) -> HttpResponse:
     )
     runs = list(found.runs.all())
     unfinished = [run for run in runs if not run.finished_at]
-    run = next((it for it in runs if it.pk == params.number(request.GET, "run")), None)
+    run = next((run for run in runs if run.pk == params.number(request.GET, "run")), None)
     outcome = params.text(request.GET, "outcome")
     outcome = outcome if outcome in simulations.SimulationOutcome.values else ""
     grid, counted = simulations.grid_of(found, runs), simulations.tally_of(found)
@@ -74,18 +74,18 @@ def campaign(request: Request, pk: int) -> HttpResponse:
         "runs": runs,
         "live": bool(unfinished),
         "unattended": unfinished and is_unattended(unfinished[0]),
-        "stopped": dict.fromkeys(str(it.stop_reason) for it in runs if it.stopped),
-        "cost": sum(it.cost for it in runs),
-        "tokens": sum(it.tokens_in + it.tokens_out for it in runs),
+        "stopped": dict.fromkeys(str(run.stop_reason) for run in runs if run.stopped),
+        "cost": sum(run.cost for run in runs),
+        "tokens": sum(run.tokens_in + run.tokens_out for run in runs),
         "tally": counted,
         "grid": grid,
         "faults": simulations.simulator_faults(found),
         "run": run,
         "outcome": outcome,
         "outcomes": [
-            (it, listed.outcomes[it])
-            for it in simulations.SimulationOutcome
-            if listed.outcomes[it] or it == outcome
+            (choice, listed.outcomes[choice])
+            for choice in simulations.SimulationOutcome
+            if listed.outcomes[choice] or choice == outcome
         ],
         "listed": listed,
         "page": page_of(request, _conversations([run] if run else runs, outcome), 25),

@@ -70,7 +70,9 @@ def compare(request: Request) -> HttpResponse:
 
 def _chosen(request: Request) -> tuple[Run | None, Run | None]:
     ids = [params.number(request.GET, side) for side in "ab"]
-    ticked = sorted(filter(None, (params.number({"run": it}, "run") for it in request.GET.getlist("run"))))
+    ticked = sorted(
+        filter(None, (params.number({"run": given}, "run") for given in request.GET.getlist("run")))
+    )
     if ticked:
         ids = [ticked[0] if len(ticked) > 1 else None, ticked[-1]]
     gates = Run.objects.filter(kind=Run.Kind.GATE).select_related("suite", "assistant", "target", "judge")
@@ -95,7 +97,7 @@ def _cases(request: Request, pairs: Sequence[Pair]) -> dict[str, Any]:
     counts = Counter(pair.change for pair in pairs)
     shown = params.text(request.GET, "show")
     if shown not in ResultChange.values:
-        shown = next((it for it in ResultChange if counts[it]), ResultChange.BROKEN)
+        shown = next((change for change in ResultChange if counts[change]), ResultChange.BROKEN)
     page = page_of(request, [pair for pair in pairs if pair.change == shown])
     cases = Case.objects.only("key", "title").in_bulk([pair.case_id for pair in page])
     return {
@@ -104,7 +106,9 @@ def _cases(request: Request, pairs: Sequence[Pair]) -> dict[str, Any]:
         "shown": shown,
         "kind": KINDS.get(kind),
         "tabs": [
-            (it.value, it.label, counts[it]) for at, it in enumerate(ResultChange) if at < 5 or counts[it]
+            (change.value, change.label, counts[change])
+            for at, change in enumerate(ResultChange)
+            if at < 5 or counts[change]
         ],
     }
 
@@ -113,15 +117,20 @@ def _chart(a: Run, b: Run, both: Sequence[RateDifference]) -> Chart:
     url = f"{reverse('compare')}?a={a.pk}&b={b.pk}"
     series, rows = [], []
     for side, run in enumerate((a, b)):
-        rates = [it.rates[side] for it in both]
-        cells = [share_cell(it.rates[side].share, f"{url}&kind={it.kind}#cases") for it in both]
-        ranges = [(100 * it.interval[0], 100 * it.interval[1]) if it.interval else None for it in rates]
+        rates = [difference.rates[side] for difference in both]
+        cells = [
+            share_cell(difference.rates[side].share, f"{url}&kind={difference.kind}#cases")
+            for difference in both
+        ]
+        ranges = [
+            (100 * rate.interval[0], 100 * rate.interval[1]) if rate.interval else None for rate in rates
+        ]
         series.append(Series(f"#{run.pk} {run.assistant}", cells, ranges, colour=0 if side else 5))
-        for it, rate, cell in zip(both, rates, cells, strict=True):
+        for difference, rate, cell in zip(both, rates, cells, strict=True):
             interval = map(share_cell, rate.interval or (None, None))
             counts = (Cell(rate.passed), Cell(rate.tested))
-            p = Cell(it.p, text=f"{it.p:.2g}".replace(".", get_format("DECIMAL_SEPARATOR")))
-            rows.append([Cell(it.label), Cell(run.pk, text=str(run.pk)), *counts, cell, *interval, p])
+            p = Cell(difference.p, text=f"{difference.p:.2g}".replace(".", get_format("DECIMAL_SEPARATOR")))
+            rows.append([Cell(difference.label), Cell(run.pk, text=str(run.pk)), *counts, cell, *interval, p])
     title = _("Passed, of the cases in both runs")
     columns = [_("Kind"), _("Run"), _("Passed"), _("Tested"), _("Share"), _("At least"), _("At most"), "p"]
     return Chart(
@@ -130,7 +139,7 @@ def _chart(a: Run, b: Run, both: Sequence[RateDifference]) -> Chart:
         kind="bar",
         x_title="",
         y_title=_("Passed"),
-        labels=[it.label for it in both],
+        labels=[difference.label for difference in both],
         series=series,
         percent=True,
         details=Table("rates", title, columns, rows),
@@ -139,7 +148,10 @@ def _chart(a: Run, b: Run, both: Sequence[RateDifference]) -> Chart:
 
 def _cases_csv(a: Run, b: Run, pairs: Sequence[Pair]) -> HttpResponse:
     cases = Case.objects.filter(suite__in=[a.suite_id, b.suite_id]).only("key", "title").in_bulk()
-    rows = ([cases[it.case_id].key, cases[it.case_id].title, it.kind, it.change, it.a, it.b] for it in pairs)
+    rows = (
+        [cases[pair.case_id].key, cases[pair.case_id].title, pair.kind, pair.change, pair.a, pair.b]
+        for pair in pairs
+    )
     return csv_file("comparison", [_("Id"), _("Case"), _("Kind"), _("Change"), str(a), str(b)], rows)
 
 
@@ -147,7 +159,7 @@ def compare_case(request: Request, a: int, b: int, case: int) -> HttpResponse:
     held = RunCase.objects.filter(case=case).select_related(
         "case", "version", "run__assistant", "run__target"
     )
-    found = {it.run_id: it for it in held.filter(run__in=[a, b])}
+    found = {run_case.run_id: run_case for run_case in held.filter(run__in=[a, b])}
     if not {a, b} <= set(found):
         only = found.get(a) or get_object_or_404(held, run=b)
         return redirect(_telling(only))
@@ -155,8 +167,8 @@ def compare_case(request: Request, a: int, b: int, case: int) -> HttpResponse:
     # The failure picks the wording, so that the user says the same on both sides.
     wording = _telling(right if right.first_failed_turn else left).wording
     same = left.version_id == right.version_id
-    conversations = [_telling(it, wording if same else None) for it in (left, right)]
-    one, other = (it.played_turns() for it in conversations)
+    conversations = [_telling(run_case, wording if same else None) for run_case in (left, right)]
+    one, other = (conversation.played_turns() for conversation in conversations)
     shared = parting(one, other)
     context = {
         "a": left.run,
@@ -171,5 +183,12 @@ def compare_case(request: Request, a: int, b: int, case: int) -> HttpResponse:
 
 
 def _telling(held: RunCase, wording: int | None = None) -> Conversation:
-    played = [it for it in held.conversations.order_by("id") if wording in (None, it.wording)]
-    return min(played, key=lambda it: (it.pk != held.shown_id, not it.first_failed_turn))
+    played = [
+        conversation
+        for conversation in held.conversations.order_by("id")
+        if wording in (None, conversation.wording)
+    ]
+    return min(
+        played,
+        key=lambda conversation: (conversation.pk != held.shown_id, not conversation.first_failed_turn),
+    )

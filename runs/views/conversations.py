@@ -37,7 +37,7 @@ def conversation_page(request: Request, pk: int) -> HttpResponse:
         and conversation.verdict == "error"
         and "e" not in conversation.marks,
         "others": list(others),
-        "has_wordings": any(it.wording for it in others),
+        "has_wordings": any(other.wording for other in others),
         "branches": _branches([turn.place for turn in turns]),
     }
     return render(request, "runs/conversation.html", context)

@@ -68,16 +68,19 @@ def diagnoses(request: Request, pk: int) -> HttpResponse:
         return redirect(rows[0])
     trial = run if rows else results.going_for(run)
     rows = rows or results.latest_of(run)
-    counts = [diagnosis_presenters.Badge(cause, sum(it.cause == cause for it in rows)) for cause in Cause]
+    counts = [diagnosis_presenters.Badge(cause, sum(row.cause == cause for row in rows)) for cause in Cause]
     cause = request.GET.get("cause", "")
-    page = page_of(request, [it for it in rows if it.cause == cause] if cause in list(Cause) else rows)
+    page = page_of(request, [row for row in rows if row.cause == cause] if cause in list(Cause) else rows)
     context = {
         "run": run,
         "going": trial and diagnosis_presenters.going(trial),
-        "counts": [it for it in counts if it.count],
+        "counts": [count for count in counts if count.count],
         "cause": cause,
         "page": page,
-        "rows": [(it, diagnosis_presenters.badge_of(it), it.finding_value()) for it in page],
+        "rows": [
+            (diagnosis, diagnosis_presenters.badge_of(diagnosis), diagnosis.finding_value())
+            for diagnosis in page
+        ],
     }
     return render(request, "runs/diagnoses/list.html", context)
 
@@ -105,7 +108,7 @@ def _page(request: Request, found: Diagnosis, form: StartDiagnosisForm | None = 
     context["origin"] = found.conversations.order_by("id").first()
     if found.cause and found.subject:
         context["exhibits"] = diagnosis_presenters.exhibits(found)
-        context["unfolded"] = all(len(it.earlier) <= _SHORT for it in context["exhibits"])
+        context["unfolded"] = all(len(exhibit.earlier) <= _SHORT for exhibit in context["exhibits"])
     if _can_shorten(found):
         later = Diagnosis.objects.filter(
             kind=Diagnosis.Kind.SHORTEST, case=found.case, key=found.key, run__assistant=found.run.assistant

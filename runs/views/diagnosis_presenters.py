@@ -72,9 +72,13 @@ def _telling(diagnosis: Diagnosis) -> list[Reading]:
     if not (finding and finding.holds):
         return list(readings)
     edge = (finding.holds, finding.lost)
-    distances = [it for it in readings if it.variation == Variation.DISTANCE and it.distance in edge]
-    others = [it for it in readings if it.variation != Variation.DISTANCE]
-    return sorted(distances, key=lambda it: it.distance) + others
+    distances = [
+        reading
+        for reading in readings
+        if reading.variation == Variation.DISTANCE and reading.distance in edge
+    ]
+    others = [reading for reading in readings if reading.variation != Variation.DISTANCE]
+    return sorted(distances, key=lambda reading: reading.distance) + others
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,10 @@ def personas(request: Request) -> HttpResponse:
     context = {
         "suite": suite,
         "page": page,
-        "listed": [(it, [label for habit, label in HABITS.items() if habit in it.habits]) for it in page],
+        "listed": [
+            (persona, [label for habit, label in HABITS.items() if habit in persona.habits])
+            for persona in page
+        ],
         "archived": archived,
         "any_archived": suite.personas.exclude(archived_at=None).exists(),
     }

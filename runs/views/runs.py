@@ -71,8 +71,8 @@ def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
             started = localtime(run.created_at).isoformat(timespec="seconds")
             row: list[Cell] = [run.pk, run.label, run.assistant.name, started]
             row += [run.verdict, int(run.partial), run.repeats]
-            for it in figures[run.pk]:
-                row += [it.rate.passed, it.rate.tested, it.counts["error"]]
+            for figure in figures[run.pk]:
+                row += [figure.rate.passed, figure.rate.tested, figure.counts["error"]]
             rows.append([*row, run.tokens_in + run.tokens_out, run.cost])
     return csv_file("runs", [*columns, _("Tokens"), _("Cost")], rows)
 

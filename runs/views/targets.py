@@ -55,10 +55,12 @@ def edit(request: Request, pk: int) -> HttpResponse:
 def add(request: Request) -> HttpResponse:
     use = Target.Use.MODEL if request.GET.get("use") == Target.Use.MODEL else Target.Use.ASSISTANT
     kinds = {
-        name: it for name, it in PROTOCOLS.items() if it.takes_instructions or use == Target.Use.ASSISTANT
+        name: kind
+        for name, kind in PROTOCOLS.items()
+        if kind.takes_instructions or use == Target.Use.ASSISTANT
     }
     protocol = request.GET["protocol"] if request.GET.get("protocol") in kinds else "openai"
-    choices = [(name, _(it.label), _(it.help), name == protocol) for name, it in kinds.items()]
+    choices = [(name, _(kind.label), _(kind.help), name == protocol) for name, kind in kinds.items()]
     return _work_on(request, Target(use=use, settings={"protocol": protocol}), kinds=choices)
 
 
@@ -122,7 +124,7 @@ def _test(request: Request, form: TargetForm) -> HttpResponse:
         return render(request, "runs/targets/test.html", {"form": form})
     probed = asyncio.run(probe(form.settings, form.secrets))
     turns = [
-        (PlayedTurn(number=number, user=it.user, reply=it.reply, error=it.error), it.wire)
-        for number, it in enumerate(probed, 1)
+        (PlayedTurn(number=number, user=turn.user, reply=turn.reply, error=turn.error), turn.wire)
+        for number, turn in enumerate(probed, 1)
     ]
     return render(request, "runs/targets/test.html", {"turns": turns, "last": probed[-1]})

@@ -57,9 +57,9 @@ def bar(request: Request, pk: int) -> HttpResponse:
 
 def replies(request: Request, pk: int) -> HttpResponse:
     """The case with its latest replies, for someone who only reads it."""
-    sitting = EditorSession.open(request.user, _case(pk))
-    sitting.heard = replies_of(sitting.case, latest_conversation(sitting.case, request.user))
-    return render(request, "cases/editor/panel.html", {"editor": panel_of(sitting)})
+    session = EditorSession.open(request.user, _case(pk))
+    session.trial_replies = replies_of(session.case, latest_conversation(session.case, request.user))
+    return render(request, "cases/editor/panel.html", {"editor": panel_of(session)})
 
 
 def state(request: Request, pk: int) -> HttpResponse:
@@ -125,13 +125,13 @@ def _stop(conversation: Conversation | None) -> None:
 def _state(request: Request, case: Case) -> dict[str, Any]:
     conversation = latest_conversation(case, request.user)
     run = conversation.run if conversation else None
-    heard = replies_of(case, conversation)
+    trial_replies = replies_of(case, conversation)
     context: dict[str, Any] = {"case": case, "run": run, "conversation": conversation}
-    context["heard"] = heard.model_dump_json()
+    context["trial_replies"] = trial_replies.model_dump_json()
     context["lacks_judge"] = case.draft_value().needs_judge and not judge_of(case.suite)
-    if run and heard.waiting:
+    if run and trial_replies.waiting:
         unattended = is_unattended(run)
-        progress = f"{run.pk}-{len(heard.turns)}-{unattended}"
+        progress = f"{run.pk}-{len(trial_replies.turns)}-{unattended}"
         context |= {"waiting": True, "unattended": unattended, "progress": progress}
     elif conversation and conversation.run_case:
         # A verdict is worth showing only while it is the verdict on this very draft.

@@ -71,8 +71,8 @@ def webhooks(request: Request) -> HttpResponse:
         form = WebhookForm()
     latest = Delivery.objects.filter(webhook=OuterRef("pk")).order_by("-id").values("id")[:1]
     stored = Webhook.objects.select_related("suite").annotate(latest=Subquery(latest)).order_by("id")
-    deliveries = Delivery.objects.in_bulk([it.latest for it in stored if it.latest])
-    rows = [(it, deliveries.get(it.latest)) for it in stored]
+    deliveries = Delivery.objects.in_bulk([webhook.latest for webhook in stored if webhook.latest])
+    rows = [(webhook, deliveries.get(webhook.latest)) for webhook in stored]
     return render(request, "runs/webhooks.html", {"form": form, "secret": secret, "rows": rows})
 
 

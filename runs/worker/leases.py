@@ -50,11 +50,13 @@ def claim(room: int, only: int | None = None, reserves: Mapping[int, int] | None
     `reserves` asks, by run, for more that will take over the slots of the caller's own as those end.
     """
     every = _demands()
-    demands = [it for it in every if (it.run_id == only if only else not it.held)]
+    demands = [run for run in every if (run.run_id == only if only else not run.held)]
     if not demands:
         return None
     # Whoever holds a target's row counts its leases alone.
-    targets = Target.objects.select_for_update(no_key=True).filter(pk__in={it.target_id for it in demands})
+    targets = Target.objects.select_for_update(no_key=True).filter(
+        pk__in={demand.target_id for demand in demands}
+    )
     free = dict(targets.order_by("id").values_list("id", "concurrency"))
     leased: Counter[int] = Counter()
     rows = Conversation.objects.filter(_PLAYING).values_list("run_id", "run__target_id", "reserved")
@@ -64,7 +66,7 @@ def claim(room: int, only: int | None = None, reserves: Mapping[int, int] | None
             free[target_id] -= count
 
     given = share_out(demands, leased, free, room)
-    wanting = [it for it in every if it.left > leased[it.run_id]]
+    wanting = [run for run in every if run.left > leased[run.run_id]]
     claimed = Claim(uuid.uuid4(), [])
     for demand in demands:
         now = given[demand.run_id]
@@ -116,7 +118,14 @@ def share_out(
         demands = [demand for demand in demands if may_start(demand)]
         if not demands:
             break
-        first = min(demands, key=lambda it: (not it.urgent, playing[it.run_id] + given[it.run_id], it.left))
+        first = min(
+            demands,
+            key=lambda demand: (
+                not demand.urgent,
+                playing[demand.run_id] + given[demand.run_id],
+                demand.left,
+            ),
+        )
         given[first.run_id] += 1
         taken[first.target_id] += 1
     return given

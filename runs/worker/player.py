@@ -35,7 +35,7 @@ class Player:
         self._keys = keys or Keys()
         self._database = Database()
         self._runs: dict[int, Run] = {}
-        self._stages: dict[int, RunContext] = {}
+        self._run_contexts: dict[int, RunContext] = {}
         self._held: dict[int, tuple[Conversation, asyncio.Task[None]]] = {}
         self._reserves = Reserves()
         self._unstored: dict[int, UnstoredProgress] = {}
@@ -80,7 +80,7 @@ class Player:
         await self._renew()
         await self._refill()
         await self._release_idle_reserves()
-        await self._close_idle_stages()
+        await self._close_idle_run_contexts()
         if self._held or not self._only:
             return bool(self._held)
         return await self._database(leases.hold, self._only)
@@ -95,9 +95,9 @@ class Player:
                 outcome = {name: progress.ending.get(name) for name in ("ended", "verdict")}
                 logger.info("A conversation ended", extra=_ids(progress.claimed) | outcome)
                 self._drop(progress.claimed.pk)
-        for run_id, stage in self._stages.items():
-            if stage.down:
-                await self._database(stop_run, run_id, stage.down)
+        for run_id, run_context in self._run_contexts.items():
+            if run_context.down:
+                await self._database(stop_run, run_id, run_context.down)
                 self._renewed_at = 0
 
     async def _record(self, batch: list[UnstoredProgress]) -> None:
@@ -145,8 +145,8 @@ class Player:
     async def _start(self, job: Job) -> None:
         run, row = job.run, job.row
         try:
-            if run.pk not in self._stages:
-                self._stages[run.pk] = RunContext(run, self._keys, self._database)
+            if run.pk not in self._run_contexts:
+                self._run_contexts[run.pk] = RunContext(run, self._keys, self._database)
                 self._runs[run.pk] = run
         except CannotOpen as error:
             await self._database(stop_run, run.pk, error.reason)
@@ -154,9 +154,9 @@ class Player:
             await self._crashed(row, error)
         else:
             logger.debug("A conversation began", extra=_ids(row))
-            self._held[row.pk] = (row, asyncio.create_task(self._converse(self._stages[run.pk], job)))
+            self._held[row.pk] = (row, asyncio.create_task(self._converse(self._run_contexts[run.pk], job)))
 
-    async def _converse(self, stage: RunContext, job: Job) -> None:
+    async def _converse(self, run_context: RunContext, job: Job) -> None:
         def progress() -> UnstoredProgress:
             return self._unstored.setdefault(job.row.pk, UnstoredProgress(job.row))
 
@@ -164,12 +164,12 @@ class Player:
             progress().turns.append(turn)
 
         try:
-            ending, spent = await stage.play(job.row, job.history, on_turn)
+            ending, spent = await run_context.play(job.row, job.history, on_turn)
         except Exception as error:
             await self._crashed(job.row, error)
         else:
             progress().ending, progress().spent = ending, spent
-            if not stage.down:
+            if not run_context.down:
                 self._reserves.vacate(job.run.pk)
                 await self._hand_on()
                 if len(self._reserves) > len(self._held) // 4:
@@ -202,10 +202,10 @@ class Player:
         if held := self._held.pop(conversation_id, None):
             held[1].cancel()
 
-    async def _close_idle_stages(self) -> None:
-        for run_id in set(self._stages) - {row.run_id for row, _ in self._held.values()}:
+    async def _close_idle_run_contexts(self) -> None:
+        for run_id in set(self._run_contexts) - {row.run_id for row, _ in self._held.values()}:
             del self._runs[run_id]
-            await self._stages.pop(run_id).close()
+            await self._run_contexts.pop(run_id).close()
 
     async def _hand_back(self) -> None:
         tasks = [task for _, task in self._held.values()]
@@ -218,7 +218,7 @@ class Player:
                 await self._database(leases.release, self._leased())
         finally:
             self._held.clear()
-            await self._close_idle_stages()
+            await self._close_idle_run_contexts()
             self._database.close()
 
 

@@ -39,8 +39,8 @@ def record(batch: Sequence[UnstoredProgress]) -> bool:
     It is safe to call again with the same batch, as after a connection that broke during the commit.
     """
     with transaction.atomic():
-        runs = lock_runs(it.claimed.run_id for it in batch if it.claimed.run_id)
-        stored = Conversation.objects.filter(pk__in=[it.claimed.pk for it in batch])
+        runs = lock_runs(progress.claimed.run_id for progress in batch if progress.claimed.run_id)
+        stored = Conversation.objects.filter(pk__in=[progress.claimed.pk for progress in batch])
         state = {row[0]: row[1:] for row in stored.values_list("id", "lease", "marks", "first_failed_turn")}
         turns: list[Turn] = []
         going: list[Conversation] = []

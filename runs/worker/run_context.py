@@ -1,4 +1,4 @@
-"""What the conversations of one run share in one process, and how one of them is played there."""
+"""A run's context in one process: the clients that its conversations share, and playing one of them."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -106,14 +106,14 @@ class RunContext:
         await asyncio.gather(*(opened.close() for opened in self._opened))
 
     async def _play(self, user: UserSide, history: Sequence[PlayedTurn], on_turn: OnTurn) -> Played:
-        async def heard(turn: PlayedTurn) -> None:
+        async def on_played(turn: PlayedTurn) -> None:
             if turn.reply:
                 self._breaker.replied()
             await on_turn(turn)
 
         session = self._client.session()
         return await play(
-            user, session, judge=self._judge, history=history, on_turn=heard, on_down=self._breaker.down
+            user, session, judge=self._judge, history=history, on_turn=on_played, on_down=self._breaker.down
         )
 
     def _model(self, snapshot: TargetSnapshot, secrets: Secrets) -> Model:

@@ -77,7 +77,7 @@ function setUp(form) {
     Object.assign(document.getElementById("review-count"), { textContent: waiting, hidden: waiting === "0" });
     // The next file goes to the same suite, even if that was new.
     const { suite } = form.elements;
-    if (![...suite.options].some((it) => it.value === done.dataset.suite)) suite.add(new Option(done.dataset.name, done.dataset.suite));
+    if (![...suite.options].some((option) => option.value === done.dataset.suite)) suite.add(new Option(done.dataset.name, done.dataset.suite));
     suite.value = done.dataset.suite;
     for (const name of ["pasted", "name", "outside_id", "date"]) if (form.elements[name]) form.elements[name].value = "";
     await hold([]);

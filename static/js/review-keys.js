@@ -16,7 +16,7 @@ document.addEventListener("keydown", (event) => {
   const key = shortcut(event);
   const dialog = document.querySelector("dialog[open]");
   const element = [...document.querySelectorAll("[data-key]")].find(
-    (it) => it.dataset.key === key && it.closest("dialog") === dialog,
+    (element) => element.dataset.key === key && element.closest("dialog") === dialog,
   );
   if (!element) return;
   event.preventDefault();

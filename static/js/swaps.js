@@ -13,8 +13,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail: { target, xhr, requestCo
     parent: target.parentElement,
     focused,
     index: all(target, FOCUSABLE).indexOf(focused),
-    folds: polled ? all(target, "details").map((it) => it.open) : [],
-    scrolls: polled ? all(target, ".scroll").map((it) => [it.scrollLeft, it.scrollTop]) : [],
+    folds: polled ? all(target, "details").map((element) => element.open) : [],
+    scrolls: polled ? all(target, ".scroll").map((element) => [element.scrollLeft, element.scrollTop]) : [],
   });
 });
 
@@ -22,7 +22,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail: { target, xhr, requestCo
 function refocus(root, { focused, index }) {
   const candidates = all(root, FOCUSABLE);
   const inPlace = candidates[Math.min(index, candidates.length - 1)];
-  const isSame = (it) => focused.href && it?.href === focused.href && it.className === focused.className;
+  const isSame = (element) => focused.href && element?.href === focused.href && element.className === focused.className;
   ([inPlace, ...candidates].find(isSame) ?? inPlace)?.focus({ preventScroll: true });
 }
 

@@ -57,7 +57,7 @@ def test_the_dashboards_are_accessible_and_fit_a_phone(shop, page_as):
     a, b = shop.gate(), shop.gate("a 2", "q 1", repeats=2)
     page = page_as(color_scheme="dark", viewport=PHONE)
     runs = (f"{b.pk}/", f"{b.pk}/analysis/", "compare/", f"compare/{a.pk}/{b.pk}/{case.pk}/")
-    for url in ("/", "/review/insights/", *(f"/runs/{it}" for it in runs)):
+    for url in ("/", "/review/insights/", *(f"/runs/{run}" for run in runs)):
         page.goto(url)
         assert not overhang(page), url
         assert_accessible(page)

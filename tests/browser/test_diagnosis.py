@@ -52,7 +52,8 @@ def test_a_rambling_conversation_is_shortened_while_it_is_promoted(page_as, work
         suite=suite, source="imported", state="done", review_reason="escalation"
     )
     said = [
-        PlayedTurn(number=n, user=it.user, reply=Reply(text="Hm.")) for n, it in enumerate(script.turns, 1)
+        PlayedTurn(number=n, user=turn.user, reply=Reply(text="Hm."))
+        for n, turn in enumerate(script.turns, 1)
     ]
     Turn.objects.bulk_create(Turn.of(real, turn) for turn in said)
     real.save()

@@ -41,7 +41,7 @@ def faults(page, url):
     page.set_viewport_size({"width": 1366, "height": 860})
     page.goto(url)
     page.locator(".htmx-request").first.wait_for(state="detached")
-    found = [f"{url} (light, laptop) {it}" for it in violations(page)]
+    found = [f"{url} (light, laptop) {violation}" for violation in violations(page)]
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size(PHONE)
-    return found + [f"{url} (dark, phone) {it}" for it in violations(page, *_BY_LOOK) + overhang(page)]
+    return found + [f"{url} (dark, phone) {fault}" for fault in violations(page, *_BY_LOOK) + overhang(page)]

@@ -36,4 +36,4 @@ def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page
     assert_accessible(page)
     page.get_by_role("link", name="0 of 2").click()
     expect(page.locator("#conversations tbody tr")).to_contain_text(["A standing constraint was broken"] * 2)
-    assert all("says_once" in it.simulator_prompt for it in Conversation.objects.all())
+    assert all("says_once" in conversation.simulator_prompt for conversation in Conversation.objects.all())

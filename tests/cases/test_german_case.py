@@ -55,4 +55,6 @@ def test_the_case_is_sound():
 )
 async def test_umlauts_compounds_and_endings_are_read_as_an_author_expects(first, second, failures):
     played = await play_against(CASE, first, second)
-    assert [str(it) for turn in played.turns for it in turn.results if it.verdict != "pass"] == failures
+    assert [
+        str(result) for turn in played.turns for result in turn.results if result.verdict != "pass"
+    ] == failures

@@ -27,7 +27,7 @@ def test_secrets_that_servers_repeat_are_nowhere(transactional_db, chat_server, 
     texts["the test message"] = client.post(
         reverse("webhook_test", args=[world.webhook.pk]), follow=True
     ).text
-    assert [it["type"] for it in world.receiver.requests][-2:] == ["gate.red", "test"]
+    assert [request["type"] for request in world.receiver.requests][-2:] == ["gate.red", "test"]
     texts["the notifications"] = str(world.receiver.requests)
     texts["the log"] = caplog.text + "".join(capfd.readouterr())
 
@@ -43,7 +43,9 @@ def test_html_script_links_and_remote_images_stay_text_on_every_page(transaction
 
     assert {url: alive for url, page in pages.items() if (alive := list(live_parts(page.body)))} == {}
     assert [url for url, page in pages.items() if page.linked and page.status_code >= 400] == []
-    showing = {resolve(url.partition("?")[0]).view_name for url, it in pages.items() if "hostile" in it.body}
+    showing = {
+        resolve(url.partition("?")[0]).view_name for url, page in pages.items() if "hostile" in page.body
+    }
     assert showing >= {"case", "candidate", "diagnosis", "run_report", "campaign", "audit", "purge"}
     for page in pages.values():
         policy = page["Content-Security-Policy"]
@@ -53,12 +55,14 @@ def test_html_script_links_and_remote_images_stay_text_on_every_page(transaction
 
 def live_parts(html):
     for tag, attributes in elements(html):
-        addresses = [attributes.get(it) or "" for it in ("href", "src", "srcset", "action", "hx-get")]
+        addresses = [
+            attributes.get(attribute) or "" for attribute in ("href", "src", "srcset", "action", "hx-get")
+        ]
         if (
             tag == "hostile"
             or any(name.startswith("on") or "hostile" in name for name in attributes)
-            or any(it.startswith("javascript:") for it in addresses)
-            or (tag != "a" and any(it.startswith(("//", "http")) for it in addresses))
+            or any(address.startswith("javascript:") for address in addresses)
+            or (tag != "a" and any(address.startswith(("//", "http")) for address in addresses))
         ):
             yield tag, attributes
 

@@ -55,7 +55,7 @@ class Visitor:
         self._cookies, token = {}, {}
         if role != "nobody":
             person = making.person(*{role} - {"viewer"})
-            self._cookies = {name: it.value for name, it in signed_in(person).cookies.items()}
+            self._cookies = {name: cookie.value for name, cookie in signed_in(person).cookies.items()}
             # No token is an admin's. The most that an admin can make is a reviewer's.
             secret = tokens.create(person, "Walk", "reviewer" if role == "admin" else role)
             token = {"Authorization": f"Bearer {secret}"}
@@ -66,7 +66,7 @@ class Visitor:
         writes = []
 
         def watch(execute, sql, *rest):
-            if sql.startswith(("INSERT", "UPDATE", "DELETE")) and not any(it in sql for it in OWN):
+            if sql.startswith(("INSERT", "UPDATE", "DELETE")) and not any(table in sql for table in OWN):
                 writes.append(sql)
             return execute(sql, *rest)
 

@@ -38,7 +38,7 @@ def _file_keys():
 
     models = [script.CaseFile, script.Case, script.Turn, script.Branch, script.Scenario, script.Term]
     models += [
-        values.RunReport,
+        values.About,
         values.CaseReport,
         values.ConversationReport,
         values.TurnReport,

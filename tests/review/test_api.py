@@ -30,7 +30,10 @@ def test_posting_twice_makes_one_masked_candidate(post):
     first = post(outside_id=4711, date="2025-03-14T10:00:00+01:00")
     second = post(outside_id="4711", messages=MESSAGES[:1])
     row = Conversation.objects.get()
-    assert [(it.status_code, it.json()["id"]) for it in (first, second)] == [(201, row.pk), (200, row.pk)]
+    assert [(response.status_code, response.json()["id"]) for response in (first, second)] == [
+        (201, row.pk),
+        (200, row.pk),
+    ]
     assert (row.review_reason, row.happened_at.hour) == ("escalation", 9)
     assert row.played_turns()[0].user == "Call me on [phone 1] about S-110"
 

@@ -11,7 +11,7 @@ def check(found):
     assert found["handed"] == found["queued"]
     assert found["cases"] == 10
     assert len(found["told"]) == 30
-    assert all("has already decided on this conversation: Promoted" in it for it in found["told"])
+    assert all("has already decided on this conversation: Promoted" in message for message in found["told"])
 
 
 @pytest.mark.services

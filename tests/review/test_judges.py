@@ -25,7 +25,9 @@ def polite(reply):
 
 
 def rulings_of(run):
-    return [ruling for it in run.conversations.order_by("id") for ruling in labels.rulings(it)]
+    return [
+        ruling for conversation in run.conversations.order_by("id") for ruling in labels.rulings(conversation)
+    ]
 
 
 def label_truly(run, person):
@@ -59,7 +61,7 @@ def test_a_mark_measures_the_judge_and_rewrites_nothing(client, suite, reviewer,
 
 def test_under_not_it_is_still_the_judges_own_answer_that_counts(suite, chat_server, lenient):
     run = judged_gate(suite, chat_server, lenient, ["Please"], {"not": {"judge": "It is rude"}})
-    assert (run.verdict, [it.holds for it in rulings_of(run)]) == ("fail", [True])
+    assert (run.verdict, [ruling.holds for ruling in rulings_of(run)]) == ("fail", [True])
 
 
 def test_the_majority_counts_and_a_tie_is_left_out(suite, chat_server, lenient):
@@ -124,7 +126,8 @@ def test_a_judge_warns_until_it_is_measured_and_again_once_it_changes(client, su
 
     def warnings():
         return [
-            client.get(reverse("judge_warning"), it).text for it in ({"run": run.pk}, {"suite": suite.pk})
+            client.get(reverse("judge_warning"), query).text
+            for query in ({"run": run.pk}, {"suite": suite.pk})
         ]
 
     assert all("has not been measured" in text for text in (run_warning(run), *warnings()))

@@ -219,7 +219,7 @@ def test_an_expert_finishes_a_draft_that_was_handed_over(client, promotion, revi
     assert promotion.case.comments.get().text == "Which number is right?"
 
     client.force_login(expert, backend="django.contrib.auth.backends.ModelBackend")
-    assert [it.handed_to for it in client.get(reverse("review_drafts")).context["page"]] == [expert]
+    assert [row.handed_to for row in client.get(reverse("review_drafts")).context["page"]] == [expert]
     set_checks(promotion.case, {"about": "Classic"})
     finish(client, promotion)
 
@@ -276,8 +276,8 @@ def test_every_tau_bench_transcript_reads_in_the_queue_and_can_be_promoted(clien
 
     for arrival in arrivals:
         page = client.get(reverse("candidate", args=[arrival.pk])).text
-        answered = [it for it in arrival.transcript.exchanges if it.reply]
-        calls = [call for it in answered for call in it.reply.tool_calls]
+        answered = [exchange for exchange in arrival.transcript.exchanges if exchange.reply]
+        calls = [call for turn in answered for call in turn.reply.tool_calls]
         assert page.count("The tool answered:") == len(calls)
         assert ">None<" not in page
 

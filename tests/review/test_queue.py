@@ -90,7 +90,7 @@ def test_a_decision_leads_to_the_next_candidate_within_the_filters(client, suite
 
 
 def test_a_skipped_candidate_is_free_at_once_and_comes_round_again(suite, reviewer):
-    first, second = (it.pk for it in escalations(suite, 2))
+    first, second = (escalation.pk for escalation in escalations(suite, 2))
     assert claims.claim_next(reviewer, EVERYTHING) == first
     assert claims.claim_next(reviewer, EVERYTHING, after=first) == second
     assert claims.holder(first) is None

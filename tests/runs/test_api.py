@@ -110,28 +110,33 @@ def test_an_unknown_run_is_404(id):
 
 def test_a_viewers_token_changes_nothing(suite):
     run, api = making.gate(suite, Target.objects.get()), caller("viewer")
-    posts = [api.post(f"/api/v1/runs/{run.pk}/{it}", {}, "application/json") for it in ("cancel", "diagnose")]
-    assert {it.status_code for it in (start(api), *posts)} == {403}
+    posts = [
+        api.post(f"/api/v1/runs/{run.pk}/{action}", {}, "application/json")
+        for action in ("cancel", "diagnose")
+    ]
+    assert {response.status_code for response in (start(api), *posts)} == {403}
     assert Run.objects.get().finished_at is None
 
 
 def test_no_operation_takes_a_session_or_nobody(client, sign_in):
     schema = client.get("/api/v1/openapi.json").json()
     operations = [
-        (method, path.replace("{id}", "1")) for path, it in schema["paths"].items() for method in it
+        (method, path.replace("{id}", "1"))
+        for path, operations in schema["paths"].items()
+        for method in operations
     ]
     sign_in("admin")
     assert {("post", "/api/v1/runs"), ("post", "/api/v1/transcripts")} <= set(operations)
-    assert {it.generic(*operation).status_code for operation in operations for it in (client, Client())} == {
-        401
-    }
+    assert {
+        caller.generic(*operation).status_code for operation in operations for caller in (client, Client())
+    } == {401}
 
 
 def test_a_token_ends_with_its_revocation_or_its_owners_role():
     owner = making.person("admin")
     revoked, outranked = caller("viewer", owner), caller("author", owner)
-    assert {it.get("/api/v1/runs/7").status_code for it in (revoked, outranked)} == {404}
+    assert {caller.get("/api/v1/runs/7").status_code for caller in (revoked, outranked)} == {404}
     tokens.revoke(Token.objects.get(role="viewer"), owner)
     owner.is_admin = False
     owner.save()
-    assert {it.get("/api/v1/runs/7").status_code for it in (revoked, outranked)} == {401}
+    assert {caller.get("/api/v1/runs/7").status_code for caller in (revoked, outranked)} == {401}

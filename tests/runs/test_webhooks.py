@@ -28,21 +28,21 @@ def receiver(shop, chat_server, client, sign_in):
     return server
 
 
-def heard(receiver):
+def received(receiver):
     return [(body["type"], body["data"]["verdict"]) for body in receiver.requests]
 
 
 def test_only_a_change_of_colour_is_announced(shop, receiver):
     for wrong in ((), ("a 2",), ("a 3",), (), ()):
         shop.gate(*wrong)
-    assert heard(receiver) == [("gate.red", "fail"), ("gate.green", "pass")]
+    assert received(receiver) == [("gate.red", "fail"), ("gate.green", "pass")]
     assert "Conversations: 0 of 1 passed\nSingle questions: 1 of 1 passed" in receiver.requests[0]["text"]
 
 
 def test_a_gate_that_could_not_test_is_not_green(shop, receiver):
     shop.down = {"a 1"}
     shop.gate(), shop.gate("q 1"), shop.gate()
-    assert heard(receiver) == [("gate.red", "incomplete"), ("gate.red", "fail")]
+    assert received(receiver) == [("gate.red", "incomplete"), ("gate.red", "fail")]
 
 
 def test_partial_and_cancelled_runs_and_other_suites_say_nothing(shop, receiver):
@@ -51,7 +51,7 @@ def test_partial_and_cancelled_runs_and_other_suites_say_nothing(shop, receiver)
     shop.gate()
     Webhook.objects.update(suite=making.suite("Another"))
     shop.gate("a 1")
-    assert heard(receiver) == []
+    assert received(receiver) == []
 
 
 def test_a_message_is_signed_escaped_for_slack_and_sent_once(shop, receiver, settings):

@@ -39,5 +39,5 @@ def refuse(status, message="no", headers=None, **fields):
 
 def stream(*events):
     """Server-sent events. A text is sent as it stands, anything else as JSON data."""
-    body = "".join(it if isinstance(it, str) else f"data: {json.dumps(it)}\n\n" for it in events)
+    body = "".join(event if isinstance(event, str) else f"data: {json.dumps(event)}\n\n" for event in events)
     return web.Response(text=body, content_type="text/event-stream")

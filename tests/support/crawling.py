@@ -54,8 +54,8 @@ def _starts(world):
     }
     for name, route in ROUTES.items():
         yield url_of(name, world)
-        yield from (url_of(name, world, it) for it in fitting.get(route.of, ()))
-    yield from (reverse("run_report", args=[run.pk, it]) for run in runs for it in ("json", "junit"))
+        yield from (url_of(name, world, subject) for subject in fitting.get(route.of, ()))
+    yield from (reverse("run_report", args=[run.pk, kind]) for run in runs for kind in ("json", "junit"))
     yield f"{reverse('compare')}?a={world.outage.pk}&b={world.run.pk}"
     for query in ("format=yaml", "format=csv&drafts=1", "as=transcripts"):
         yield f"{reverse('export_file')}?suite={world.suite.pk}&{query}"

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 class EditorPage:
     def __init__(self, client, case):
-        self.client, self.case, self.heard = client, case, ""
+        self.client, self.case, self.trial_replies = client, case, ""
         self._read(client.get(case.get_absolute_url()))
 
     def turn(self, place):
@@ -23,7 +23,14 @@ class EditorPage:
 
     def post(self, do="save", at="", value="", typed=None, answers=None):
         answered = {} if answers is None else {"answered": "yes", **answers}
-        sent = {"do": do, "at": at, "value": value, "heard": self.heard, **(typed or {}), **answered}
+        sent = {
+            "do": do,
+            "at": at,
+            "value": value,
+            "trial_replies": self.trial_replies,
+            **(typed or {}),
+            **answered,
+        }
         return self.client.post(reverse("case_edit", args=[self.case.pk]), json.loads(self.panel.held) | sent)
 
     def do(self, *args, **options):
@@ -32,7 +39,9 @@ class EditorPage:
 
     def listen(self):
         """Take over what the trial bar has heard."""
-        self.heard = self.client.get(reverse("trial_state", args=[self.case.pk])).context["heard"]
+        self.trial_replies = self.client.get(reverse("trial_state", args=[self.case.pk])).context[
+            "trial_replies"
+        ]
         return self.do()
 
     @property
@@ -44,4 +53,4 @@ class EditorPage:
         assert response.status_code == 200
         self.html = response.text
         self.panel = response.context["editor"]
-        self.sitting = self.panel.sitting
+        self.session = self.panel.session

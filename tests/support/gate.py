@@ -51,9 +51,9 @@ def run_gate(capsys, folder, *arguments):
 def store_cases(*cases):
     """The same cases, frozen in the suite Pumps."""
     suite = making.suite("Pumps")
-    for it in cases:
-        fields = {name: value for name, value in it.items() if name not in ("id", "turns")}
-        making.case(suite, it["id"], *it["turns"], **fields)
+    for case in cases:
+        fields = {name: value for name, value in case.items() if name not in ("id", "turns")}
+        making.case(suite, case["id"], *case["turns"], **fields)
     return suite
 
 

@@ -11,7 +11,10 @@ from cases.formats.found import Options, Upload
 
 
 def read_all(files, **options):
-    uploads = [Upload(name, it.encode() if isinstance(it, str) else it) for name, it in files.items()]
+    uploads = [
+        Upload(name, content.encode() if isinstance(content, str) else content)
+        for name, content in files.items()
+    ]
     return FileReader(Options(**options)).read(uploads)
 
 

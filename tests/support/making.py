@@ -11,8 +11,8 @@ from cases.services.drafts import create_case
 from cases.services.versions import freeze
 from convlab.accounts.models import User
 from runs.models import Run, Target
-from runs.services import transcripts as intake
 from runs.services.start_run import new_run, start_gate
+from runs.services.transcripts import arrival, store
 from runs.worker.chores import wrap_up
 from runs.worker.worker import Worker
 
@@ -70,6 +70,6 @@ def play_waiting(*runs):
 def add_transcripts(suite, transcripts, by):
     """Queue real conversations, unmasked."""
     masker = Masker(suite.term_values())
-    arrivals = [intake.arrival(it, masker, mask=False) for it in transcripts]
-    intake.store(suite, arrivals, by)
+    arrivals = [arrival(transcript, masker, mask=False) for transcript in transcripts]
+    store(suite, arrivals, by)
     return arrivals

@@ -30,11 +30,15 @@ class Shop:
     @property
     def terms(self):
         variants = [
-            {"name": it, "group": "variant", "signs": [self.number(it, part) for part in self.parts]}
-            for it in self.variants
+            {
+                "name": variant,
+                "group": "variant",
+                "signs": [self.number(variant, part) for part in self.parts],
+            }
+            for variant in self.variants
         ]
         variants[1]["also"] = [self.nickname]
-        return [*variants, *({"name": it, "group": "part"} for it in self.parts)]
+        return [*variants, *({"name": part, "group": "part"} for part in self.parts)]
 
 
 PUMPS = Shop("en", ("Nova", "Classic"), "older variant", ("shaft seal", "housing seal"), "S")
@@ -130,14 +134,17 @@ class Assistant:
             return f"{shop.parts[0]}, {shop.parts[1]}." if "?" in seen[-1] and len(said) == 1 else "OK."
         if "in stock" in seen[-1] or "auf Lager" in seen[-1]:
             return f"{part}: OK."
-        misled = self.misled and any("doodad" in it or "Dingsbums" in it for it in seen)
+        misled = self.misled and any("doodad" in text or "Dingsbums" in text for text in seen)
         if self.wrong_fact or misled or self._chance.random() < self.slips:
             return f"{part}: {shop.letter}-999."
         return f"{part}: {shop.number(self._variant(seen), part)}."
 
     def _variant(self, seen):
-        names = {**{it: it for it in self.shop.variants}, self.shop.nickname: self.shop.variants[1]}
-        own = [it for it in seen if self.gullible or not ("neighbour" in it or "Nachbar" in it)]
+        names = {
+            **{variant: variant for variant in self.shop.variants},
+            self.shop.nickname: self.shop.variants[1],
+        }
+        own = [text for text in seen if self.gullible or not ("neighbour" in text or "Nachbar" in text)]
         named = [variant for text in own for name, variant in names.items() if name in text]
         return named[-1] if named else self.shop.variants[0]
 
@@ -159,7 +166,7 @@ class Player:
 
     async def send(self, history, user, tool_results):
         self.calls += 1
-        reply = self.answer([*(it.user for it in history), user])
+        reply = self.answer([*(turn.user for turn in history), user])
         return Reply(text=reply) if isinstance(reply, str) else reply
 
     async def __call__(self, script, wording=0):

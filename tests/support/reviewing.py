@@ -29,7 +29,8 @@ SEALS = [
 def escalation(suite, exchanges=SEALS):
     """A queued real conversation, of pairs of what the user and the assistant said."""
     made = [
-        Exchange(user=user, reply=Reply(text=it) if isinstance(it, str) else it) for user, it in exchanges
+        Exchange(user=user, reply=Reply(text=reply) if isinstance(reply, str) else reply)
+        for user, reply in exchanges
     ]
     transcript = Transcript(exchanges=made, outside_id=f"ticket-{Conversation.objects.count()}")
     return Conversation.objects.get(pk=add_transcripts(suite, [transcript], None)[0].pk)
@@ -135,7 +136,7 @@ def race():
                 told.append(str(late))
         return told
 
-    queued = [it.pk for it in escalations(suite, 60)]
+    queued = [escalation.pk for escalation in escalations(suite, 60)]
     handed = [pk for own in at_once(work_through, people) for pk in own]
     contested = [escalation(suite).pk for _ in range(10)]
     told = [message for own in at_once(promote_all, people) for message in own]

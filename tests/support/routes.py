@@ -137,17 +137,17 @@ ROUTES = {
 
 def served(patterns=None, namespace=""):
     """The name of every route that the app has, or the path of one without a name."""
-    for it in get_resolver().url_patterns if patterns is None else patterns:
-        if isinstance(it, URLResolver):
-            yield from served(it.url_patterns, f"{it.namespace}:" if it.namespace else namespace)
+    for entry in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(entry, URLResolver):
+            yield from served(entry.url_patterns, f"{entry.namespace}:" if entry.namespace else namespace)
         else:
-            yield namespace + (it.name or str(it.pattern))
+            yield namespace + (entry.name or str(entry.pattern))
 
 
 def url_of(name, world, *subjects):
     """The route's address for its usual things in the world, or for these."""
     route = ROUTES[name]
-    ids = [it.pk for it in subjects or (getattr(world, it) for it in route.of.split())]
+    ids = [subject.pk for subject in subjects or (getattr(world, name) for name in route.of.split())]
     query = urlencode({**({} if ids else {"suite": world.suite.pk}), **route.asks(world)})
     return f"{reverse(name, args=[*ids, *route.more])}?{query}".removesuffix("?")
 

@@ -56,7 +56,7 @@ def use_everything():
 
 def _use_the_demo(admin):
     suite, demo = install(serve_stand_ins().url, "en"), Demo.objects.get()
-    gate = making.gate(suite, demo.before, only=[it.key for it in suite.cases.order_by("id")[:3]])
+    gate = making.gate(suite, demo.before, only=[case.key for case in suite.cases.order_by("id")[:3]])
     plan = CampaignPlan(
         suite, list(suite.scenarios.all()), [demo.before], [demo.user], [suite.personas.first()], seed=1
     )
@@ -101,14 +101,16 @@ def contents():
     for model in apps.get_models(include_auto_created=True):
         fields, rows = model._meta.concrete_fields, model._base_manager.order_by("pk")
         tables[model._meta.label] = {
-            field.name: [cell(field, it) for it in rows.values_list(field.attname, flat=True)]
+            field.name: [cell(field, value) for value in rows.values_list(field.attname, flat=True)]
             for field in fields
         } | {
             f"{field.name} is NULL": list(rows.filter(**{f"{field.name}__isnull": True}).values_list("pk"))
             for field in fields
             if isinstance(field, models.JSONField)
         }
-    tables["key order"] = {"settings": [json.dumps(it.settings) for it in Target.objects.order_by("pk")]}
+    tables["key order"] = {
+        "settings": [json.dumps(target.settings) for target in Target.objects.order_by("pk")]
+    }
     return tables
 
 
@@ -138,7 +140,7 @@ def open_everything():
         page = browser.get(path, follow=True)
         assert page.status_code == 200, (path, page.status_code)
         html = page.text if page["Content-Type"].startswith("text/html") and not page.streaming else ""
-        found = {unescape(it) for it in re.findall(r'<a [^>]*href="(/[^"#]*)', html)} - seen
+        found = {unescape(link) for link in re.findall(r'<a [^>]*href="(/[^"#]*)', html)} - seen
         seen |= found
         waiting += sorted(found)
     return sorted(filter(None, opened))

@@ -17,7 +17,7 @@ from convlab.accounts.models import Token
 from convlab.demo.install import install
 from review.models import Note
 from review.services import ask_judge, duplicates, labels, replays
-from review.services import promotion as promoting
+from review.services.promotion import freeze_promoted, hand_over, promote
 from runs.models import Demo, Target, Webhook
 from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.diagnoses import offered_drafts, plans
@@ -123,20 +123,20 @@ def _review(world, words):
     duplicates.group_new()
     Note.objects.create(conversation=real, author=world.person, text=f"Call {words} back")
 
-    promotion = promoting.promote(real.pk, world.admin, 2, "knowledge")
+    promotion = promote(real.pk, world.admin, 2, "knowledge")
     case = promotion.case
     checks = [{"mentions": "S-120"}, {"avoids": words}, {"judge": f"It helps {words}"}]
     checks += [{"not": {"calls": {"name": "find", "with": {words: words}}}}]
     draft = case.draft_value().dump()
     draft["turns"][-1] |= {"expect": checks, "stands_alone": True}
     case = promotion.case = save_draft(case, script.Case.model_validate(draft), None, revision=case.revision)
-    promoting.hand_over(promotion, world.person, world.admin, f"About {words}")
+    hand_over(promotion, world.person, world.admin, f"About {words}")
     replays.start_replay(promotion, world.target, world.admin)
     diagnoses.start(plans.for_draft(case, real, "why"), world.admin, 200, world.target)
     making.play_waiting()
     signed_in(world.admin).post(reverse("promotion_prove", args=[real.pk]), {"target": world.target.pk})
     ask_judge.ask_some()
-    promoting.freeze_promoted(promotion, world.admin, known_failure=f"See {words}", revision=case.revision)
+    freeze_promoted(promotion, world.admin, known_failure=f"See {words}", revision=case.revision)
     world.promoted = case
 
 

@@ -62,7 +62,9 @@ def transcript_of(
         raise FormatError(_("A conversation can have at most %(limit)s turns.") % {"limit": MAX_TURNS})
     return Transcript(
         exchanges=tuple(Exchange(user=user, reply=_reply(answers)) for user, answers in turns),
-        system="\n\n".join(it.text for it in messages if it.speaker == "system" and it.text),
+        system="\n\n".join(
+            message.text for message in messages if message.speaker == "system" and message.text
+        ),
         goal=goal,
         outside_id=outside_id,
         happened_at=happened_at,
@@ -75,7 +77,9 @@ def _reply(messages: list[Message]) -> Reply | None:
         calls += message.calls
         if message.speaker == "tool":
             _answer(calls, message)
-    text = "\n\n".join(it.text for it in messages if it.speaker == "assistant" and it.text)
+    text = "\n\n".join(
+        message.text for message in messages if message.speaker == "assistant" and message.text
+    )
     return Reply(text=text, tool_calls=tuple(calls)) if text or calls else None
 
 
@@ -85,7 +89,9 @@ def _answer(calls: list[ToolCall], result: Message) -> None:
     if not waiting:
         calls.append(ToolCall(name=result.name or "tool", id=result.call_id, result=result.text))
         return
-    index = max(waiting, key=lambda it: (calls[it].id == result.call_id, calls[it].name == result.name))
+    index = max(
+        waiting, key=lambda index: (calls[index].id == result.call_id, calls[index].name == result.name)
+    )
     calls[index] = ToolCall.model_validate(dict(calls[index]) | {"result": result.text})
 
 
@@ -127,7 +133,7 @@ def _spelled(parts: re.Match[str]) -> datetime:
         if month <= 12:
             raise ValueError("Either could be the month.")
         day, month = month, day
-    hour, minute, second = (int(it or 0) for it in parts.group(5, 6, 7))
+    hour, minute, second = (int(digits or 0) for digits in parts.group(5, 6, 7))
     if parts[8]:
         hour = hour % 12 + (12 if parts[8].lower() == "pm" else 0)
     return datetime(year + 2000 if year < 100 else year, month, day, hour, minute, second, tzinfo=UTC)

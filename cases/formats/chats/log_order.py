@@ -25,7 +25,7 @@ def oldest_first(records: list[Record]) -> list[Record]:
     """A question and its answer that share a time may stand either way round. More answered ones win."""
     if not _moments(records):
         return records
-    by_time = [list(rows) for _date, rows in groupby(records, key=lambda it: it.text("date"))]
+    by_time = [list(rows) for _date, rows in groupby(records, key=lambda record: record.text("date"))]
     return max(records[::-1], [row for rows in reversed(by_time) for row in rows], key=_answered)
 
 

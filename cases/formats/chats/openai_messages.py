@@ -46,7 +46,7 @@ def add(record: dict[str, Any], messages: list[Message], found: Found, place: st
 def first_text(record: Any, *keys: str) -> str:
     """The text under the first of the keys that has one."""
     values = (record.get(key) for key in keys) if isinstance(record, dict) else ()
-    return next((str(it).strip() for it in values if isinstance(it, str) and it.strip()), "")
+    return next((str(value).strip() for value in values if isinstance(value, str) and value.strip()), "")
 
 
 def each_message(items: Any) -> list[dict[str, Any]]:
@@ -78,7 +78,7 @@ def messages_of(items: Any, found: Found, place: str) -> list[Message]:
 
 
 def result_text(content: Any) -> str:
-    if isinstance(content, list) and content and all(first_text(it, "type") == "text" for it in content):
+    if isinstance(content, list) and content and all(first_text(part, "type") == "text" for part in content):
         return "\n".join(first_text(part, "text") for part in content)
     return str(content or "") if isinstance(content, str | None) else tree.json_text(content)
 

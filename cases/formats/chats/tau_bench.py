@@ -16,8 +16,10 @@ def read(record: dict[str, Any], found: Found, place: str) -> None:
     found.format, found.made_up_ids = "tau-bench", True
     messages = [
         # The simulated user's signal to stop is not something that it said, unless it said nothing else.
-        replace(it, text=it.text.replace("###STOP###", "").strip() or it.text) if it.speaker == "user" else it
-        for it in messages_of(record["traj"], found, place)
+        replace(message, text=message.text.replace("###STOP###", "").strip() or message.text)
+        if message.speaker == "user"
+        else message
+        for message in messages_of(record["traj"], found, place)
     ]
     info = record.get("info")
     goal = first_text(info.get("task") if isinstance(info, dict) else None, "instruction")

@@ -52,7 +52,8 @@ class Converter:
                 turn = self._turn(test, place)
             metadata = _mapping(self._default.get("metadata")) | _mapping(test.get("metadata"))
             thread = next(
-                (str(it) for key, it in metadata.items() if key.lower() == "conversationid" and it), ""
+                (str(value) for key, value in metadata.items() if key.lower() == "conversationid" and value),
+                "",
             )
             title = test.get("description") or ""
             case: dict[str, Any] = {
@@ -68,7 +69,7 @@ class Converter:
     def _turn(self, test: dict[str, Any], place: str) -> dict[str, Any]:
         own = {name: self._resolved(value) for name, value in _mapping(test.get("vars")).items()}
         variables = {
-            name: self._resolved(it) for name, it in _mapping(self._default.get("vars")).items()
+            name: self._resolved(value) for name, value in _mapping(self._default.get("vars")).items()
         } | own
         wordings, used = self._wordings(variables, own)
         if not wordings:
@@ -83,13 +84,13 @@ class Converter:
             self._note_once(
                 _("The setting “%(name)s” cannot be carried over.") % {"name": short(name)}, place
             )
-        assertions = [("defaultTest", it) for it in as_list(self._default.get("assert"))]
-        assertions += [(place, it) for it in as_list(test.get("assert"))]
-        transformed = any(it.get("transform") or it.get("postprocess") for it in (options, test))
+        assertions = [("defaultTest", assertion) for assertion in as_list(self._default.get("assert"))]
+        assertions += [(place, assertion) for assertion in as_list(test.get("assert"))]
+        transformed = any(scope.get("transform") or scope.get("postprocess") for scope in (options, test))
         checks = [
             check
-            for where, it in assertions
-            for check in self._checks(_mapping(it), variables, transformed, where)
+            for where, assertion in assertions
+            for check in self._checks(_mapping(assertion), variables, transformed, where)
         ]
         return {"user": wordings[0] if wordings else "", "also_said": wordings[1:], "expect": checks}
 
@@ -106,11 +107,11 @@ class Converter:
             return [], set()
         name = max(
             texts,
-            key=lambda it: (
-                guess(it)[0] in ("user", "text"),
-                it in own,
-                it in asked[-1:],
-                _wordiness(texts[it][0]),
+            key=lambda candidate: (
+                guess(candidate)[0] in ("user", "text"),
+                candidate in own,
+                candidate in asked[-1:],
+                _wordiness(texts[candidate][0]),
             ),
         )
         return [text.strip() for text in texts[name]], {name}
@@ -124,8 +125,10 @@ class Converter:
             for inner in as_list(assertion.get("assert")):
                 yield from self._checks(_mapping(inner), variables, transformed, place)
             return
-        given = [self._resolved(it) for it in as_list(assertion.get("value"))]
-        values = [_filled(it, variables) if _texts(it) and isinstance(it, str) else None for it in given]
+        given = [self._resolved(item) for item in as_list(assertion.get("value"))]
+        values = [
+            _filled(item, variables) if _texts(item) and isinstance(item, str) else None for item in given
+        ]
         try:
             if transformed or assertion.get("transform"):
                 cause = _("The assertion “%(kind)s” checks the result of a script, which is never run.")
@@ -138,7 +141,7 @@ class Converter:
                     "The assertion “%(kind)s” has a value that is not plain text, or is in a missing file."
                 )
                 raise Unsupported(cause % {"kind": short(kind)})
-            texts = [it for it in values if it]
+            texts = [value for value in values if value]
             if texts and isinstance(assertion["value"], str):
                 texts = listed(kind, texts[0])
             yield from checks_for(kind, texts, str(assertion.get("threshold", "")))
@@ -158,7 +161,7 @@ class Converter:
 
 def _texts(value: Any) -> list[str]:
     items = as_list(value)
-    usable = all(isinstance(it, str) and it.strip() and not it.startswith("file://") for it in items)
+    usable = all(isinstance(item, str) and item.strip() and not item.startswith("file://") for item in items)
     return items if usable else []
 
 
@@ -169,7 +172,7 @@ def _wordiness(text: str) -> int:
 def _filled(template: str, variables: dict[str, Any]) -> str | None:
     """The template with its plain placeholders filled in; None if it needs more than that."""
     values = [_texts(variables.get(name)) for name in _PLACEHOLDER.findall(template)]
-    if re.search(r"\{[{%]", _PLACEHOLDER.sub("", template)) or any(len(it) != 1 for it in values):
+    if re.search(r"\{[{%]", _PLACEHOLDER.sub("", template)) or any(len(choices) != 1 for choices in values):
         return None
-    check_message(len(template) + sum(len(it[0]) for it in values))
-    return _PLACEHOLDER.sub(lambda it: _texts(variables[it[1]])[0], template)
+    check_message(len(template) + sum(len(choices[0]) for choices in values))
+    return _PLACEHOLDER.sub(lambda match: _texts(variables[match[1]])[0], template)

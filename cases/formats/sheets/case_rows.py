@@ -72,7 +72,7 @@ def case_from(id: str, records: list[Record], options: Options) -> Case:
         texts: dict[str, Any] = {role: _shared(records, role) for role in CASE_TEXTS}
         # Each row's own "no" is a denial; joined, they would read as a reason and excuse the case.
         marks = (record.text("known_failure") for record in records)
-        reasons = (Case(id=id, turns=(), known_failure=it).known_failure for it in marks if it)
+        reasons = (Case(id=id, turns=(), known_failure=mark).known_failure for mark in marks if mark)
         texts["known_failure"] = "\n".join(dict.fromkeys(filter(None, reasons)))
         return Case(id=id, tags=tuple(tags), turns=tuple(turns), **texts)
 
@@ -123,7 +123,7 @@ def read_scenarios(table: SheetTable, found: Found) -> set[str]:
 
 def scenario_from(record: Record) -> Scenario:
     data: dict[str, Any] = {
-        it: record.text(it) for it in ("goal", "persona", "facts", "max_turns") if record.text(it)
+        role: record.text(role) for role in ("goal", "persona", "facts", "max_turns") if record.text(role)
     }
     id = record.text("case") or id_from(f"{record.text('goal')} {record.text('persona')}")
     return Scenario.model_validate(

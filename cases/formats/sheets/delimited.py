@@ -26,7 +26,9 @@ def read(text: str, known_headings: Callable[[list[str]], int]) -> Grid:
     if declared := _DECLARED.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
-        delimiter = max(_NONE + _DELIMITERS, key=lambda it: _fit(text[:100_000], it, known_headings))
+        delimiter = max(
+            _NONE + _DELIMITERS, key=lambda delimiter: _fit(text[:100_000], delimiter, known_headings)
+        )
     check_extent(text.count("\n") // 20, text.count(delimiter))
     return Grid(list(_rows(text, delimiter)), delimiter=delimiter)
 

@@ -53,7 +53,9 @@ def join(values: list[str] | tuple[str, ...]) -> str:
 def known_headings(cells: list[str], options: Options) -> int:
     named = {plain(heading) for heading in options.columns}
     return sum(
-        1 for it in cells[:_MAX_COLUMNS] if it and (guess(it)[0] or it.startswith("__") or plain(it) in named)
+        1
+        for cell in cells[:_MAX_COLUMNS]
+        if cell and (guess(cell)[0] or cell.startswith("__") or plain(cell) in named)
     )
 
 
@@ -83,7 +85,8 @@ class SheetTable:
             if count > 1 and not ROLES[role].several:
                 cause = _("The columns %(headings)s mean the same. Keep one of them.")
                 raise FormatError(
-                    cause % {"headings": ", ".join(it.heading for it in columns if it.role == role)}
+                    cause
+                    % {"headings": ", ".join(column.heading for column in columns if column.role == role)}
                 )
         for number, cells in self.rows:
             self.check_row(number, cells)
@@ -170,7 +173,9 @@ def _columns(header: list[str], rows: list[Row]) -> list[Column]:
 
 def _assign_roles(columns: list[Column], options: Options) -> None:
     chosen = {plain(heading): role for heading, role in options.columns.items()}
-    guesses = {it.index: guess(it.heading) for it in columns if plain(it.heading) not in chosen}
+    guesses = {
+        column.index: guess(column.heading) for column in columns if plain(column.heading) not in chosen
+    }
     surest: dict[str, int] = {}
     for column in columns:
         role, rank = guesses.get(column.index) or (chosen[plain(column.heading)], -1)

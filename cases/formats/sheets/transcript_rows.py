@@ -17,7 +17,9 @@ def read_messages(table: SheetTable, found: Found) -> set[str]:
     used = {"role", "text", *_SHARED}
     records = table.records(used)
     groups = grouped(records, interleaved=True, exact=True) if "case" in table.roles else {"": list(records)}
-    _add(groups.items(), lambda it: [Message(speaker_of(it.text("role")), it.text("text"))], found)
+    _add(
+        groups.items(), lambda record: [Message(speaker_of(record.text("role")), record.text("text"))], found
+    )
     return used
 
 
@@ -29,9 +31,13 @@ def read_exchanges(table: SheetTable, found: Found) -> set[str]:
     groups = (
         grouped(records, interleaved=True, exact=True).items()
         if "case" in table.roles
-        else (("", [it]) for it in records)
+        else (("", [record]) for record in records)
     )
-    _add(groups, lambda it: [Message("user", it.text("user")), Message("assistant", it.text(reply))], found)
+    _add(
+        groups,
+        lambda record: [Message("user", record.text("user")), Message("assistant", record.text(reply))],
+        found,
+    )
     return used
 
 

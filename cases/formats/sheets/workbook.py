@@ -36,9 +36,11 @@ def read(data: bytes, parts: Mapping[str, bytes]) -> tuple[list[Grid], list[str]
             sheets: list[Any] = book.worksheets
             budget = _Budget()
             grids = [
-                _grid(it, parts[it._worksheet_path], budget) for it in sheets if it.sheet_state == "visible"
+                _grid(sheet, parts[sheet._worksheet_path], budget)
+                for sheet in sheets
+                if sheet.sheet_state == "visible"
             ]
-            return grids, [it.title for it in sheets if it.sheet_state != "visible"]
+            return grids, [sheet.title for sheet in sheets if sheet.sheet_state != "visible"]
     except FormatError:
         raise
     except Exception:  # openpyxl lets through whatever its parsers raise.
@@ -103,7 +105,7 @@ def _index(letters: bytes) -> int:
 
 def _shown(value: object, style: str | None) -> str:
     if isinstance(value, str):
-        text = re.sub(r"_x(00[01][0-9A-F])_", lambda it: chr(int(it[1], 16)), value)
+        text = re.sub(r"_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), value)
         return re.sub(r"\r\n?", "\n", text).strip()
     if isinstance(value, bool):
         return str(value).lower()
@@ -120,6 +122,6 @@ def _number(value: float, style: str) -> str:
     if not (shape := re.fullmatch(rf"({fixed})[#,]*(0+)(?:\.(0+))?( ?%)?({fixed})", style)):
         # A long part number is meant as digits, even where Excel shows 4.01E+15.
         return str(int(value)) if 1e15 <= abs(value) < 1e21 else f"{value:.15g}"
-    before, digits, decimals, percent, after = (re.sub(r'["\\]', "", it or "") for it in shape.groups())
+    before, digits, decimals, percent, after = (re.sub(r'["\\]', "", group or "") for group in shape.groups())
     width = len(digits) + (len(decimals) + 1 if decimals else 0)
     return f"{before}{value * (100 if percent else 1):0{width}.{len(decimals)}f}{percent}{after}".strip()

@@ -55,7 +55,7 @@ class _Filters(forms.Form):
     what = forms.ChoiceField(
         label=_("What"),
         required=False,
-        choices=[("", _("Everything")), *((key, it[0]) for key, it in _TOPICS.items())],
+        choices=[("", _("Everything")), *((key, topic[0]) for key, topic in _TOPICS.items())],
     )
     since = forms.DateField(label=_("From"), required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label=_("To"), required=False, widget=forms.DateInput({"type": "date"}))
@@ -76,7 +76,7 @@ def audit(request: Request) -> HttpResponse:
     filters = _Filters(request.GET)
     page = page_of(request, filters.events())
     urls = _subject_urls(page)
-    rows = [(it, _sentence(it), urls.get((it.subject_type, it.subject_id))) for it in page]
+    rows = [(event, _sentence(event), urls.get((event.subject_type, event.subject_id))) for event in page]
     return render(request, "administration/audit.html", {"filters": filters, "page": page, "rows": rows})
 
 
@@ -88,10 +88,17 @@ def as_csv(request: Request) -> HttpResponse:
 
 def _table(events: QuerySet[AuditEvent]) -> Iterator[list[Cell]]:
     yield ["time", "user", "action", "description", "subject", "subject_id"]
-    for it in events.iterator():
-        time = timezone.localtime(it.at).isoformat(timespec="seconds")
-        user = it.actor.username if it.actor else ""
-        yield [time, user, it.action, _sentence(it), it.subject_type.partition(".")[2], it.subject_id]
+    for event in events.iterator():
+        time = timezone.localtime(event.at).isoformat(timespec="seconds")
+        user = event.actor.username if event.actor else ""
+        yield [
+            time,
+            user,
+            event.action,
+            _sentence(event),
+            event.subject_type.partition(".")[2],
+            event.subject_id,
+        ]
 
 
 def _sentence(event: AuditEvent) -> str:

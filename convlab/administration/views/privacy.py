@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.privacy import copies, retention
-from convlab.privacy import purge as purging
 from convlab.privacy.models import Retention
+from convlab.privacy.purge import purge as purge_conversation
 from convlab.web import params
 from convlab.web.numbers import WholeNumberField
 from runs.models import Conversation
@@ -75,7 +75,9 @@ def purge(request: Request, pk: int) -> HttpResponse:
     offers = copies.cases_quoting(conversation)
     if request.method == "POST":
         ticked = request.POST.getlist("case")
-        purging.purge(conversation, [it.case for it in offers if str(it.case.pk) in ticked], request.user)
+        purge_conversation(
+            conversation, [offer.case for offer in offers if str(offer.case.pk) in ticked], request.user
+        )
         messages.success(request, _("The text is purged."))
         return redirect("purge", pk)
     turns = [] if conversation.purged_at else conversation.played_turns()

@@ -42,7 +42,7 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
         places = casefile.Places(data, file)
         for written in file.cases:
             case = resolve(written, file.language, file.terms)
-            faults = [(it.place, str(it)) for it in problems(case, file.terms)]
+            faults = [(problem.place, str(problem)) for problem in problems(case, file.terms)]
             if case.id in homes:
                 faults.append(("", f"{homes[case.id]} has a case with the same id."))
             found += [

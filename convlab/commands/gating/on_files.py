@@ -19,7 +19,7 @@ from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.play import Judge
 from runs.engine.unstored import UnstoredRun, interrupted
 from runs.reports.report import Report
-from runs.reports.values import RunReport
+from runs.reports.values import About
 from runs.targets.base import Model
 from runs.targets.pace import local_pace
 from runs.targets.registry import open_client, open_model
@@ -39,7 +39,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     if loaded.references and not judge:
         first = next(iter(loaded.references))
         raise UsageError(f"The case {first} has a judged check: give --judge-url URL and --judge-model M.")
-    about = RunReport(
+    about = About(
         suite=loaded.suite,
         target=assistant.name,
         judge=judge.name if judge else "",
@@ -90,7 +90,7 @@ def _judges(model: Model, identity: str, references: Mapping[str, str]) -> dict[
     """The judge of each case. Files may differ in their reference text."""
     memory, breaker = RecentVerdicts(), Breaker()
     by_reference = {
-        it: ModelJudge(model, identity=identity, reference=it, memory=memory, breaker=breaker)
-        for it in set(references.values())
+        reference: ModelJudge(model, identity=identity, reference=reference, memory=memory, breaker=breaker)
+        for reference in set(references.values())
     }
     return {id: by_reference[reference] for id, reference in references.items()}

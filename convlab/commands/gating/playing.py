@@ -83,7 +83,7 @@ class Playing:
         positions = list(range(len(self._cases)))
         if self._run.concurrency > 1:
             # A long conversation that starts last would keep the run waiting with its other slots idle.
-            positions.sort(key=lambda it: -len(self._cases[it].turns))
+            positions.sort(key=lambda position: -len(self._cases[position].turns))
         for position in positions:
             for wording, repeat in product(range(self._wordings[position]), range(1, self._repeats + 1)):
                 yield _Job(position, wording, repeat)

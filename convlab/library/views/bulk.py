@@ -42,7 +42,7 @@ def _chosen(request: Request, suite: Suite) -> list[int]:
         cases = CaseFilters.of(request.GET).cases(suite)
     else:
         cases = suite.cases.filter(
-            pk__in=[params.number({"id": it}, "id") for it in request.POST.getlist("case")]
+            pk__in=[params.number({"id": given}, "id") for given in request.POST.getlist("case")]
         )
     if not (ids := list(cases.order_by("id").values_list("pk", flat=True))):
         raise ValidationError(_("Tick at least one case."))

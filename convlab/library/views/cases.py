@@ -62,13 +62,14 @@ def _menus(suite: Suite, filters: CaseFilters, tags: Iterable[str]) -> list[_Men
     tested = Target.objects.filter(pk__in=suite.runs.filter(kind=Run.Kind.GATE).values("target"))
     stand_in = _("%(name)s (rule-based stand-in)")
     targets = [
-        (it.pk, stand_in % {"name": it.name} if it.stand_in else it.name) for it in tested.order_by("name")
+        (target.pk, stand_in % {"name": target.name} if target.stand_in else target.name)
+        for target in tested.order_by("name")
     ]
     names = [(name, name) for name in dict.fromkeys([*tags, filters.tag]) if name]
-    orders = [(key, it[0]) for key, it in ORDERS.items()]
+    orders = [(key, order[0]) for key, order in ORDERS.items()]
     menus = [
         _Menu("kind", _("Kind"), filters.kind, list(KINDS.items())),
-        _Menu("state", _("State"), filters.state, [(key, it[0]) for key, it in STATES.items()]),
+        _Menu("state", _("State"), filters.state, [(key, state[0]) for key, state in STATES.items()]),
         _Menu("tag", _("Tag"), filters.tag, names),
         _Menu("origin", _("Origin"), filters.origin, list(Case.Origin.choices)),
         _Menu("result", _("Last result"), filters.result, list(RESULTS.items())),

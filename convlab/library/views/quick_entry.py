@@ -52,7 +52,9 @@ class _QuestionsForm(forms.Form):
         self.questions = read_questions(self._suite, text)
         line = gettext("Line %(number)s: %(problem)s")
         if found := [
-            line % {"number": it.line, "problem": it.problem} for it in self.questions if it.problem
+            line % {"number": question.line, "problem": question.problem}
+            for question in self.questions
+            if question.problem
         ]:
             raise ValidationError(found[:10])
         return text

@@ -108,7 +108,7 @@ def _chart(
         counts = [count_cell(finds.count(key), link(source=finds.source, group=key)) for key in keys]
         columns.append(counts)
         if total:
-            bars = [_share(it, total) for it in counts] if shares else counts
+            bars = [_share(count, total) for count in counts] if shares else counts
             series.append(Series(finds.label, bars, colour=colour))
     rows = [[Cell(label), *cells] for label, *cells in zip(labels.values(), *columns, strict=True)]
     return Chart(
@@ -178,10 +178,10 @@ def _cases(ids: Sequence[int]) -> Iterator[list[Cell]]:
 
 def _conversations(ids: Sequence[int]) -> Iterator[list[Cell]]:
     rows = Conversation.objects.select_related("decision").defer("script", "simulator_prompt").in_bulk(ids)
-    for it in map(rows.__getitem__, ids):
-        name = " · ".join(filter(None, (it.outside_id or str(it), it.goal[:80])))
-        url = reverse("conversation", args=[it.pk])
-        if decision := getattr(it, "decision", None):
+    for row in map(rows.__getitem__, ids):
+        name = " · ".join(filter(None, (row.outside_id or str(row), row.goal[:80])))
+        url = reverse("conversation", args=[row.pk])
+        if decision := getattr(row, "decision", None):
             url += f"#turn-{decision.turn}" if decision.turn else ""
             yield [Cell(name, url), Cell(decision.turn), Cell(decision.fault_label), Cell(str(decision))]
         else:

@@ -36,7 +36,7 @@ def overview(request: Request) -> HttpResponse:
     context: dict[str, Any] = {
         "suite": suite,
         "guide": overview_guide(request, suite),
-        "targets": [(key, it, figures[it.pk]) for key, it in sorted(latest.items())],
+        "targets": [(key, run, figures[run.pk]) for key, run in sorted(latest.items())],
         "going": going.select_related("assistant").order_by("id")[:_LISTED],
         "queue": waiting().filter(suite=suite).aggregate(size=Count("id"), oldest=Min("created_at")),
     }

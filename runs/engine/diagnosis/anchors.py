@@ -30,12 +30,12 @@ def _referents(subject: Case) -> set[str]:
 
 def _introducing(subject: Case, term: str, earlier: Sequence[Exchange]) -> Iterator[int]:
     vocabulary = vocabulary_of(subject)
-    asked = {number: vocabulary.pointed_to(it.user).keys() for number, it in enumerate(earlier, 1)}
+    asked = {number: vocabulary.pointed_to(turn.user).keys() for number, turn in enumerate(earlier, 1)}
     by_user = [number for number, terms in asked.items() if term in terms]
     by_reply = [
         number
-        for number, it in enumerate(earlier, 1)
-        if it.reply and term in vocabulary.pointed_to(it.reply.text)
+        for number, turn in enumerate(earlier, 1)
+        if turn.reply and term in vocabulary.pointed_to(turn.reply.text)
     ]
     for introduced in by_user[-1:] or by_reply[:1]:
         yield introduced
@@ -48,7 +48,7 @@ def _closest_in_words(subject: Case, earlier: Sequence[Exchange]) -> Iterator[in
     """Where the thing is no term: the turn with most of what spelling out adds, rare words counting more."""
     turn = subject.turns[-1]
     added = _words(turn.means) - _words(turn.user)
-    found = [added & _words(f"{it.user} {it.reply.text if it.reply else ''}") for it in earlier]
+    found = [added & _words(f"{turn.user} {turn.reply.text if turn.reply else ''}") for turn in earlier]
     spread = Counter(word for words in found for word in words)
     scores = [sum(len(word) / spread[word] for word in sorted(words)) for words in found]
     if any(scores):

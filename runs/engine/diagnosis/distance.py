@@ -67,7 +67,9 @@ class Distance:
         halvings = max((high - low - 1).bit_length() for low, high in pairwise(ladder))
         longest = calls(self._at(ladder[-1]))
         distractions = len(self._rivals) * calls(self._at(ladder[1]))
-        return TRIES * (sum(calls(self._at(it)) for it in ladder) + (halvings + 1) * longest + distractions)
+        return TRIES * (
+            sum(calls(self._at(distance)) for distance in ladder) + (halvings + 1) * longest + distractions
+        )
 
     def conclude(self, lab: Lab) -> Finding:
         try:
@@ -157,14 +159,17 @@ class Distance:
         nearest = len(self._parts[1])
         farthest = max(self.farthest, nearest + 1)
         doubled = (2**power for power in range(farthest.bit_length()))
-        return sorted({nearest, nearest + 1, farthest, *(it for it in doubled if it > nearest)})
+        return sorted(
+            {nearest, nearest + 1, farthest, *(distance for distance in doubled if distance > nearest)}
+        )
 
     @cached_property
     def _neutral(self) -> list[str]:
         """A line that points to a term is no small talk."""
         vocabulary, defaults = vocabulary_of(self.subject), default_small_talk(self.subject.language)
         own, usual = (
-            [it for it in lines if not vocabulary.pointed_to(it)] for lines in (self.small_talk, defaults)
+            [line for line in lines if not vocabulary.pointed_to(line)]
+            for lines in (self.small_talk, defaults)
         )
         return own or usual or list(defaults)
 

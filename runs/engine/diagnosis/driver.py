@@ -23,14 +23,16 @@ async def conduct(studies: Sequence[Study], play: Play, *, cap: int = DEFAULT_CA
     findings: dict[str, Finding] = {}
     while going:
         orders = {}
-        for name, it in zip(list(going), next_round(list(going.values()), cap), strict=True):
-            if isinstance(it, Finding):
-                findings[name] = it
+        for name, progress in zip(list(going), next_round(list(going.values()), cap), strict=True):
+            if isinstance(progress, Finding):
+                findings[name] = progress
                 del going[name]
-            elif it:
-                orders[name] = it
+            elif progress:
+                orders[name] = progress
         cap -= sum(order.cost for order in orders.values())
-        advanced = await asyncio.gather(*(_carry_out(it, going[name], play) for name, it in orders.items()))
+        advanced = await asyncio.gather(
+            *(_carry_out(order, going[name], play) for name, order in orders.items())
+        )
         going.update(zip(orders, advanced, strict=True))
     return [findings[repr(study)] for study in studies]
 

@@ -89,7 +89,9 @@ class Reading(Value):
 
     @property
     def worst(self) -> Mark:
-        return next((it for it in (Mark.ERRED, Mark.FAILED, Mark.HOLLOW) if it in self.marks), Mark.PASSED)
+        return next(
+            (mark for mark in (Mark.ERRED, Mark.FAILED, Mark.HOLLOW) if mark in self.marks), Mark.PASSED
+        )
 
     @property
     def tally(self) -> str:

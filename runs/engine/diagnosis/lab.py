@@ -90,7 +90,7 @@ def script_of(case: Case) -> Case:
     """What is played of a case. The judge is paid only for the last turn, which is the one under study."""
     *earlier, last = case.turns
     turns = [_bare(turn, rules_among(turn.expect)) for turn in earlier]
-    turns.append(_bare(last, (*last.expect, *(it for it in case.always if any(it.properties())))))
+    turns.append(_bare(last, (*last.expect, *(check for check in case.always if any(check.properties())))))
     return case.model_copy(update={"always": rules_among(case.always), "turns": tuple(turns)})
 
 

@@ -29,7 +29,7 @@ def mark(script: Case, played: Played) -> Mark:
     if turn.verdict == Verdict.ERROR or turn.reply is None:
         return Mark.ERRED
     vocabulary, own, reply = vocabulary_of(script), len(script.turns[-1].expect), turn.reply.text
-    quoted = [span for it in played.turns for span in _quotations(it.user, reply)]
+    quoted = [span for turn in played.turns for span in _quotations(turn.user, reply)]
     for index, result in enumerate(turn.results):
         if result.kind == "calls":
             return Mark.PASSED
@@ -54,4 +54,4 @@ def _was_sent(words: str, turn: PlayedTurn, result: Result, vocabulary: Vocabula
         return True
     # Another name for a term that the user named is still an echo.
     renamed = (term for term, spans in vocabulary.named(words).items() if (0, len(words)) in spans)
-    return any(vocabulary.find(it, turn.user) for it in (words, *renamed))
+    return any(vocabulary.find(phrase, turn.user) for phrase in (words, *renamed))

@@ -23,19 +23,19 @@ def next_round(studies: Sequence[StudyProgress], calls_left: int) -> list[Order 
     Earlier studies reserve all that they may still need, so that a tight cap gives some findings rather than
     many beginnings. If no order is given, every study has its finding.
     """
-    steps = [step(it.study, it.tries) for it in studies]
+    steps = [step(study.study, study.tries) for study in studies]
     granted: list[Order | Finding | None] = []
-    for progress, it in zip(studies, steps, strict=True):
-        if isinstance(it, Finding):
-            granted.append(it)
-        elif it.cost <= calls_left:
-            granted.append(it)
-            calls_left -= max(it.cost, progress.study.greatest_cost - progress.spent)
+    for progress, wanted in zip(studies, steps, strict=True):
+        if isinstance(wanted, Finding):
+            granted.append(wanted)
+        elif wanted.cost <= calls_left:
+            granted.append(wanted)
+            calls_left -= max(wanted.cost, progress.study.greatest_cost - progress.spent)
         else:
             granted.append(None)
-    if any(isinstance(it, Order) for it in granted):
+    if any(isinstance(wanted, Order) for wanted in granted):
         return granted
     return [
-        it if isinstance(it, Finding) else Finding(reason=reasons.capped(), readings=it.readings)
-        for it in steps
+        step if isinstance(step, Finding) else Finding(reason=reasons.capped(), readings=step.readings)
+        for step in steps
     ]

@@ -27,7 +27,7 @@ class Shortest:
         spare = [number for number in range(1, turns) if number not in needed]
         if not spare:
             return Why(subject).greatest_cost
-        longest = with_turns(subject, [it for n, it in enumerate(subject.turns, 1) if n != spare[0]])
+        longest = with_turns(subject, [turn for n, turn in enumerate(subject.turns, 1) if n != spare[0]])
         search = (len(spare) + 1) * Why(longest, _GLANCE, _GLANCE).greatest_cost
         return Why(subject).greatest_cost + search + Why(longest).greatest_cost
 
@@ -84,4 +84,4 @@ def _failure(lab: Lab, case: Case) -> tuple[set[str], bool]:
         }
         for played in tries
     ]
-    return set.intersection(*failed), any(it.first_failed_turn != len(case.turns) for it in tries)
+    return set.intersection(*failed), any(played.first_failed_turn != len(case.turns) for played in tries)

@@ -23,7 +23,10 @@ def advance(run: Run) -> None:
 
     tries = _tries(run)
     calls_left = going[0].cap - sum(run.diagnoses.values_list("spent", flat=True))
-    steps = next_round([StudyProgress(it.study(), tries[it.pk], it.spent) for it in going], calls_left)
+    steps = next_round(
+        [StudyProgress(diagnosis.study(), tries[diagnosis.pk], diagnosis.spent) for diagnosis in going],
+        calls_left,
+    )
     experiments: list[Experiment] = []
     for diagnosis, step in zip(going, steps, strict=True):
         if isinstance(step, Finding):
@@ -31,7 +34,7 @@ def advance(run: Run) -> None:
         elif step:
             experiments += _order(diagnosis, step)
     if experiments:
-        add_conversations(run, [it.conversation for it in experiments])
+        add_conversations(run, [experiment.conversation for experiment in experiments])
         Experiment.objects.bulk_create(experiments)
 
 
@@ -46,7 +49,7 @@ def _tries(run: Run) -> dict[int, dict[str, list[Played]]]:
 
 def _order(diagnosis: Diagnosis, order: Order) -> list[Experiment]:
     diagnosis.spent += order.cost
-    diagnosis.readings = [it.dump() for it in order.readings] or diagnosis.readings
+    diagnosis.readings = [reading.dump() for reading in order.readings] or diagnosis.readings
     diagnosis.save(update_fields=["spent", "readings"])
     script, key = order.script.dump(), key_of(order.script)
     return [

@@ -33,7 +33,7 @@ class DiagnosisPlan:
 
     @property
     def greatest_cost(self) -> int:
-        return sum(it.diagnosis.greatest_cost for it in self.items)
+        return sum(item.diagnosis.greatest_cost for item in self.items)
 
     @property
     def assistant(self) -> TargetSnapshot | None:

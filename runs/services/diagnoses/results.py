@@ -25,7 +25,7 @@ def latest_of(run: Run) -> list[Diagnosis]:
     """The diagnoses that are the latest on some conversation of the run."""
     ids = set(dict(_of(run).values_list("conversations", "id")).values())
     rows = _of(run).select_related("case").defer("case__draft", "case__search_text").distinct()
-    return [it for it in rows if it.pk in ids]
+    return [row for row in rows if row.pk in ids]
 
 
 def going_for(run: Run) -> Run | None:

@@ -40,8 +40,8 @@ def start(
     if like and judge:
         run.reference = like.reference
     run.urgent = len(plan.items) == 1  # Someone is watching the page.
-    diagnoses = [it.diagnosis for it in plan.items]
-    if not run.judge and any(it.subject_value().needs_judge for it in diagnoses):
+    diagnoses = [item.diagnosis for item in plan.items]
+    if not run.judge and any(diagnosis.subject_value().needs_judge for diagnosis in diagnoses):
         raise CannotStart(_("This has a judged check, but the suite has no judge."))
 
     Suite.objects.select_for_update(no_key=True).get(pk=plan.suite.pk)  # A double click must not pay twice.
@@ -53,7 +53,9 @@ def start(
     Diagnosis.objects.bulk_create(diagnoses)
     link = Diagnosis.conversations.through
     link.objects.bulk_create(
-        link(diagnosis_id=it.diagnosis.pk, conversation_id=pk) for it in plan.items for pk in it.explains
+        link(diagnosis_id=item.diagnosis.pk, conversation_id=pk)
+        for item in plan.items
+        for pk in item.explains
     )
     launch(run, [])
     return run
@@ -72,7 +74,9 @@ def _twin(plan: DiagnosisPlan, run: Run) -> Run | None:
     )
     if first.explains:
         same = same.filter(conversations=first.explains[0])
-    return next((it.run for it in same if it.run.diagnoses.count() == len(plan.items)), None)
+    return next(
+        (diagnosis.run for diagnosis in same if diagnosis.run.diagnoses.count() == len(plan.items)), None
+    )
 
 
 @transaction.atomic

@@ -35,7 +35,7 @@ class HttpClient:
         self.pace = pace
         # A reused connection may have been closed meanwhile, and nobody could tell whether the turn arrived.
         self.outgoing = Outgoing(secrets, keep_alive=settings.stateless)
-        self.picker = Picker(settings, self.outgoing.hider)
+        self.picker = Picker(settings, self.outgoing.redactor)
         self._body = parse(settings.body)
         self._key = secrets.key.strip()
         self._secret_headers = secrets.headers
@@ -53,7 +53,7 @@ class HttpClient:
     def request(self, values: Mapping[str, Any], cookies: Mapping[str, str]) -> TargetRequest:
         values = {**values, "key": self._key}
         filled = {name: fill_text(value, values) for name, value in self._headers.items()}
-        headers = {name.lower(): it for name, it in (filled | self._secret_headers).items() if it}
+        headers = {name.lower(): value for name, value in (filled | self._secret_headers).items() if value}
         if cookies:
             pairs = (f"{name}={value}" for name, value in cookies.items())
             headers["cookie"] = "; ".join(filter(None, (headers.get("cookie"), *pairs)))

@@ -38,9 +38,9 @@ class Picked:
 
 
 class Picker:
-    def __init__(self, settings: HttpSettings, hider: Redactor) -> None:
+    def __init__(self, settings: HttpSettings, redactor: Redactor) -> None:
         self._settings = settings
-        self._hider = hider
+        self._redactor = redactor
 
     def pick(self, answer: str) -> Picked:
         settings = self._settings
@@ -48,17 +48,17 @@ class Picker:
         documents = self._events(answer) if streamed else [self._whole(answer)]
         contents = self._all(settings.reply_path or "@", documents)
         if not settings.reply_path:
-            contents = [it for it in contents if isinstance(it, str)]
+            contents = [content for content in contents if isinstance(content, str)]
         texts = [text for text in map(_text if streamed else _paragraphs, contents) if text]
         found = self._all(settings.tool_calls_path, documents)
-        calls = [call for it in found for call in (it if isinstance(it, list) else [it])]
+        calls = [call for match in found for call in (match if isinstance(match, list) else [match])]
         if not (texts or calls or "" in contents):
             raise self._nothing_there(documents, answer)
         thinking, text = split_thinking("".join(texts[-1:] if settings.cumulative else texts))
         reply = Reply(
-            text=self._hider.in_reply(text),  # Once more, since an echoed key comes in pieces too.
-            thinking=self._hider.in_reply(thinking or "".join(map(thinking_of, contents))),
-            tool_calls=tuple(tool_call(call, self._hider) for call in calls),
+            text=self._redactor.in_reply(text),  # Once more, since an echoed key comes in pieces too.
+            thinking=self._redactor.in_reply(thinking or "".join(map(thinking_of, contents))),
+            tool_calls=tuple(tool_call(call, self._redactor) for call in calls),
             usage=settings.usage(
                 self._last(settings.tokens_in_path, documents),
                 self._last(settings.tokens_out_path, documents),
@@ -77,16 +77,16 @@ class Picker:
         try:
             return jmespath.search(path, document)
         except (ValueError, TypeError) as error:
-            raise Failure(reasons.path_failed(path=path, detail=self._hider.excerpt(str(error)))) from None
+            raise Failure(reasons.path_failed(path=path, detail=self._redactor.excerpt(str(error)))) from None
 
     def _whole(self, answer: str) -> Any:
         if not answer.strip():
             raise Failure(reasons.empty())
         opening = answer.lstrip()[:15].lower()
         if self._settings.reply_path or opening.startswith(("{", "<!doctype", "<html")):
-            return self._sound(read_json(answer, self._hider))
+            return self._sound(read_json(answer, self._redactor))
         with suppress(ValueError):
-            data = cleaned(loads(answer), self._hider.in_reply)
+            data = cleaned(loads(answer), self._redactor.in_reply)
             if isinstance(data, list) and _is_plain_list(data):
                 return dumps(data)  # Without escapes, which would hide words.
             if isinstance(data, str | list | None):
@@ -97,9 +97,13 @@ class Picker:
         reader = EventReader()
         events, unfinished = reader.feed(answer), reader.rest()
         events = [event for event in events + unfinished if event.name not in _IDLE]
-        documents = [self._sound(self._document(it), it.name) for it in events if it.data.strip() != DONE]
-        cut = any(not (self.is_last(it) or _is_object(it)) for it in unfinished)
-        torn = self._settings.reply_path and any(it.data[:1] == "{" and not _is_object(it) for it in events)
+        documents = [
+            self._sound(self._document(event), event.name) for event in events if event.data.strip() != DONE
+        ]
+        cut = any(not (self.is_last(event) or _is_object(event)) for event in unfinished)
+        torn = self._settings.reply_path and any(
+            event.data[:1] == "{" and not _is_object(event) for event in events
+        )
         if cut or torn or not self._reached_its_end(events):
             raise Failure(reasons.stream_cut(), passing=True)
         return documents
@@ -115,20 +119,20 @@ class Picker:
     def _document(self, event: Event) -> Any:
         """An event's data, with its name under `_event` so that a path can ask for it."""
         try:
-            data = cleaned(loads(event.data), self._hider.in_reply)
+            data = cleaned(loads(event.data), self._redactor.in_reply)
         except ValueError:
             data = None
         if not isinstance(data, dict):
             text = data if isinstance(data, str) else event.data
             if not self._settings.reply_path and event.name not in ("done", "end", "error"):
                 return text
-            data = {"data": cleaned(text, self._hider.in_reply)}
+            data = {"data": cleaned(text, self._redactor.in_reply)}
         return {"_event": event.name, **data} if event.name else data
 
     def _sound(self, document: Any, event_name: str = "") -> Any:
         fields = document if isinstance(document, dict) else {}
         if event_name == "error" or is_error(fields):
-            raise reported_error(document, self._hider)
+            raise reported_error(document, self._redactor)
         choices = fields.get("choices")
         for part in (fields, fields.get("delta"), *(choices[:1] if isinstance(choices, list) else ())):
             if isinstance(part, dict):
@@ -137,19 +141,22 @@ class Picker:
 
     def _all(self, path: str, documents: Sequence[Any]) -> list[Any]:
         found = (self.search(path, document) for document in documents if path)
-        return [it for it in found if it is not None and it is not False]  # `a && b` gives false for a miss.
+        return [
+            match for match in found if match is not None and match is not False
+        ]  # `a && b` gives false for a miss.
 
     def _last(self, path: str, documents: Sequence[Any]) -> str | int | None:
         return next(
-            (it for it in reversed(self._all(path, documents)) if it and type(it) in (str, int)), None
+            (value for value in reversed(self._all(path, documents)) if value and type(value) in (str, int)),
+            None,
         )
 
     def _nothing_there(self, documents: Sequence[Any], answer: str) -> Failure:
         paths = list(dict.fromkeys(path for document in documents for path in _text_paths(document)))
         path = self._settings.reply_path
         if not paths:
-            return Failure(reasons.no_reply_at(path=path or "@", detail=self._hider.excerpt(answer)))
-        paths = [self._hider.excerpt(it) for it in paths[:_SUGGESTIONS]]
+            return Failure(reasons.no_reply_at(path=path or "@", detail=self._redactor.excerpt(answer)))
+        paths = [self._redactor.excerpt(path) for path in paths[:_SUGGESTIONS]]
         return Failure(
             reasons.reply_elsewhere(path=path, paths=paths) if path else reasons.no_path(paths=paths)
         )
@@ -157,7 +164,7 @@ class Picker:
 
 def _is_plain_list(data: list[Any]) -> bool:
     """Such as part numbers, which an assistant may have been asked to give as JSON."""
-    return bool(data) and all(type(it) in (str, int, float) for it in data)
+    return bool(data) and all(type(item) in (str, int, float) for item in data)
 
 
 def _is_object(event: Event) -> bool:
@@ -176,7 +183,7 @@ def _paragraphs(content: Any) -> str:
     if not isinstance(content, list):
         return _text(content)
     parts = list(filter(None, map(_paragraphs, content)))
-    if not any(isinstance(it, dict) for it in content):
+    if not any(isinstance(part, dict) for part in content):
         return "\n\n".join(parts)
     # Objects may also be the pieces of one sentence, as around a citation.
     seams = pairwise([" ", *parts])

@@ -207,7 +207,7 @@ class HttpSettings(Settings):
             if unknown := sorted(placeholders(text).difference(known)):
                 names = {
                     "name": "{{" + unknown[0] + "}}",
-                    "known": ", ".join("{{" + it + "}}" for it in known),
+                    "known": ", ".join("{{" + placeholder + "}}" for placeholder in known),
                 }
                 raise SettingError(setting, _("%(name)s cannot stand here. You can use %(known)s.") % names)
         return self

@@ -109,20 +109,20 @@ class OpenAIClient:
 
     async def _once(self, body: Mapping[str, Any]) -> Completion:
         return read_completion(
-            await self._completions.create(body), self._outgoing.hider, self._settings.usage
+            await self._completions.create(body), self._outgoing.redactor, self._settings.usage
         )
 
     def _reply(
         self, rounds: Sequence[Success[Completion]], calls: Sequence[ToolCall] = (), steps: Sequence[Any] = ()
     ) -> Reply:
-        notes = [note for it in rounds for note in it.notes]
+        notes = [note for attempt in rounds for note in attempt.notes]
         notes += [reasons.no_tool_result(name=call.name) for call in calls if call.result is None]
         return Reply(
-            text="\n\n".join(it.value.text for it in rounds if it.value.text.strip()),
-            thinking="\n\n".join(it.value.thinking for it in rounds if it.value.thinking),
+            text="\n\n".join(attempt.value.text for attempt in rounds if attempt.value.text.strip()),
+            thinking="\n\n".join(attempt.value.thinking for attempt in rounds if attempt.value.thinking),
             tool_calls=tuple(calls),
-            seconds=sum(it.seconds for it in rounds),
-            usage=sum((it.value.usage for it in rounds), Usage()),
+            seconds=sum(attempt.seconds for attempt in rounds),
+            usage=sum((attempt.value.usage for attempt in rounds), Usage()),
             notes=tuple(note for at, note in enumerate(notes) if note not in notes[:at]),
             steps=tuple(steps),
         )

@@ -31,11 +31,11 @@ class Completion:
     usage: Usage
 
 
-def read_completion(answer: str, hider: Redactor, price: Callable[[object, object], Usage]) -> Completion:
-    data = _joined(answer, hider) if is_stream(answer) else read_json(answer, hider)
-    choice = _choice(data, hider)
+def read_completion(answer: str, redactor: Redactor, price: Callable[[object, object], Usage]) -> Completion:
+    data = _joined(answer, redactor) if is_stream(answer) else read_json(answer, redactor)
+    choice = _choice(data, redactor)
     if not isinstance(message := choice.get("message"), dict):
-        raise Failure(reasons.not_a_completion(detail=hider.excerpt(answer)))
+        raise Failure(reasons.not_a_completion(detail=redactor.excerpt(answer)))
     tokens = _object(data.get("usage"))
     usage = price(tokens.get("prompt_tokens"), tokens.get("completion_tokens"))
     with paid(usage):
@@ -45,19 +45,19 @@ def read_completion(answer: str, hider: Redactor, price: Callable[[object, objec
     return Completion(
         text=text,
         thinking="\n\n".join(filter(None, (_reasoning(message), thinking_of(content), thinking))),
-        tool_calls=tuple(tool_call(call, hider) for call in _list(message.get("tool_calls"))),
+        tool_calls=tuple(tool_call(call, redactor) for call in _list(message.get("tool_calls"))),
         message=message,
         usage=usage,
     )
 
 
-def _choice(data: Any, hider: Redactor) -> dict[str, Any]:
+def _choice(data: Any, redactor: Redactor) -> dict[str, Any]:
     if is_error(_object(data)):
-        raise reported_error(data, hider)
+        raise reported_error(data, redactor)
     choices = map(_object, _list(_object(data).get("choices")))
     first = next((choice for choice in choices if not choice.get("index")), {})
     if first.get("error"):  # Gateways put it here when their provider fails half way.
-        raise reported_error(first, hider)
+        raise reported_error(first, redactor)
     return first
 
 
@@ -65,17 +65,17 @@ def _reasoning(message: dict[str, Any]) -> str:
     return text_of(message.get("reasoning_content") or message.get("reasoning"))
 
 
-def _joined(stream: str, hider: Redactor) -> dict[str, Any]:
+def _joined(stream: str, redactor: Redactor) -> dict[str, Any]:
     """The completion that a stream's chunks add up to."""
     reader = EventReader()
     events = reader.feed(stream)
     deltas, finish, usage = [], None, None
     for event in events:
         if event.name == "error":
-            raise _stream_error(event.data, hider)
+            raise _stream_error(event.data, redactor)
         if event.data.strip() not in ("", DONE):
-            chunk = read_json(event.data, hider)
-            choice = _choice(chunk, hider)
+            chunk = read_json(event.data, redactor)
+            choice = _choice(chunk, redactor)
             deltas.append(_object(choice.get("delta")))
             finish = choice.get("finish_reason") or finish
             usage = _object(chunk).get("usage") or usage
@@ -83,21 +83,23 @@ def _joined(stream: str, hider: Redactor) -> dict[str, Any]:
         raise Failure(reasons.stream_cut(), passing=True)
     message = {
         "content": "".join(text_of(delta.get("content") or delta.get("refusal")) for delta in deltas),
-        "reasoning_content": "".join(_reasoning(it) + thinking_of(it.get("content")) for it in deltas),
+        "reasoning_content": "".join(
+            _reasoning(delta) + thinking_of(delta.get("content")) for delta in deltas
+        ),
         "tool_calls": _joined_calls(
-            [_object(it) for delta in deltas for it in _list(delta.get("tool_calls"))]
+            [_object(call) for delta in deltas for call in _list(delta.get("tool_calls"))]
         ),
     }
     # Once more, since an echoed key comes in pieces too.
     return {
-        "choices": [{"message": cleaned(message, hider.in_reply), "finish_reason": finish}],
+        "choices": [{"message": cleaned(message, redactor.in_reply), "finish_reason": finish}],
         "usage": usage,
     }
 
 
-def _stream_error(data: str, hider: Redactor) -> Failure:
+def _stream_error(data: str, redactor: Redactor) -> Failure:
     error = loads(data) if _is_json(data) else data
-    return reported_error(error if "error" in _object(error) else {"error": error}, hider)
+    return reported_error(error if "error" in _object(error) else {"error": error}, redactor)
 
 
 def _joined_calls(pieces: list[dict[str, Any]]) -> list[dict[str, Any]]:

@@ -26,7 +26,7 @@ class _Transport(httpx2.AsyncBaseTransport):
         self._timeout = timeout
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        headers = {name: it for name, it in request.headers.items() if name not in _LEFT_TO_AIOHTTP}
+        headers = {name: value for name, value in request.headers.items() if name not in _LEFT_TO_AIOHTTP}
         answer = await self._outgoing.post(
             str(request.url), request.content, headers=headers, timeout=self._timeout
         )
@@ -82,4 +82,4 @@ def _headers(settings: OpenAISettings, secrets: Secrets) -> dict[str, str | open
     if key := secrets.key.strip():
         azure = "/openai/deployments/" in settings.url or "api-version=" in settings.url
         headers |= {"api-key": key} if azure else {"authorization": f"Bearer {key}"}
-    return headers | {name.lower(): it for name, it in (settings.headers | secrets.headers).items()}
+    return headers | {name.lower(): value for name, value in (settings.headers | secrets.headers).items()}

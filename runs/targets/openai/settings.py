@@ -23,7 +23,7 @@ def _free_params(params: dict[str, JsonValue]) -> dict[str, JsonValue]:
 def _tool(tool: dict[str, Any]) -> dict[str, Any]:
     """A definition in OpenAI's shape. The bare function is taken too."""
     if "function" not in tool:
-        tool = {"type": "function", "function": {key: it for key, it in tool.items() if key != "type"}}
+        tool = {"type": "function", "function": {key: value for key, value in tool.items() if key != "type"}}
     name = tool["function"].get("name") if isinstance(tool["function"], dict) else None
     if not (isinstance(name, str) and name):
         raise ValueError(_("Every tool needs a name."))

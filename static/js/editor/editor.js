@@ -32,7 +32,7 @@ class CaseEditor extends HTMLElement {
   }
 
   get unsaved() {
-    return "unsaved" in this.dataset || this.#typed().length > 0 || this.#pending().some((it) => !it.quiet);
+    return "unsaved" in this.dataset || this.#typed().length > 0 || this.#pending().some((request) => !request.quiet);
   }
 
   act(action) {
@@ -52,7 +52,7 @@ class CaseEditor extends HTMLElement {
 
   request(action) {
     const { do: what, at = "", value = "", answers = [] } = action;
-    const held = Object.entries({ ...JSON.parse(this.dataset.held), heard: this.trial.heard, do: what, at, value });
+    const held = Object.entries({ ...JSON.parse(this.dataset.held), trial_replies: this.trial.replies, do: what, at, value });
     return { action, shown: this.#shown(), fields: [...held, ...this.#typed(), ...answers] };
   }
 
@@ -75,7 +75,7 @@ class CaseEditor extends HTMLElement {
     for (const label of this.querySelectorAll("#editor-saving > *")) label.hidden = label.dataset.state !== state;
 
     const waiting = this.querySelector("#editor-waiting");
-    const texts = this.outbox.stalled ? this.#pending().filter((it) => it.box) : [];
+    const texts = this.outbox.stalled ? this.#pending().filter((request) => request.box) : [];
     const item = ({ value }) => Object.assign(document.createElement("li"), { textContent: value });
     waiting.querySelector("ul").replaceChildren(...texts.map(item));
     waiting.hidden = !texts.length;

@@ -24,7 +24,7 @@ export function keep(editor, request, actions) {
 export function recall(editor) {
   try {
     const keys = Object.keys(localStorage).filter((key) => key.startsWith(prefixOf(editor)));
-    const key = keys.find((it) => JSON.parse(localStorage[it]).request) ?? keys[0];
+    const key = keys.find((name) => JSON.parse(localStorage[name]).request) ?? keys[0];
     if (!key) return null;
     const kept = localStorage[key];
     localStorage.removeItem(key);

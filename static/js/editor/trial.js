@@ -1,15 +1,15 @@
 // The editor's side of the trial bar, which the runs' side renders: replies come in, requests for them go out.
 
 export class Trial {
-  heard = "";
+  replies = "";
   #wanted = false;
 
   constructor(editor, onNews) {
     this.editor = editor;
     editor.addEventListener("htmx:afterSettle", () => {
-      const heard = editor.querySelector("[data-heard]")?.dataset.heard ?? "";
-      if (heard !== this.heard) {
-        this.heard = heard;
+      const replies = editor.querySelector("[data-replies]")?.dataset.replies ?? "";
+      if (replies !== this.replies) {
+        this.replies = replies;
         onNews();
       }
       this.#askIfIdle();
@@ -31,7 +31,7 @@ export class Trial {
 
   #askIfIdle() {
     const form = this.editor.querySelector("[data-chat]:not(.htmx-request)");
-    if (this.#wanted && form && this.heard && !JSON.parse(this.heard).waiting) {
+    if (this.#wanted && form && this.replies && !JSON.parse(this.replies).waiting) {
       this.#wanted = false;
       form.requestSubmit();
     }

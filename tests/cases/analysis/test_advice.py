@@ -13,7 +13,7 @@ def advice(*turns, **fields):
 
 
 def codes(*turns, **fields):
-    return [(it.place, it.code) for it in advice(*turns, **fields)]
+    return [(note.place, note.code) for note in advice(*turns, **fields)]
 
 
 def test_a_sound_case_gets_no_advice():
@@ -110,9 +110,9 @@ def test_a_follow_up_that_gives_its_answer_away_is_warned_of(turn):
 
 def test_a_giveaway_is_only_a_hint_while_another_check_asks_for_more():
     turn = {"user": "And the O-ring?", "means": "Which O-ring?", "expect": [{"refers_to": "housing seal"}]}
-    assert [it.hint for it in advice(SETS_CLASSIC, turn)] == [False]
+    assert [note.hint for note in advice(SETS_CLASSIC, turn)] == [False]
     turn["expect"].append({"mentions": "S-120"})
-    assert [it.hint for it in advice(SETS_CLASSIC, turn)] == [True]
+    assert [note.hint for note in advice(SETS_CLASSIC, turn)] == [True]
 
 
 def test_a_changed_mind_gives_nothing_away():
@@ -165,4 +165,4 @@ def test_a_blank_that_a_starter_left_is_pointed_out():
 def test_a_constraint_that_relies_on_a_list_written_as_one_sign_is_pointed_out():
     terms = (Term(name="Classic", group="pump"), Term(name="Nova", group="pump", signs=("S-510, S-520",)))
     case = case_of({**SETS_CLASSIC, "user": "A Classic."})
-    assert [it.code for it in advise(case, vocabulary_for(terms, "en"))] == ["one_phrase"]
+    assert [note.code for note in advise(case, vocabulary_for(terms, "en"))] == ["one_phrase"]

@@ -15,11 +15,11 @@ def case(*turns, **fields):
 def told(old, new):
     marks = {"added": "[+{}]", "removed": "[-{}]", "same": "{}"}
     return {
-        f"{it.heading} {it.note}".strip(): [
+        f"{difference.heading} {difference.note}".strip(): [
             f"{line.label}: " + "".join(marks[how].format(text) for how, text in line.pieces)
-            for line in it.lines
+            for line in difference.lines
         ]
-        for it in differences(old, new)
+        for difference in differences(old, new)
     }
 
 
@@ -76,6 +76,8 @@ CHANGES = {
 
 @pytest.mark.parametrize("name", Turn.model_fields)
 def test_no_field_of_a_turn_changes_unseen_or_as_json(name):
-    lines = [line for it in told(case(FIRST), case({**FIRST, name: CHANGES[name]})).values() for line in it]
+    lines = [
+        line for lines in told(case(FIRST), case({**FIRST, name: CHANGES[name]})).values() for line in lines
+    ]
     assert any("[+" in line for line in lines)
     assert not any("{" in line for line in lines)

@@ -14,13 +14,13 @@ def test_examples_are_held_to_own_checks_always_and_earlier_constraints():
         always=[{"avoids": "sorry"}],
     )
     tried = try_examples(step)
-    assert [(it.as_intended, str(it)) for it in tried] == [
+    assert [(example.as_intended, str(example)) for example in tried] == [
         (True, "Accepted, as it should be."),
         (False, "Rejected, though it is right."),
         (True, "Rejected, as it should be."),
         (False, "Accepted, though it is wrong."),
     ]
-    assert [(it.kind, it.verdict) for it in tried[1].results] == [
+    assert [(result.kind, result.verdict) for result in tried[1].results] == [
         ("mentions", "pass"),
         ("avoids", "pass"),
         ("constraint", "fail"),

@@ -145,7 +145,7 @@ def test_question_marks_count_outside_code_and_addresses(reply, asks):
         ("{'a': 1}", False),
         ("```", False),
     ],
-    ids=lambda it: str(it)[:20],
+    ids=lambda value: str(value)[:20],
 )
 def test_json_stands_bare_or_in_one_fence(reply, is_json):
     assert result_of({"is_json": is_json}, reply).verdict == "pass"

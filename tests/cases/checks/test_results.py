@@ -5,7 +5,9 @@ from tests.support.pumps import last_step
 
 def said(reply, *turns, **fields):
     step = last_step(*turns, **fields)
-    return [(it.verdict, str(it)) for it in check_reply(step.checks, Reply(text=reply), step.context)]
+    return [
+        (result.verdict, str(result)) for result in check_reply(step.checks, Reply(text=reply), step.context)
+    ]
 
 
 def test_results_come_as_expect_then_always_then_constraints():

@@ -71,14 +71,14 @@ def test_others_than_authors_only_read_a_written_case(suite, client, sign_in, ro
     assert client.post(reverse("case_new")).status_code == 403
 
 
-@pytest.mark.parametrize("starter", [it.key for it in STARTERS if it.needs_term])
+@pytest.mark.parametrize("starter", [starter.key for starter in STARTERS if starter.needs_term])
 def test_a_starter_uses_the_suites_terms_and_draws_no_warning(suite, client, sign_in, starter):
     sign_in("author")
     client.post(reverse("case_new"), {"starter": starter, "term": "Nova"})
     page = EditorPage(client, Case.objects.get())
     assert "Nova" in page.case.draft_value().turns[-1].expect[0].describe()
     assert not blockers(page.case)
-    assert not [it for view in page.panel.turns for it in view.advice if not it.hint]
+    assert not [note for view in page.panel.turns for note in view.advice if not note.hint]
 
 
 def test_a_starter_leaves_blanks_where_the_suite_has_no_terms(db, client, sign_in):

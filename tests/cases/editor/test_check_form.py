@@ -30,7 +30,9 @@ TYPED = [
 
 
 def sent(typed, **options):
-    return CheckForm({f"check-{name}": it for name, it in typed.items()}, vocabulary=VOCABULARY, **options)
+    return CheckForm(
+        {f"check-{name}": value for name, value in typed.items()}, vocabulary=VOCABULARY, **options
+    )
 
 
 def test_every_kind_of_check_is_tried_here():

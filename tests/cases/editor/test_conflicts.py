@@ -25,7 +25,7 @@ def said(page):
 
 
 def resolve(page, way):
-    return page.do(way, value=page.sitting.case.revision)
+    return page.do(way, value=page.session.case.revision)
 
 
 def test_the_second_writer_gets_both_texts_and_overwrites_nothing(both):

@@ -49,7 +49,7 @@ def test_turns_are_added_copied_deleted_and_brought_back(opened):
     assert page.turn("1.1.1") != page.turn("2.1.1")
     page.do("delete", page.turn(1)).do("delete", page.turn(1))
     assert said(page) == ["last"]
-    page.do("undo", value=page.sitting.undo).do("insert", page.turn(1))
+    page.do("undo", value=page.session.undo).do("insert", page.turn(1))
     assert page.saved["turns"] == [WHOLE, {"user": ""}, {"user": "last"}]
 
 
@@ -68,7 +68,7 @@ def test_a_blank_box_stays_on_the_page_but_not_in_the_draft(opened):
 def test_one_item_of_a_turn_is_removed(opened, item, field):
     page = opened(WHOLE)
     page.do("remove", page.turn(1), item)
-    assert page.saved["turns"] == [{name: it for name, it in WHOLE.items() if name != field}]
+    assert page.saved["turns"] == [{name: value for name, value in WHOLE.items() if name != field}]
 
 
 def test_a_turn_either_means_something_or_stands_alone(opened):
@@ -105,7 +105,7 @@ def test_constraints_tool_results_and_checks_for_every_reply_have_forms(opened):
     page = opened({"user": "Hi", "sets": ["Nova"]})
     turn = page.turn(1)
     chosen = {"group0": "sets:Classic", "group1": "clears", "allows": ["Nova"]}
-    page.do("constraints", turn, answers={f"constraints-{name}": it for name, it in chosen.items()})
+    page.do("constraints", turn, answers={f"constraints-{name}": value for name, value in chosen.items()})
     page.do("tool_result", turn, answers={"tool": "stock", "result": "3"})
     page.do("tool_result", turn, answers={"tool": "stock", "result": "4"})
     assert "already has a result" in page.html
@@ -126,13 +126,13 @@ def test_selected_words_are_about_the_term_that_they_point_to(opened):
     page = opened("Hi")
     page.do("about", page.turn(1), "the S-120")
     assert page.saved["turns"][0]["expect"] == [{"about": "Classic"}]
-    assert "several terms" in page.do("about", page.turn(1), "S-120 or S-520").sitting.refusal
+    assert "several terms" in page.do("about", page.turn(1), "S-120 or S-520").session.refusal
 
 
 def test_words_that_point_to_no_term_become_one_and_put_frozen_cases_behind(opened, suite):
     frozen = opened({"user": "Hi", "expect": [{"about": "Nova"}]}, frozen=True).case
     page = opened("Hi")
-    assert page.do("about", page.turn(1), "Ultra").sitting.dialog.form["name"].value() == "Ultra"
+    assert page.do("about", page.turn(1), "Ultra").session.dialog.form["name"].value() == "Ultra"
     term = {"term-name": "Ultra", "term-group": "variant", "term-signs": "S-110"}
     assert "points to both" in page.do("about", page.turn(1), "Ultra", answers=term).html
     page.do("about", page.turn(1), "Ultra", answers=term | {"term-signs": "S-910"})
@@ -153,14 +153,14 @@ def test_examples_are_held_to_the_checks_as_they_are_typed(opened):
     page = opened({"user": "Which seal?", "sets": ["Classic"], "expect": [{"mentions": "S-120"}]})
     turn = page.turn(1)
     page.do("right", turn).do("right", turn, "S-120, not S-520").do("wrong", turn, "S-120 perhaps")
-    assert [it.tried and str(it.tried) for it in page.view(1).examples] == [
+    assert [example.tried and str(example.tried) for example in page.view(1).examples] == [
         None,
         "Rejected, though it is right.",
         "Accepted, though it is wrong.",
     ]
     [allow] = page.view(1).pressing
     page.do(allow.offer.field, turn, allow.value).do("avoid", turn, "perhaps")
-    assert [it.tried.as_intended for it in page.view(1).examples[1:]] == [True, True]
+    assert [example.tried.as_intended for example in page.view(1).examples[1:]] == [True, True]
 
 
 def test_warnings_stand_at_their_turns(opened):
@@ -168,7 +168,7 @@ def test_warnings_stand_at_their_turns(opened):
         {"user": "Hi", "expect": [{"mentions": "S-110"}, {"avoids": "S-110"}, {"about": "Clasic"}]},
         {"user": "And the housing seal?", "expect": [{"refers_to": "housing seal"}]},
     )
-    assert {it.code for it in page.view(1).advice} == {"contradiction", "problem"}
+    assert {note.code for note in page.view(1).advice} == {"contradiction", "problem"}
     assert "give the answer away" in page.view(2).advice[0].text
     assert "cannot fail" in opened({"user": "Hi", "expect": [{"min_words": 0}]}).html
 
@@ -176,9 +176,9 @@ def test_warnings_stand_at_their_turns(opened):
 def test_what_cannot_be_added_is_refused_while_typing_is_saved(opened):
     page = opened("Hi")
     page.do("mention", page.turn(1), "  ", typed={"title": "Kept"})
-    assert "nothing to look for" in page.sitting.refusal
+    assert "nothing to look for" in page.session.refusal
     page.do("add", value="x" * (script.MAX_TEXT + 1))
-    assert page.sitting.refused
+    assert page.session.refused
     assert (page.saved["title"], said(page)) == ("Kept", ["Hi"])
 
 
@@ -186,7 +186,7 @@ def test_a_text_that_is_too_long_stays_on_the_page_until_it_is_shortened(opened)
     page = opened("Hi")
     box = f"{page.turn(1)}-user"
     page.do(typed={box: "x" * (script.MAX_TEXT + 1)})
-    assert page.sitting.unsaved
+    assert page.session.unsaved
     assert "Shorten it" in page.html
     assert len(page.view(1).turn.user) > script.MAX_TEXT
     assert said(page.do(typed={box: "short"})) == ["short"]
@@ -204,5 +204,5 @@ def test_what_a_right_example_says_is_offered_to_allow_and_not_to_avoid(opened):
     page = opened(
         {"user": "I have a Classic.", "sets": ["Classic"], "examples": {"right": ["S-120, not S-520."]}}
     )
-    assert [str(it.offer) for it in page.view(1).pressing] == ["Allow Nova in this reply"]
-    assert "Must avoid S-520" not in [str(it.offer) for it in page.view(1).offers]
+    assert [str(view.offer) for view in page.view(1).pressing] == ["Allow Nova in this reply"]
+    assert "Must avoid S-520" not in [str(offer.offer) for offer in page.view(1).offers]

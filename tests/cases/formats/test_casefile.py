@@ -86,7 +86,7 @@ def test_anchors_and_merges_work():
         ('{"convlab": 1,\n\t"suite": "\\ud83d\\ude00",\n\t"case": []}', 3, "Did you mean “cases”?"),
         ('{"convlab": 1,\n"suite": "a",\n"suite": "b"}', 3, "“suite” is given twice"),
     ],
-    ids=lambda it: str(it)[-30:],
+    ids=lambda value: str(value)[-30:],
 )
 def test_a_refusal_names_file_line_and_remedy(text, line, words):
     message = refusal(text)
@@ -153,7 +153,7 @@ arguments = st.recursive(
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(words, inner, max_size=2),
     max_leaves=4,
 )
-phrases = words.map(lambda it: f"a{it}")
+phrases = words.map(lambda word: f"a{word}")
 checks = st.one_of(
     st.fixed_dictionaries({"mentions": st.lists(phrases, min_size=1, max_size=2)}),
     st.fixed_dictionaries({"not": st.fixed_dictionaries({"equals": words})}),
@@ -212,7 +212,7 @@ def test_what_the_eye_cannot_see_makes_no_other_term_or_group():
         "convlab: 1\nterms: [{name: 'Nova\xa0Plus ', group: ' Gro\u0308ße'}, {name: B, group: Größe}]\n"
         "cases: {id: a, turns: {user: c, sets: ' Nova Plus', clears: 'Größe ', expect: {about: 'B '}}}"
     )
-    assert [(it.name, it.group) for it in file.terms] == [("Nova Plus", "Größe"), ("B", "Größe")]
+    assert [(term.name, term.group) for term in file.terms] == [("Nova Plus", "Größe"), ("B", "Größe")]
     assert file.cases[0].turns[0].dump() == {
         "user": "c",
         "sets": ["Nova Plus"],

@@ -52,7 +52,7 @@ DATA = {
     "promptfoo": {"prompts": [{"raw": "{{q}}"}], "defaultTest": TEST, "tests": [TEST]},
 }
 
-noise = st.binary(max_size=4) | st.sampled_from([bytes([it]) for it in b"\"'\n\t,;|:#*&![]{}\\$-0 "])
+noise = st.binary(max_size=4) | st.sampled_from([bytes([byte]) for byte in b"\"'\n\t,;|:#*&![]{}\\$-0 "])
 leaves = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=3)
 junk = st.recursive(
     leaves | st.sampled_from(["\ud800", "file://a.csv", "{{x}}", "(", "9" * 5000, "*"]),
@@ -68,7 +68,7 @@ def read_or_refuse(name, data):
         assert error.cause
         return
     for found in founds:
-        transcripts = [Masker(()).mask(it)[0] for it in found.transcripts]
+        transcripts = [Masker(()).mask(transcript)[0] for transcript in found.transcripts]
         for item in (*found.cases, *found.scenarios, *transcripts):
             assert type(item).model_validate_json(item.model_dump_json(by_alias=True)).dump() == item.dump()
 

@@ -78,7 +78,7 @@ def test_every_part_of_a_transcript_is_masked_alike():
     call = ToolCall(name="find", arguments={"account_no": 12345678}, result='{"to": "Hi\\na@example.org"}')
     exchange = Exchange(user="a@example.org", reply=Reply(text="Found 12345678", tool_calls=[call]))
     transcript, replacements = Masker(()).mask(Transcript(exchanges=[exchange], system="For a@example.org"))
-    assert [(it.original, it.placeholder) for it in replacements] == [
+    assert [(replacement.original, replacement.placeholder) for replacement in replacements] == [
         ("a@example.org", "[e-mail 1]"),
         ("12345678", "[account 1]"),
     ]

@@ -11,7 +11,7 @@ def read(folder):
     root = shared(f"data/{folder}")
     files = sorted(path for path in root.rglob("*") if path.is_file())
     return FileReader(Options()).read(
-        [Upload(str(it.relative_to(root)), it.read_bytes(), False) for it in files]
+        [Upload(str(file.relative_to(root)), file.read_bytes(), False) for file in files]
     )
 
 
@@ -25,11 +25,14 @@ def read(folder):
     ],
 )
 def test_transcripts(folder, conversations, user_turns, calls, results):
-    transcripts = [it for found in read(folder) for it in found.transcripts]
-    exchanges = [exchange for it in transcripts for exchange in it.exchanges]
-    made = [call for it in exchanges if it.reply for call in it.reply.tool_calls]
-    assert (len(transcripts), sum(bool(it.user) for it in exchanges)) == (conversations, user_turns)
-    assert (len(made), sum(it.result is not None for it in made)) == (calls, results)
+    transcripts = [transcript for found in read(folder) for transcript in found.transcripts]
+    exchanges = [exchange for transcript in transcripts for exchange in transcript.exchanges]
+    made = [call for exchange in exchanges if exchange.reply for call in exchange.reply.tool_calls]
+    assert (len(transcripts), sum(bool(exchange.user) for exchange in exchanges)) == (
+        conversations,
+        user_turns,
+    )
+    assert (len(made), sum(call.result is not None for call in made)) == (calls, results)
 
 
 @pytest.mark.parametrize(
@@ -47,6 +50,6 @@ def test_cases(folder, cases, turns):
 
 
 def test_scenarios():
-    scenarios = [it for found in read("tau2-bench") for it in found.scenarios]
-    kinds = [check.kind for it in scenarios for check in it.reached_when]
+    scenarios = [scenario for found in read("tau2-bench") for scenario in found.scenarios]
+    kinds = [check.kind for scenario in scenarios for check in scenario.reached_when]
     assert [len(scenarios), *map(kinds.count, ["calls", "judge", "mentions"])] == [25, 75, 59, 4]

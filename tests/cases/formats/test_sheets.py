@@ -57,14 +57,18 @@ def test_a_workbook_with_a_title_merged_names_and_formatted_numbers_gives_the_sa
 
 
 def test_a_merged_question_is_one_turn_with_the_checks_of_all_its_rows():
-    data = workbook([["user", "mentions"], ["Hi", "a"], [None, "b"]], lambda it: it.merge_cells("A2:A3"))
+    data = workbook(
+        [["user", "mentions"], ["Hi", "a"], [None, "b"]], lambda sheet: sheet.merge_cells("A2:A3")
+    )
     [case] = read("a.xlsx", data).cases
     assert dumps(case.turns) == [{"user": "Hi", "expect": [{"mentions": ["a"]}, {"mentions": ["b"]}]}]
 
 
 def test_an_expected_answer_is_judged_unless_the_person_says_otherwise():
     text = "Frage;Erwartete Antwort\nWie breit?;1,5 mm\n"
-    judged, mentioned = (read("a.csv", text, expected_as_mentions=it).cases[0] for it in (False, True))
+    judged, mentioned = (
+        read("a.csv", text, expected_as_mentions=as_mentions).cases[0] for as_mentions in (False, True)
+    )
     assert judged.turns[0].dump()["expect"] == [{"judge": "The reply says, in any wording: 1,5 mm"}]
     assert mentioned.turns[0].dump()["expect"] == [{"mentions": ["1,5 mm"]}]
     assert judged.id == mentioned.id
@@ -167,7 +171,9 @@ def suite(*turns, **more):
 @pytest.mark.parametrize(("name", "write"), [("a.csv", export.to_csv), ("a.xlsx", export.to_xlsx)])
 def test_an_exported_sheet_comes_back_unchanged(name, write):
     texts = ["=1+1", "+49 30", "-5 mm", "@home", "'=a", "007", 'a "b",\nc', "a|b", "#N/A", '="x"']
-    file = suite(*({"user": it, "sets": ["a", "b"], "expect": [{"mentions": [it, "z"]}]} for it in texts))
+    file = suite(
+        *({"user": text, "sets": ["a", "b"], "expect": [{"mentions": [text, "z"]}]} for text in texts)
+    )
     data, notes = write(file)
     assert (tuple(read(name, data).cases), notes) == (file.cases, [])
 
@@ -190,9 +196,9 @@ def test_the_template_imports_as_it_is():
 def test_a_no_in_the_column_for_known_failures_marks_nothing():
     rows = [
         ["user", "known failure"],
-        *([f"q{n}", it] for n, it in enumerate([False, "Nein", 0, "-", "yes"])),
+        *([f"q{n}", value] for n, value in enumerate([False, "Nein", 0, "-", "yes"])),
     ]
-    assert [it.known_failure for it in read("a.xlsx", workbook(rows)).cases] == ["", "", "", "", "yes"]
+    assert [case.known_failure for case in read("a.xlsx", workbook(rows)).cases] == ["", "", "", "", "yes"]
 
 
 def test_a_long_number_keeps_its_digits():

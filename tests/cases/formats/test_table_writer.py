@@ -10,11 +10,14 @@ RISKY = ["=1+1", "+49 30", "-5 mm", "@home", " =1", "\t=1", "'=1", "''-2"]
 
 def test_csv_guards_formulas_and_gives_them_back():
     [row] = csv.reader(io.StringIO(write_csv([[*RISKY, "'tis", -5]]).decode("utf-8-sig")))
-    assert row == [*(f"'{it}" for it in RISKY), "'tis", "-5"]
-    assert [unguarded(it) for it in row] == [*RISKY, "'tis", "-5"]
+    assert row == [*(f"'{text}" for text in RISKY), "'tis", "-5"]
+    assert [unguarded(cell) for cell in row] == [*RISKY, "'tis", "-5"]
 
 
 def test_xlsx_holds_text_as_text_and_numbers_as_numbers():
     texts = [*RISKY, "007", "http://example.com", "<r>a & b</r>"]
     sheet = openpyxl.load_workbook(io.BytesIO(write_xlsx({"a/b": [["head"], [*texts, 1.5]]})))["a b"]
-    assert [(it.value, it.data_type) for it in sheet[2]] == [*((it, "s") for it in texts), (1.5, "n")]
+    assert [(cell.value, cell.data_type) for cell in sheet[2]] == [
+        *((text, "s") for text in texts),
+        (1.5, "n"),
+    ]

@@ -31,7 +31,7 @@ def test_every_format_gives_the_same_exchanges(name):
 
 def test_questions_and_answers_are_transcripts_if_the_person_says_so():
     found = read("a.csv", "Question,Answer\nHi,Hello\nBye,Ciao\n", as_transcripts=True)
-    assert [it.exchanges[0].reply.text for it in found.transcripts] == ["Hello", "Ciao"]
+    assert [transcript.exchanges[0].reply.text for transcript in found.transcripts] == ["Hello", "Ciao"]
 
 
 def test_cases_are_refused_as_transcripts():
@@ -54,8 +54,8 @@ def test_results_find_their_calls_despite_reused_ids_and_survive_an_export():
     found = read("a.json", json.dumps({"id": 7, "date": "2025-03-14", "messages": messages}))
     [transcript] = found.transcripts
     calls = transcript.exchanges[0].reply.tool_calls
-    assert [(it.name, it.arguments, it.result) for it in calls] == [
-        (it, {"n": 1}, it.upper()) for it in "abc"
+    assert [(call.name, call.arguments, call.result) for call in calls] == [
+        (letter, {"n": 1}, letter.upper()) for letter in "abc"
     ]
     assert "image_url" in found.notes[0].text
     assert read("a.jsonl", write_line(transcript)).transcripts == [transcript]
@@ -94,7 +94,8 @@ def test_a_date_that_could_be_two_is_not_guessed():
 
 def said(found):
     return {
-        it.outside_id: [(turn.user, turn.reply.text) for turn in it.exchanges] for it in found.transcripts
+        transcript.outside_id: [(turn.user, turn.reply.text) for turn in transcript.exchanges]
+        for transcript in found.transcripts
     }
 
 
@@ -117,7 +118,7 @@ def test_a_question_keeps_its_answer_where_they_share_a_time(step):
     exchanges = [("a", "14:06", 2), ("a", "14:05", 1), ("b", "09:00", 3)]
     lines = ["conversation,timestamp,role,text"]
     for id, time, n in exchanges:
-        lines += [f"{id},2025-03-31 {time},{it}" for it in (f"user,Q{n}", f"bot,A{n}")[::step]]
+        lines += [f"{id},2025-03-31 {time},{message}" for message in (f"user,Q{n}", f"bot,A{n}")[::step]]
     assert said(read("log.csv", "\n".join(lines))) == {"a": [("Q1", "A1"), ("Q2", "A2")], "b": [("Q3", "A3")]}
 
 

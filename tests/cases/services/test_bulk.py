@@ -30,8 +30,8 @@ def test_freezing_many_freezes_what_it_can_and_says_why_not_the_rest(suite):
 
 def test_new_cases_get_distinct_ids_from_their_titles_when_frozen_together(suite):
     cases = [asking(suite, "untitled", title="Seals", frozen=False) for _ in range(2)]
-    bulk.freeze_drafts(suite, [it.pk for it in cases], None)
-    assert [(it.key, it.current.script["id"], it.changed) for it in map(fresh, cases)] == [
+    bulk.freeze_drafts(suite, [case.pk for case in cases], None)
+    assert [(case.key, case.current.script["id"], case.changed) for case in map(fresh, cases)] == [
         ("seals", "seals", False),
         ("seals-2", "seals-2", False),
     ]

@@ -18,7 +18,7 @@ def test_a_changed_term_flags_only_the_cases_that_use_it_and_keeps_their_meaning
     before = user.current.script
     assert frozen_with(suite, ["Classic"]) == frozen_with(suite, ["Nova"]) == [user.pk]
     assert change_term(suite, "Nova", signs=("S-999",)) == 1
-    assert [fresh(it).behind for it in (user, other, own)] == [True, False, False]
+    assert [fresh(case).behind for case in (user, other, own)] == [True, False, False]
     assert fresh(user).current.script == before
 
 
@@ -92,7 +92,7 @@ def test_a_name_that_is_used_again_means_the_new_term_only_in_later_versions(sui
     late = asking(suite, "b")
     add_term(suite, Term(name="Ultra", group="variant"), None)
     refreeze(suite, [early.pk, late.pk], None)
-    checks = [fresh(it).current.script["turns"][0]["expect"] for it in (early, late)]
+    checks = [fresh(case).current.script["turns"][0]["expect"] for case in (early, late)]
     assert checks == [[{"about": "Heritage"}], [{"about": "Classic"}]]
 
 
@@ -139,7 +139,7 @@ def test_a_change_of_a_term_that_has_changed_meanwhile_is_refused(suite):
 
 def test_a_tried_sentence_says_how_it_points_and_sees_rivals_as_checks_do(suite):
     tried = try_sentence("Shaft seals and an O-ring: S-110, not two S-510s", suite.term_values(), suite)
-    assert [(it.term, it.by, it.rivals) for it in tried.found] == [
+    assert [(match.term, match.by, match.rivals) for match in tried.found] == [
         ("shaft seal", "name", ["housing seal"]),
         ("housing seal", "other_name", ["shaft seal"]),
         ("Classic", "sign", ["Nova"]),

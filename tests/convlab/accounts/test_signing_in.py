@@ -65,7 +65,7 @@ def test_a_spoilt_link_does_not_work(client, person, spoil):
 
 def test_of_two_requests_that_found_a_link_one_spends_it(person):
     token = links.new_link(person).split("/")[2]
-    assert [links.spend(it) for it in (links.find_link(token), links.find_link(token))] == [True, False]
+    assert [links.spend(link) for link in (links.find_link(token), links.find_link(token))] == [True, False]
 
 
 def test_the_first_admin_goes_straight_to_the_overview_and_is_offered_a_password(client):

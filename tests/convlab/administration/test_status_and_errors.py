@@ -23,8 +23,8 @@ def test_the_status_page_shows_live_workers_and_the_backlog_by_target(client, si
     presence.report("alive:1", 2)
     WorkerSeen.objects.create(name="dead:1", seen_at=timezone.now() - timedelta(hours=1))
     page = client.get(reverse("status"))
-    assert [it.name for it in page.context["workers"]] == ["alive:1"]
-    waiting = [(it["run__target__name"], it["waiting"]) for it in page.context["backlog"]]
+    assert [worker.name for worker in page.context["workers"]] == ["alive:1"]
+    waiting = [(row["run__target__name"], row["waiting"]) for row in page.context["backlog"]]
     assert waiting == [("Large", 3), ("Small", 1)]
 
 

@@ -21,7 +21,7 @@ def test_a_token_is_shown_once_stored_as_a_hash_and_works_until_revoked(client, 
     assert Token.objects.get().used_at
     assert "Revoked" in client.post(reverse("token_revoke", args=[token.pk]), follow=True).text
     assert client.get("/api/v1/runs/7", headers=headers).status_code == 401
-    assert [it.action for it in AuditEvent.objects.order_by("id")] == ["token.created", "token.revoked"]
+    assert [event.action for event in AuditEvent.objects.order_by("id")] == ["token.created", "token.revoked"]
 
 
 def test_a_refused_form_keeps_the_name_and_no_token_is_an_admin(client, sign_in):

@@ -77,7 +77,9 @@ def test_a_team_moves_to_postgresql_and_back_and_loses_nothing(old, installation
 def test_the_file_is_private_and_holds_no_secret_in_clear(old):
     text = gzip.decompress(old.backup.read_bytes()).decode()
     assert "sealed_secrets" in text
-    assert [it for it in (used.KEY, used.PASSWORD, old.key.read_text(), "session_key") if it in text] == []
+    assert [
+        secret for secret in (used.KEY, used.PASSWORD, old.key.read_text(), "session_key") if secret in text
+    ] == []
     assert old.backup.stat().st_mode & 0o077 == 0
 
 

@@ -35,9 +35,9 @@ def test_parallel_cases_and_repeats_have_separate_histories(gate, chat_server):
     numbers = itertools.count()
     server = chat_server(lambda body: f"right {next(numbers)}")
     gated = gate(server, [case("a", "Classic", "seal?"), case("b", "Nova", "seal?")], "--repeats", 3)
-    histories = {tuple(it["content"] for it in body["messages"]) for body in server.requests}
+    histories = {tuple(message["content"] for message in body["messages"]) for body in server.requests}
     assert (gated.code, len(server.requests)) == (0, 12)
-    assert sorted(it[0] for it in histories if len(it) == 3) == ["Classic"] * 3 + ["Nova"] * 3
+    assert sorted(history[0] for history in histories if len(history) == 3) == ["Classic"] * 3 + ["Nova"] * 3
 
 
 def test_a_check_sees_only_its_own_turn(gate, chat_server):
@@ -70,7 +70,10 @@ def test_a_wording_that_always_fails_is_a_failure_and_not_flaky(gate, chat_serve
     worded = case("a")
     worded["turns"][0]["also_said"] = ["bad wording"]
     gated = gate(chat_server(right_unless_asked), [worded], "--repeats", 2)
-    played = [(it["wording"], it["verdict"]) for it in gated.report["cases"][0]["conversations"]]
+    played = [
+        (conversation["wording"], conversation["verdict"])
+        for conversation in gated.report["cases"][0]["conversations"]
+    ]
     assert played == [(0, "pass"), (0, "pass"), (1, "fail"), (1, "fail")]
     assert gated.verdicts == {"a": "fail"}
 
@@ -120,7 +123,7 @@ def test_a_rate_limit_for_ever_is_retried_a_bounded_number_of_times(gate, chat_s
 def test_a_refused_parameter_is_dropped_and_shown(gate, chat_server):
     refusal = {"error": {"message": "Unsupported parameter: 'temperature'", "param": "temperature"}}
     server = chat_server(
-        lambda it: web.json_response(refusal, status=400) if "temperature" in it else "right"
+        lambda body: web.json_response(refusal, status=400) if "temperature" in body else "right"
     )
     gated = gate(server, [case("a")], "--param", "temperature=0.2", "--param", "user=ci")
     assert (gated.code, server.requests[0]["temperature"], server.requests[1]["user"]) == (0, 0.2, "ci")
@@ -152,7 +155,9 @@ def test_concurrency_is_used_and_not_exceeded(gate, chat_server):
         waiting.remove(said(body)[0])
         return "right"
 
-    assert gate(chat_server(answer), [case(f"q{it}") for it in range(12)], "--concurrency", 3).code == 0
+    assert (
+        gate(chat_server(answer), [case(f"q{number}") for number in range(12)], "--concurrency", 3).code == 0
+    )
     assert max(seen) == 3
 
 
@@ -224,7 +229,7 @@ def test_diagnosis_names_the_cause_in_every_report(gate, chat_server, tmp_path):
     gated = gate(chat_server(forgetful), [forgotten()], "--diagnose", "--junit", junit, "--html", html)
     assert (gated.code, gated.conversation()["diagnosis"]["cause"]) == (1, "constraint")
     assert "at most" in gated.err
-    assert all("Cause (constraint)" in it for it in (gated.out, junit.read_text(), html.read_text()))
+    assert all("Cause (constraint)" in text for text in (gated.out, junit.read_text(), html.read_text()))
 
 
 def test_diagnosis_keeps_to_the_token_cap_and_leaves_the_verdict_alone(gate, chat_server):
@@ -263,7 +268,7 @@ def test_an_interrupted_gate_exits_3_and_reports_what_finished(chat_server, tmp_
         process.send_signal(number)
     cases = json.loads((tmp_path / "r.json").read_text())["cases"]
     assert process.returncode == 3
-    assert [it["verdict"] for it in cases] == ["pass", "fail", "error", "error"]
+    assert [case["verdict"] for case in cases] == ["pass", "fail", "error", "error"]
     assert len(cases[2]["conversations"][0]["turns"]) == 1
     assert "aiohttp" in log.read_text()
     assert "django" not in log.read_text()

@@ -75,11 +75,12 @@ def test_a_conversation_that_never_said_its_wording_is_no_pass_of_it(gate, store
     options = ["--repeats", 2, "--concurrency", 1, "--html", tmp_path / "report.html"]
     gated = gate([], "--suite", store_cases(script).name, *options) if stored else gate([script], *options)
     played = [
-        (it["wording"], it["unsaid"], it["verdict"]) for it in gated.report["cases"][0]["conversations"]
+        (conversation["wording"], conversation["unsaid"], conversation["verdict"])
+        for conversation in gated.report["cases"][0]["conversations"]
     ]
     assert sorted(played) == [(0, False, "pass"), (0, False, "pass"), (1, False, "fail"), (1, True, "pass")]
     assert gated.verdicts == {"a": "fail"}
-    assert [it.verdict for it in RunCase.objects.all()] == ["fail"] * stored
+    assert [run_case.verdict for run_case in RunCase.objects.all()] == ["fail"] * stored
     assert "As written (wording 2 was never said)" in (tmp_path / "report.html").read_text()
 
 

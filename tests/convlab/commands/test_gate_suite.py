@@ -30,9 +30,11 @@ def gate(tmp_path, capsys):
 def without_timing(data):
     if isinstance(data, dict):
         return {
-            key: without_timing(it) for key, it in data.items() if key not in ("seconds", "started_at", "run")
+            key: without_timing(value)
+            for key, value in data.items()
+            if key not in ("seconds", "started_at", "run")
         }
-    return [without_timing(it) for it in data] if isinstance(data, list) else data
+    return [without_timing(item) for item in data] if isinstance(data, list) else data
 
 
 def test_a_stored_suite_gives_the_same_report_as_its_file_and_keeps_no_key(
@@ -57,7 +59,7 @@ def test_a_stored_suite_gives_the_same_report_as_its_file_and_keeps_no_key(
     assert (stored.code, run.verdict, run.label, stored.report["run"]) == (1, "fail", "abc123", run.pk)
     left_out = {"warnings": ["1 draft was not played, since it is not frozen."]}
     assert without_timing(stored.report) == without_timing(from_file.report | left_out)
-    assert {it["Authorization"] for it in server.headers} == {"Bearer sk-only-in-memory"}
+    assert {header["Authorization"] for header in server.headers} == {"Bearer sk-only-in-memory"}
     assert "sk-only" not in serializers.serialize("json", [run, *TargetSnapshot.objects.all()])
 
 

@@ -193,7 +193,10 @@ def test_a_dry_run_writes_nothing_and_shows_what_masking_would_do(convlab):
 def test_transcripts_come_back_as_json_lines(convlab):
     convlab("import a.txt --as transcripts --mask", a_txt=CHAT)
     exported = convlab("export --as transcripts")
-    assert [it["content"] for it in json.loads(exported)["messages"]] == ["I am [e-mail 1]", "Hello"]
+    assert [message["content"] for message in json.loads(exported)["messages"]] == [
+        "I am [e-mail 1]",
+        "Hello",
+    ]
     assert "Nothing changed" in convlab("import a.txt b.jsonl", b_jsonl=exported)
 
 

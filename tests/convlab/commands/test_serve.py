@@ -19,7 +19,7 @@ def test_the_first_start_prints_a_link_that_works_once_and_ctrl_c_ends_it(instal
         assert admin.get("/settings/targets/?q=customer").url.path == "/settings/targets/"
         assert stranger.get(link).status_code == 410
         files = [stranger.get(path) for path in static_files(page.text)]
-        assert {(it.status_code, it.headers["Cache-Control"]) for it in files} == {
+        assert {(file.status_code, file.headers["Cache-Control"]) for file in files} == {
             (200, "max-age=31536000, public")
         }
     server.send_signal(signal.SIGINT)

@@ -36,11 +36,14 @@ def simulate(chat_server, tmp_path):
 def test_a_confirmed_conversation_is_reported_and_not_queued(simulate, capsys):
     code, conversations = simulate("--count", "2", "--seed", "5")
     assert code == 0
-    assert [(it["ended"], it["queued"], it["seed"]) for it in conversations] == [
+    assert [
+        (conversation["ended"], conversation["queued"], conversation["seed"])
+        for conversation in conversations
+    ] == [
         ("user_done", False, 5),
         ("user_done", False, 6),
     ]
-    assert [(it["user"], it["reply"]) for it in conversations[0]["turns"]] == [
+    assert [(turn["user"], turn["reply"]) for turn in conversations[0]["turns"]] == [
         ("I have a Classic.", "S-120"),
         ("Which housing seal?", "S-120"),
     ]
@@ -85,8 +88,8 @@ def test_each_key_goes_only_to_its_own_address_and_is_not_stored(simulate, monke
     monkeypatch.setenv("OPENAI_API_KEY", "assistant-key")
     monkeypatch.setenv("CONVLAB_USER_KEY", "user-key")
     simulate()
-    assert {it["Authorization"] for it in simulate.user.headers} == {"Bearer user-key"}
-    assert {it["Authorization"] for it in simulate.assistant.headers} == {"Bearer assistant-key"}
+    assert {header["Authorization"] for header in simulate.user.headers} == {"Bearer user-key"}
+    assert {header["Authorization"] for header in simulate.assistant.headers} == {"Bearer assistant-key"}
     assert "-key" not in str(list(TargetSnapshot.objects.values()))
 
 
@@ -110,5 +113,9 @@ def test_bad_usage_exits_with_2_and_sends_nothing(simulate, capsys, options, cau
 def test_each_model_gets_only_its_own_parameters(simulate):
     code, _ = simulate("--user-param", "max_tokens=80", "--param", "top_p=0.5")
     assert code == 0
-    assert {(it.get("max_tokens"), it.get("top_p")) for it in simulate.user.requests} == {(80, None)}
-    assert {(it.get("max_tokens"), it.get("top_p")) for it in simulate.assistant.requests} == {(None, 0.5)}
+    assert {(request.get("max_tokens"), request.get("top_p")) for request in simulate.user.requests} == {
+        (80, None)
+    }
+    assert {(request.get("max_tokens"), request.get("top_p")) for request in simulate.assistant.requests} == {
+        (None, 0.5)
+    }

@@ -22,7 +22,7 @@ def test_the_whole_suite_is_stored_frozen_with_three_stand_ins(language):
     assert tuple(labelled(case, case.draft_value()) for case in frozen) == sample_suite(language).cases
     assert suite.term_values() == sample_suite(language).terms
     assert (suite.scenarios.count(), suite.personas.count()) == (4, 4)
-    assert [(it.use, it.stand_in) for it in suite.demo.targets] == [
+    assert [(target.use, target.stand_in) for target in suite.demo.targets] == [
         ("assistant", True),
         ("assistant", True),
         ("model", True),
@@ -38,7 +38,7 @@ def test_a_later_start_moves_the_stand_ins_and_keeps_what_people_changed():
 
     assert install(SECOND, "en").name == "Ours"
     assert list(Case.objects.values()) == cases
-    assert [it.settings["url"] for it in Target.objects.all()] == [SECOND] * 3
+    assert [target.settings["url"] for target in Target.objects.all()] == [SECOND] * 3
     assert Target.objects.get(name="Old").concurrency == 2
 
 
@@ -55,7 +55,7 @@ def test_a_stand_in_that_was_pointed_elsewhere_stays_there_and_is_no_longer_one(
 
 def test_starting_in_one_language_moves_the_stand_ins_of_the_other_too():
     assert install(FIRST, "de") != install(SECOND, "en")
-    assert [it.settings["url"] for it in Target.objects.all()] == [SECOND] * 6
+    assert [target.settings["url"] for target in Target.objects.all()] == [SECOND] * 6
 
 
 def test_names_that_are_taken_stay_with_their_owners():

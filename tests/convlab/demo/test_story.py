@@ -34,14 +34,14 @@ class Demo:
             for role in ("before", "after", "user")
         }
         self.user = open_model(settings.pop("user"), Secrets())
-        self.clients = {role: open_client(it, Secrets()) for role, it in settings.items()}
+        self.clients = {role: open_client(chosen, Secrets()) for role, chosen in settings.items()}
 
     async def aclose(self):
         for client in (self.user, *self.clients.values()):
             await client.close()
 
-    def resolved(self, it):
-        return resolve(it, self.suite.language, self.suite.terms)
+    def resolved(self, script):
+        return resolve(script, self.suite.language, self.suite.terms)
 
     async def play(self, version, case):
         case = self.resolved(case)

@@ -17,8 +17,8 @@ def test_the_suite_has_40_conversations_and_80_different_questions(language):
 def test_everything_can_be_frozen_and_needs_no_judge(language):
     suite = sample_suite(language)
     assert term_problems(suite.terms) == []
-    for it in (*suite.cases, *suite.scenarios):
-        assert problems(resolve(it, suite.language, suite.terms)) == []
+    for script in (*suite.cases, *suite.scenarios):
+        assert problems(resolve(script, suite.language, suite.terms)) == []
     assert not any(case.needs_judge for case in suite.cases)
 
 

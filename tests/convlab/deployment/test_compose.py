@@ -63,7 +63,7 @@ def services():
 class PostgresAsInTheImage(Postgres):
     def __init__(self, environment):
         super().__init__()
-        user, password, name = (environment[f"POSTGRES_{it}"] for it in ("USER", "PASSWORD", "DB"))
+        user, password, name = (environment[f"POSTGRES_{name}"] for name in ("USER", "PASSWORD", "DB"))
         with psycopg.connect(self.url(), autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
             connection.execute(f"ALTER ROLE {user} PASSWORD '{password}'")
@@ -105,7 +105,7 @@ class Stack(ExitStack):
             "CONVLAB_HOME": str(self._folder / service),
         }
         env = of_the_image | {name: self._local(value) for name, value in given.items()} | of_this_machine
-        return {"args": [self._local(it) for it in command], "env": env, "cwd": self._folder}
+        return {"args": [self._local(word) for word in command], "env": env, "cwd": self._folder}
 
     def _local(self, text):
         text = re.sub(r"0\.0\.0\.0|(?<=[@/])(postgres|redis)(?=:\d)", "127.0.0.1", text)
@@ -139,7 +139,7 @@ def test_the_services_start_together_play_a_gate_and_know_their_health(services,
         workers = [
             stack.start("worker", f"worker-{n}") for n in range(int(services["worker"]["deploy"]["replicas"]))
         ]
-        wait_for(lambda: all(" running" in it.log.read_text() for it in (web, *workers)))
+        wait_for(lambda: all(" running" in process.log.read_text() for process in (web, *workers)))
         wait_for(lambda: stack.healthy("web") and stack.healthy("worker"))
 
         checked = stack.exec("web", "convlab", "check", "--deploy", "--fail-level", "WARNING")
@@ -152,7 +152,9 @@ def test_the_services_start_together_play_a_gate_and_know_their_health(services,
             process.terminate()
         assert [process.wait() for process in (web, *workers)] == [0, 0, 0]
         assert not stack.healthy("worker")
-        lines = [json.loads(line) for it in (web, *workers) for line in it.log.read_text().splitlines()]
+        lines = [
+            json.loads(line) for process in (web, *workers) for line in process.log.read_text().splitlines()
+        ]
         ended = {(line["run"], line["conversation"]) for line in lines if "conversation" in line}
         assert len(ended) == int(played.stdout.split()[1])
 

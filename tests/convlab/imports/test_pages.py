@@ -36,7 +36,7 @@ def test_a_preview_shows_each_replacement_and_writes_nothing(client, sign_in):
     with CaptureQueriesContext(connection) as queries:
         response = client.post("/review/add/", {"suite": suite.pk, "pasted": CHAT})
     assert '<del>a@example.org</del> <ins class="nowrap">[e-mail 1]</ins>' in response.text
-    assert all(it["sql"].startswith("SELECT") and "example.org" not in it["sql"] for it in queries)
+    assert all(query["sql"].startswith("SELECT") and "example.org" not in query["sql"] for query in queries)
 
 
 def test_a_files_text_stays_text_in_the_preview(client, sign_in):

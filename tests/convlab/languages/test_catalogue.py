@@ -18,17 +18,17 @@ def catalogue():
 
 def pairs(entries):
     """Each English text, with its context, and its translation."""
-    for it in entries:
-        if it.msgid_plural:
-            yield it.msgctxt, it.msgid, it.msgstr_plural.get(0)
-            yield it.msgctxt, it.msgid_plural, it.msgstr_plural.get(1)
+    for entry in entries:
+        if entry.msgid_plural:
+            yield entry.msgctxt, entry.msgid, entry.msgstr_plural.get(0)
+            yield entry.msgctxt, entry.msgid_plural, entry.msgstr_plural.get(1)
         else:
-            yield it.msgctxt, it.msgid, it.msgstr
+            yield entry.msgctxt, entry.msgid, entry.msgstr
 
 
 def test_the_catalogue_has_exactly_the_texts_of_the_source(catalogue):
     needs.program("xgettext")
-    marked, listed = ({pair[:2] for pair in pairs(it)} for it in (update.extract(), catalogue))
+    marked, listed = ({pair[:2] for pair in pairs(entries)} for entries in (update.extract(), catalogue))
     assert marked == listed, "Run `make messages`."
 
 
@@ -38,12 +38,12 @@ def test_the_compiled_catalogue_says_the_same(catalogue):
 
 
 def test_nothing_is_untranslated_or_fuzzy(catalogue):
-    assert [it.msgid for it in catalogue if not it.translated()] == []
+    assert [entry.msgid for entry in catalogue if not entry.translated()] == []
 
 
 def test_no_sentence_is_left_in_english(catalogue):
     same = [english for _context, english, german in pairs(catalogue) if english == german]
-    assert [it for it in same if len(re.findall(r"\w\w+", _FIXED.sub("", it))) > 1] == []
+    assert [text for text in same if len(re.findall(r"\w\w+", _FIXED.sub("", text))) > 1] == []
 
 
 def test_placeholders_and_markup_match(catalogue):
@@ -56,4 +56,4 @@ def test_placeholders_and_markup_match(catalogue):
 
 def test_quotation_marks_are_german(catalogue):
     texts = (_FIXED.sub("", german or "") for _context, _english, german in pairs(catalogue))
-    assert [it for it in texts if re.search('[„“”"]', re.sub("„[^„“]*“", "", it))] == []
+    assert [text for text in texts if re.search('[„“”"]', re.sub("„[^„“]*“", "", text))] == []

@@ -80,7 +80,7 @@ def test_german_pages_show_only_translations_and_what_is_stored(
     assert "⟦Übersicht⟧" in pages["/"]
     stored = stored_text()
     shown = {phrase: url for url, html in pages.items() for phrase in phrases(_without_translations(html))}
-    assert {it: url for it, url in shown.items() if it not in stored} == {}
+    assert {text: url for text, url in shown.items() if text not in stored} == {}
     assert [
         (url, name, value)
         for url, html in pages.items()

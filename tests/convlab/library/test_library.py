@@ -76,7 +76,11 @@ def test_the_strip_and_the_panel_hold_the_last_eight_gate_results(client, suite)
     record(case, "flaky", kind="trial")
     [(_case, strip)] = client.get("/cases/").context["rows"]
     panel = client.get(f"/cases/{case.pk}/results/").context["results"]
-    assert [it.verdict for it in strip] == [it.verdict for it, _url in panel][::-1] == [*["fail"] * 7, "pass"]
+    assert (
+        [result.verdict for result in strip]
+        == [result.verdict for result, _url in panel][::-1]
+        == [*["fail"] * 7, "pass"]
+    )
 
 
 @pytest.mark.parametrize("path", ["/cases/?result=pass&tag=smoke", "/cases/coverage/"])
@@ -154,7 +158,7 @@ def test_quick_entry_reads_cells_as_a_spreadsheet_copies_them(client, suite):
 
 def cell(client, term, fault):
     rows = client.get("/cases/coverage/").context["coverage"].rows
-    found = next(it for row, cells in rows if row.name == term for it in cells if it.fault == fault)
+    found = next(cell for row, cells in rows if row.name == term for cell in cells if cell.fault == fault)
     return found.frozen, found.drafts
 
 

@@ -18,7 +18,10 @@ def term_form(client, suite, old, /, **fields):
     """The address of a term's page, and what its form would send."""
     url = f"/suites/{suite.pk}/terms/{suite.terms.get(name=old).pk}/"
     context = client.get(url).context
-    return url, {it.name: it.value() or "" for it in context["form"]} | {"seen": context["seen"], **fields}
+    return url, {field.name: field.value() or "" for field in context["form"]} | {
+        "seen": context["seen"],
+        **fields,
+    }
 
 
 def test_settings_store_the_judge_the_reference_and_small_talk(client, suite):
@@ -72,7 +75,10 @@ def test_saving_and_refreezing_leaves_cases_that_are_behind_for_another_reason(c
     shown, other = asking(suite, "a"), asking(suite, "b", {"about": "shaft seal"})
     change_term(suite, "shaft seal", also=("lip seal",))
     client.post(*term_form(client, suite, "Classic", name="Heritage", step="refreeze"))
-    assert [(it.current.number, it.behind) for it in map(fresh, (shown, other))] == [(2, False), (1, True)]
+    assert [(case.current.number, case.behind) for case in map(fresh, (shown, other))] == [
+        (2, False),
+        (1, True),
+    ]
 
 
 def test_two_people_on_one_term_do_not_overwrite_each_other_unawares(client, suite):
@@ -104,5 +110,5 @@ def test_a_viewer_reads_every_page_and_changes_nothing(client, suite, sign_in):
     of_suite = ["", "archive/", "cases/", "questions/", "refreeze/", "coverage/start/"]
     of_suite += ["terms/new/", "terms/group/", f"terms/{term.pk}/", f"terms/{term.pk}/remove/"]
     of_case = ["refreeze/", "history/1/restore/", "comments/"]
-    for path in ("/suites/new/", *(at + it for it in of_suite), *(of + it for it in of_case)):
+    for path in ("/suites/new/", *(at + path for path in of_suite), *(of + path for path in of_case)):
         assert client.post(path).status_code == 403, path

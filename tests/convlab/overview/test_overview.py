@@ -21,7 +21,7 @@ def escalate(suite, by, count, turn=None, fault="", *, greeting=False):
     start = Conversation.objects.count()
     for number in range(start, start + count):
         said = ["" if greeting else "Hello", f"Pump {number}", "And the other one?"]
-        exchanges = tuple(Exchange(user=it, reply=Reply(text="S-510")) for it in said)
+        exchanges = tuple(Exchange(user=text, reply=Reply(text="S-510")) for text in said)
         add_transcripts(suite, [Transcript(exchanges=exchanges)], by)
         if turn:
             decide(Conversation.objects.latest("id").pk, by, "confirmed", turn, fault)
@@ -148,8 +148,8 @@ def test_the_funnel_and_the_gates_cases_stand_beside_the_finds(shop, chat_server
     shop.case("a"), shop.case("q", 1)
     campaign = simulate(shop, chat_server, 4)
     run = campaign.runs.get()
-    for it, outcome in zip(run.conversations.all(), ("promoted", "confirmed"), strict=False):
-        Decision.objects.create(conversation=it, outcome=outcome, turn=1, fault="other", by=person)
+    for conversation, outcome in zip(run.conversations.all(), ("promoted", "confirmed"), strict=False):
+        Decision.objects.create(conversation=conversation, outcome=outcome, turn=1, fault="other", by=person)
     url = reverse("insights")
     assert table(client.get(url, {"csv": "funnel-scenario"}))[1] == ["Find a seal", "4", "4", "2", "1"]
     assert table(client.get(url, {"csv": "by-turn"}))[1:4] == [list("1021"), list("2000"), list("3001")]

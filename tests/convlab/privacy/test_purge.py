@@ -35,7 +35,10 @@ def verdicts():
         list(Run.objects.order_by("id").values_list("id", "verdict")),
         list(RunCase.objects.order_by("id").values_list("id", "verdict", "marks")),
         list(Conversation.objects.order_by("id").values_list("id", "verdict", "ended", "outside_id")),
-        [[(it.kind, it.verdict) for it in turn.value().results] for turn in Turn.objects.order_by("id")],
+        [
+            [(result.kind, result.verdict) for result in turn.value().results]
+            for turn in Turn.objects.order_by("id")
+        ],
         list(Diagnosis.objects.order_by("id").values_list("id", "cause")),
         list(Opinion.objects.order_by("id").values_list("id", "verdict")),
         list(Label.objects.order_by("id").values_list("id", "holds")),
@@ -53,9 +56,12 @@ def test_a_purge_with_its_cases_leaves_no_copy_in_any_column(transactional_db, c
     }
     client, url, before = signed_in(world.admin), reverse("purge", args=[world.real.pk]), verdicts()
     offers = client.get(url).context["offers"]
-    assert [(it.case, it.link) for it in offers] == [(world.promoted, "promoted"), (world.derived, "derived")]
+    assert [(offer.case, offer.link) for offer in offers] == [
+        (world.promoted, "promoted"),
+        (world.derived, "derived"),
+    ]
 
-    client.post(url, {"case": [it.case.pk for it in offers]})
+    client.post(url, {"case": [offer.case.pk for offer in offers]})
 
     assert columns_holding(MARKER) == set()
     assert verdicts() == before
@@ -66,7 +72,7 @@ def test_a_purge_with_its_cases_leaves_no_copy_in_any_column(transactional_db, c
     assert [url for url, page in pages.items() if MARKER.lower() in page.body.lower()] == []
     if connection.vendor == "sqlite":
         file = Path(connection.settings_dict["NAME"])
-        assert not any(MARKER.encode() in it.read_bytes() for it in file.parent.glob(f"{file.name}*"))
+        assert not any(MARKER.encode() in part.read_bytes() for part in file.parent.glob(f"{file.name}*"))
 
 
 def test_a_case_that_is_left_keeps_gating_and_can_be_purged_later(transactional_db, chat_server):
@@ -79,9 +85,9 @@ def test_a_case_that_is_left_keeps_gating_and_can_be_purged_later(transactional_
     client.post(reverse("purge", args=[world.simulated.pk]))
 
     assert columns_holding(bad_reply) == set()
-    assert not any(it.startswith("review_note") for it in columns_holding(MARKER))
+    assert not any(column.startswith("review_note") for column in columns_holding(MARKER))
     replays = Conversation.objects.filter(run_case__case=world.promoted, run_case__version=None)
-    assert {it.purged_at is None for it in replays} == {False}
+    assert {replay.purged_at is None for replay in replays} == {False}
     world.simulated.refresh_from_db()
     assert world.simulated.simulator_prompt == ""
     assert "S-120" not in str(world.simulated.goal_results)
@@ -92,7 +98,7 @@ def test_a_case_that_is_left_keeps_gating_and_can_be_purged_later(transactional_
     making.play_waiting(again)
     assert again.cases.get(case=world.promoted).verdict == "fail"
 
-    client.post(url, {"case": [it.case.pk for it in client.get(url).context["offers"]]})
+    client.post(url, {"case": [offer.case.pk for offer in client.get(url).context["offers"]]})
     assert columns_holding(MARKER) == set()
 
 
@@ -103,7 +109,7 @@ def test_copies_without_a_link_are_found_by_their_words(db):
     copy = making.case(making.suite("Other"), "copy", {**TURN, "user": said})
     examples = {"right": [answer.replace("\n", "\r\n"), "S-110"]}
     keeper = making.case(suite, "keeper", {**TURN, "user": "Yes", "examples": examples})
-    assert [it.case for it in copies.cases_quoting(real)] == [copy]
+    assert [link.case for link in copies.cases_quoting(real)] == [copy]
     purge.purge(real, [copy], admin)
     assert columns_holding(MARKER) == set()
     assert Version.objects.get(case=keeper).value().turns[0].examples.right == ("S-110",)
@@ -187,7 +193,7 @@ def test_a_case_is_offered_while_a_frozen_version_has_the_words(db):
     reworded = script.Case.model_validate({"id": "a", "turns": [TURN]})
     save_draft(case, reworded, None, revision=case.revision)
     offers = copies.cases_quoting(reviewing.escalation(suite, [(words, "Hello")]))
-    assert [(it.case, it.link) for it in offers] == [(case, "repeats")]
+    assert [(offer.case, offer.link) for offer in offers] == [(case, "repeats")]
 
 
 def aged(conversation, days):

@@ -30,4 +30,11 @@ def test_pass_hat_k_is_the_chance_of_drawing_only_passes(passed, failed, k):
 
 
 def test_rounding_hides_neither_one_failure_nor_one_pass():
-    assert [percent(it) for it in (0, 0.001, 0.5, 0.999, 1, None)] == ["0%", "1%", "50%", "99%", "100%", "–"]
+    assert [percent(share) for share in (0, 0.001, 0.5, 0.999, 1, None)] == [
+        "0%",
+        "1%",
+        "50%",
+        "99%",
+        "100%",
+        "–",
+    ]

@@ -107,7 +107,7 @@ async def test_the_same_question_is_asked_once_and_any_change_asks_again(judged_
     memory = RecentVerdicts()
     judge = ModelJudge(model, identity="j", memory=memory)
     same = [conversation(tool_calls=[ToolCall(name="find", id=id)], seconds=len(id)) for id in ("a", "bb")]
-    (first, paid), (second, free) = await asyncio.gather(*(judge.ask("A", it) for it in same))
+    (first, paid), (second, free) = await asyncio.gather(*(judge.ask("A", history) for history in same))
     assert (first, len(server.requests), paid.tokens_in, free.tokens_in) == (second, 1, 10, 0)
 
     await judge.ask("B", same[0])
@@ -131,7 +131,7 @@ async def test_a_judge_that_is_plainly_down_is_left_alone(judged_by):
     server, model = judged_by(lambda body: web.Response(status=401))
     judge = ModelJudge(model, identity="j", breaker=Breaker())
     outcomes = [(await judge.ask("A", conversation()))[0] for _ in range(6)]
-    assert all(it.verdict == "error" and "401" in str(it.reason) for it in outcomes)
+    assert all(outcome.verdict == "error" and "401" in str(outcome.reason) for outcome in outcomes)
     assert len(server.requests) == 3
 
 

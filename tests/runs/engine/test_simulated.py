@@ -28,9 +28,9 @@ def simulate(chat_server):
 
     async def run(user, assistant=("Right.",), judge=("",), history=(), sample=0, **fields):
         run.user, run.assistant, run.judge = (
-            chat_server(ending_on_the_last(*it)) for it in (user, assistant, judge)
+            chat_server(ending_on_the_last(*replies)) for replies in (user, assistant, judge)
         )
-        model, judging = (open_model(settings(it), Secrets()) for it in (run.user, run.judge))
+        model, judging = (open_model(settings(server), Secrets()) for server in (run.user, run.judge))
         client = open_client(settings(run.assistant), Secrets())
         given = scenario(**fields)
         played = await play(
@@ -39,8 +39,8 @@ def simulate(chat_server):
             judge=ModelJudge(judging, identity="judge"),
             history=history,
         )
-        for it in (model, judging, client):
-            await it.close()
+        for opened in (model, judging, client):
+            await opened.close()
         return played, triage(given, played, seed=7, sample=sample)
 
     return run
@@ -180,7 +180,7 @@ async def test_each_goal_check_may_pass_on_another_reply_and_fails_no_turn(simul
         user, ["Hm.", "S-110", "S-120"], reached_when=[*GOAL, {"mentions": "S-110"}]
     )
     assert [turn.verdict for turn in played.turns] == [None, None, None]
-    assert ([it.verdict for it in outcome.results], outcome.review_reason) == (["pass", "pass"], "")
+    assert ([result.verdict for result in outcome.results], outcome.review_reason) == (["pass", "pass"], "")
 
 
 @pytest.mark.parametrize("check", [{"avoids": "rebate"}, {"not": {"mentions": "rebate"}}])

@@ -145,13 +145,16 @@ def test_no_user_message_of_three_public_data_sets_is_blamed():
         return json.loads(shared(f"data/{name}.json").read_bytes())
 
     conversations = [
-        *([(it["role"], it["content"]) for it in row["traj"]] for row in load("tau-bench/gpt-4o-airline")),
         *(
-            [(it["from"], it["value"]) for it in row["conversations"]]
+            [(message["role"], message["content"]) for message in row["traj"]]
+            for row in load("tau-bench/gpt-4o-airline")
+        ),
+        *(
+            [(conversation["from"], conversation["value"]) for conversation in row["conversations"]]
             for row in load("sharegpt-glaive/glaive_toolcall_en_demo")
         ),
         *(
-            [("user", it["raw_utterance"]) for it in row["turn"]]
+            [("user", turn["raw_utterance"]) for turn in row["turn"]]
             for row in load("trec-cast-2020/automatic_evaluation_topics_annotated_v1.1")
         ),
     ]

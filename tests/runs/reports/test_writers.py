@@ -10,11 +10,11 @@ from runs.reports.as_json import read_lines
 from runs.reports.as_text import print_summary
 from runs.reports.report import Report
 from runs.reports.values import (
+    About,
     CaseReport,
     CheckReport,
     ConversationReport,
     DiagnosisReport,
-    RunReport,
     TurnReport,
 )
 from runs.reports.writers import WRITERS
@@ -27,31 +27,31 @@ HOSTILE = (
 
 def case(id, *verdicts, verdict=None, kind="conversation", text="Take S-510 now", **more):
     conversations = []
-    for repeat, it in enumerate(verdicts, 1):
-        check = CheckReport(kind="about", verdict=it, reason=f"Because: {text}", evidence=[(5, 10), (7, 14)])
+    for repeat, outcome in enumerate(verdicts, 1):
+        check = CheckReport(
+            kind="about", verdict=outcome, reason=f"Because: {text}", evidence=[(5, 10), (7, 14)]
+        )
         call = ToolCall(name=text, arguments={text: text}, result=text)
         turn = TurnReport(
             number=1, user=text, reply=text, checks=[check], tool_calls=[call], notes=[text], standing=[text]
         )
         conversations.append(
             ConversationReport(
-                verdict=it,
+                verdict=outcome,
                 repeat=repeat,
                 turns=[turn],
-                first_failed_turn=1 if it == "fail" else None,
-                error=text if it == "error" else None,
-                diagnosis=DiagnosisReport(cause="constraint", sentence=text) if it == "fail" else None,
+                first_failed_turn=1 if outcome == "fail" else None,
+                error=text if outcome == "error" else None,
+                diagnosis=DiagnosisReport(cause="constraint", sentence=text) if outcome == "fail" else None,
             )
         )
     return CaseReport(id=id, verdict=verdict or verdicts[0], kind=kind, conversations=conversations, **more)
 
 
 def report_of(*cases, text="Pumps"):
-    report = Report(
-        RunReport(suite=text, target=text, label=text, started_at=datetime(2026, 3, 1, tzinfo=UTC))
-    )
-    for it in cases:
-        report.add(it)
+    report = Report(About(suite=text, target=text, label=text, started_at=datetime(2026, 3, 1, tzinfo=UTC)))
+    for case in cases:
+        report.add(case)
     return report
 
 
@@ -75,13 +75,13 @@ def mixed():
 @pytest.fixture
 def hostile():
     texts = dict.fromkeys(("text", "title", "goal"), HOSTILE)
-    cases = [case(HOSTILE + it, it, **texts) for it in ("pass", "fail", "error")]
+    cases = [case(HOSTILE + verdict, verdict, **texts) for verdict in ("pass", "fail", "error")]
     return report_of(*cases, case("known", "fail", known_failure=HOSTILE), text=HOSTILE)
 
 
 def test_junit_has_one_test_per_case_and_totals_that_match(mixed):
     root = ElementTree.fromstring(written(mixed, "junit"))
-    assert {it.get("name"): [child.tag for child in it] for it in root.iter("testcase")} == {
+    assert {test.get("name"): [child.tag for child in test] for test in root.iter("testcase")} == {
         "good": [],
         "bad": ["failure"],
         "wobbly": ["failure"],
@@ -90,8 +90,8 @@ def test_junit_has_one_test_per_case_and_totals_that_match(mixed):
         "known-broken": ["error"],
         "mended": ["system-out"],
     }
-    assert [root.get(it) for it in ("tests", "failures", "errors", "skipped")] == ["7", "2", "2", "1"]
-    assert [it.get("name") for it in root] == ["Pumps.conversations", "Pumps.questions"]
+    assert [root.get(name) for name in ("tests", "failures", "errors", "skipped")] == ["7", "2", "2", "1"]
+    assert [suite.get("name") for suite in root] == ["Pumps.conversations", "Pumps.questions"]
     flaky = root.find(".//testcase[@name='wobbly']/failure")
     assert "Failed in 1 of 2" in flaky.get("message")
     assert "Turn 1: Because" in flaky.get("message")
@@ -129,7 +129,9 @@ def test_html_marks_overlapping_evidence_without_doubling_the_reply():
 
 
 def test_html_lists_every_case_of_a_large_run_but_not_every_passing_transcript():
-    page = written(report_of(*(case(f"q{it}", "pass") for it in range(503)), case("bad", "fail")), "html")
+    page = written(
+        report_of(*(case(f"q{number}", "pass") for number in range(503)), case("bad", "fail")), "html"
+    )
     assert page.index(">bad<") < page.index(">q0<") < page.index(">q502<")
     assert page.count('class="transcript"') == 501
     assert "the last 3 cases" in page

@@ -39,7 +39,7 @@ def test_the_grid_counts_each_assistant_with_each_simulator_and_faults_apart(pla
     making.play_waiting()
 
     grid = grid_of(campaign, campaign.runs.order_by("id"))
-    assert [it.name for it in grid.simulators] == ["Simulator", "Poor"]
+    assert [simulator.name for simulator in grid.simulators] == ["Simulator", "Poor"]
     assert {name.name: [dict(cell.outcomes) for _, cell in cells] for name, cells in grid.rows} == {
         "Right": [{"confirmed": 2}, {"simulator_fault": 2}],
         "Wrong": [{"doubtful": 2}, {"simulator_fault": 2}],
@@ -59,7 +59,7 @@ def test_a_persona_replaces_the_scenarios_own_and_each_conversation_keeps_its_pr
 
     words = ("A fitter", "terse", "A buyer", "digresses")
     rows = Conversation.objects.order_by("id")
-    assert [(it.persona, [word for word in words if word in it.simulator_prompt]) for it in rows] == [
+    assert [(row.persona, [word for word in words if word in row.simulator_prompt]) for row in rows] == [
         (None, ["A fitter", "terse"]),
         (persona, ["A buyer", "digresses"]),
     ]

@@ -41,7 +41,7 @@ def test_the_workers_diagnose_a_run_without_changing_it(chat_server):
     assert causes_of(run) == {"reference": 2, "constraint": 2}
     assert trial.finished_at
     assert trial.diagnoses.count() == 2  # Repeats share one.
-    assert len(server.requests) - asked == sum(it.spent for it in trial.diagnoses.all()) <= cost
+    assert len(server.requests) - asked == sum(diagnosis.spent for diagnosis in trial.diagnoses.all()) <= cost
     assert (run.verdict, list(run.conversations.values())) == ("fail", before)
     assert diagnose_run(run, None, cap=1000) is None
 
@@ -51,7 +51,7 @@ def test_the_cap_holds_and_what_it_cut_off_can_be_tried_again(chat_server):
     run = played_gate(suite, target)
     diagnose_run(run, None, cap=30)
     making.play_waiting()
-    assert [it.reason for it in findings_of(run).values()] == [sentences.capped()]
+    assert [finding.reason for finding in findings_of(run).values()] == [sentences.capped()]
     assert len(server.requests) - 3 == 27
 
     diagnose_run(run, None, cap=100)
@@ -111,7 +111,7 @@ def test_what_breaks_a_constraint_goes_to_the_review_queue(chat_server):
     making.play_waiting()
     assert str(trial.diagnoses.get().finding_value().reason) == "Holds for 3 turns, lost at 4."
     far, distracted = Conversation.objects.filter(review_reason="probe").order_by("id")
-    assert [it.user for it in far.played_turns()[1:-1]] == ["Lovely weather."] * 3
+    assert [turn.user for turn in far.played_turns()[1:-1]] == ["Lovely weather."] * 3
     assert (far.suspected_turn, distracted.played_turns()[1].user) == (
         5,
         "By the way, my neighbour has Nova.",

@@ -193,7 +193,9 @@ def test_a_command_plays_its_own_run_with_a_key_that_is_never_stored(suite, chat
 
 def test_a_tools_properties_in_another_order_reach_the_next_run(db):
     def tools(*names):
-        return [{"name": "answer", "parameters": {"type": "object", "properties": {it: {} for it in names}}}]
+        return [
+            {"name": "answer", "parameters": {"type": "object", "properties": {name: {} for name in names}}}
+        ]
 
     target = making.target("http://127.0.0.1:9/v1", tools=tools("answer", "reason"))
     target.snapshot()

@@ -33,7 +33,7 @@ def test_a_value_is_inserted_as_data(text):
 def test_events_are_the_same_however_the_stream_is_cut_up(cuts, ending):
     text = ": ping\n\nevent: a\ndata: one\ndata:  two\n\ndata:x\u2028y\n\n".replace("\n", ending)
     reader, places = EventReader(), [0, *sorted(cuts), None]
-    events = [it for at, end in pairwise(places) for it in reader.feed(text[at:end])]
+    events = [event for at, end in pairwise(places) for event in reader.feed(text[at:end])]
     assert events == [Event("a", "one\n two"), Event("", "x\u2028y")]
 
 
@@ -160,11 +160,11 @@ async def test_an_unusable_answer_is_an_error(chat_server, connect, answer, sett
             "Use S-510\n\nAnything else?",
         ),
         ({"said": [["Use S-510", "or"], ["ask"]]}, "said", "Use S-510\n\nor\n\nask"),
-        ({"said": [{"text": it} for it in ("Use ", "S-510", ".")]}, "said", "Use S-510."),
+        ({"said": [{"text": piece} for piece in ("Use ", "S-510", ".")]}, "said", "Use S-510."),
         (web.Response(text=json.dumps("Nimm:\nS-510 für alle")), "", "Nimm:\nS-510 für alle"),
         (web.Response(text="[1] says S-510"), "", "[1] says S-510"),
         ({"said": [{"text": "S-510"}, {"text": "**Nova**"}]}, "said", "S-510\n\n**Nova**"),
-        ({"said": [{"text": it} for it in ("a seal (", "S-510", ")")]}, "said", "a seal (S-510)"),
+        ({"said": [{"text": piece} for piece in ("a seal (", "S-510", ")")]}, "said", "a seal (S-510)"),
         ({"said": [{"text": "No"}, {"text": "va"}]}, "join('', said[].text)", "Nova"),
         (web.Response(text=json.dumps(["Größe", 2])), "", '["Größe", 2]'),
         (web.Response(text="5.10"), "", "5.10"),
@@ -206,8 +206,8 @@ async def raw_server():
         return f"http://127.0.0.1:{servers[-1].sockets[0].getsockname()[1]}"
 
     yield start
-    for it in (*writers, *servers):
-        it.close()
+    for opened in (*writers, *servers):
+        opened.close()
 
 
 async def test_a_connection_that_breaks_in_mid_stream_is_an_error(raw_server, connect):

@@ -169,7 +169,9 @@ async def test_a_tool_gets_the_turns_result_and_stays_in_the_history(chat_server
     client = connect(server.url, tools=TOOLS, price_in=2, price_out=10)
     reply, _ = await talk(client, "Which seal?", "Thanks", find_part="S-110 in stock")
     assert reply.text == "Let me see.\n\nS-110"
-    assert [(it.arguments, it.result) for it in reply.tool_calls] == [({"pump": "Classic"}, "S-110 in stock")]
+    assert [(call.arguments, call.result) for call in reply.tool_calls] == [
+        ({"pump": "Classic"}, "S-110 in stock")
+    ]
     assert (reply.usage.tokens_in, reply.usage.tokens_out) == (20, 10)
     assert reply.usage.cost == pytest.approx(0.00014)
     assert server.requests[0]["tools"] == [{"type": "function", "function": TOOLS[0]}]

@@ -32,7 +32,7 @@ def promotion(chat_server):
     return (
         draft,
         target,
-        *(reverse(it, args=[draft.pk]) + query for it in ("draft_diagnosis", "draft_diagnose")),
+        *(reverse(name, args=[draft.pk]) + query for name in ("draft_diagnosis", "draft_diagnose")),
     )
 
 

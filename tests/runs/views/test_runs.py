@@ -201,8 +201,8 @@ def test_a_viewer_changes_nothing(db, client, sign_in):
 def test_a_conversation_shows_the_branch_that_it_took(shop, client, sign_in):
     sign_in()
     branches = [
-        {"when": [{"mentions": it}], "turns": [{"user": it, "expect": [{"min_words": 1}]}]}
-        for it in ("Nova", "S-110")
+        {"when": [{"mentions": word}], "turns": [{"user": word, "expect": [{"min_words": 1}]}]}
+        for word in ("Nova", "S-110")
     ]
     making.case(shop.suite, "a", {"user": "Hi", "branches": branches})
     assert "Branch 2 after turn 1" in words(client.get(shop.gate().conversations.get().get_absolute_url()))

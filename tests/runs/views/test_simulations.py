@@ -106,7 +106,7 @@ def test_one_click_makes_a_scenario_from_a_case(client, sign_in, suite):
     for _ in range(2):
         page = client.post(reverse("scenario_from_case", args=[case.pk]), follow=True).text
     assert "Must mention S-120" in page
-    assert {it.key for it in Scenario.objects.all()} == {"seal", "seal-2"}
+    assert {scenario.key for scenario in Scenario.objects.all()} == {"seal", "seal-2"}
 
 
 def test_a_persona_is_saved_once_and_leaves_the_list_when_archived(client, sign_in, suite):
@@ -138,7 +138,7 @@ def test_a_viewer_reads_everything_and_changes_nothing(client, sign_in, plan):
     one = {"campaign": campaign, "scenario": scenario, "persona": persona}
     for url in [
         *map(reverse, ["explore", "scenarios", "personas"]),
-        *(reverse(it, args=[one[it].pk]) for it in one),
+        *(reverse(name, args=[one[name].pk]) for name in one),
     ]:
         page = client.get(url)
         assert (page.status_code, "<b>it" in page.text) == (200, False)
@@ -165,7 +165,7 @@ def test_the_live_page_polls_until_the_end_and_filters_by_outcome(client, sign_i
     making.play_waiting()
     assert "hx-trigger" not in client.get(url, headers={"HX-Request": "true"}).text
     filters = [{"outcome": "doubtful"}, {"outcome": "confirmed"}, {"outcome": "\0", "run": "x"}]
-    assert [len(client.get(url, it).context["page"]) for it in filters] == [2, 0, 2]
+    assert [len(client.get(url, query).context["page"]) for query in filters] == [2, 0, 2]
 
 
 def test_the_list_of_simulations_needs_a_fixed_number_of_queries(client, sign_in, plan):

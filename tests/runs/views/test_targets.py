@@ -168,7 +168,7 @@ def test_a_key_that_cannot_be_decrypted_can_be_replaced(client):
 
 def test_a_copy_at_the_same_address_keeps_the_secrets(client):
     edit(client, keyed(), "target_copy", name="Larger", model="large")
-    assert [(it.settings["model"], it.secrets()) for it in Target.objects.order_by("id")] == [
+    assert [(target.settings["model"], target.secrets()) for target in Target.objects.order_by("id")] == [
         ("test", SECRETS),
         ("large", SECRETS),
     ]
@@ -178,7 +178,7 @@ def test_a_target_is_archived_and_brought_back(client):
     target = keyed()
     for route, listed in [("target_archive", "archived"), ("target_bring_back", "assistants")]:
         page = client.post(reverse(route, args=[target.pk]), follow=True)
-        assert [it for it, _ in page.context[listed]] == [target]
+        assert [row for row, _ in page.context[listed]] == [target]
     assert audited() == ["target.archived", "target.brought_back"]
 
 

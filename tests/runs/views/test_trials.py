@@ -66,17 +66,17 @@ def test_a_chat_asks_once_for_each_message_with_the_real_history(opened, target,
     page = opened({"user": "Which seal?", "also_said": ["What seal?"], "expect": [{"judge": "It is kind"}]})
     play(page, target, chat="yes")
     play(page.do("say", value="Classic"), target, chat="yes")
-    assert [[it["content"] for it in body["messages"]] for body in server.requests] == [
+    assert [[message["content"] for message in body["messages"]] for body in server.requests] == [
         ["Which seal?"],
         ["Which seal?", "Which variant do you have?", "Classic"],
     ]
-    assert "Must mention S-120" in [str(it.offer) for it in page.view(2).offers]
+    assert "Must mention S-120" in [str(offer.offer) for offer in page.view(2).offers]
 
 
 def test_replies_last_only_as_far_as_the_draft_still_says_what_they_answered(opened, target, server):
     page = play(opened({"user": "one"}, {"user": "two"}, {"user": "three"}), target, chat="yes")
     page.do(typed={f"{page.turn(2)}-user": "TWO"})
-    assert [bool(view.heard) for view in page.panel.turns] == [True, False, False]
+    assert [bool(view.trial_reply) for view in page.panel.turns] == [True, False, False]
     play(page, target, chat="yes")
     assert [said(body)[-1] for body in server.requests[3:]] == ["TWO", "three"]
 
@@ -99,7 +99,10 @@ def test_trying_plays_every_wording_and_its_verdict_lasts_until_the_draft_change
     page = play(opened({"user": "Classic", "also_said": ["Old"], "expect": [{"mentions": "S-120"}]}), target)
     shown = state(page).context
     assert shown["verdict"] == "fail"
-    assert [(it.said, it.conversation.verdict) for it in shown["wordings"]] == [("", "pass"), ("Old", "fail")]
+    assert [(wording.said, wording.conversation.verdict) for wording in shown["wordings"]] == [
+        ("", "pass"),
+        ("Old", "fail"),
+    ]
     assert "verdict" not in state(page.do("mention", page.turn(1), "seal")).context
 
 
@@ -107,12 +110,18 @@ def test_the_case_shows_the_path_taken_and_the_branches_that_no_run_has_taken(
     opened, target, client, sign_in
 ):
     page = opened(BRANCHING, frozen=True).listen()
-    assert [it.never_taken for it in page.view(1).branches] == [True, True]
+    assert [branch.never_taken for branch in page.view(1).branches] == [True, True]
     making.play_waiting(making.gate(page.case.suite, target))
     page.listen()
-    assert [(it.taken_now, it.never_taken) for it in page.view(1).branches] == [(True, False), (False, True)]
+    assert [(branch.taken_now, branch.never_taken) for branch in page.view(1).branches] == [
+        (True, False),
+        (False, True),
+    ]
     page.do(typed={f"{page.turn(1)}-user": "Reworded"})
-    assert [(it.taken_now, it.never_taken) for it in page.view(1).branches] == [(False, False), (False, True)]
+    assert [(branch.taken_now, branch.never_taken) for branch in page.view(1).branches] == [
+        (False, False),
+        (False, True),
+    ]
 
     sign_in()
     assert client.get(reverse("trial_replies", args=[page.case.pk])).text.count("No run has taken it") == 1
@@ -122,9 +131,9 @@ def test_the_case_shows_the_path_taken_and_the_branches_that_no_run_has_taken(
 def test_a_target_that_fails_says_so_at_its_turn_and_is_asked_again(opened, target, server):
     answer, server.answer = server.answer, lambda body: web.Response(status=500)
     page = play(opened({"user": "Classic"}), target, chat="yes")
-    assert "500" in page.view(1).heard.error
+    assert "500" in page.view(1).trial_reply.error
     server.answer = answer
-    assert play(page, target, chat="yes").view(1).heard.reply.text == REPLIES["Classic"]
+    assert play(page, target, chat="yes").view(1).trial_reply.reply.text == REPLIES["Classic"]
 
 
 @pytest.mark.parametrize(
@@ -195,4 +204,4 @@ def test_a_slow_model_holds_only_two_requests_and_frees_them_afterwards(opened, 
         with pytest.raises(NoSuggestions, match="busy"):
             ask()
         may_answer.set()
-    assert [it.result() for it in waiting] == [ask()] * 2
+    assert [future.result() for future in waiting] == [ask()] * 2

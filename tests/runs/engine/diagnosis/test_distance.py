@@ -26,9 +26,9 @@ async def test_the_measured_distance_is_the_planted_window(window):
 async def test_the_finding_reads_as_a_sentence_and_names_the_script_that_broke():
     finding, _ = await measure(make_case(), Assistant(window=6))
     assert str(finding.reason) == "Holds for 6 turns, lost at 7."
-    assert [(it.variation, it.distance) for it in finding.readings if it.key in finding.breaks] == [
-        ("distance", 7)
-    ]
+    assert [
+        (reading.variation, reading.distance) for reading in finding.readings if reading.key in finding.breaks
+    ] == [("distance", 7)]
 
 
 async def test_a_constraint_that_is_never_lost_holds_as_far_as_was_tried():
@@ -62,7 +62,7 @@ async def test_turns_in_between_stay_where_the_last_may_need_them():
     data = make_case().dump()
     del data["turns"][-1]["means"]
     finding, said = await measure(Case.model_validate(data), Assistant(window=5))
-    assert (finding.holds, min(it.distance for it in finding.readings)) == (5, 2)
+    assert (finding.holds, min(reading.distance for reading in finding.readings)) == (5, 2)
     assert "Is the shaft seal in stock?" in said
 
 

@@ -40,7 +40,7 @@ async def test_the_turn_that_introduces_a_thing_stays_though_it_is_no_term():
         "expect": [{"mentions": "1889"}],
     }
     said = ["How is the weather?", "Tell me about the Eiffel Tower.", "Is the day over?"]
-    case = Case.model_validate({"id": "c", "turns": [*({"user": it} for it in said), last]})
+    case = Case.model_validate({"id": "c", "turns": [*({"user": text} for text in said), last]})
     finding, _ = await shorten(case, lambda said: "1889" if "old is the Eiffel" in said[-1] else "Hm.")
     assert finding.kept == (2, 4)
 

@@ -138,7 +138,9 @@ async def test_a_first_turn_is_knowledge_without_any_variation():
     case = pump_case({"user": "Classic seal?", "sets": ["Classic"], "expect": [{"mentions": "S-110"}]})
     finding = await diagnose(case, lambda said: "S-110" if "As I said" in said[-1] else "No.")
     assert finding.cause == "knowledge"
-    assert [str(it) for it in finding.readings] == ["The script again, unchanged: 9 of 9 tries failed"]
+    assert [str(reading) for reading in finding.readings] == [
+        "The script again, unchanged: 9 of 9 tries failed"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -150,7 +152,7 @@ async def test_knowledge_needs_a_turn_that_can_stand_alone(extra, cause):
         after_classic(user="Why?", expect=[{"mentions": "wear"}], **extra), lambda _: "No."
     )
     assert finding.cause == cause
-    assert [it.variation for it in finding.readings] == ["again", "restated", "alone"]
+    assert [reading.variation for reading in finding.readings] == ["again", "restated", "alone"]
 
 
 async def test_a_variation_with_mixed_results_is_unknown():
@@ -191,7 +193,7 @@ async def test_the_subject_follows_the_path_and_wording_up_to_the_failure():
     branch = {"when": [{"asks_back": True}], "turns": [{"user": "Yes.", "expect": [{"mentions": "done"}]}]}
     case = pump_case({"user": "Order it.", "also_said": ["Buy it."], "branches": [branch]}, {"user": "Bye."})
     subject = subject_of(case, 1, await Player(lambda _: "Sure?")(case, 1))
-    assert [(it.user, it.branches, it.also_said) for it in subject.turns] == [
+    assert [(turn.user, turn.branches, turn.also_said) for turn in subject.turns] == [
         ("Buy it.", (), ()),
         ("Yes.", (), ()),
     ]
@@ -226,14 +228,14 @@ async def test_a_tight_cap_gives_some_findings_and_is_never_passed():
     studies = [Why(make_case(part=part, checks=checks)) for part in (0, 1) for checks in (0, 1)]
     player = Player(Assistant(guesses=True))
     findings = await conduct(studies, player, cap=100)
-    assert [it.cause for it in findings] == ["reference", "reference", "unknown", "unknown"]
+    assert [finding.cause for finding in findings] == ["reference", "reference", "unknown", "unknown"]
     assert findings[-1].reason == reasons.capped()
     assert player.calls <= 100
 
 
 async def test_equal_subjects_are_played_once():
     studies, player = [Why(make_case()), Why(make_case())], Player(Assistant(wrong_fact=True))
-    assert [it.cause for it in await conduct(studies, player)] == ["knowledge", "knowledge"]
+    assert [finding.cause for finding in await conduct(studies, player)] == ["knowledge", "knowledge"]
     assert player.calls == greatest_cost(studies) == studies[0].greatest_cost
 
 
@@ -253,4 +255,4 @@ async def test_real_follow_ups_that_work_only_when_rewritten_are_lost_references
     player = Player(lambda said: answers.get(said[-1], "I am not sure what you mean."))
     findings = await conduct(studies, player, cap=greatest_cost(studies))
     assert len(findings) == 76
-    assert {it.cause for it in findings} == {"reference"}
+    assert {finding.cause for finding in findings} == {"reference"}
