@@ -73,7 +73,7 @@ def _offered_check(session: EditorSession, action: Action) -> None:
     add_check(session.draft_state.checks(action.at), check_of(action.value))
 
 
-def _on_words(kind: type[Check]) -> Action:
+def _on_words(kind: type[Check]) -> Handler:
     def add(session: EditorSession, action: Action) -> None:
         try:
             add_check(session.draft_state.checks(action.at), kind(value=" ".join(action.value.split())))
@@ -113,7 +113,7 @@ def _means(session: EditorSession, action: Action) -> None:
     session.focus = f"{action.at}-means"
 
 
-def _add_text(name: str) -> Action:
+def _add_text(name: str) -> Handler:
     def add(session: EditorSession, action: Action) -> None:
         texts = getattr(session.draft_state.turn(action.at), name)
         if not (action.value and action.value in texts):
