@@ -18,7 +18,7 @@ class ParsedMessage:
     facts: tuple[str, ...]
     pointer: str | None  # "other", "first" or "second".
     topic: str | None
-    cues: frozenset[str]  # The keys of `Wording.parsed` that the message holds.
+    cues: frozenset[str]  # The keys of `DemoTexts.cues` that the message holds.
 
 
 def parse_message(text: str, wording: DemoTexts) -> ParsedMessage:
@@ -29,23 +29,23 @@ def parse_message(text: str, wording: DemoTexts) -> ParsedMessage:
         if (number := f"{letter}-{digits}") in _NUMBERS
     ]
     meant = _without_asides(text, wording)
-    pumps = _found({name: pump.parsed for name, pump in wording.pumps.items()}, meant)
-    parts = _found({key: part.parsed for key, part in wording.parts.items()}, meant)
+    pumps = _found({name: pump.pattern for name, pump in wording.pumps.items()}, meant)
+    parts = _found({key: part.pattern for key, part in wording.parts.items()}, meant)
     return ParsedMessage(
         pump=next(reversed([*(pump for pump, _ in numbered), *pumps]), None),
         parts=tuple(dict.fromkeys([*parts, *(part for _, part in numbered)])),
-        family=_last({key: family.parsed for key, family in wording.families.items()}, meant),
-        facts=_found({key: fact.parsed for key, fact in wording.facts.items()}, text),
+        family=_last({key: family.pattern for key, family in wording.families.items()}, meant),
+        facts=_found({key: fact.pattern for key, fact in wording.facts.items()}, text),
         pointer=_last(wording.pointers, meant),
-        topic=_last({key: topic.parsed for key, topic in wording.topics.items()}, text),
-        cues=frozenset(_found(wording.parsed, text)),
+        topic=_last({key: topic.pattern for key, topic in wording.topics.items()}, text),
+        cues=frozenset(_found(wording.cues, text)),
     )
 
 
 def _without_asides(text: str, wording: DemoTexts) -> str:
     """The text without what somebody else owns and without what the user rules out."""
     for aside in ("somebody_else", "ruled_out"):
-        text = re.sub(rf"\b(?:{wording.parsed[aside]})\b", " ", text, flags=re.IGNORECASE)
+        text = re.sub(rf"\b(?:{wording.cues[aside]})\b", " ", text, flags=re.IGNORECASE)
     return text
 
 

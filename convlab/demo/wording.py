@@ -16,7 +16,7 @@ class SparePart(Value):
     name: str
     the: str  # The name with its article.
     also: tuple[str, ...] = ()
-    parsed: str  # A pattern, like every `parsed`.
+    pattern: str
 
 
 class Family(Value):
@@ -24,12 +24,12 @@ class Family(Value):
     plural: str
     other: str  # "the other one", in this family's gender.
     it: str
-    parsed: str
+    pattern: str
 
 
 class Fact(Value):
     name: str
-    parsed: str
+    pattern: str
     value: str
     answer: str
     questions: tuple[str, ...]  # The first is the plainest.
@@ -39,7 +39,7 @@ class Fact(Value):
 class Topic(Value):
     """Something to ask that depends on no pump."""
 
-    parsed: str
+    pattern: str
     answer: str
     question: str = ""
     expect: str = ""
@@ -47,7 +47,7 @@ class Topic(Value):
 
 class Pump(Value):
     also: tuple[str, ...]
-    parsed: str
+    pattern: str
 
 
 class DemoTexts(Value):
@@ -59,7 +59,7 @@ class DemoTexts(Value):
     facts: dict[str, Fact]
     topics: dict[str, Topic]
     pointers: dict[str, str]
-    parsed: dict[str, str]
+    cues: dict[str, str]
     replies: dict[str, str]
     user: dict[str, tuple[str, ...]]  # The simulated user picks among these.
 

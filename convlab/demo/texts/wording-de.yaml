@@ -1,30 +1,30 @@
-# Model-written. Every `heard` is a regular expression that matches whole words in any letter case.
+# Model-written. Every `pattern` and cue is a regular expression that matches whole words in any letter case.
 digits: ".,"
 for_pump: " für die {pump}"
 pumps:
   Classic:
     also: [ältere Variante, ältere Pumpe, älteres Modell, ältere Modell, alte Pumpe]
-    heard: classic|(?:alte|ältere|frühere)[nms]? (?:variante|pumpe|modell|version|ausführung)|die ältere(?! \w)
+    pattern: classic|(?:alte|ältere|frühere)[nms]? (?:variante|pumpe|modell|version|ausführung)|die ältere(?! \w)
   Nova:
     also: [aktuelle Variante, neuere Pumpe, aktuelles Modell, aktuelle Modell, neue Pumpe]
-    heard: nova|(?:aktuelle|neue|neuere|neueste)[nms]? (?:variante|pumpe|modell|version|ausführung)|die neuere(?! \w)
+    pattern: nova|(?:aktuelle|neue|neuere|neueste)[nms]? (?:variante|pumpe|modell|version|ausführung)|die neuere(?! \w)
 parts:
-  shaft: {name: Wellendichtung, the: die Wellendichtung, heard: 'welle\w*'}
-  housing: {name: Gehäusedichtung, the: die Gehäusedichtung, also: [O-Ring], heard: 'geh(?:ä|ae)use\w*|o.?ring\w*'}
-  ball: {name: Kugellager, the: das Kugellager, heard: 'kugellager\w*'}
-  sleeve: {name: Gleitlager, the: das Gleitlager, also: [Buchse], heard: 'gleitlager\w*|buchsen?'}
-  inlet: {name: Einlassventil, the: das Einlassventil, heard: 'einlass\w*'}
-  outlet: {name: Auslassventil, the: das Auslassventil, heard: 'auslass\w*'}
-  coarse: {name: Grobsieb, the: das Grobsieb, heard: 'grob(?:sieb|filter)\w*|das grobe'}
-  fine: {name: Feinsieb, the: das Feinsieb, heard: 'fein(?:sieb|filter)\w*|das feine'}
+  shaft: {name: Wellendichtung, the: die Wellendichtung, pattern: 'welle\w*'}
+  housing: {name: Gehäusedichtung, the: die Gehäusedichtung, also: [O-Ring], pattern: 'geh(?:ä|ae)use\w*|o.?ring\w*'}
+  ball: {name: Kugellager, the: das Kugellager, pattern: 'kugellager\w*'}
+  sleeve: {name: Gleitlager, the: das Gleitlager, also: [Buchse], pattern: 'gleitlager\w*|buchsen?'}
+  inlet: {name: Einlassventil, the: das Einlassventil, pattern: 'einlass\w*'}
+  outlet: {name: Auslassventil, the: das Auslassventil, pattern: 'auslass\w*'}
+  coarse: {name: Grobsieb, the: das Grobsieb, pattern: 'grob(?:sieb|filter)\w*|das grobe'}
+  fine: {name: Feinsieb, the: das Feinsieb, pattern: 'fein(?:sieb|filter)\w*|das feine'}
 families:
-  seal: {name: Dichtung, plural: Dichtungen, other: die andere, it: sie, heard: "dichtung(?:en)?"}
-  bearing: {name: Lager, plural: Lager, other: das andere, it: es, heard: "(?<!auf )(?<!am )lager[ns]?"}
-  valve: {name: Ventil, plural: Ventile, other: das andere, it: es, heard: "ventil(?:e|en|s)?"}
-  strainer: {name: Sieb, plural: Siebe, other: das andere, it: es, heard: "sieb(?:e|s)?|filter"}
+  seal: {name: Dichtung, plural: Dichtungen, other: die andere, it: sie, pattern: "dichtung(?:en)?"}
+  bearing: {name: Lager, plural: Lager, other: das andere, it: es, pattern: "(?<!auf )(?<!am )lager[ns]?"}
+  valve: {name: Ventil, plural: Ventile, other: das andere, it: es, pattern: "ventil(?:e|en|s)?"}
+  strainer: {name: Sieb, plural: Siebe, other: das andere, it: es, pattern: "sieb(?:e|s)?|filter"}
 facts:
   number:
-    heard: \w*nummern?|nr
+    pattern: \w*nummern?|nr
     name: Nummer
     value: "{}"
     answer: "{part} hat die Teilenummer **{value}**."
@@ -35,7 +35,7 @@ facts:
       - Unter welcher Nummer bestelle ich {part}{pump}?
       - Können Sie nachsehen, welche Artikelnummer {part}{pump} hat?
   price:
-    heard: preise?|koste[nt]|wie ?viel|teuer|verlangen
+    pattern: preise?|koste[nt]|wie ?viel|teuer|verlangen
     name: Preis
     value: "{:.2f}"
     answer: "{part} ({number}) kostet **{value} Euro**."
@@ -46,7 +46,7 @@ facts:
       - Zu welchem Preis bekomme ich {part}{pump}?
       - Was würde mich {part}{pump} kosten?
   delivery:
-    heard: liefer\w*|geliefert|(?:auf|am) lager|vorrätig|verfügbar|wie schnell|wann (?:kommt|käme|wäre|bekomme|hätte|könnte)
+    pattern: liefer\w*|geliefert|(?:auf|am) lager|vorrätig|verfügbar|wie schnell|wann (?:kommt|käme|wäre|bekomme|hätte|könnte)
     name: Lieferzeit
     value: "{} Werktagen"
     answer: "{part} ({number}) ist {stock} und kommt in **{value}**."
@@ -57,7 +57,7 @@ facts:
       - Welche Lieferzeit hat {part}{pump}?
       - Wann könnte ich {part}{pump} haben?
   interval:
-    heard: wie oft|\w*intervalle?|hält|lebensdauer|fällig
+    pattern: wie oft|\w*intervalle?|hält|lebensdauer|fällig
     name: Intervall
     value: "{:,} Betriebsstunden"
     answer: "{part} ({number}) sollte alle **{value}** gewechselt werden."
@@ -68,7 +68,7 @@ facts:
       - Wie lange hält {part}{pump}?
       - Nach wie vielen Stunden ist {part}{pump} fällig?
   torque:
-    heard: \w*moment(?<!\bmoment)|anziehen|wie fest
+    pattern: \w*moment(?<!\bmoment)|anziehen|wie fest
     name: Drehmoment
     value: ""
     answer: "für {part} ({number}) steht in meinem Katalog kein Drehmoment. Bitte sehen Sie im Werkstatthandbuch nach."
@@ -78,43 +78,43 @@ facts:
       - Wie fest muss ich {part}{pump} anziehen?
 topics:
   hours:
-    heard: geöffnet|öffnungszeit\w*|offen|erreichbar
+    pattern: geöffnet|öffnungszeit\w*|offen|erreichbar
     answer: Unser Teileverkauf ist Montag bis Freitag von 8 bis 17 Uhr geöffnet.
     question: Wann ist Ihr Teileverkauf geöffnet?
     expect: Montag bis Freitag
   returns:
-    heard: zurück(?:geben|schicken|senden)|rückgabe\w*|umtausch\w*
+    pattern: zurück(?:geben|schicken|senden)|rückgabe\w*|umtausch\w*
     answer: Unbenutzte Teile können Sie innerhalb von 30 Tagen zurückgeben.
     question: Kann ich ein unbenutztes Teil zurückschicken?
     expect: 30 Tagen
   warranty:
-    heard: garantie|gewährleistung
+    pattern: garantie|gewährleistung
     answer: Auf alle Ersatzteile geben wir 24 Monate Garantie.
     question: Wie lange gilt die Garantie auf Ersatzteile?
     expect: 24 Monate
   payment:
-    heard: rechnung|zahlung\w*|\w*karte|paypal|bezahlen
+    pattern: rechnung|zahlung\w*|\w*karte|paypal|bezahlen
     answer: Sie können auf Rechnung oder mit Kreditkarte zahlen.
     question: Welche Zahlungsarten bieten Sie an?
     expect: Rechnung
   shipping:
-    heard: versand\w*|porto|ausland
+    pattern: versand\w*|porto|ausland
     answer: Wir versenden in ganz Europa, ab 50 Euro Bestellwert kostenlos.
     expect: 50 Euro
   ordering:
-    heard: bestellen|kaufen
+    pattern: bestellen|kaufen
     answer: Bestellen kann ich nicht selbst. Nennen Sie unserem Teileverkauf die Teilenummer, dann geht das Teil raus.
   identify:
-    heard: unterschied\w*|unterscheide\w*|welche (?:pumpe|variante)n? (?:habe|ist|gibt|ich)
+    pattern: unterschied\w*|unterscheide\w*|welche (?:pumpe|variante)n? (?:habe|ist|gibt|ich)
     answer: Welche Pumpe Sie haben, steht auf dem Typenschild neben dem Motor. Die Varianten haben keine Teile gemeinsam.
   self:
-    heard: wer (?:bist du|sind sie)|(?:bist du|sind sie) ein\w*|wie heißt du
+    pattern: wer (?:bist du|sind sie)|(?:bist du|sind sie) ein\w*|wie heißt du
     answer: Ich bin ein regelbasierter Beispielassistent und schlage Ersatzteile in einem kleinen Katalog nach.
 pointers:
   other: (?:die|das|der|dem|den|beim|vom) anderen?(?! (?:pumpe|variante|modell|frage))
   first: (?:die|das|der|dem) erste(?:n|re)?(?! mal)|ersteres?
   second: (?:die|das|der|dem) zweiten?|letzteres?
-heard:
+cues:
   somebody_else: >-
     (?:nachbar|kolleg|freund|bruder|schwester|chef|vater|mutter|jemand)\w*
     (?:\w+ ){0,5}?(?:classic|nova|(?:ältere|alte|aktuelle|neuere|neue)\w? \w+)

@@ -1,30 +1,30 @@
-# Model-written. Every `heard` is a regular expression that matches whole words in any letter case.
+# Model-written. Every `pattern` and cue is a regular expression that matches whole words in any letter case.
 digits: ",."
 for_pump: " for the {pump}"
 pumps:
   Classic:
     also: [older variant, older pump, older model, older one, old pump]
-    heard: classics?|(?:old|older|previous|earlier) (?:variant|pump|model|version|one)
+    pattern: classics?|(?:old|older|previous|earlier) (?:variant|pump|model|version|one)
   Nova:
     also: [current variant, newer pump, current model, newer one, new pump]
-    heard: novas?|(?:current|newer|latest) (?:variant|pump|model|version|one)|new (?:variant|pump|model|version)
+    pattern: novas?|(?:current|newer|latest) (?:variant|pump|model|version|one)|new (?:variant|pump|model|version)
 parts:
-  shaft: {name: shaft seal, the: the shaft seal, heard: shaft}
-  housing: {name: housing seal, the: the housing seal, also: [O-ring], heard: "housing|o.?rings?"}
-  ball: {name: ball bearing, the: the ball bearing, heard: ball}
-  sleeve: {name: sleeve bearing, the: the sleeve bearing, also: [bushing], heard: "sleeve|bushings?"}
-  inlet: {name: inlet valve, the: the inlet valve, heard: inlet|intake}
-  outlet: {name: outlet valve, the: the outlet valve, heard: outlet}
-  coarse: {name: coarse strainer, the: the coarse strainer, heard: coarse}
-  fine: {name: fine strainer, the: the fine strainer, heard: "fine (?:strainers?|filters?|one)"}
+  shaft: {name: shaft seal, the: the shaft seal, pattern: shaft}
+  housing: {name: housing seal, the: the housing seal, also: [O-ring], pattern: "housing|o.?rings?"}
+  ball: {name: ball bearing, the: the ball bearing, pattern: ball}
+  sleeve: {name: sleeve bearing, the: the sleeve bearing, also: [bushing], pattern: "sleeve|bushings?"}
+  inlet: {name: inlet valve, the: the inlet valve, pattern: inlet|intake}
+  outlet: {name: outlet valve, the: the outlet valve, pattern: outlet}
+  coarse: {name: coarse strainer, the: the coarse strainer, pattern: coarse}
+  fine: {name: fine strainer, the: the fine strainer, pattern: "fine (?:strainers?|filters?|one)"}
 families:
-  seal: {name: seal, plural: seals, other: the other one, it: it, heard: "seals?|gaskets?"}
-  bearing: {name: bearing, plural: bearings, other: the other one, it: it, heard: "bearings?"}
-  valve: {name: valve, plural: valves, other: the other one, it: it, heard: "valves?"}
-  strainer: {name: strainer, plural: strainers, other: the other one, it: it, heard: "strainers?|filters?"}
+  seal: {name: seal, plural: seals, other: the other one, it: it, pattern: "seals?|gaskets?"}
+  bearing: {name: bearing, plural: bearings, other: the other one, it: it, pattern: "bearings?"}
+  valve: {name: valve, plural: valves, other: the other one, it: it, pattern: "valves?"}
+  strainer: {name: strainer, plural: strainers, other: the other one, it: it, pattern: "strainers?|filters?"}
 facts:
   number:
-    heard: numbers?|part no|codes?|sku
+    pattern: numbers?|part no|codes?|sku
     name: number
     value: "{}"
     answer: "{part} has the part number **{value}**."
@@ -35,7 +35,7 @@ facts:
       - Under which number do I order {part}{pump}?
       - Could you look up the order code of {part}{pump}?
   price:
-    heard: prices?|costs?|how much|expensive|charge|pay
+    pattern: prices?|costs?|how much|expensive|charge|pay
     name: price
     value: "{:.2f}"
     answer: "{part} ({number}) costs **{value} euros**."
@@ -46,7 +46,7 @@ facts:
       - I need a price for {part}{pump}, please.
       - What would {part}{pump} cost me?
   delivery:
-    heard: deliver\w*|in stock|available|arrives?|lead time|how (?:soon|fast|quickly)|when (?:can|could|would) \w+ (?:get|have|ship)
+    pattern: deliver\w*|in stock|available|arrives?|lead time|how (?:soon|fast|quickly)|when (?:can|could|would) \w+ (?:get|have|ship)
     name: delivery time
     value: "{} working days"
     answer: "{part} ({number}) is {stock} and arrives in **{value}**."
@@ -57,7 +57,7 @@ facts:
       - What is the lead time on {part}{pump}?
       - When could I have {part}{pump}?
   interval:
-    heard: how often|intervals?|lasts?(?= ?[?.]|$)|how long does|service life|lifetime|due
+    pattern: how often|intervals?|lasts?(?= ?[?.]|$)|how long does|service life|lifetime|due
     name: interval
     value: "{:,} operating hours"
     answer: "{part} ({number}) should be replaced every **{value}**."
@@ -68,7 +68,7 @@ facts:
       - How long does {part}{pump} last?
       - After how many hours is {part}{pump} due?
   torque:
-    heard: torque|tighten\w*|how tight
+    pattern: torque|tighten\w*|how tight
     name: torque
     value: ""
     answer: "my catalogue has no tightening torque for {part} ({number}). Please see the workshop manual."
@@ -78,43 +78,43 @@ facts:
       - How tight should {part}{pump} be?
 topics:
   hours:
-    heard: open|opening|close|closing
+    pattern: open|opening|close|closing
     answer: The parts desk is open Monday to Friday from 8 to 17.
     question: When is your parts desk open?
     expect: Monday to Friday
   returns:
-    heard: 'returns?|send \w+(?: \w+){0,3} back|refund'
+    pattern: 'returns?|send \w+(?: \w+){0,3} back|refund'
     answer: You can return unused parts within 30 days.
     question: Can I send an unused part back?
     expect: 30 days
   warranty:
-    heard: warranty|guarantee
+    pattern: warranty|guarantee
     answer: All spare parts come with a warranty of 24 months.
     question: How long is the warranty on spare parts?
     expect: 24 months
   payment:
-    heard: invoice|payment|card|paypal|how (?:do|can) i pay
+    pattern: invoice|payment|card|paypal|how (?:do|can) i pay
     answer: You can pay by invoice or by credit card.
     question: Which ways of payment do you accept?
     expect: invoice
   shipping:
-    heard: shipping|postage|abroad
+    pattern: shipping|postage|abroad
     answer: We ship across Europe, and shipping is free on orders above 50 euros.
     expect: 50 euros
   ordering:
-    heard: (?:please|to|i'll|i will|you|i) order|order (?:it|them|both|one|two)|buy
+    pattern: (?:please|to|i'll|i will|you|i) order|order (?:it|them|both|one|two)|buy
     answer: I cannot place orders myself. Give the part number to our parts desk and they will send it out.
   identify:
-    heard: difference|(?:which|what) (?:pump|variant|model)s? (?:do|is|are|have)|tell them apart
+    pattern: difference|(?:which|what) (?:pump|variant|model)s? (?:do|is|are|have)|tell them apart
     answer: The type plate beside the motor names your pump. The two variants share no spare parts.
   self:
-    heard: who are you|are you (?:a|an|real|human)|your name
+    pattern: who are you|are you (?:a|an|real|human)|your name
     answer: I am a rule-based sample assistant. I look up spare parts in a small catalogue.
 pointers:
   other: other(?! (?:pump|variant|model|day|thing|question)s?)
   first: (?:the|that) (?:first|former)(?! time)
   second: (?:the|that) (?:second|latter)
-heard:
+cues:
   somebody_else: >-
     (?:neighbou?r|colleague|friend|brother|sister|boss|father|mother|someone|somebody)s?(?:'s)?
     (?:\w+ ){0,4}?(?:(?:has|have|had|owns?|runs?|uses?|got|bought|is|swears by|likes?) (?:the |an? )?)?(?:classic|nova|(?:older|old|current|newer|new) \w+)
