@@ -1,19 +1,19 @@
 """`convlab gate --server`: a server's workers play, and this process waits for the report."""
 
 import argparse
-import json
 import time
 import uuid
 from http import HTTPStatus
-from http.client import HTTPResponse
 from typing import Any
+
+import httpx2
 
 from convlab.commands import UsageError
 from convlab.commands.gating import garbage_collection, options
 from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
-from convlab.commands.gating.server import Server, ServerRefused
+from convlab.commands.gating.server import Server, ServerRefused, lines_of, read_json
 from convlab.commands.target_options import secret_from
 from runs.reports.as_json import read_lines
 from runs.reports.report import Report
@@ -44,7 +44,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         run = _wait(server, run, interruption, diagnosing=False)
         if args.diagnose and not (interruption.happened or run["stopped"]):
             _diagnose(server, run, args.diagnose_cap, interruption)
-        report = server.call("GET", f"runs/{run['id']}/report?format=jsonl", read=read_lines)
+        report = server.call("GET", f"runs/{run['id']}/report?format=jsonl", read=_report)
         if report.verdict != run["verdict"]:
             raise NoVerdict("The server's report disagrees with its verdict.")
     except (ServerRefused, NoVerdict) as error:
@@ -56,8 +56,12 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     return report
 
 
-def _started(response: HTTPResponse) -> tuple[bool, State]:
-    return response.status == HTTPStatus.CREATED, json.load(response)
+def _started(response: httpx2.Response) -> tuple[bool, State]:
+    return response.status_code == HTTPStatus.CREATED, read_json(response)
+
+
+def _report(response: httpx2.Response) -> Report:
+    return read_lines(lines_of(response))
 
 
 def _diagnose(server: Server, run: State, cap: int | None, interruption: Interruption) -> None:

@@ -3,11 +3,11 @@
 import json
 import ssl
 import time
-from collections.abc import Callable, Mapping
-from contextlib import closing
-from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 from urllib.parse import urlsplit
+
+import httpx2
 
 from convlab.commands import UsageError
 from convlab.commands.gating.errors import NoVerdict, say
@@ -16,11 +16,25 @@ from convlab.commands.gating.interruption import Interruption
 PATIENCE = 300.0  # Seconds for which a server may be away.
 FIRST_PATIENCE = 15.0  # Until it has answered once, a wrong address is likelier than a restart.
 _LAST_PATIENCE = 3.0  # After Ctrl-C.
-_LONGEST_SILENCE = 120  # Starting or reporting a very large run takes a while.
+_TIMEOUT = httpx2.Timeout(120, connect=10)  # Starting or reporting a very large run takes a while.
 
 
 class ServerRefused(Exception):
     """The server answered, and asking again would not help."""
+
+
+def read_json(response: httpx2.Response) -> Any:
+    return json.loads(response.read())
+
+
+def lines_of(response: httpx2.Response) -> Iterator[bytes]:
+    """The library's own lines also end at U+2028 and the like, which JSON may hold."""
+    rest = b""
+    for chunk in response.iter_bytes():
+        *lines, rest = (rest + chunk).split(b"\n")
+        yield from lines
+    if rest:
+        yield rest
 
 
 class Server:
@@ -29,15 +43,19 @@ class Server:
     def __init__(self, url: str, token: str, interruption: Interruption) -> None:
         try:
             self._url = urlsplit(url)
-            self._port = self._url.port
+            self._api = httpx2.URL(
+                f"{self._url.scheme}://{self._url.netloc}{self._url.path.rstrip('/')}/api/v1/"
+            )
             valid = (
                 self._url.scheme in ("http", "https") and self._url.hostname and "@" not in self._url.netloc
             )
-        except ValueError:
+            valid = valid and self._url.port != 0
+        except (ValueError, httpx2.InvalidURL):
             valid = False
         if not (valid and url.isascii() and url.isprintable() and " " not in url):
             raise UsageError("--server takes the web app's address, such as https://convlab.example.com.")
         self._headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+        self._tls = ssl.create_default_context()
         self._interruption = interruption
         self._has_answered = False
 
@@ -48,19 +66,15 @@ class Server:
         body: Mapping[str, Any] | None = None,
         *,
         headers: Mapping[str, str] | None = None,
-        read: Callable[[HTTPResponse], Any] = json.load,
+        read: Callable[[httpx2.Response], Any] = read_json,
     ) -> Any:
         """What `read` makes of the answer, or None for an empty one."""
         away_since, pause = None, 0.25
         while True:
             try:
                 return self._once(method, path, body, headers or {}, read)
-            except ssl.SSLCertVerificationError as error:
-                raise ServerRefused(
-                    f"The server's certificate is not trusted: {error.verify_message}"
-                ) from None
-            except (OSError, HTTPException, ValueError) as error:
-                cause = getattr(error, "strerror", None) or str(error)
+            except (httpx2.HTTPError, ValueError) as error:
+                cause = _cause(error)
             if away_since is None:
                 away_since = time.monotonic()
                 say(f"The server is not answering ({cause}). Trying again.")
@@ -80,35 +94,46 @@ class Server:
         path: str,
         body: Mapping[str, Any] | None,
         headers: Mapping[str, str],
-        read: Callable[[HTTPResponse], Any],
+        read: Callable[[httpx2.Response], Any],
     ) -> Any:
-        kind = HTTPSConnection if self._url.scheme == "https" else HTTPConnection
-        with closing(kind(str(self._url.hostname), self._port, timeout=10)) as connection:
-            connection.connect()
-            connection.sock.settimeout(_LONGEST_SILENCE)
-            address = f"{self._url.path.rstrip('/')}/api/v1/{path}"
-            data = None if body is None else json.dumps(body).encode()
-            connection.request(method, address, data, {**self._headers, **headers})
-            with connection.getresponse() as response:
-                if response.status >= 500 or response.status in (408, 429):
-                    raise HTTPException(f"HTTP {response.status}")
-                if response.status == 204:
-                    return None
-                if response.status >= 300 or "json" not in response.getheader("Content-Type", ""):
-                    raise ServerRefused(_complaint(response))
-                self._has_answered = True
-                return read(response)
+        with httpx2.stream(
+            method,
+            self._api.join(path),
+            content=None if body is None else json.dumps(body),
+            headers={**self._headers, **headers},
+            timeout=_TIMEOUT,
+            verify=self._tls,
+            trust_env=False,
+        ) as response:
+            status = response.status_code
+            if status >= 500 or status in (408, 429):
+                raise httpx2.HTTPError(f"HTTP {status}")
+            if status == 204:
+                return None
+            if status >= 300 or "json" not in response.headers.get("Content-Type", ""):
+                raise ServerRefused(_complaint(response))
+            self._has_answered = True
+            return read(response)
 
 
-def _complaint(response: HTTPResponse) -> str:
-    if location := response.getheader("Location"):
+def _cause(error: BaseException) -> str:
+    """In the system's words, which the library wraps. Waiting does not mend a certificate."""
+    while not isinstance(error, OSError | ValueError) and (inner := error.__cause__ or error.__context__):
+        error = inner
+    if isinstance(error, ssl.SSLCertVerificationError):
+        raise ServerRefused(f"The server's certificate is not trusted: {error.verify_message}") from None
+    return getattr(error, "strerror", None) or str(error)
+
+
+def _complaint(response: httpx2.Response) -> str:
+    if location := response.headers.get("Location"):
         return (
             f"The server redirects to {location}. Give --server its final address."  # The token stays here.
         )
     try:
-        return str(json.loads(response.read(100_000))["detail"])
+        return str(json.loads(next(response.iter_bytes(100_000), b""))["detail"])
     except (ValueError, LookupError, TypeError):
         return (
-            f"The answer (HTTP {response.status}) is not from convlab's API. "
+            f"The answer (HTTP {response.status_code}) is not from convlab's API. "
             "Check --server, and that the server's CONVLAB_URL names this host."
         )
