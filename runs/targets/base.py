@@ -77,10 +77,6 @@ class Settings(Value):
         cost = (sent * self.price_in + received * self.price_out) / 1e6
         return Usage(tokens_in=sent, tokens_out=received, cost=cost)
 
-    def open(self, secrets: "Secrets", pace: Pace | None) -> "Client":
-        """Import the protocol's client, which is slow, and open it."""
-        raise NotImplementedError
-
 
 class Secrets(Value):
     model_config = ConfigDict(hide_input_in_errors=True)

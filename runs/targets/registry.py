@@ -1,6 +1,7 @@
 """The protocols by name. Importing this is cheap: clients are imported when they are opened."""
 
 from collections.abc import Mapping
+from pkgutil import resolve_name
 from typing import Any, cast
 
 from cases.i18n import gettext as _
@@ -9,11 +10,17 @@ from runs.targets.http.settings import HttpSettings
 from runs.targets.openai.settings import OpenAISettings
 
 PROTOCOLS: dict[str, type[Settings]] = {"openai": OpenAISettings, "http": HttpSettings}
+DEFAULT_PROTOCOL = "openai"  # Of settings that name none.
+
+_CLIENTS = {
+    OpenAISettings: "runs.targets.openai.client:OpenAIClient",
+    HttpSettings: "runs.targets.http.client:HttpClient",
+}
 
 
 def parse_settings(data: Mapping[str, Any]) -> Settings:
     """The settings of the protocol that the data names, or a ValueError."""
-    protocol = str(data.get("protocol", "openai"))
+    protocol = str(data.get("protocol", DEFAULT_PROTOCOL))
     if protocol not in PROTOCOLS:
         raise ValueError(_("There is no protocol called %(name)s.") % {"name": protocol})
     return PROTOCOLS[protocol].model_validate(data)
@@ -21,11 +28,11 @@ def parse_settings(data: Mapping[str, Any]) -> Settings:
 
 def open_client(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Client:
     """Open an assistant, inside the event loop that will use and close it."""
-    return settings.open(secrets, pace)
+    return resolve_name(_CLIENTS[type(settings)])(settings, secrets, pace)
 
 
 def open_model(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Model:
     """Open a judge or a simulated user likewise. The target's own system prompt and tools are not sent."""
     if not settings.takes_instructions:
         raise ValueError(_("Only an OpenAI-compatible target can judge or play the user."))
-    return cast(Model, settings.open(secrets, pace))
+    return cast(Model, open_client(settings, secrets, pace=pace))

@@ -1,17 +1,14 @@
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.values import Text, Words
-from runs.targets.base import Pace, Secrets, Settings
+from runs.targets.base import Settings
 from runs.targets.fields import Address, Group, Headers, SettingError, SettingInput, Shown
 from runs.targets.http.template import PLACEHOLDERS, parse, placeholders
-
-if TYPE_CHECKING:
-    from runs.targets.http.client import HttpClient
 
 
 class Memory(StrEnum):
@@ -242,8 +239,3 @@ class HttpSettings(Settings):
                     setting, _("A price needs the count of tokens. Say where the answer has it.")
                 )
         return self
-
-    def open(self, secrets: Secrets, pace: Pace | None) -> "HttpClient":
-        from runs.targets.http.client import HttpClient
-
-        return HttpClient(self, secrets, pace)

@@ -1,16 +1,13 @@
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, JsonValue
 
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.values import Text, Words
-from runs.targets.base import Pace, Secrets, Settings
+from runs.targets.base import Settings
 from runs.targets.data import cleaned
 from runs.targets.fields import Address, Group, Headers, SettingInput, Shown
-
-if TYPE_CHECKING:
-    from runs.targets.openai.client import OpenAIClient
 
 
 def _free_params(params: dict[str, JsonValue]) -> dict[str, JsonValue]:
@@ -100,8 +97,3 @@ class OpenAISettings(Settings):
     @property
     def shows_tool_calls(self) -> bool:
         return bool(self.tools)
-
-    def open(self, secrets: Secrets, pace: Pace | None) -> "OpenAIClient":
-        from runs.targets.openai.client import OpenAIClient
-
-        return OpenAIClient(self, secrets, pace)
