@@ -126,7 +126,7 @@ def _key_variable(role: Role) -> str:
 
 
 def _endpoint(data: dict[str, Any], key_variable: str, who: str) -> Endpoint:
-    settings = _parsed({"protocol": "openai"} | data, who)
+    settings = _parsed(data, who)
     host = urlsplit(settings.url).netloc.rpartition("@")[2]
     return Endpoint(settings, Secrets(key=secret_from(key_variable)), f"{data['model']} at {host}")
 

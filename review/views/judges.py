@@ -126,7 +126,7 @@ def _models() -> list[Target]:
     """Models set up to judge, and any other target that a suite has made its judge."""
     judging = Q(use=Target.Use.MODEL) | Q(pk__in=SuiteSettings.objects.values("judge"))
     found = Target.objects.active().filter(judging).order_by("name")
-    return [target for target in found if target.settings_value().protocol == "openai"]
+    return [target for target in found if target.settings_value().takes_instructions]
 
 
 def _outdated(snapshot: TargetSnapshot) -> bool:

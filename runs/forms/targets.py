@@ -15,7 +15,7 @@ from runs.models import Target
 from runs.services.targets import OWN_FIELDS, stored_secrets
 from runs.targets.base import Secrets, Settings
 from runs.targets.fields import Group
-from runs.targets.registry import PROTOCOLS
+from runs.targets.registry import DEFAULT_PROTOCOL, PROTOCOLS
 
 _FOLDED = {
     Group.STREAM: _("Streamed answers"),
@@ -94,7 +94,7 @@ class TargetForm(forms.Form):
 
     def __init__(self, start: Target, data: QueryDict | None = None) -> None:
         self.start = start
-        self.protocol = PROTOCOLS[start.settings.get("protocol", "openai")]
+        self.protocol = PROTOCOLS[start.settings.get("protocol", DEFAULT_PROTOCOL)]
         self._stored = stored_secrets(start)
         self._shown = {name: how for name, info in self.protocol.model_fields.items() if (how := shown(info))}
         infos = {name: self.protocol.model_fields[name] for name in self._shown}

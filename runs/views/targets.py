@@ -17,7 +17,7 @@ from runs.forms.targets import TargetForm
 from runs.models import Target
 from runs.services.targets import save_target, set_archived
 from runs.targets.probe import probe
-from runs.targets.registry import PROTOCOLS
+from runs.targets.registry import DEFAULT_PROTOCOL, PROTOCOLS
 
 _holds_secrets = sensitive_post_parameters("key", "secret_headers")
 
@@ -59,7 +59,7 @@ def add(request: Request) -> HttpResponse:
         for name, kind in PROTOCOLS.items()
         if kind.takes_instructions or use == Target.Use.ASSISTANT
     }
-    protocol = request.GET["protocol"] if request.GET.get("protocol") in kinds else "openai"
+    protocol = request.GET["protocol"] if request.GET.get("protocol") in kinds else DEFAULT_PROTOCOL
     choices = [(name, _(kind.label), _(kind.help), name == protocol) for name, kind in kinds.items()]
     return _work_on(request, Target(use=use, settings={"protocol": protocol}), kinds=choices)
 
