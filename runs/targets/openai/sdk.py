@@ -58,8 +58,6 @@ class Completions:
                 transport=_Transport(outgoing, settings.timeout), trust_env=False, follow_redirects=False
             ),
         )
-        # For a header that we do not send, each of the first calls would look this up in a thread.
-        self._sdk._platform = "Unknown"
 
     async def create(self, body: Mapping[str, Any]) -> str:
         """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
