@@ -3,6 +3,7 @@
 Unlike `makemessages` it writes no line numbers or dates, and never guesses from a similar text.
 """
 
+import re
 import subprocess
 import tempfile
 from pathlib import Path
@@ -26,16 +27,22 @@ def extract() -> polib.POFile:
     """Every marked text, with the files that hold it."""
     with tempfile.TemporaryDirectory() as folder:
         names = []
-        for path in sources(".py", ".html"):
+        for path in sources(".py", ".html", ".jinja"):
             text = path.read_text(encoding="utf-8")
             names.append(path.relative_to(ROOT).as_posix())
             copy = Path(folder, names[-1])
             copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_text(text if path.suffix == ".py" else templatize(text), encoding="utf-8")
+            copy.write_text(_as_python(text, path.suffix), encoding="utf-8")
         options = ["--language=Python", "--from-code=UTF-8", "--add-location=file", "--output=-"]
         options += ["--add-comments=Translators", *(f"--keyword={keyword}" for keyword in _KEYWORDS)]
         output = subprocess.check_output(["xgettext", *options, *names], cwd=folder, encoding="utf-8")
     return polib.pofile(output.replace("charset=CHARSET", "charset=UTF-8"))
+
+
+def _as_python(text: str, suffix: str) -> str:
+    if suffix == ".jinja":  # Its expressions call gettext as Python does.
+        return "\n".join(re.findall(r"(?s)\{[{%](.*?)[%}]\}", text))
+    return templatize(text) if suffix == ".html" else text
 
 
 def merged(catalogue: polib.POFile, found: polib.POFile) -> polib.POFile:

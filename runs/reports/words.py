@@ -112,6 +112,13 @@ def trouble(conversation: ConversationReport) -> str:
     return conversation.error or ""
 
 
+def untold_error(conversation: ConversationReport) -> bool:
+    """Whether the conversation has an error that none of its turns shows."""
+    told = {turn.error for turn in conversation.turns}
+    told |= {check.reason for turn in conversation.turns for check in turn.checks}
+    return bool(conversation.error) and conversation.error not in told
+
+
 def how_often(case: CaseReport) -> str:
     """Empty for a case that was played once."""
     failed, total = len(case.having(Verdict.FAIL)), len(case.conversations)

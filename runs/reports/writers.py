@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from runs.reports.as_html import write_html
 from runs.reports.as_json import write_json, write_lines
 from runs.reports.as_junit import write_junit
 from runs.reports.report import Report
@@ -15,9 +14,16 @@ class Writer(NamedTuple):
     content_type: str
 
 
+def _write_html(report: Report) -> Iterator[str]:
+    # Jinja and Markdown take a while to import, and most gates write no HTML.
+    from runs.reports.as_html import write_html
+
+    return write_html(report)
+
+
 WRITERS = {
     "json": Writer(write_json, "json", "application/json"),
     "jsonl": Writer(write_lines, "jsonl", "application/jsonl"),
     "junit": Writer(write_junit, "xml", "application/xml"),
-    "html": Writer(write_html, "html", "text/html; charset=utf-8"),
+    "html": Writer(_write_html, "html", "text/html; charset=utf-8"),
 }

@@ -272,6 +272,7 @@ def test_an_interrupted_gate_exits_3_and_reports_what_finished(chat_server, tmp_
     assert len(cases[2]["conversations"][0]["turns"]) == 1
     assert "aiohttp" in log.read_text()
     assert "django" not in log.read_text()
+    assert "jinja2" not in log.read_text()
     assert not home.exists()
 
 
