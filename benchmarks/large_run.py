@@ -13,29 +13,9 @@ from urllib.request import ProxyHandler, Request, build_opener
 from benchmarks import mock, workload
 from tests.support.services import Installation, free_port
 
+_PROGRAMS = "tests.support.programs"
 _TIMES = {"small": 1, "large": 100}
 _LISTS = {"overview": "", "runs": "runs/", "cases": "cases/", "review": "review/"}
-_PREPARE = """
-from django.test import Client
-from tests.support import making
-making.target({url!r}, concurrency=128, model={model!r})
-client = Client()
-client.force_login(making.person("admin"), backend="django.contrib.auth.backends.ModelBackend")
-print(client.cookies.output(attrs=[], header="").strip())
-"""
-_START = """
-from cases.models import Suite
-from runs.models import Target
-from tests.support import making
-run = making.gate(Suite.objects.get(name={suite!r}), Target.objects.get())
-print(run.pk, run.suite_id)
-"""
-_AWAIT_AFTERMATH = """
-import time
-from runs.models import Run
-while Run.objects.filter(wrapped_up=False).exists():
-    time.sleep(0.5)
-"""
 
 Open = Callable[[str], tuple[float, str]]
 
@@ -48,13 +28,13 @@ def measure(database: str, rounds: int, **env: str) -> None:
         for name, times in _TIMES.items():
             (site.home / "cases.json").write_text(json.dumps(workload.case_file(times)))
             site.run("import", "cases.json", "--suite", name, "--freeze").check_returncode()
-        port, cookie = free_port(), site.python(_PREPARE.format(url=url, model=mock.MODEL))
+        port, cookie = free_port(), site.call(f"{_PROGRAMS}.add_target_and_sign_in", url, mock.MODEL)
         site.start("serve", "--port", port)
         get = _opener(port, cookie)
 
-        small, _suite = site.python(_START.format(suite="small")).split()
+        small, _suite = site.call(f"{_PROGRAMS}.start_gate", "small")
         _while_playing(get, small, {})
-        large, suite = site.python(_START.format(suite="large")).split()
+        large, suite = site.call(f"{_PROGRAMS}.start_gate", "large")
         pages = {name: f"/{path}?suite={suite}" for name, path in _LISTS.items()}
         pages |= {"the large run": f"/runs/{large}/", "a finished run": f"/runs/{small}/"}
         busy = _while_playing(get, large, pages)
@@ -62,7 +42,7 @@ def measure(database: str, rounds: int, **env: str) -> None:
         print("| page | median | slowest | requests |\n" + "|---" * 4 + "|")
         for name, taken in busy.items():
             print(f"| {name} | {_ms(taken):.0f} ms | {1000 * max(taken):.0f} ms | {len(taken)} |")
-        site.python(_AWAIT_AFTERMATH)
+        site.call(f"{_PROGRAMS}.wait_until_idle", 600)
         _compare(get, small, large, rounds)
 
 
@@ -80,7 +60,7 @@ def _opener(port: int, cookie: str) -> Open:
     return get
 
 
-def _while_playing(get: Open, run: str, pages: dict[str, str]) -> dict[str, list[float]]:
+def _while_playing(get: Open, run: int, pages: dict[str, str]) -> dict[str, list[float]]:
     """The seconds that each page took, up to and including the first view of the finished run."""
     taken = defaultdict(list)
     while True:
@@ -94,7 +74,7 @@ def _while_playing(get: Open, run: str, pages: dict[str, str]) -> dict[str, list
         time.sleep(1)
 
 
-def _compare(get: Open, small: str, large: str, rounds: int) -> None:
+def _compare(get: Open, small: int, large: int, rounds: int) -> None:
     print("\n| page | 120 cases | 12,000 cases | ratio |\n" + "|---" * 4 + "|")
     for name, path in {"run": "", "analysis": "analysis/", "second page": "?page=2"}.items():
         pairs = [[get(f"/runs/{run}/{path}")[0] for run in (small, large)] for _ in range(rounds)]

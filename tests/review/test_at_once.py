@@ -1,10 +1,6 @@
-import json
-
 import pytest
 
 from tests.support.reviewing import race
-
-_RACE = "import json; from tests.support.reviewing import race; print(json.dumps(race()))"
 
 
 def check(found):
@@ -18,7 +14,7 @@ def check(found):
 def test_reviewers_on_postgresql_never_share_or_lose_an_item_and_make_one_case(installation, postgres):
     convlab = installation(DATABASE_URL=postgres.new_database())
     assert convlab.run("migrate").returncode == 0
-    check(json.loads(convlab.python(_RACE)))
+    check(convlab.call(race))
 
 
 def test_nor_do_they_on_the_default_database(transactional_db):

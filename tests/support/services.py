@@ -1,5 +1,6 @@
 """Real PostgreSQL and Redis servers on loopback, and convlab as real processes."""
 
+import json
 import os
 import shutil
 import signal
@@ -16,6 +17,7 @@ import psycopg
 import pytest
 
 from tests.needs import ROOT, program
+from tests.support.call import command_for
 
 
 def free_port():
@@ -113,11 +115,12 @@ class Installation:
         command = [sys.executable, "-m", "convlab", *map(str, args)]
         return subprocess.run(command, env=self.env | env, capture_output=True, text=True, cwd=self.home)
 
-    def python(self, code):
-        """What some code prints, with Django set up."""
-        done = self.run("shell", "--no-imports", "-c", code)
+    def call(self, function, *arguments):
+        """What the function returns in a process of this installation. Both travel as JSON."""
+        command = command_for(function, *arguments)
+        done = subprocess.run(command, env=self.env, capture_output=True, text=True, cwd=self.home)
         assert done.returncode == 0, done.stderr
-        return done.stdout.strip()
+        return json.loads(done.stdout)
 
     def start(self, *args, ready="running", **env):
         """A `convlab` command in the background, once it has printed `ready`. Its `log` is a path."""

@@ -38,8 +38,7 @@ _AWKWARD = "Größe \\N \\. \t\r\n \"' 密封 🙂 \u2028 %s {}"
 
 def call(site, function):
     """What one of the functions below returns in that installation."""
-    code = f"import json, tests.support.used as used; print(json.dumps(used.{function.__name__}()))"
-    return json.loads(site.python(code))
+    return site.call(function)
 
 
 def use_everything():

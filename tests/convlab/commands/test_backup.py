@@ -15,7 +15,7 @@ import pytest
 from convlab.backup import file
 from convlab.commands import UsageError
 from convlab.home import key_in
-from tests.support import used
+from tests.support import programs, used
 from tests.support.services import Installation
 
 OWN_APPS = ("accounts.", "cases.", "runs.", "review.")
@@ -89,10 +89,7 @@ def test_without_the_old_key_a_restore_stops_unless_told_to_leave_the_keys_out(o
     assert sqlite_tables(site) == []
 
     assert "Stored keys left out" in succeeds(site.run("restore", old.backup, "--without-keys"))
-    assert (
-        site.python("from runs.models import Target; print(Target.objects.get(name='Judge').secrets().key)")
-        == ""
-    )
+    assert site.call(programs.key_of, "Judge") == ""
 
 
 def test_a_database_that_was_only_started_counts_as_empty_but_a_used_one_does_not(old, installation):
@@ -122,7 +119,7 @@ def test_a_row_that_postgresql_refuses_leaves_the_database_as_it_was(old, instal
 
 def test_a_backup_of_older_tables_is_restored_as_it_was_and_then_migrated(installation, tmp_path):
     earlier, site = installation(), installation()
-    earlier.python("from cases.models import Suite; Suite.objects.create(name='Old')")
+    earlier.call(programs.add_suite, "Old")
     # Later migrations add the review app's tables, and drop the column `name` from the content types.
     succeeds(earlier.run("migrate", "review", "zero"))
     succeeds(earlier.run("migrate", "contenttypes", "0001"))
@@ -132,31 +129,13 @@ def test_a_backup_of_older_tables_is_restored_as_it_was_and_then_migrated(instal
     succeeds(site.run("restore", tmp_path / "earlier.backup"))
 
     assert "review_note" in sqlite_tables(site)
-    assert site.python("from cases.models import Suite; print(Suite.objects.get())") == "Old"
-
-
-WRITE_MEANWHILE = """
-import io, threading
-from cases.models import Suite
-from convlab.backup import file, saving
-
-class Output(io.BytesIO):
-    def write(self, data):
-        if not self.tell():
-            writer = threading.Thread(target=lambda: Suite.objects.create(name="Meanwhile"))
-            writer.start()
-            writer.join()
-        return super().write(data)
-
-saving.save(output := Output())
-print(Suite.objects.count(), {head.table: len(list(rows)) for head, rows in file.read(output)}["cases_suite"])
-"""
+    assert site.call(programs.suite_names) == ["Old"]
 
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_a_backup_shows_one_moment_and_holds_up_no_writer(database, installation, postgres):
     site = installation(DATABASE_URL=postgres.new_database() if database == "postgresql" else "")
-    assert site.python(WRITE_MEANWHILE) == "1 0"
+    assert site.call(programs.back_up_beside_a_writer) == [1, 0]
 
 
 def test_a_backup_with_a_migration_of_a_newer_release_is_refused(old, installation, tmp_path):

@@ -14,8 +14,9 @@ from convlab.commands import COMMANDS
 from tests.needs import ROOT
 
 
-def python(code, **options):
-    return subprocess.run([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True, **options)
+def write_to(stdout):
+    command = [sys.executable, "-m", "tests.support.write_out"]
+    return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True, cwd=ROOT)
 
 
 def test_the_version_is_convlabs_and_not_djangos(capsys):
@@ -38,17 +39,14 @@ def test_the_manual_lists_every_command_with_options_that_exist():
         )
 
 
-WRITE = "from convlab.commands.files import write_out; write_out([b'cases'])"
-
-
 def test_a_reader_that_has_had_enough_is_no_fault():
     reader, writer = os.pipe()
     os.close(reader)
     with os.fdopen(writer) as closed:
-        done = python(WRITE, stdout=closed)
+        done = write_to(closed)
     assert (done.returncode, done.stderr) == (0, "")
 
 
 def test_an_output_that_cannot_be_written_is_refused():
     with Path(os.devnull).open() as read_only:
-        assert "UsageError: Cannot write the output" in python(WRITE, stdout=read_only).stderr
+        assert "UsageError: Cannot write the output" in write_to(read_only).stderr

@@ -18,6 +18,8 @@ import pytest
 import yaml
 
 from tests.needs import ROOT, program
+from tests.support import programs
+from tests.support.call import command_for
 from tests.support.services import Postgres, free_port, wait_for
 from tests.support.web import browser, printed_link
 
@@ -28,16 +30,6 @@ REQUIRED = {
     "CONVLAB_SECRET_KEY": secrets.token_urlsafe(50),
     "POSTGRES_PASSWORD": "awkward/in#a@url",
 }
-GATE = """
-from convlab.demo.install import install, serve_stand_ins
-from runs.models import Demo, Run
-from tests.support import making
-from tests.support.services import wait_for
-
-suite = install(serve_stand_ins().url, "en")
-run = making.gate(suite, Demo.objects.get().after, only=[it.key for it in suite.cases.all()[:10]])
-print(wait_for(lambda: Run.objects.get(pk=run.pk).verdict), run.total)
-"""
 
 
 def compose_config(**variables):
@@ -145,8 +137,8 @@ def test_the_services_start_together_play_a_gate_and_know_their_health(services,
         checked = stack.exec("web", "convlab", "check", "--deploy", "--fail-level", "WARNING")
         assert checked.returncode == 0, checked.stderr
         assert_serves_behind_a_proxy(stack)
-        played = stack.exec("web", "convlab", "shell", "--no-imports", "-c", GATE)
-        assert played.stdout.startswith("pass"), played.stderr
+        played = stack.exec("web", *command_for(programs.gate_ten_demo_cases))
+        assert played.stdout.startswith('"pass"'), played.stderr
 
         for process in (web, *workers):
             process.terminate()

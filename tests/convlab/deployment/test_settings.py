@@ -9,6 +9,7 @@ from django.db import OperationalError, connection
 
 from convlab import cli, environment
 from convlab.assets import static_url
+from tests.support import programs
 from tests.support.services import free_port
 
 READERS = {
@@ -71,7 +72,7 @@ def test_a_command_stops_at_a_bad_setting_or_a_database_that_is_away(installatio
 
 def test_another_secret_key_and_a_newer_database_are_refused(installation):
     site = installation()
-    site.python("pass")
+    site.call(programs.suite_names)
 
     other_key = site.run("serve", CONVLAB_SECRET_KEY="another")
     assert (other_key.returncode, "another secret key" in other_key.stderr) == (2, True)

@@ -291,5 +291,7 @@ async def test_a_model_is_asked_without_a_schema_that_it_refuses(chat_server, co
 
 
 def test_reading_settings_imports_no_client():
-    code = "import sys, runs.targets.registry; assert not {'openai', 'aiohttp'} & set(sys.modules)"
-    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+    command = [sys.executable, "-X", "importtime", "-m", "runs.targets.registry"]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "pydantic" in imported and not {"openai", "aiohttp"} & imported

@@ -1,35 +1,18 @@
 """Real processes, and something breaks in the middle of a run. It must still finish by itself, whole."""
 
 import asyncio
-import json
 import signal
 import threading
 from collections import Counter
 
 import pytest
 
+from tests.support import programs
 from tests.support.chat import said
 from tests.support.services import Postgres, wait_for
 
 CASES, TURNS, AT_ONCE = 12, 4, 8
 NEVER_LAPSES = "600"  # On a busy machine a short lease is lost, and its turn rightly sent again.
-
-START = f"""
-from tests.support import making
-suite = making.suite()
-for case in range({CASES}):
-    texts = [f"c{{case}}t{{turn}}" for turn in range({TURNS})]
-    making.case(suite, f"c{{case}}", *({{"user": text, "expect": [{{"mentions": text}}]}} for text in texts))
-making.gate(suite, making.target(URL, concurrency={AT_ONCE}, timeout=600))
-"""
-OUTCOME = """
-import json
-from runs.models import Run, Turn
-from tests.support.services import wait_for
-run = wait_for(Run.objects.exclude(finished_at=None).first)
-replies = [[turn.reply.text for turn in it.played_turns()] for it in run.conversations.all()]
-print(json.dumps([run.verdict, run.done, Turn.objects.count(), sorted(replies)]))
-"""
 
 
 class Assistant:
@@ -53,7 +36,7 @@ class Assistant:
             self._at_once -= 1
 
     def start_gate(self, site):
-        site.python(START.replace("URL", repr(self.server.url)))
+        site.call(programs.start_echo_gate, self.server.url, CASES, TURNS, AT_ONCE)
         wait_for(lambda: self.held >= AT_ONCE)
 
     def sent(self):
@@ -65,7 +48,7 @@ class Assistant:
             [" ".join(f"c{case}t{earlier}" for earlier in range(turn + 1)) for turn in range(TURNS)]
             for case in range(CASES)
         ]
-        assert json.loads(site.python(OUTCOME)) == ["pass", CASES, CASES * TURNS, sorted(expected)]
+        assert site.call(programs.outcome_of_the_run) == ["pass", CASES, CASES * TURNS, sorted(expected)]
         for body in self.server.requests:
             replies = [message["content"] for message in body["messages"] if message["role"] == "assistant"]
             assert replies == [" ".join(said(body)[:turn]) for turn in range(1, len(said(body)))]
