@@ -1,6 +1,7 @@
 """What the typed values of scripts and transcripts share."""
 
 import unicodedata
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Annotated, Any
 
@@ -32,6 +33,15 @@ def storable(text: str) -> str:
     if text.isascii() and "\0" not in text:
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")
+
+
+def texts_in(data: object) -> Iterator[str]:
+    """Every text in JSON data, without the keys."""
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, list | dict):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from texts_in(item)
 
 
 def _not_blank(text: str) -> str:

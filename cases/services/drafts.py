@@ -1,6 +1,6 @@
 """Creating cases and saving their drafts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from django.db import transaction
 from django.utils import timezone
@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from cases import script
 from cases.models import Case, Suite, Tag
+from cases.values import texts_in
 from convlab.accounts.models import User
 
 DRAFT_FIELDS = ("draft", "title", "kind", "turn_count", "search_text", "changed", "updated_at", "updated_by")
@@ -64,7 +65,7 @@ def put_draft(case: Case, value: script.Case, by: User | None) -> None:
     case.title = title_of(value)
     case.kind = value.kind
     case.turn_count = len(value.turns)
-    case.search_text = "\n".join(_texts(case.draft)).casefold()
+    case.search_text = "\n".join(texts_in(case.draft)).casefold()
     case.changed = case.current is None or case.current.written != case.draft
     case.updated_at, case.updated_by = timezone.now(), by
 
@@ -81,11 +82,3 @@ def labelled(case: Case, value: script.Case) -> script.Case:
 
 def _bare(case: Case, value: script.Case) -> script.Case:
     return value.model_copy(update={"id": case.key, "tags": (), "known_failure": ""})
-
-
-def _texts(data: object) -> Iterator[str]:
-    if isinstance(data, str):
-        yield data
-    elif isinstance(data, list | dict):
-        for item in data.values() if isinstance(data, dict) else data:
-            yield from _texts(item)
