@@ -1,25 +1,25 @@
-"""CSV, TSV and cells pasted from a spreadsheet.
+"""CSV, TSV and cells pasted from a spreadsheet."""
 
-The `csv` module will not do: it refuses or mangles `"Nova" or Classic?`, which Excel pastes just so,
-and its limit on a cell's length is one setting for the whole process.
-"""
-
+import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from itertools import islice
 
 from cases.formats.errors import FormatError
-from cases.formats.sheets.grid import Grid, Row, check_extent
+from cases.formats.sheets.grid import MAX_ROWS, Grid, Row, check_extent
 from cases.formats.sheets.table_writer import unguarded
+from cases.formats.text import MAX_BYTES
 from cases.i18n import gettext as _
 
 _NONE = "\x1f"  # For one column, whose commas are text.
 _DELIMITERS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[;,\t]*\n', re.IGNORECASE)
 _SAMPLE_ROWS = 40
+
+csv.field_size_limit(MAX_BYTES)  # A long cell is refused later, with its row and our limit.
 
 
 def read(text: str, known_headings: Callable[[list[str]], int]) -> Grid:
@@ -30,7 +30,9 @@ def read(text: str, known_headings: Callable[[list[str]], int]) -> Grid:
             _NONE + _DELIMITERS, key=lambda delimiter: _fit(text[:100_000], delimiter, known_headings)
         )
     check_extent(text.count("\n") // 20, text.count(delimiter))
-    return Grid(list(_rows(text, delimiter)), delimiter=delimiter)
+    rows = list(islice(_rows(text, delimiter), MAX_ROWS + 1))
+    check_extent(len(rows), 0)
+    return Grid(rows, delimiter=delimiter)
 
 
 def _fit(text: str, delimiter: str, known_headings: Callable[[list[str]], int]) -> tuple[int, int]:
@@ -48,35 +50,29 @@ def _fit(text: str, delimiter: str, known_headings: Callable[[list[str]], int]) 
     return 0, count if width > 1 and count * 2 > len(sample) else 0
 
 
-@cache
-def _cell(delimiter: str) -> re.Pattern[str]:
-    mark = re.escape(delimiter)
-    return re.compile(
-        rf'(?: *+"(?P<quoted>(?:[^"]++|"")*+)" *+'
-        rf'| *+"(?P<escaped>(?:[^"\\]++|\\.)*+)" *+'
-        rf"|(?P<bare>[^{mark}\n]*+))(?P<end>{mark}|\n|\Z)"
-    )
-
-
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    number, count = 1, 0
-    cells: list[str] = []
-    for match in _cell(delimiter).finditer(text):
-        quoted, escaped, cell, end = match.groups()
-        if quoted is not None:
-            cell = quoted.replace('""', '"')
-        elif escaped is not None:
-            cell = re.sub(r'\\(["\\])', r"\1", escaped)
-        elif cell.lstrip().startswith('"') and cell.count('"') % 2:
-            cause = _("A quotation mark opens a cell but does not close it. Double the marks inside a cell.")
-            raise FormatError(cause, place=Grid([]).place(number))
-        cells.append(_plain(cell.strip()))
-        if end != delimiter:
-            if any(cells):
-                count += 1
-                check_extent(count, 0)
+    lines = io.StringIO(_requoted(text, re.escape(delimiter)))
+    number = 0
+    try:
+        for number, row in enumerate(csv.reader(lines, delimiter=delimiter, strict=True), 1):
+            if any(cells := [_plain(cell.strip()) for cell in row]):
                 yield number, cells
-            number, cells = number + 1, []
+    except csv.Error:
+        cause = _("A quotation mark opens a cell but does not close it. Double the marks inside a cell.")
+        raise FormatError(cause, place=Grid([]).place(number + 1)) from None
+
+
+def _requoted(text: str, mark: str) -> str:
+    """Excel pastes `"Nova" or Classic?` just so, which `csv` refuses. So it does a database's `\\"`."""
+
+    def quoted(cell: re.Match[str]) -> str:
+        proper, escaped, bare = cell.groups()
+        if proper or (bare and bare.count('"') % 2):
+            return proper or bare
+        return '"' + (bare or re.sub(r'\\(["\\])', r"\1", escaped)).replace('"', '""') + '"'
+
+    forms = rf'("(?:[^"]++|"")*+")|"((?:[^"\\]++|\\.)*+)"|("[^{mark}\n]*+)'
+    return re.sub(rf"(?<![^{mark}\n]) *+(?:{forms}) *+(?![^{mark}\n])", quoted, text)
 
 
 def _plain(cell: str) -> str:
