@@ -15,7 +15,7 @@ from cases.formats.promptfoo import config_file, converter, csv_tests
 from cases.formats.sheets import delimited, reader, workbook
 from cases.formats.sheets.grid import Grid
 from cases.formats.sheets.table import Column, SheetTable, known_headings
-from cases.formats.text import check_size, decode
+from cases.formats.text import check_size, decode, encoding_of, is_assumed
 from cases.i18n import gettext as _
 from cases.i18n import numeral
 from cases.messages import short
@@ -36,11 +36,12 @@ class _Unknown(FormatError):
 
 
 class FileReader:
-    """Reads files that belong together. `columns` is filled even if reading fails, for remapping."""
+    """Reads files that belong together. `columns` and `encodings` are filled even if reading fails."""
 
     def __init__(self, options: Options, fetch: Callable[[str, str], bytes | None] | None = None) -> None:
         """`fetch(file, reference)` may bring a file that another refers to."""
         self.columns: dict[str, Column] = {}
+        self.encodings: dict[str, str] = {}  # By file, where it is an assumption.
         self._options, self._fetch = options, fetch
         self._library = botium.Library()
         self._uploads: dict[str, Upload] = {}
@@ -52,7 +53,7 @@ class FileReader:
         parts = [file for file in files if botium.kind_of(file.name) in ("pconvo", "utterances")]
         for part in parts:
             with reading(file=part.name):
-                self._library.add(part.name, decode(part.data))
+                self._library.add(part.name, self._decoded(part.name, part.data))
         # A refusal waits, because a later file may turn out to own that one, as a prompt or as its tests.
         results = [
             (file, self._attempt(file)) for file in files if botium.kind_of(file.name) in ("", "convo")
@@ -87,7 +88,7 @@ class FileReader:
             for name in hidden:
                 found.note(_("This sheet is hidden and is not used."), name)
             return self._read_grids(grids, found)
-        text, name = decode(upload.data), upload.name.lower()
+        text, name = self._decoded(upload.name, upload.data), upload.name.lower()
         if not text.strip():
             raise _Unknown(_("The file is empty."))
         if botium.kind_of(name) or (botium.fits(text) and not name.endswith((*_TABLES, ".yaml", ".yml"))):
@@ -97,6 +98,12 @@ class FileReader:
         if _JSON_START.match(text) or name.endswith((".json", ".jsonl", ".ndjson")):
             return self._read_data(list(records.documents(text)), text, found)
         return self._read_text(text, found)
+
+    def _decoded(self, name: str, data: bytes) -> str:
+        encoding = encoding_of(data, self._options.encoding)
+        if is_assumed(encoding) and b"\0" not in data:  # A picture in a folder has no encoding to state.
+            self.encodings[name] = encoding
+        return decode(data, encoding)
 
     def _read_text(self, text: str, found: Found) -> None:
         named_table = found.name.lower().endswith(_TABLES)
@@ -179,7 +186,7 @@ class FileReader:
         else:
             data = self._fetch(file, relative) if self._fetch else None
         with reading(file=path):
-            return None if data is None else decode(data)
+            return None if data is None else self._decoded(path, data)
 
 
 def _unzipped(uploads: Sequence[Upload]) -> Iterator[Upload]:

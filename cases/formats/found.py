@@ -32,6 +32,7 @@ class Options:
     expected_as_mentions: bool = False
     no_header: bool = False
     columns: Mapping[str, str] = field(default_factory=dict)  # A heading's role; "" leaves the column out.
+    encoding: str = ""  # Of the files that are not Unicode.
 
 
 @dataclass(frozen=True)

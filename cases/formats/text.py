@@ -5,21 +5,26 @@ import re
 
 from cases.formats.errors import FormatError, at_line
 from cases.i18n import gettext as _
-from cases.i18n import numeral
+from cases.i18n import gettext_noop, numeral
 from cases.script import MAX_TEXT
 
 MAX_BYTES = 50 * 1024 * 1024
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
-_WESTERN = ("cp1252", "mac_roman", "cp850")  # What Excel calls CSV, CSV (Macintosh) and CSV (MS-DOS).
-_USUAL_IN_THE_WEST = re.compile("[äöüßÄÖÜéèêàâáçñíóúôîøåæãõ€°]|(?<![a-z])[„“‘]|[”’–—…](?![a-z]{3})")
-_SAMPLE = 200_000
+# What a file that is not Unicode may be taken for. More Latin ones would make wrong guesses likelier.
+ENCODINGS = {
+    gettext_noop("Western European"): ("Windows-1252", "MacRoman", "CP850", "ISO-8859-1", "ISO-8859-15"),
+    gettext_noop("Central European"): ("Windows-1250", "ISO-8859-2"),
+    gettext_noop("Cyrillic"): ("Windows-1251", "KOI8-R", "CP866"),
+    gettext_noop("Greek"): ("Windows-1253",),
+    gettext_noop("Hebrew"): ("Windows-1255",),
+    gettext_noop("Arabic"): ("Windows-1256",),
+    gettext_noop("Thai"): ("CP874",),
+    gettext_noop("Chinese"): ("GB18030", "Big5HKSCS"),
+    gettext_noop("Japanese"): ("CP932", "EUC-JIS-2004"),
+    gettext_noop("Korean"): ("CP949",),
+}
+_LEGACY = {codecs.lookup(name).name: name for names in ENCODINGS.values() for name in names}
+_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
 def check_size(size: int) -> None:
@@ -36,10 +41,30 @@ def check_message(characters: int) -> None:
         raise FormatError(cause % {"limit": numeral(MAX_TEXT)})
 
 
-def decode(data: bytes) -> str:
+def encoding_of(data: bytes, chosen: str = "") -> str:
+    """The file's kind of Unicode. If it has none, the chosen encoding, or else the library's guess."""
+    text = data.decode("utf-8", "replace")
+    broken, beyond_ascii = text.count("\ufffd"), len(text) - len(text.encode("ascii", "ignore"))
+    # UTF-8 with a few broken bytes is refused, since any other reading would garble the rest.
+    if "\0" not in text and broken <= (0 if chosen else beyond_ascii / 2):
+        return "utf-8"
+    import chardet
+
+    guess = chardet.detect(data, max_bytes=len(data), include_encodings=[*_UNICODE, *_LEGACY])["encoding"]
+    name = codecs.lookup(guess or "cp1252").name
+    return name if name in _UNICODE else chosen or _LEGACY.get(name, name)
+
+
+def is_assumed(encoding: str) -> bool:
+    return encoding not in _UNICODE
+
+
+def decode(data: bytes, encoding: str = "") -> str:
     """The text with plain line feeds and no byte order mark."""
     check_size(len(data))
-    encoding = _encoding(data)
+    encoding = encoding or encoding_of(data)
+    if "\0" in (text := data.decode(encoding, "replace")) and re.search("[\x01-\x08]", text):
+        raise FormatError(_("This is not a text file or a spreadsheet."))
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -47,8 +72,6 @@ def decode(data: bytes) -> str:
             _("The text is damaged or mixes encodings. Save it again as UTF-8."),
             place=at_line(data.count(b"\n", 0, error.start) + 1),
         ) from None
-    if "\0" in text and re.search("[\x01-\x08]", text):
-        raise FormatError(_("This is not a text file or a spreadsheet."))
     # Several carriage returns come from a program that translated its line ends twice.
     text = re.sub(r"\r\r?\n?", _line_feeds, text.lstrip("\ufeff").replace("\0", "")).rstrip("\x1a")
     return _unfenced(text)
@@ -64,31 +87,3 @@ def _unfenced(text: str) -> str:
 
 def _line_feeds(match: re.Match[str]) -> str:
     return "\n\n" if match[0] == "\r\r" else "\n"
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    head = data[:2000]
-    even, odd = head[::2].count(0), head[1::2].count(0)
-    if max(even, odd) > len(head) // 4:
-        return "utf-16-be" if even > odd else "utf-16-le"
-    if data.isascii():
-        return "utf-8"
-    loose = data.decode("utf-8", "ignore")
-    lost = len(data) - len(loose.encode())
-    if lost <= len(loose) - len(loose.encode("ascii", "ignore")):
-        return "utf-8"  # Valid, or mostly so: any other reading would garble the valid part.
-    return _legacy_encoding(b"\n".join(line for line in data.splitlines() if not line.isascii())[:_SAMPLE])
-
-
-def _legacy_encoding(sample: bytes) -> str:
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{4,}", sample)))
-    if in_runs * 3 > len(re.findall(rb"[\x80-\xff]", sample)):
-        # Whole words outside ASCII are another script. On Western text, detection guesses worse than a count.
-        from charset_normalizer import from_bytes
-
-        if best := from_bytes(sample).best():
-            return best.encoding
-    return max(_WESTERN, key=lambda name: len(_USUAL_IN_THE_WEST.findall(sample.decode(name, "replace"))))

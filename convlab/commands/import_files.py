@@ -59,15 +59,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="HEADING=ROLE",
         help="say what a sheet's column means",
     )
+    add(
+        "--encoding",
+        default="",
+        type=_encoding,
+        metavar="NAME",
+        help="of the files that are not Unicode, such as windows-1250; the default is a guess",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     columns = dict(map(_column, args.column))
-    reader = FileReader(
-        Options(args.kind == "transcripts", args.expected_as == "mentions", False, columns), referred_to
+    options = Options(
+        args.kind == "transcripts", args.expected_as == "mentions", False, columns, args.encoding
     )
+    reader = FileReader(options, referred_to)
     try:
-        founds = reader.read(uploads_at(args.files))
+        try:
+            founds = reader.read(uploads_at(args.files))
+        finally:  # A wrong guess may be why a file is refused.
+            for name, encoding in () if args.encoding else reader.encodings.items():
+                print(harmless(f"{name}: read as {encoding}, which is a guess. --encoding changes it."))
         if missing := [column for column in columns if plain(column) not in map(plain, reader.columns)]:
             raise UsageError(
                 with_choices(f"No sheet has a column “{missing[0]}”.", missing[0], reader.columns)
@@ -85,6 +97,16 @@ def run(args: argparse.Namespace) -> int:
     for line in _report(outcome, args):
         print(harmless(line))
     return 0
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"\xff".decode(name or "utf-8", "replace")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(
+            f"“{name}” is no encoding. Try windows-1252 or windows-1250."
+        ) from None
+    return name
 
 
 def _column(given: str) -> tuple[str, str]:

@@ -12,7 +12,7 @@ from cases.formats.detect import FileReader
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, Options, Upload
 from cases.formats.sheets.columns import ROLES
-from cases.formats.text import MAX_BYTES
+from cases.formats.text import ENCODINGS, MAX_BYTES
 from cases.models import Suite
 from cases.script import MAX_ID, CaseFile
 from cases.values import storable
@@ -45,6 +45,14 @@ class UploadForm(forms.Form):
         label=_("Ticket or conversation id (optional)"), required=False, max_length=MAX_ID
     )
     date = forms.DateField(label=_("When it happened (optional)"), required=False, widget=_Date)
+    encoding = forms.ChoiceField(
+        label=_("Encoding"),
+        required=False,
+        choices=lambda: [
+            ("", gettext("Guess it")),
+            *((name, f"{gettext(script)} ({name})") for script, names in ENCODINGS.items() for name in names),
+        ],
+    )
     as_transcripts = forms.BooleanField(required=False)
     expected_as_mentions = forms.BooleanField(required=False)
     no_header = forms.BooleanField(required=False)
@@ -79,9 +87,8 @@ class UploadForm(forms.Form):
     def reader(self) -> FileReader:
         data = self.cleaned_data
         as_transcripts = self.escalations or data["as_transcripts"]
-        return FileReader(
-            Options(as_transcripts, data["expected_as_mentions"], data["no_header"], self.chosen_roles())
-        )
+        mentions, roles = data["expected_as_mentions"], self.chosen_roles()
+        return FileReader(Options(as_transcripts, mentions, data["no_header"], roles, data["encoding"]))
 
     def uploads(self) -> list[Upload]:
         files: Any = self.files

@@ -39,6 +39,7 @@ def context_of(form: UploadForm, by: User) -> dict[str, Any]:
         context["refusal"] = str(error)
     columns = list(islice(reader.columns.values(), _COLUMNS))
     return context | {
+        "encodings": list(islice(reader.encodings.items(), _ITEMS)),
         "columns": columns,
         "chosen": form.chosen_roles(),
         "roles": {name: _(role.label) for name, role in ROLES.items()} | {"": _("Do not use")},

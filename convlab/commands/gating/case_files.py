@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cases.analysis.problems import problems, term_problems
 from cases.formats import casefile
 from cases.formats.errors import FormatError
+from cases.formats.text import encoding_of, is_assumed
 from cases.resolve import resolve
 from cases.script import Case
 from convlab.commands import UsageError
@@ -37,6 +38,8 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
         suites.append(file.suite or path.stem)
         if trouble := term_problems(file.terms):
             raise UsageError("\n".join(f"{path}: {text}" for text in trouble[:_MOST_PROBLEMS]))
+        if is_assumed(encoding := encoding_of(data)):
+            warnings.append(f"{path} was read as {encoding}, which is a guess. Save it as UTF-8 to be sure.")
         if not file.cases:
             warnings.append(f"{path} has no case.")
         places = casefile.Places(data, file)

@@ -231,3 +231,10 @@ def test_a_log_that_is_not_utf_8_does_not_fail_an_import(tmp_path, monkeypatch):
     (tmp_path / "a.yaml").write_text(SUITE)
     monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), encoding="ascii"))
     assert main(["import", str(tmp_path / "a.yaml"), "--suite", "Pumps"]) == 0
+
+
+def test_a_guessed_encoding_is_named_and_can_be_changed(convlab, tmp_path):
+    (tmp_path / "a.csv").write_bytes("case,user\na,Ağır mı?".encode("cp1254"))
+    assert "which is a guess. --encoding changes it." in convlab("import a.csv --dry-run")
+    assert "guess" not in convlab("import a.csv --encoding windows-1254")
+    assert "Ağır mı?" in convlab("export --drafts")

@@ -161,3 +161,14 @@ def test_a_new_suite_is_never_the_one_that_the_file_or_the_person_names(client, 
     assert "already a suite" in client.post("/import/", {"pasted": export, "name": suite.name}).text
     confirm(client, "/import/", pasted=export)
     assert Case.objects.get().suite.name == f"{suite.name} 2"
+
+
+def test_the_preview_names_a_guessed_encoding_and_takes_another(client, sign_in):
+    sign_in("author")
+
+    def preview(**fields):
+        sheet = SimpleUploadedFile("a.csv", "user\nProszę podać część".encode("cp1250"))
+        return client.post("/import/", {"files": [sheet], **fields}).text
+
+    assert all(words in preview() for words in ("was read as Windows-1250", "Proszę podać część"))
+    assert "Proszê podaæ" in preview(encoding="Windows-1252")
