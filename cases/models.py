@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cases.script import Case as CaseScript
 from cases.script import Scenario as ScenarioScript
+from cases.script import SuiteDefaults
 from cases.terms import Term as TermValue
 
 
@@ -41,9 +42,15 @@ class Suite(Archivable):
         GERMAN = "de", _("German")
         NONE = "none", _("Another language")
 
+    class Reading(models.TextChoices):
+        NATURAL = "natural", _("Natural")
+        LITERAL = "literal", _("Literal")
+
     name = models.CharField(max_length=200, unique=True)
     description = models.TextField(blank=True)
     language = models.CharField(max_length=10, choices=Language, default=Language.NONE)
+    reading = models.CharField(max_length=10, choices=Reading, default=Reading.LITERAL)
+    always = models.JSONField(default=list, blank=True)  # Checks for every reply of every case.
     reference = models.TextField(blank=True)
     small_talk = models.JSONField(default=list, blank=True)
 
@@ -52,6 +59,11 @@ class Suite(Archivable):
 
     def term_values(self) -> tuple[TermValue, ...]:
         return tuple(term.value() for term in self.terms.all())
+
+    def defaults(self, terms: tuple[TermValue, ...] | None = None) -> SuiteDefaults:
+        """Pass `terms` to save a query in a loop."""
+        stored = {name: getattr(self, name) for name in SuiteDefaults.model_fields.keys() - {"terms"}}
+        return SuiteDefaults(**stored, terms=self.term_values() if terms is None else terms)
 
 
 class Term(models.Model):
@@ -101,7 +113,7 @@ class Case(Archivable):
     turn_count = models.PositiveIntegerField(default=0)
     search_text = models.TextField(blank=True)
     changed = models.BooleanField(default=True)  # The draft differs from the current version.
-    behind = models.BooleanField(default=False)  # The suite's terms have changed since it was frozen.
+    behind = models.BooleanField(default=False)  # The suite's defaults have changed since it was frozen.
 
     class Meta:
         constraints = [

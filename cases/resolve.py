@@ -1,38 +1,68 @@
-"""A case or scenario with its suite's language and terms embedded, and the way back."""
+"""A case or scenario with its suite's defaults embedded, and the way back.
+
+A default is a field of `SuiteDefaults`, `CaseFile` and the stored suite, with a line in `resolve`, `relative`
+and `inherited`. Where it has the value that applied before it existed, `resolve` embeds nothing, so that
+older versions stay equal to what freezing gives today.
+"""
 
 from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from cases.checks.base import Check
 from cases.checks.vocabulary import Vocabulary, vocabulary_for
-from cases.script import Case, Scenario, walk
-from cases.terms import Language, Term
+from cases.script import Case, Scenario, SuiteDefaults, walk
+from cases.terms import Term
 
 Script = TypeVar("Script", Case, Scenario)
 
 
-def resolve(script: Script, language: Language, terms: Sequence[Term]) -> Script:
-    """The script with its own language and the groups of terms that it uses. What it already has stays."""
-    own = _used(script, terms) if script.terms is None else script.terms
-    return script.model_copy(update={"language": script.language or language, "terms": own})
-
-
-def relative(script: Script, language: Language, terms: Sequence[Term]) -> Script:
-    """The script without the language and terms that `resolve` would give it anyway."""
-    same_terms = script.terms is not None and set(script.terms) == set(_used(script, terms))
+def resolve(script: Script, suite: SuiteDefaults) -> Script:
+    """The script with the suite's defaults and the groups of terms that it uses. What it has stays."""
+    if isinstance(script, Case) and script.suite_always and suite.always:
+        added = (check for check in suite.always if check not in script.always)
+        script = script.model_copy(update={"always": (*script.always, *added)})
     return script.model_copy(
         update={
-            "language": None if script.language == language else script.language,
-            "terms": None if same_terms else script.terms,
+            "language": script.language or suite.language,
+            "reading": script.reading or (None if suite.reading == "literal" else suite.reading),
+            "terms": _used(script, suite.terms) if script.terms is None else script.terms,
         }
     )
 
 
-def vocabulary_of(
-    script: Case | Scenario, language: Language = "none", terms: Sequence[Term] = ()
-) -> Vocabulary:
+def relative(script: Script, suite: SuiteDefaults) -> Script:
+    """A resolved script without what `resolve` would give it anyway, and with all that sets it apart."""
+    same_terms = script.terms is not None and set(script.terms) == set(_used(script, suite.terms))
+    reading = script.reading or "literal"
+    update: dict[str, Any] = {
+        "language": None if script.language == suite.language else script.language,
+        "reading": None if reading == suite.reading else reading,
+        "terms": None if same_terms else script.terms,
+    }
+    if isinstance(script, Case) and script.suite_always:
+        if all(check in script.always for check in suite.always):
+            update["always"] = tuple(check for check in script.always if check not in suite.always)
+        else:
+            update["suite_always"] = False
+    return script.model_copy(update=update)
+
+
+def inherited(resolved: dict[str, Any], own_checks: int) -> tuple[object, ...]:
+    """What a dumped case has from its suite, in a form to compare. `own_checks` counts its own `always`."""
+    return (
+        resolved.get("language"),
+        resolved.get("reading"),
+        # The order of terms means nothing, and differs between suites.
+        {Term.model_validate(term) for term in resolved.get("terms") or ()},
+        (resolved.get("always") or [])[own_checks:],
+    )
+
+
+def vocabulary_of(script: Case | Scenario, suite: SuiteDefaults | None = None) -> Vocabulary:
     """The script's own vocabulary; for a draft that has none, all of its suite's."""
-    return vocabulary_for(tuple(terms) if script.terms is None else script.terms, script.language or language)
+    terms = script.terms if script.terms is not None else suite.terms if suite else ()
+    language = script.language or (suite.language if suite else "none")
+    return vocabulary_for(terms, language, script.reading or (suite.reading if suite else "literal"))
 
 
 def _used(script: Case | Scenario, terms: Sequence[Term]) -> tuple[Term, ...]:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, model_validator
 from cases.checks.base import Check
 from cases.checks.registry import AnyCheck
 from cases.i18n import gettext as _
-from cases.terms import Language, Term
+from cases.terms import Language, Reading, Term
 from cases.values import Name, Text, Value, Words
 
 CASE_FILE_VERSION = 1
@@ -98,7 +98,10 @@ class Case(Value):
     known_failure: Annotated[_Message, AfterValidator(unless_denied)] = ""
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
+    reading: Reading | None = None
     always: tuple[AnyCheck, ...] = ()
+    suite_always: bool = True  # Whether the suite's `always` is added to its own.
+    overall: tuple[AnyCheck, ...] = ()  # Held once, to the whole conversation.
     turns: tuple[Turn, ...]
 
     @model_validator(mode="after")
@@ -117,10 +120,11 @@ class Case(Value):
         return Kind.CONVERSATION if len(list(walk(self.turns))) > 1 else Kind.QUESTION
 
     def checks(self) -> Iterator[Check]:
-        """The checks that decide a verdict; a branch's conditions do not."""
+        """The checks that replies are held to; a branch's conditions are none."""
         for _place, turn in walk(self.turns):
             yield from turn.expect
         yield from self.always
+        yield from self.overall
 
     @property
     def needs_judge(self) -> bool:
@@ -143,19 +147,34 @@ class Scenario(Value):
     habits: tuple[Habit, ...] = ()
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
+    reading: Reading | None = None
     sets: tuple[Name, ...] = ()
     tool_results: dict[Words, _Message] = {}
     max_turns: Annotated[int, Field(ge=1, le=100)] = 8
     reached_when: tuple[AnyCheck, ...] = ()
 
 
+class SuiteDefaults(Value):
+    """What a suite gives its cases and scenarios, and a frozen version embeds; see `cases.resolve`."""
+
+    language: Language = "none"
+    reading: Reading = "literal"
+    terms: tuple[Term, ...] = ()
+    always: tuple[AnyCheck, ...] = ()
+
+
 class CaseFile(Value):
     convlab: Literal[1]
     suite: Text = ""
     language: Language = "none"
+    reading: Reading = "literal"
     # What the judge may hold replies against, such as a manual.
     reference: Annotated[Text, Field(max_length=MAX_REFERENCE)] = ""
     small_talk: tuple[Words, ...] = ()  # Neutral turns for measuring how far a constraint holds.
     terms: tuple[Term, ...] = ()
+    always: tuple[AnyCheck, ...] = ()
     cases: Annotated[tuple[Case, ...], Field(max_length=MAX_CASES)] = ()
     scenarios: Annotated[tuple[Scenario, ...], Field(max_length=MAX_CASES)] = ()
+
+    def defaults(self) -> SuiteDefaults:
+        return SuiteDefaults(**{name: getattr(self, name) for name in SuiteDefaults.model_fields})

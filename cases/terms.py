@@ -5,6 +5,7 @@ from typing import Literal
 from cases.values import Name, OptionalName, Value, Words
 
 Language = Literal["en", "de", "none"]
+Reading = Literal["literal", "natural"]
 
 
 class Term(Value):

@@ -53,13 +53,14 @@ def idle_parts(case: Case, vocabulary: Vocabulary) -> list[Advice]:
 
 
 def _on_strength(case: Case, every: Sequence[Step]) -> Iterator[Advice]:
-    checked = [(check, step.context) for step in every for check in step.checks]
+    checked = [(check, step.context) for step in every for check in step.checks if check.decides]
+    checked += [(check, every[-1].context) for check in case.overall if check.decides]
     guarded = any(step.context.vocabulary.rivals(name) for step in every for name in step.context.standing)
     if not checked:
         yield Advice("", "no_check", _("This case has no check yet, so it proves nothing."))
     elif not guarded and all(_always_passes(*pair) for pair in checked):
         yield Advice("", "cannot_fail", _("This case cannot fail: every reply passes its checks."))
-    elif not case.always and not any(turn.expect for turn in case.turns):
+    elif not (case.always or case.overall) and not any(turn.expect for turn in case.turns):
         text = _("Only branches have checks. A conversation that takes none of them counts as an error.")
         yield Advice("", "unchecked_path", text)
     elif all(reads_text(check) and _passes(check, "I do not know.", context) for check, context in checked):

@@ -40,12 +40,14 @@ class Difference:
 
 def differences(old: Case | None, new: Case) -> list[Difference]:
     """With no old script, everything in the new one is added."""
-    old = old or Case(id=new.id, turns=(), language=new.language, terms=new.terms)
+    old = old or Case(id=new.id, turns=(), language=new.language, reading=new.reading, terms=new.terms)
     whole = [
         *_text(_("Title"), old.title, new.title),
         *_text(_("Goal"), old.goal, new.goal),
         *_text(_("Language"), _language(old), _language(new)),
+        *_text(_("Reading"), _reading(old), _reading(new)),
         *_items(_("Every reply"), _said(old.always), _said(new.always)),
+        *_items(_("The whole conversation"), _said(old.overall), _said(new.overall)),
     ]
     found = [
         Difference(_("The case"), whole),
@@ -182,6 +184,10 @@ def _words(text: str) -> list[str]:
 
 def _said(checks: Iterable[Check]) -> list[str]:
     return [check.describe() for check in checks]
+
+
+def _reading(case: Case) -> str:
+    return _("Natural") if case.reading == "natural" else _("Literal")
 
 
 def _language(case: Case) -> str:

@@ -34,9 +34,9 @@ def problems(script: Case | Scenario, suite_terms: Sequence[Term] = ()) -> list[
         return [Problem("", text) for text in dict.fromkeys(whole)]
     if not script.turns:
         whole.append(_("The case has no turns."))
-    elif not any(script.checks()):
+    elif not any(check.decides for check in script.checks()):
         whole.append(_("The case has no check, so it would prove nothing. Add one to a turn."))
-    found = [Problem("", text) for text in (*whole, *names.of_checks(script.always))]
+    found = [Problem("", text) for text in (*whole, *names.of_checks((*script.always, *script.overall)))]
     found += [Problem(place, text) for place, turn in walk(script.turns) for text in _of_turn(turn, names)]
     return list(dict.fromkeys(found))
 

@@ -4,9 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cases.checks.base import Check, Context
-from cases.checks.calls import Calls
-from cases.checks.limits import MaxSeconds
-from cases.checks.registry import Not
 from cases.checks.results import context_after
 from cases.checks.vocabulary import Vocabulary
 from cases.script import Case, Turn
@@ -43,6 +40,4 @@ def steps(case: Case, vocabulary: Vocabulary) -> dict[str, Step]:
 
 def reads_text(check: Check) -> bool:
     """Whether a reply's text is enough to decide the check: no judge, clock or tool call is needed."""
-    if isinstance(check, Not):
-        return reads_text(check.value)
-    return not (isinstance(check, Calls | MaxSeconds) or any(check.properties()))
+    return all(leaf.reads_text for leaf in check.leaves())

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
 from cases.checks.vocabulary import vocabulary_for
 from cases.models import Suite
-from cases.terms import Language, Term
+from cases.terms import Term
 
 
 class TermMatch(NamedTuple):
@@ -23,7 +23,8 @@ class SentenceMatches:
 
 
 def try_sentence(sentence: str, terms: tuple[Term, ...], suite: Suite) -> SentenceMatches:
-    vocabulary = vocabulary_for(terms, cast(Language, suite.language))
+    defaults = suite.defaults(terms)
+    vocabulary = vocabulary_for(terms, defaults.language, defaults.reading)
     named, pointed = vocabulary.named(sentence), vocabulary.pointed_to(sentence)
     suspected = vocabulary.pointed_to(sentence, wary=True)  # As checks look for rivals.
     found = []

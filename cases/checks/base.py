@@ -1,6 +1,6 @@
 """The small interface that every kind of check shares."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, ClassVar
@@ -21,13 +21,16 @@ class CheckInput(StrEnum):
     NUMBER = "number"
     YES_NO = "yes_no"
     TOOL_CALL = "tool_call"
+    TOOLS = "tools"
     CHECK = "check"
+    CHECKS = "checks"
 
 
 class Outcome(Value):
     verdict: Verdict
     reason: Reason
     evidence: tuple[Span, ...] = ()  # Places in the reply's text.
+    warning: bool = False  # It passes, but only because it is a warning.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,8 @@ class Check(Value):
     label: ClassVar[str]  # The kind in plain words, marked with gettext_noop.
     help: ClassVar[str]  # When a reply passes, marked likewise.
     input: ClassVar[CheckInput]
+    reads_text: ClassVar[bool] = True  # False if it needs a judge, a clock or anything else beside the text.
+    decides: ClassVar[bool] = True  # False if it is no part of a verdict.
 
     value: Any
 
@@ -73,6 +78,14 @@ class Check(Value):
     def phrases(self) -> Iterator[str]:
         """Texts that stand for a term if they are one's name."""
         return iter(())
+
+    def leaves(self) -> Iterator["Check"]:
+        """The check itself or, for one that holds others, those at the bottom."""
+        yield self
+
+    def mapped(self, change: Callable[["Check"], "Check"]) -> "Check":
+        """The check with each of its leaves changed."""
+        return change(self)
 
     def written(self) -> dict[str, Any]:
         return {self.kind: self.model_dump(mode="json", by_alias=True)["value"]}

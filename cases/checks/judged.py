@@ -17,6 +17,7 @@ class Judged(Check):
     label = gettext_noop("The judge must agree")
     help = gettext_noop("The judge finds that this is true of the reply, given the conversation so far.")
     input = CheckInput.TEXT
+    reads_text = False
 
     value: Words
 

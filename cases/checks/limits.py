@@ -78,6 +78,7 @@ class MaxSeconds(Check):
     label = gettext_noop("Most seconds")
     help = gettext_noop("The reply came within this many seconds, retries aside.")
     input = CheckInput.NUMBER
+    reads_text = False
 
     value: int | float
 

@@ -1,13 +1,13 @@
-"""Every kind of check, and reading one from data. `not` lives here because it holds any of them."""
+"""Every kind of check, and reading one from data. The kinds that hold any of them live here too."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Annotated, Any
 
-from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema
+from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonSchema, field_validator
 
 from cases.checks.about import About, RefersTo
 from cases.checks.base import Check, CheckInput, Context, Outcome
-from cases.checks.calls import Calls
+from cases.checks.calls import Calls, CallsInOrder
 from cases.checks.clarification import AsksBack, AssumesNo
 from cases.checks.is_json import IsJson
 from cases.checks.judged import Judged
@@ -15,13 +15,18 @@ from cases.checks.limits import MaxSeconds, MaxWords, MinWords
 from cases.checks.literal import Contains, Equals
 from cases.checks.matches import Matches
 from cases.checks.mentions import Avoids, Mentions, MentionsAny
+from cases.checks.outcomes import outcome
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.messages import with_suggestion
+from cases.reasons import define
 from cases.transcript import Reply
 from cases.values import Verdict
 
 _DEEPEST = 10
+_MOST_CHOICES = 100
+
+_and = define("check.and", gettext_noop("%(one)s; %(other)s"))
 
 
 def parse_check(data: Any) -> Check:
@@ -36,8 +41,8 @@ def parse_check(data: Any) -> Check:
             raise ValueError(with_suggestion(message, str(kind), KINDS))
     if len(data) > 1:
         raise ValueError(_("Give each check its own list item: %(kinds)s.") % {"kinds": ", ".join(data)})
-    if _depth(data) > _DEEPEST:
-        raise ValueError(_("“not” is nested too deeply."))
+    if _too_deep(data):
+        raise ValueError(_("This check is nested too deeply."))
     [(kind, value)] = data.items()
     try:
         return KINDS[kind](value=value)
@@ -45,11 +50,15 @@ def parse_check(data: Any) -> Check:
         raise ValueError(f"{kind}: {_cause(KINDS[kind], error)}") from None
 
 
-def _depth(data: Any) -> int:
-    depth = 0
-    while isinstance(data, Mapping) and "not" in data and depth <= _DEEPEST:
-        data, depth = data["not"], depth + 1
-    return depth
+def _too_deep(data: Any, depth: int = 0) -> bool:
+    if depth > _DEEPEST:
+        return True
+    held = [data[kind] for kind in ("not", "any_of", "warn") if isinstance(data, Mapping) and kind in data]
+    return any(
+        _too_deep(inner, depth + 1)
+        for value in held
+        for inner in (value if isinstance(value, list) else [value])
+    )
 
 
 def _cause(kind: type[Check], error: ValidationError) -> str:
@@ -75,7 +84,36 @@ AnyCheck = Annotated[
 ]
 
 
-class Not(Check):
+class _Holder(Check):
+    """A check that holds one other, or a list of them."""
+
+    @field_validator("value", check_fields=False)
+    @classmethod
+    def _no_warning_inside(cls, value: Any) -> Any:
+        if not all(check.decides for check in (value if isinstance(value, tuple) else [value])):
+            raise ValueError(_("“warn” always passes, so it cannot stand inside another check."))
+        return value
+
+    def leaves(self) -> Iterator[Check]:
+        return self.value.leaves()
+
+    def mapped(self, change: Callable[[Check], Check]) -> Check:
+        return self.model_copy(update={"value": self.value.mapped(change)})
+
+    def properties(self) -> Iterator[str]:
+        return (sentence for leaf in self.leaves() for sentence in leaf.properties())
+
+    def terms(self) -> Iterator[str]:
+        return (name for leaf in self.leaves() for name in leaf.terms())
+
+    def groups(self) -> Iterator[str]:
+        return (name for leaf in self.leaves() for name in leaf.groups())
+
+    def phrases(self) -> Iterator[str]:
+        return (phrase for leaf in self.leaves() for phrase in leaf.phrases())
+
+
+class Not(_Holder):
     kind = "not"
     label = gettext_noop("The opposite of")
     help = gettext_noop("The reply fails this other check. An error stays an error.")
@@ -93,17 +131,58 @@ class Not(Check):
     def describe(self) -> str:
         return _("The opposite of “%(check)s”") % {"check": self.value.describe()}
 
-    def properties(self) -> Iterator[str]:
-        return self.value.properties()
 
-    def terms(self) -> Iterator[str]:
-        return self.value.terms()
+class AnyOf(_Holder):
+    kind = "any_of"
+    label = gettext_noop("At least one of")
+    help = gettext_noop("The reply passes one of these checks. If none passes and one errs, it is an error.")
+    input = CheckInput.CHECKS
 
-    def groups(self) -> Iterator[str]:
-        return self.value.groups()
+    value: tuple[AnyCheck, ...]
 
-    def phrases(self) -> Iterator[str]:
-        return self.value.phrases()
+    @field_validator("value", mode="before")
+    @classmethod
+    def _listed(cls, checks: Any) -> Any:
+        if not (isinstance(checks, list | tuple) and 0 < len(checks) <= _MOST_CHOICES):
+            raise ValueError(_("Give a list of 1 to %(limit)s checks.") % {"limit": _MOST_CHOICES})
+        return checks
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        outcomes = [check.test(reply, context) for check in self.value]
+        for verdict in (Verdict.PASS, Verdict.ERROR):
+            if deciding := next((found for found in outcomes if found.verdict == verdict), None):
+                return deciding
+        reason = outcomes[0].reason
+        for found in outcomes[1:_DEEPEST]:
+            reason = reason if found.reason == reason else _and(one=reason, other=found.reason)
+        return outcome(False, reason, (span for found in outcomes for span in found.evidence))
+
+    def describe(self) -> str:
+        quoted = (_("“%(phrase)s”") % {"phrase": check.describe()} for check in self.value)
+        return _("At least one of %(checks)s") % {"checks": ", ".join(quoted)}
+
+    def leaves(self) -> Iterator[Check]:
+        return (leaf for check in self.value for leaf in check.leaves())
+
+    def mapped(self, change: Callable[[Check], Check]) -> Check:
+        return self.model_copy(update={"value": tuple(check.mapped(change) for check in self.value)})
+
+
+class Warn(_Holder):
+    kind = "warn"
+    label = gettext_noop("Only warn")
+    help = gettext_noop("Always. If the reply does not pass this other check, reports show a warning.")
+    input = CheckInput.CHECK
+    decides = False
+
+    value: AnyCheck
+
+    def test(self, reply: Reply, context: Context) -> Outcome:
+        inner = self.value.test(reply, context)
+        return inner.model_copy(update={"verdict": Verdict.PASS, "warning": inner.verdict != Verdict.PASS})
+
+    def describe(self) -> str:
+        return _("%(check)s (only a warning)") % {"check": self.value.describe()}
 
 
 _IN_ORDER: tuple[type[Check], ...] = (
@@ -121,8 +200,11 @@ _IN_ORDER: tuple[type[Check], ...] = (
     IsJson,
     AsksBack,
     Calls,
+    CallsInOrder,
     MaxSeconds,
     Judged,
     Not,
+    AnyOf,
+    Warn,
 )
 KINDS: dict[str, type[Check]] = {check.kind: check for check in _IN_ORDER}

@@ -1,6 +1,6 @@
 """Holding a reply to its checks and to the constraints that stand."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Annotated, Any
 
 from pydantic import PlainValidator
@@ -56,5 +56,14 @@ def check_reply(checks: Iterable[Check], reply: Reply, context: Context) -> tupl
     return tuple(_result(check, check.test(reply, context)) for check in (*checks, *constraints))
 
 
+def as_one_reply(replies: Sequence[Reply]) -> Reply:
+    """What the checks on a whole conversation see. Their evidence points into this text."""
+    return Reply(
+        text="\n\n".join(reply.text for reply in replies if reply.text),
+        tool_calls=tuple(call for reply in replies for call in reply.tool_calls),
+        seconds=sum(reply.seconds for reply in replies),
+    )
+
+
 def _result(check: Check, outcome: Outcome) -> Result:
-    return Result(check=check, verdict=outcome.verdict, reason=outcome.reason, evidence=outcome.evidence)
+    return Result(check=check, **dict(outcome))

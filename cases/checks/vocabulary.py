@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from cases.checks.folding import Span, fold
 from cases.checks.phrases import Phrase, phrase
-from cases.terms import Language, Term
+from cases.terms import Language, Reading, Term
 
 __all__ = ["Places", "Span", "Vocabulary", "vocabulary_for"]
 
@@ -17,9 +17,10 @@ _Hit = tuple[Span, int, str, bool]  # Place, length of the phrase, term, and whe
 class Vocabulary:
     """A search is `wary` where a match makes a check fail: then "two S-510s" holds S-510."""
 
-    def __init__(self, terms: tuple[Term, ...], language: Language) -> None:
+    def __init__(self, terms: tuple[Term, ...], language: Language, reading: Reading) -> None:
         self.terms = terms
         self.language = language
+        self.natural = reading == "natural"
         self._by_name = {term.name: term for term in terms}
         self._by_key = {phrase(term.name).key: term for term in terms}
         self.groups: dict[str, tuple[Term, ...]] = {}
@@ -68,8 +69,8 @@ class Vocabulary:
 
 
 @lru_cache(maxsize=1024)
-def vocabulary_for(terms: tuple[Term, ...], language: Language) -> Vocabulary:
-    return Vocabulary(terms, language)
+def vocabulary_for(terms: tuple[Term, ...], language: Language, reading: Reading = "literal") -> Vocabulary:
+    return Vocabulary(terms, language, reading)
 
 
 @lru_cache(maxsize=16)  # `about` and a standing constraint ask the same of one reply.

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field, ValidationError
 from cases import script
 from cases.checks.base import Check
 from cases.checks.registry import AnyCheck
-from cases.terms import Language, Term
+from cases.terms import Language, Reading, Term
 from cases.values import storable
 
 ALWAYS = "always"  # Stands for the whole case where a turn or a branch could be named.
@@ -74,7 +74,10 @@ class DraftState(BaseModel):
     goal: str = ""
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
+    reading: Reading | None = None
     always: list[AnyCheck] = []
+    suite_always: bool = True
+    overall: list[AnyCheck] = []
     turns: list[DraftTurn] = []
 
     @classmethod

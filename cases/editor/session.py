@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -14,7 +14,7 @@ from cases.editor.draft_state import DraftState, EditRefused
 from cases.editor.replies import TrialReplies
 from cases.models import Case
 from cases.services.drafts import DraftConflict, save_draft
-from cases.terms import Language, Term
+from cases.terms import Term
 from convlab.accounts.models import User
 
 
@@ -72,7 +72,8 @@ class EditorSession:
     @property
     def vocabulary(self) -> Vocabulary:
         terms = self.suite_terms if self.draft_state.terms is None else self.draft_state.terms
-        return vocabulary_for(terms, self.draft_state.language or cast(Language, self.case.suite.language))
+        state, suite = self.draft_state, self.case.suite.defaults(terms)
+        return vocabulary_for(terms, state.language or suite.language, state.reading or suite.reading)
 
     def save(self) -> None:
         self.unsaved = True

@@ -172,6 +172,8 @@ def _part(data: Any, kind: Any, path: tuple[str | int, ...]) -> Any:
 
 def _with_typed_arguments(check: Any) -> Any:
     """A tool's arguments are JSON, the one place where a bare 2 is a number."""
+    if isinstance(check, list):
+        return [_with_typed_arguments(item) for item in check]
     if not isinstance(check, dict):
         return check
     return {

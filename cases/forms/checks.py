@@ -161,6 +161,8 @@ def _filled_in(check: Check) -> dict[str, Any]:
     if isinstance(check, Calls):
         arguments = [pair(name, value) for name, value in check.call.arguments.items()]
         return {"kind": check.kind, "tool": check.call.name, "arguments": arguments}
+    if check.input not in _FIELDS:
+        return {}
     value = check.value
     if check.input == CheckInput.PHRASES:
         value = list(check.phrases())

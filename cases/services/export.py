@@ -1,7 +1,7 @@
 """A suite as a file."""
 
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from cases.formats import casefile
 from cases.formats.found import ImportNote
@@ -11,7 +11,6 @@ from cases.models import Suite
 from cases.resolve import relative
 from cases.script import CaseFile
 from cases.services.drafts import labelled
-from cases.terms import Language
 
 
 class Format(NamedTuple):
@@ -29,7 +28,7 @@ FORMATS = {
 
 def case_file(suite: Suite, *, drafts: bool = False) -> CaseFile:
     """The frozen versions, or each case's newest state, in the order of their making."""
-    language, terms = cast(Language, suite.language), suite.term_values()
+    defaults = suite.defaults()
     rows = (
         suite.cases.filter(archived_at=None).select_related("current").prefetch_related("tags").order_by("id")
     )
@@ -38,15 +37,14 @@ def case_file(suite: Suite, *, drafts: bool = False) -> CaseFile:
         if drafts:
             cases.append(labelled(row, row.draft_value()))
         elif row.current:
-            cases.append(labelled(row, relative(row.current.value(), language, terms)))
+            cases.append(labelled(row, relative(row.current.value(), defaults)))
     scenarios = suite.scenarios.filter(archived_at=None).order_by("id")
     return CaseFile(
         convlab=1,
         suite=suite.name,
-        language=language,
         reference=suite.reference,
         small_talk=suite.small_talk,
-        terms=terms,
+        **dict(defaults),
         cases=tuple(cases),
         scenarios=tuple(scenario.value().model_copy(update={"id": scenario.key}) for scenario in scenarios),
     )

@@ -1,16 +1,16 @@
-"""Outdated versions: frozen cases whose suite has changed its terms or language since."""
+"""Outdated versions: frozen cases whose suite has changed its defaults, such as its terms, since."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from cases import script
 from cases.models import Case, Suite, Version
+from cases.resolve import inherited, resolve
 from cases.services.term_rename import Rename
-from cases.services.versions import in_suite
-from cases.terms import Term
 from convlab.bulk_sql import update_rows
 
 _BATCH = 500
+_EMBEDDED = tuple(script.SuiteDefaults.model_fields)
 
 
 def note_rename(case: Case, rename: Rename) -> None:
@@ -35,12 +35,12 @@ def written_today(case: Case, version: Version) -> script.Case:
 
 
 def mark_outdated(suite: Suite) -> int:
-    """Set the `behind` flags from the stored terms. Returns how many active cases fell behind."""
-    terms = suite.term_values()
+    """Set the `behind` flags from the stored defaults. Returns how many active cases fell behind."""
+    defaults = suite.defaults()
     wrong = [
         Case(pk=row["pk"], behind=not row["behind"], archived_at=row["archived_at"])
         for row in _frozen(suite)
-        if _is_behind(row, in_suite(suite, _written(row), terms)) != row["behind"]
+        if _is_behind(row, defaults) != row["behind"]
     ]
     update_rows(wrong, ["behind"])
     return sum(case.behind and not case.archived_at for case in wrong)
@@ -51,14 +51,15 @@ def frozen_scripts(suite: Suite) -> Iterator[tuple[int, script.Case]]:
     return ((row["pk"], _written(row)) for row in _frozen(suite) if not row["archived_at"])
 
 
-def _is_behind(row: Mapping[str, Any], today: script.Case) -> bool:
-    # The order of terms means nothing, and differs between suites.
-    frozen = {Term.model_validate(term) for term in row["current__script__terms"]}
-    return (today.language, set(today.terms or ())) != (row["current__script__language"], frozen)
+def _is_behind(row: Mapping[str, Any], defaults: script.SuiteDefaults) -> bool:
+    written = _written(row)
+    frozen = {name: row[f"current__script__{name}"] for name in _EMBEDDED}
+    today = resolve(written, defaults).model_dump(mode="json", by_alias=True, include=set(_EMBEDDED))
+    return inherited(today, len(written.always)) != inherited(frozen, len(written.always))
 
 
 def _frozen(suite: Suite) -> Iterator[Mapping[str, Any]]:
-    version = ("number", "written", "script__terms", "script__language")
+    version = ("number", "written", *(f"script__{name}" for name in _EMBEDDED))
     cases = suite.cases.filter(current__isnull=False).order_by("id")
     fields = ("pk", "behind", "archived_at", "renames", *(f"current__{name}" for name in version))
     return cases.values(*fields).iterator(_BATCH)

@@ -2,7 +2,6 @@
 
 from cases.checks.base import Check
 from cases.checks.phrases import phrase
-from cases.checks.registry import Not
 from cases.resolve import Script
 from cases.script import Branch, Scenario, Turn
 from cases.values import Value
@@ -19,15 +18,19 @@ class Rename(Value):
         if script.terms is not None:
             return script  # It has terms of its own.
         if isinstance(script, Scenario):
-            parts = {"sets": self._terms(script.sets), "reached_when": self._checks(script.reached_when)}
+            parts = {"sets": self._terms(script.sets), "reached_when": self.in_checks(script.reached_when)}
             return script.model_copy(update=parts)
         return script.model_copy(
-            update={"always": self._checks(script.always), "turns": tuple(map(self._turn, script.turns))}
+            update={
+                "always": self.in_checks(script.always),
+                "overall": self.in_checks(script.overall),
+                "turns": tuple(map(self._turn, script.turns)),
+            }
         )
 
     def _turn(self, turn: Turn) -> Turn:
         branches = (
-            Branch(when=self._checks(branch.when), turns=tuple(map(self._turn, branch.turns)))
+            Branch(when=self.in_checks(branch.when), turns=tuple(map(self._turn, branch.turns)))
             for branch in turn.branches
         )
         return turn.model_copy(
@@ -35,7 +38,7 @@ class Rename(Value):
                 "sets": self._terms(turn.sets),
                 "allows": self._terms(turn.allows),
                 "clears": self._names(turn.clears) if self.of_group else turn.clears,
-                "expect": self._checks(turn.expect),
+                "expect": self.in_checks(turn.expect),
                 "branches": tuple(branches),
             }
         )
@@ -46,12 +49,13 @@ class Rename(Value):
     def _terms(self, names: tuple[str, ...]) -> tuple[str, ...]:
         return names if self.of_group else self._names(names)
 
-    def _checks(self, checks: tuple[Check, ...]) -> tuple[Check, ...]:
-        return tuple(check.model_copy(update={"value": self._value(check)}) for check in checks)
+    def in_checks(self, checks: tuple[Check, ...]) -> tuple[Check, ...]:
+        return tuple(check.mapped(self._check) for check in checks)
+
+    def _check(self, check: Check) -> Check:
+        return check.model_copy(update={"value": self._value(check)})
 
     def _value(self, check: Check) -> object:
-        if isinstance(check, Not):
-            return self._checks((check.value,))[0]
         if self.old in (check.groups() if self.of_group else check.terms()):
             return self.new
         if self.of_group or not any(check.phrases()):

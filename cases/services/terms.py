@@ -92,6 +92,8 @@ def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
 
 
 def _carry(suite: Suite, rename: Rename, by: User | None) -> None:
+    suite.always = [check.written() for check in rename.in_checks(suite.defaults(()).always)]
+    suite.save(update_fields=["always"])
     cases = suite.cases.select_for_update(no_key=True).order_by("id")
     cases = cases.prefetch_related(Prefetch("current", Version.objects.defer("script")))
     rows, rewritten = list(cases.iterator(500)), []  # SQLite refuses to prefetch for a thousand at once.

@@ -1,7 +1,6 @@
 """Freezing drafts into versions, which never change."""
 
 from collections.abc import Callable, Sequence
-from typing import cast
 
 from django.db import transaction
 
@@ -10,7 +9,7 @@ from cases.analysis.problems import Problem, problems
 from cases.models import Case, Suite, Version
 from cases.resolve import Script, resolve
 from cases.services.drafts import DraftConflict
-from cases.terms import Language, Term
+from cases.terms import Term
 from convlab.accounts import audit
 from convlab.accounts.models import User
 
@@ -25,8 +24,8 @@ class CannotFreeze(Exception):
 
 
 def in_suite(suite: Suite, value: Script, terms: tuple[Term, ...] | None = None) -> Script:
-    """A case or scenario with the suite's language and terms. Pass `terms` to save a query in a loop."""
-    return resolve(value, cast(Language, suite.language), suite.term_values() if terms is None else terms)
+    """A case or scenario with the suite's defaults. Pass `terms` to save a query in a loop."""
+    return resolve(value, suite.defaults(terms))
 
 
 @transaction.atomic

@@ -113,7 +113,7 @@ def _state_of(name: str, *, lock: bool = False) -> object:
         return None
     cases = suite.cases.select_for_update(no_key=True) if lock else suite.cases.all()
     return (
-        (suite.pk, suite.language, suite.term_values()),
+        (suite.pk, suite.defaults()),
         list(cases.order_by("id").values_list("id", "revision", "current", "known_failure")),
         list(suite.scenarios.order_by("id").values_list("id", flat=True)),
     )

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import cast
 
 from cases import script
 from cases.analysis.problems import problems, term_problems
@@ -15,10 +14,10 @@ from cases.models import Case, Scenario, Suite, Version
 from cases.resolve import Script, relative, resolve
 from cases.services.drafts import labelled, put_draft
 from cases.services.versions import CannotFreeze, in_suite, next_version
-from cases.terms import Language, Term
+from cases.terms import Term
 from convlab.accounts.models import User
 
-_SETTINGS = ("language", "reference", "small_talk")
+_SETTINGS = ("language", "reading", "always", "reference", "small_talk")
 
 
 class Change(StrEnum):
@@ -56,6 +55,9 @@ class ImportPlan:
     changed_terms: list[Term] = field(default_factory=list)
     cases: list[CasePlan] = field(default_factory=list)
     scenarios: list[ScenarioPlan] = field(default_factory=list)
+
+    def defaults(self) -> script.SuiteDefaults:
+        return self.suite.defaults(self.terms)
 
 
 def make_plan(
@@ -116,17 +118,18 @@ def _take_terms(plan: ImportPlan, founds: Sequence[Found]) -> None:
 
 
 def _fitted(scripts: Sequence[Script], found: Found, plan: ImportPlan) -> Iterator[Script]:
-    """Where two files disagree on language or terms, the later one's scripts carry their own."""
-    language = _language(plan)
-    file = found.case_file
-    own = file.language if file and "language" in file.model_fields_set else language
-    agrees = own == language and set(found.terms) <= set(plan.terms)
+    """Where a file disagrees with the suite, as the later of two may, its scripts carry their own."""
+    suite, file = plan.defaults(), found.case_file
+    own = {name: value for name, value in file.defaults() if name in file.model_fields_set} if file else {}
+    if (
+        not found.from_sheet
+    ):  # What was written for a literal reading keeps it, unless the file says otherwise.
+        own.setdefault("reading", "literal")
+    own["terms"] = suite.terms if set(found.terms) <= set(suite.terms) else found.terms
+    theirs = suite.model_copy(update=own)
+    agrees = theirs == suite
     for written in scripts:
-        yield (
-            written
-            if agrees
-            else relative(resolve(written, own, found.terms or plan.terms), language, plan.terms)
-        )
+        yield written if agrees else relative(resolve(written, theirs), suite)
 
 
 def _new(suite: Suite, value: script.Case, by: User | None) -> CasePlan:
@@ -149,7 +152,7 @@ def _merged(row: Case, value: script.Case, found: Found, plan: ImportPlan, by: U
     elif (
         row.current
         and (edited or not row.changed)
-        and item.value == relative(row.current.value(), _language(plan), plan.terms)
+        and item.value == relative(row.current.value(), plan.defaults())
     ):
         item.as_frozen, item.remark = True, kept if edited else ""
     else:
@@ -165,10 +168,6 @@ def _merged(row: Case, value: script.Case, found: Found, plan: ImportPlan, by: U
     return item
 
 
-def _language(plan: ImportPlan) -> Language:
-    return cast(Language, plan.suite.language)
-
-
 def _bare(value: script.Case) -> script.Case:
     return value.model_copy(update={"tags": (), "known_failure": ""})
 
@@ -178,7 +177,8 @@ def _same(brought: Script, stored: Script, found: Found, plan: ImportPlan) -> bo
         return same_in_a_sheet(brought, stored)
     if brought.language is not None or brought.terms is not None:
         return brought.dump() == stored.dump()
-    return brought.dump() == relative(stored, _language(plan), plan.terms).dump()
+    suite = plan.defaults()
+    return stored.dump() == brought.dump() or relative(resolve(stored, suite), suite).dump() == brought.dump()
 
 
 def _take_marks(item: CasePlan, stored: script.Case, brought: script.Case, *, replace: bool) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cases import events
 from cases.models import Case, Scenario, Suite, Tag, Term
+from cases.script import SuiteDefaults
 from cases.services.bulk_storage import store_versions
 from cases.services.drafts import DRAFT_FIELDS
 from cases.services.outdated_versions import mark_outdated
@@ -37,7 +38,7 @@ def write_plan(plan: ImportPlan, by: User | None, step: Callable[[int], None]) -
         [scenario.row for scenario in plan.scenarios if scenario.change == Change.CHANGED], ["written"]
     )
     step(len(plan.scenarios))
-    if plan.changed_terms or "language" in plan.settings:
+    if plan.changed_terms or SuiteDefaults.model_fields.keys() & plan.settings:
         mark_outdated(suite)
 
 

@@ -6,15 +6,16 @@ Reading a case takes far longer than listing it, so each process remembers what 
 from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
 from cases.analysis.coverage import CoveredFault, covered
 from cases.models import Case, Suite
 from cases.resolve import vocabulary_of
+from cases.script import SuiteDefaults
 from cases.services.outdated_versions import written_today
-from cases.terms import Language, Term
+from cases.terms import Term
 from convlab.bulk_sql import batches
 
 _Cells = frozenset[tuple[CoveredFault, str]]
@@ -99,12 +100,12 @@ def _readings(suite: Suite, terms: tuple[Term, ...], at_most: int | None) -> tup
             .select_related("current")
             .defer("search_text", "current__script")
         ):
-            cells = _cells(case, cast(Language, suite.language), terms)
+            cells = _cells(case, suite.defaults(terms))
             known[case.pk] = memory[case.pk] = _Reading(states[case.pk], bool(case.current), cells)
     return known, len(states)
 
 
-def _cells(case: Case, language: Language, terms: tuple[Term, ...]) -> _Cells:
+def _cells(case: Case, defaults: SuiteDefaults) -> _Cells:
     script = written_today(case, case.current) if case.current else case.draft_value()
-    found = covered(script, vocabulary_of(script, language, terms))
+    found = covered(script, vocabulary_of(script, defaults))
     return frozenset((fault, name) for fault, names in found.items() for name in names)

@@ -31,7 +31,9 @@ def turn(played: PlayedTurn) -> PlayedTurn:
 
 
 def result(old: Result) -> Result:
-    return Result(check=_check(old.check), verdict=old.verdict, reason=reason(old.reason))
+    return Result(
+        check=_check(old.check), verdict=old.verdict, reason=reason(old.reason), warning=old.warning
+    )
 
 
 def reason(old: Reason) -> Reason:
@@ -45,7 +47,9 @@ def case(old: script.Case, id: str) -> script.Case:
         title=BLANK,
         language=old.language,
         terms=old.terms,
+        reading=old.reading,
         always=_checks(old.always),
+        overall=_checks(old.overall),
         turns=_turns(old.turns),
     )
 
@@ -104,6 +108,4 @@ def _checks(checks: Iterable[Check]) -> tuple[Check, ...]:
 
 def _check(check: Check) -> Check:
     """Checks are often made by selecting words in a reply."""
-    if check.input == CheckInput.CHECK:
-        return parse_check({check.kind: _check(check.value).written()})
-    return parse_check({check.kind: BLANK}) if check.input in _FREE_TEXT else check
+    return check.mapped(lambda leaf: parse_check({leaf.kind: BLANK}) if leaf.input in _FREE_TEXT else leaf)

@@ -26,7 +26,16 @@ from runs.services.finish_run import give_up, lock_runs
 
 BATCH = 500
 
-_TEXT = ("script", "end_reason", "simulator_prompt", "goal_results", "goal", "system", "outside_id")
+_TEXT = (
+    "script",
+    "end_reason",
+    "simulator_prompt",
+    "goal_results",
+    "overall",
+    "goal",
+    "system",
+    "outside_id",
+)
 
 
 @transaction.atomic
@@ -102,6 +111,8 @@ def _blank_fields(row: Conversation) -> None:
         row.goal_results = [
             blanking.result(Result.model_validate(result)).dump() for result in row.goal_results
         ]
+    if row.overall:
+        row.overall["results"] = [blanking.result(result).dump() for result in row.overall_results()]
     if row.outside_id and Masker(()).mask(Transcript(exchanges=(), outside_id=row.outside_id))[1]:
         row.outside_id = ""  # It is an e-mail address or a phone number.
     row.simulator_prompt = row.goal = row.system = ""

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
 from django.utils import timezone
 
+from cases.checks.judged import Judged
 from cases.checks.registry import Not
 from cases.checks.results import Result
 from cases.values import Verdict
@@ -121,5 +122,5 @@ def _of_turn(conversation: Conversation, turn: PlayedTurn) -> Iterator[Ruling]:
         check, holds = result.check, result.verdict == Verdict.PASS
         while isinstance(check, Not):
             check, holds = check.value, not holds
-        if result.verdict != Verdict.ERROR:
-            yield from (Ruling(conversation, turn, text, holds, result) for text in check.properties())
+        if isinstance(check, Judged) and result.verdict != Verdict.ERROR:
+            yield Ruling(conversation, turn, check.value, holds, result)

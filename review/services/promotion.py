@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from cases import script
 from cases.editor.freeze_checks import freeze_checked
 from cases.models import Case, Comment
+from cases.resolve import relative
 from cases.services.drafts import create_case, free_key
 from cases.services.metadata import set_known_failure
 from cases.terms import Term
@@ -115,13 +116,11 @@ def _of_script(
     """A probe already has its checks. It keeps the path and the wording that were played."""
     case = conversation.case_value()
     cues = ScriptedUser(case, conversation.wording).cues(played)[: len(played)]
-    language = None if case.language == conversation.suite.language else case.language
-    return case.model_copy(
+    return relative(case, conversation.suite.defaults(tuple(suite_terms))).model_copy(
         update={
             "id": free_key((), case.id),
             "title": _("%(title)s (stretched)") % {"title": _title(case.title or case.turns[0].user)},
             "known_failure": "",
-            "language": language,
             "terms": _own_terms(case.terms, suite_terms),
             "turns": tuple(cue.turn.model_copy(update={"branches": (), "also_said": ()}) for cue in cues),
         }

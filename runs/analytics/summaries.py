@@ -123,7 +123,7 @@ def _urgency(row: Any) -> tuple[int, str, int]:
 def _keys(row: Any) -> Iterator[str]:
     standing = standing_of(row.verdict, row.known_failure)
     yield from ("all", row.kind, standing, f"{row.kind}:{standing}")
-    if row.kind == Kind.CONVERSATION and row.verdict in FAILING:
+    if row.kind == Kind.CONVERSATION and row.verdict in FAILING and row.first_failed_turn:
         yield f"turn:{row.first_failed_turn}"
         if row.first_failed_turn > 1:
             yield "late"

@@ -1,4 +1,4 @@
-"""A model as the judge of one property of one reply."""
+"""A model as the judge of one property of a reply or of a conversation."""
 
 import asyncio
 import hashlib
@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
 from cases.checks.base import Outcome
+from cases.checks.results import as_one_reply
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.transcript import Exchange, Usage
@@ -32,6 +33,11 @@ anything else, such as style or length. If the reply does not show the property,
 Answer with one JSON object and nothing else:
 {"evidence": "<the words of the reply that decide it, copied exactly; empty if there are none>", \
 "reason": "<one sentence, in the language of the property>", "pass": <true or false>}"""
+
+_WHOLE = """
+
+This time the property is one of the whole conversation. Judge the replies and tool calls of "earlier_turns" \
+and "last_turn" together, and take the evidence from any of the replies."""
 
 
 class JudgeMemory(Protocol):
@@ -78,9 +84,15 @@ class ModelJudge:
         self._breaker = breaker
         self._asking: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    async def ask(self, sentence: str, conversation: Sequence[Exchange]) -> tuple[Outcome, Usage]:
+    async def ask(
+        self, sentence: str, conversation: Sequence[Exchange], *, whole: bool = False
+    ) -> tuple[Outcome, Usage]:
         content = question(sentence, conversation, self._reference)
-        messages = [{"role": "system", "content": _PROMPT}, {"role": "user", "content": content}]
+        prompt = _PROMPT + _WHOLE if whole else _PROMPT
+        messages = [{"role": "system", "content": prompt}, {"role": "user", "content": content}]
+        if whole:  # The evidence is looked for in all replies.
+            replies = [exchange.reply for exchange in conversation if exchange.reply]
+            conversation = [Exchange(user="", reply=as_one_reply(replies))]
         if self._memory is None:
             return await self._complete(messages, conversation)
         key = hashlib.sha256(json.dumps([self._identity, messages]).encode()).hexdigest()

@@ -1,15 +1,15 @@
 """The one conversation loop: ask the user, ask the target, check, hand the turn to the caller."""
 
-import asyncio
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Protocol
 
-from cases.checks.base import Check, Context, Outcome
-from cases.checks.results import check_reply, context_after
+from cases.checks.base import Check, Context
+from cases.checks.results import context_after
 from cases.checks.vocabulary import Vocabulary
 from cases.script import Turn
-from cases.transcript import Exchange, Usage
+from cases.transcript import Usage
+from runs.engine.checking import Judge, check_overall, check_turn
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.targets.base import Session, TargetError
 
@@ -33,12 +33,10 @@ class UserSide(Protocol):
     @property
     def always(self) -> Sequence[Check]: ...
 
+    @property
+    def overall(self) -> Sequence[Check]: ...
+
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending: ...
-
-
-class Judge(Protocol):
-    async def ask(self, sentence: str, conversation: Sequence[Exchange]) -> tuple[Outcome, Usage]:
-        """Whether the last reply has this property. A judge's own faults are outcomes, not exceptions."""
 
 
 async def play(
@@ -59,7 +57,10 @@ async def play(
     while not (turns and turns[-1].error):
         cue = await user.next_turn(turns)
         if isinstance(cue, Ending):
-            return Played(turns=tuple(turns), ending=cue)
+            if cue.ended != Ended.SCRIPT_END or not user.overall:
+                return Played(turns=tuple(turns), ending=cue)
+            overall, usage = await check_overall(user.overall, turns, context, judge)
+            return Played(turns=tuple(turns), ending=Ending(ended=cue.ended, usage=usage), overall=overall)
         context = context_after(context, cue.turn)
         turn = _asked(cue, len(turns) + 1, context)
         try:
@@ -70,9 +71,8 @@ async def play(
                 on_down(error)
         else:
             turn = turn.model_copy(update={"reply": reply})
-            checks = (*cue.turn.expect, *user.always)
-            judged, usage = await _judged(judge, (*cue.goal, *checks), [*turns, turn])
-            tested = check_reply((*cue.goal, *checks), reply, replace(context, judged=judged))
+            checks = (*cue.goal, *cue.turn.expect, *user.always)
+            tested, usage = await check_turn(checks, [*turns, turn], context, judge)
             goal, results = tested[: len(cue.goal)], tested[len(cue.goal) :]
             turn = turn.model_copy(update={"goal": goal, "results": results, "overhead": cue.usage + usage})
         turns.append(turn)
@@ -92,14 +92,3 @@ def _asked(cue: Cue, number: int, context: Context) -> PlayedTurn:
         last=cue.last,
         overhead=cue.usage,
     )
-
-
-async def _judged(
-    judge: Judge | None, checks: Sequence[Check], conversation: Sequence[Exchange]
-) -> tuple[dict[str, Outcome], Usage]:
-    sentences = list(dict.fromkeys(sentence for check in checks for sentence in check.properties()))
-    if not (judge and sentences):
-        return {}, Usage()  # A judged check that finds no answer is an error.
-    answers = await asyncio.gather(*(judge.ask(sentence, conversation) for sentence in sentences))
-    outcomes = {sentence: outcome for sentence, (outcome, _) in zip(sentences, answers, strict=True)}
-    return outcomes, sum((usage for _, usage in answers), Usage())

@@ -20,7 +20,9 @@ class Ended(StrEnum):
 class Ending(Value):
     ended: Ended
     reason: Reason | None = None
-    usage: Usage = Usage()  # What a simulated user spent on an answer that became no turn.
+    usage: Usage = (
+        Usage()
+    )  # What a simulated user spent on an answer that became no turn, or the judge on `overall`.
 
 
 class PlayedTurn(Exchange):
@@ -38,7 +40,7 @@ class PlayedTurn(Exchange):
     @property
     def verdict(self) -> Verdict | None:
         """None where nothing was checked."""
-        verdicts = {result.verdict for result in self.results}
+        verdicts = {result.verdict for result in self.results if result.check.decides}
         if Verdict.FAIL in verdicts:
             return Verdict.FAIL
         if self.error or Verdict.ERROR in verdicts:
@@ -53,7 +55,12 @@ class PlayedTurn(Exchange):
 class Played(Value):
     turns: tuple[PlayedTurn, ...]
     ending: Ending
+    overall: tuple[Result, ...] = ()  # Of the checks on the whole conversation, if it came to its end.
+
+    def results(self) -> list[Result]:
+        return [*(result for turn in self.turns for result in turn.results), *self.overall]
 
     @property
     def first_failed_turn(self) -> int | None:
+        """None also where only a check on the whole conversation failed."""
         return next((turn.number for turn in self.turns if turn.verdict == Verdict.FAIL), None)

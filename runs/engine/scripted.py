@@ -30,6 +30,7 @@ class ScriptedUser:
     def __init__(self, case: Case, wording: int = 0) -> None:
         self.vocabulary = vocabulary_of(case)
         self.always = case.always
+        self.overall = case.overall
         self._turns = case.turns
         self._said = wordings(case)[wording]
 

@@ -9,7 +9,8 @@ from cases.script import Case
 from cases.transcript import Usage
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
-from runs.engine.play import Cue, Judge, play
+from runs.engine.checking import Judge
+from runs.engine.play import Cue, play
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.engine.scripted import ScriptedUser
 from runs.targets.base import Client
@@ -50,7 +51,11 @@ class UnstoredRun:
                 self._going.add(deadline)
                 try:
                     session = self._client.session()
-                    return await play(user, session, judge=judge, on_turn=on_turn, on_down=self._breaker.down)
+                    played = await play(
+                        user, session, judge=judge, on_turn=on_turn, on_down=self._breaker.down
+                    )
+                    self._spent += played.ending.usage
+                    return played
                 finally:
                     self._going.discard(deadline)
         except TimeoutError:

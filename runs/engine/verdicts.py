@@ -9,11 +9,11 @@ from runs.engine.played import Ended, Played
 
 def conversation_verdict(played: Played) -> Verdict:
     """The verdict of a scripted conversation."""
-    verdicts = {turn.verdict for turn in played.turns}
+    verdicts = {turn.verdict for turn in played.turns} | {result.verdict for result in played.overall}
     if Verdict.FAIL in verdicts:
         return Verdict.FAIL
     # A standing constraint alone proves nothing: "I don't know" keeps it.
-    checked = any(result.kind != "constraint" for turn in played.turns for result in turn.results)
+    checked = any(result.check.decides and result.kind != "constraint" for result in played.results())
     if Verdict.ERROR in verdicts or played.ending.ended != Ended.SCRIPT_END or not checked:
         return Verdict.ERROR
     return Verdict.PASS

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -5,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from cases.checks.results import Result
 from cases.models import Persona, Scenario, Suite
 from cases.script import Case
 from cases.values import Verdict
@@ -12,6 +15,12 @@ from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.models.runs import Run, RunCase
 
 MARKS = {Verdict.PASS: "p", Verdict.FAIL: "f", Verdict.ERROR: "e", None: "-"}
+
+
+def stored_overall(played: Played) -> dict[str, Any] | None:
+    if not played.overall:
+        return None
+    return {"results": [result.dump() for result in played.overall], "usage": played.ending.usage.dump()}
 
 
 class Conversation(models.Model):
@@ -58,6 +67,7 @@ class Conversation(models.Model):
     first_failed_turn = models.PositiveIntegerField(null=True)
     ended = models.CharField(max_length=20, blank=True)
     end_reason = models.JSONField(null=True)
+    overall = models.JSONField(null=True)  # See `stored_overall`.
 
     scenario = models.ForeignKey(Scenario, models.PROTECT, null=True, related_name="+", db_index=False)
     persona = models.ForeignKey(Persona, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -130,10 +140,19 @@ class Conversation(models.Model):
 
     @property
     def ending(self) -> Ending | None:
-        return Ending(ended=Ended(self.ended), reason=self.end_reason) if self.ended else None
+        usage = (self.overall or {}).get("usage", {})
+        return Ending(ended=Ended(self.ended), reason=self.end_reason, usage=usage) if self.ended else None
+
+    def overall_results(self) -> tuple[Result, ...]:
+        """Of the checks on the whole conversation."""
+        return tuple(map(Result.model_validate, self.overall["results"])) if self.overall else ()
 
     def played(self) -> Played:
-        return Played(turns=tuple(self.played_turns()), ending=self.ending or Ending(ended=Ended.STOPPED))
+        return Played(
+            turns=tuple(self.played_turns()),
+            ending=self.ending or Ending(ended=Ended.STOPPED),
+            overall=self.overall_results(),
+        )
 
 
 class TurnQuerySet(models.QuerySet["Turn"]):

@@ -103,11 +103,13 @@ def _detailed(case: CaseReport) -> list[Text]:
     lines = [Text.assemble(_line(case.id, "bold", indent=2), _line(case.title, "dim", indent=2))]
     asides = (words.known(case) if case.known_failure else "", words.how_often(case))
     lines += [_line(aside, indent=4) for aside in asides if aside]
-    if (shown := words.telling(case)) and (turn := shown.failure):
+    if shown := words.telling(case):
         if case.known_failure:  # It is shown on every run, so it must not crowd out what is new.
             lines.append(_line(words.trouble(shown), "dim", indent=4))
+        elif shown.failure:
+            lines += _failure(shown.failure)
         else:
-            lines += _failure(turn)
+            lines.append(_line(words.trouble(shown), indent=4))
         if shown.diagnosis:
             lines.append(_line(words.cause(shown.diagnosis), "cyan", indent=4))
     return lines

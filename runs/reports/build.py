@@ -6,10 +6,10 @@ from cases.analysis.advice import idle_parts
 from cases.analysis.problems import Problem
 from cases.checks.calls import Calls
 from cases.checks.registry import Not
+from cases.checks.results import Result
 from cases.i18n import gettext as _
 from cases.resolve import vocabulary_of
 from cases.script import Case
-from cases.transcript import Usage
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
@@ -26,6 +26,7 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
     verdict = case_verdict(
         (0 if conversation.unsaid else conversation.wording, conversation.verdict) for conversation in ordered
     )
+    untested = _untested(case, ordered, target) if verdict == Verdict.PASS else ()
     return CaseReport(
         id=case.id,
         verdict=verdict,
@@ -34,9 +35,16 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
         goal=case.goal,
         tags=case.tags,
         known_failure=case.known_failure,
-        warnings=tuple(map(str, _untested(case, ordered, target))) if verdict == Verdict.PASS else (),
+        warnings=tuple(dict.fromkeys(map(str, (*untested, *_warned(ordered))))),
         conversations=ordered,
     )
+
+
+def _warned(conversations: Sequence[ConversationReport]) -> Iterator[Problem]:
+    for conversation in conversations:
+        for turn in conversation.turns:
+            yield from (Problem(str(turn.number), check.reason) for check in turn.checks if check.warning)
+        yield from (Problem("", check.reason) for check in conversation.overall if check.warning)
 
 
 def _untested(case: Case, conversations: Sequence[ConversationReport], target: Settings) -> Iterator[Problem]:
@@ -68,8 +76,9 @@ def conversation_report(
         repeat=repeat,
         first_failed_turn=played.first_failed_turn,
         error=_error(played, verdict),
-        usage=sum((turn.spent for turn in played.turns), Usage()),
+        usage=sum((turn.spent for turn in played.turns), played.ending.usage),
         turns=tuple(map(_turn_report, played.turns)),
+        overall=tuple(map(_check_report, played.overall)),
     )
 
 
@@ -87,22 +96,26 @@ def _turn_report(turn: PlayedTurn) -> TurnReport:
         standing=turn.standing,
         verdict=turn.verdict,
         error=str(turn.error) if turn.error else None,
-        checks=tuple(
-            CheckReport(
-                kind=result.kind, verdict=result.verdict, reason=str(result), evidence=result.evidence
-            )
-            for result in turn.results
-        ),
+        checks=tuple(map(_check_report, turn.results)),
         seconds=round(reply.seconds, 3) if reply else None,
         notes=tuple(map(str, reply.notes)) if reply else (),
+    )
+
+
+def _check_report(result: Result) -> CheckReport:
+    return CheckReport(
+        kind=result.kind,
+        verdict=result.verdict,
+        reason=str(result),
+        evidence=result.evidence,
+        warning=result.warning,
     )
 
 
 def _error(played: Played, verdict: Verdict) -> str | None:
     if played.ending.ended != Ended.SCRIPT_END:
         return str(played.ending.reason or _("The conversation was not played to its end."))
-    for turn in played.turns:
-        for result in turn.results:
-            if result.verdict == Verdict.ERROR:
-                return str(result)
+    for result in played.results():
+        if result.verdict == Verdict.ERROR:
+            return str(result)
     return _("No check ran on the path that this conversation took.") if verdict == Verdict.ERROR else None

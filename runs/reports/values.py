@@ -21,6 +21,7 @@ class CheckReport(ReportPart):
     verdict: Verdict
     reason: str
     evidence: tuple[tuple[int, int], ...] = ()
+    warning: bool = Field(default=False, exclude_if=lambda value: not value)  # A `warn` whose check failed.
 
 
 class TurnReport(ReportPart):
@@ -50,6 +51,7 @@ class ConversationReport(ReportPart):
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
     usage: Usage = Usage()
     turns: tuple[TurnReport, ...] = ()
+    overall: tuple[CheckReport, ...] = ()
     diagnosis: DiagnosisReport | None = Field(default=None, exclude_if=lambda value: value is None)
 
     @property
@@ -76,7 +78,7 @@ class CaseReport(ReportPart):
     goal: str = ""
     tags: tuple[str, ...] = ()
     known_failure: str = ""
-    warnings: tuple[str, ...] = ()  # Parts of a passing case that tested nothing.
+    warnings: tuple[str, ...] = ()  # Parts of a passing case that tested nothing, and what `warn` found.
     conversations: tuple[ConversationReport, ...] = ()
 
     def having(self, verdict: Verdict) -> list[ConversationReport]:

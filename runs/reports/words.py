@@ -109,6 +109,8 @@ def trouble(conversation: ConversationReport) -> str:
     if turn := conversation.failure:
         reason = next(check.reason for check in turn.checks if check.verdict == Verdict.FAIL)
         return _("Turn %(number)d: %(reason)s") % {"number": turn.number, "reason": reason}
+    if failed := [check.reason for check in conversation.overall if check.verdict == Verdict.FAIL]:
+        return _("The whole conversation: %(reason)s") % {"reason": failed[0]}
     return conversation.error or ""
 
 

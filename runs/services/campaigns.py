@@ -95,7 +95,7 @@ def obstacles(scenario: script.Scenario, suite: Suite, terms: Sequence[Term]) ->
 
 
 def _resolved(scenario: script.Scenario, suite: Suite, terms: Sequence[Term]) -> script.Scenario:
-    return resolve(scenario, suite.language, terms)  # type: ignore[arg-type]
+    return resolve(scenario, suite.defaults(tuple(terms)))
 
 
 def _parts(plan: CampaignPlan) -> Iterator[_Part]:

@@ -43,7 +43,7 @@ def set_archived(row: Scenario | Persona, archived: bool, by: User) -> None:
 def scenario_from(case: Case) -> script.Scenario:
     """A user who wants what the case's user wanted, but asks for it in their own words."""
     value = case.draft_value()
-    vocabulary = vocabulary_of(value, case.suite.language, case.suite.term_values())  # type: ignore[arg-type]
+    vocabulary = vocabulary_of(value, case.suite.defaults())
     main = [step for place, step in steps(value, vocabulary).items() if "." not in place]
     sets = main[-1].context.standing if main else ()
     # A scenario's constraints never change, so what was asked under a replaced one is left out.

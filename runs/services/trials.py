@@ -29,8 +29,9 @@ def try_draft(case: Case, target: Target, by: User) -> Run:
 def chat_on(case: Case, target: Target, by: User, earlier: Conversation | None) -> Run:
     """Get the replies that are missing. What this assistant said to the same turns stands."""
     draft = case.draft_value()
-    plain = draft.model_copy(update={"turns": _plain(draft.turns), "always": rules_among(draft.always)})
+    plain = draft.model_copy(update={"turns": _plain(draft.turns), "overall": ()})
     value = _playable(case, plain)
+    value = value.model_copy(update={"always": rules_among(value.always)})
     run = new_run(case.suite, Run.Kind.TRIAL, target, by)
     same = earlier and earlier.run and earlier.run.assistant_id == run.assistant_id and not earlier.wording
     return start_trial(run, case, value, _still_holding(value, earlier) if earlier and same else ())
@@ -42,7 +43,8 @@ def _playable(case: Case, draft: script.Case) -> script.Case:
     if not resolved.turns:
         raise CannotStart(_("Write the user’s first message, then try it."))
     # A draft may be played before it has a check.
-    found = [problem for problem in problems(resolved, terms) if problem.place or any(resolved.checks())]
+    checked = any(check.decides for check in resolved.checks())
+    found = [problem for problem in problems(resolved, terms) if problem.place or checked]
     if found:
         raise CannotStart(" ".join(map(str, found)))
     return resolved

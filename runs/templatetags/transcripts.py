@@ -15,9 +15,14 @@ register = template.Library()
 
 
 @register.inclusion_tag("runs/transcript.html")
-def transcript(turns: Sequence[PlayedTurn], focus: int | None = None, anchor: str = "turn") -> dict[str, Any]:
+def transcript(
+    turns: Sequence[PlayedTurn],
+    focus: int | None = None,
+    anchor: str = "turn",
+    overall: Sequence[Result] = (),
+) -> dict[str, Any]:
     """`focus` is the number of a turn to single out. Two transcripts on one page need different anchors."""
-    return {"turns": turns, "focus": focus, "anchor": anchor}
+    return {"turns": turns, "focus": focus, "anchor": anchor, "overall": overall}
 
 
 @register.filter

@@ -35,7 +35,8 @@ def conversation_page(request: Request, pk: int) -> HttpResponse:
         "stopped": conversation.ending.reason if conversation.ending else None,
         "unchecked": conversation.ended == Ended.SCRIPT_END
         and conversation.verdict == "error"
-        and "e" not in conversation.marks,
+        and "e" not in conversation.marks
+        and not any(result.check.decides for result in conversation.overall_results()),
         "others": list(others),
         "has_wordings": any(other.wording for other in others),
         "branches": _branches([turn.place for turn in turns]),

@@ -21,6 +21,7 @@ from runs.engine.simulated import SimulatedUser
 from runs.engine.triage import triage
 from runs.engine.verdicts import conversation_verdict
 from runs.models import Conversation, Run, TargetSnapshot
+from runs.models.conversations import stored_overall
 from runs.targets.base import Client, Model, Secrets
 from runs.targets.registry import open_client, open_model
 from runs.worker.database import Database
@@ -97,7 +98,7 @@ class RunContext:
             }
         else:
             played = await self._play(ScriptedUser(row.case_value(), row.wording), history, on_turn)
-            fields = {"verdict": conversation_verdict(played).value}
+            fields = {"verdict": conversation_verdict(played).value, "overall": stored_overall(played)}
         ending = played.ending
         fields |= {"ended": ending.ended.value, "end_reason": ending.reason and ending.reason.dump()}
         return {**fields, "state": Conversation.State.DONE}, ending.usage

@@ -5,6 +5,7 @@ import pytest
 from cases.analysis.advice import advise
 from cases.analysis.problems import problems
 from cases.resolve import resolve, vocabulary_of
+from cases.script import SuiteDefaults
 from cases.terms import Term
 from tests.support.pumps import case_of
 from tests.support.replies import play_against
@@ -27,7 +28,7 @@ DRAFT = case_of(
         "expect": [{"refers_to": "Gehäusedichtung"}, {"mentions": "1,5 mm"}],
     },
 )
-CASE = resolve(DRAFT, "de", TERMS)
+CASE = resolve(DRAFT, SuiteDefaults(language="de", terms=TERMS))
 FIRST = "Bei der GROSSEN BAUREIHE genügt eine jährliche Pflege mit säurefreien Siliko\u00adno\u0308len."
 SECOND = "Den Sitz des **O‑Rings** (Ü 200) prüfen: 1,5\u202fmm Spiel."
 

@@ -42,9 +42,9 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
             warnings.append(f"{path} was read as {encoding}, which is a guess. Save it as UTF-8 to be sure.")
         if not file.cases:
             warnings.append(f"{path} has no case.")
-        places = casefile.Places(data, file)
+        places, defaults = casefile.Places(data, file), file.defaults()
         for written in file.cases:
-            case = resolve(written, file.language, file.terms)
+            case = resolve(written, defaults)
             faults = [(problem.place, str(problem)) for problem in problems(case, file.terms)]
             if case.id in homes:
                 faults.append(("", f"{homes[case.id]} has a case with the same id."))

@@ -15,8 +15,8 @@ from convlab.commands.gating.playing import Playing
 from convlab.commands.target_options import Endpoint, assistant_from, model_from
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
+from runs.engine.checking import Judge
 from runs.engine.judge import ModelJudge, RecentVerdicts
-from runs.engine.play import Judge
 from runs.engine.unstored import UnstoredRun, interrupted
 from runs.reports.report import Report
 from runs.reports.values import About

@@ -11,8 +11,8 @@ from cases.transcript import Usage
 from cases.values import Verdict
 from convlab.commands.gating.errors import say
 from convlab.commands.gating.progress import Show, progress
+from runs.engine.checking import Judge
 from runs.engine.diagnosis.subject import subject_of
-from runs.engine.play import Judge
 from runs.engine.played import Ended, Played
 from runs.engine.scripted import went_unsaid, wordings
 from runs.engine.unstored import UnstoredRun
@@ -104,7 +104,7 @@ class Playing:
         self._not_passed += conversation.verdict != Verdict.PASS
         if played.ending.ended == Ended.STOPPED and not self._report.about.stopped:
             self._report.amend(stopped=str(played.ending.reason))
-        if self._diagnose and conversation.verdict == Verdict.FAIL:
+        if self._diagnose and conversation.first_failed_turn:
             self._subjects[job] = subject_of(case, job.wording, played)
         self._unfinished[job.position].append(conversation)
         if len(self._unfinished[job.position]) == self._wordings[job.position] * self._repeats:

@@ -18,9 +18,10 @@ def subject_of(case: Case, wording: int, played: Played) -> Case:
 
 
 def straight(case: Case) -> Case:
-    """The case without branches and other wordings."""
+    """The case without branches, other wordings and checks on the whole conversation."""
     return with_turns(
-        case, [turn.model_copy(update={"branches": (), "also_said": ()}) for turn in case.turns]
+        case.model_copy(update={"overall": ()}),
+        [turn.model_copy(update={"branches": (), "also_said": ()}) for turn in case.turns],
     )
 
 

@@ -1,7 +1,5 @@
 """The drafts that a finding offers: a single question, or a shorter script."""
 
-from typing import cast
-
 from django.db import transaction
 from django.utils.translation import gettext as _
 
@@ -10,7 +8,6 @@ from cases.editor.permissions import may_edit
 from cases.models import Case
 from cases.resolve import relative
 from cases.services.drafts import create_case, save_draft
-from cases.terms import Language
 from convlab.accounts.models import User
 from runs.engine.diagnosis.finding import Cause
 from runs.engine.diagnosis.lab import key_of
@@ -59,7 +56,7 @@ def save_offer(diagnosis: Diagnosis, by: User) -> Case:
     if replaces_the_draft(diagnosis):
         saved = _shorten(diagnosis, by)
     else:
-        value = relative(value, cast(Language, suite.language), suite.term_values())
+        value = relative(value, suite.defaults())
         saved = create_case(suite, value, by, Case.Origin.DIAGNOSIS)
     diagnosis.saved_as = saved
     diagnosis.save(update_fields=["saved_as"])

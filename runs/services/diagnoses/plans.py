@@ -49,9 +49,10 @@ def reachable(snapshot: TargetSnapshot | None) -> TargetSnapshot | None:
 
 
 def can_explain(conversation: Conversation) -> bool:
-    """Whether it failed, and has a script from a case. An experiment's case is that of its diagnosis."""
+    """Whether a turn failed, and has a script from a case. An experiment's case is that of its diagnosis."""
     has_case = conversation.run_case_id or hasattr(conversation, "experiment")
-    return bool(conversation.verdict == Verdict.FAIL and not conversation.purged_at and has_case)
+    failed = conversation.verdict == Verdict.FAIL and conversation.first_failed_turn
+    return bool(failed and not conversation.purged_at and has_case)
 
 
 def for_conversation(conversation: Conversation) -> DiagnosisPlan:
@@ -62,6 +63,7 @@ def for_run(run: Run) -> DiagnosisPlan:
     """The failed conversations that have no final finding yet; those that may block come first."""
     explained = {pk for pk, finding in findings_of(run).items() if finding.is_final}
     failed = run.conversations.filter(verdict=Verdict.FAIL, purged_at=None).exclude(run_case=None)
+    failed = failed.exclude(first_failed_turn=None)
     failed = failed.select_related("run_case__version").prefetch_related("turns")
     rows = failed.order_by("run_case__known_failure", "id").iterator(500)
     return DiagnosisPlan(run.suite, _why(row for row in rows if row.pk not in explained), run)

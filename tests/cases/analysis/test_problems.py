@@ -2,13 +2,16 @@ import pytest
 
 from cases.analysis.problems import problems, term_problems
 from cases.resolve import resolve
-from cases.script import Scenario
+from cases.script import Scenario, SuiteDefaults
 from cases.terms import Term
 from tests.support.pumps import TERMS, case_of
 
 
 def texts(script):
-    return [str(problem) for problem in problems(resolve(script, "en", TERMS), TERMS)]
+    return [
+        str(problem)
+        for problem in problems(resolve(script, SuiteDefaults(language="en", terms=TERMS)), TERMS)
+    ]
 
 
 def test_a_case_needs_turns_and_a_check():

@@ -27,6 +27,27 @@ def order(**arguments):
 
 
 ROWS = [
+    ({"calls": {"name": "order", "times": "2"}}, ORDER, "pass", "fitting calls of order: 2"),
+    (
+        {"calls": {"name": "order", "with": {"count": 2}, "times": 2}},
+        ORDER,
+        "fail",
+        "fitting calls of order: 1",
+    ),
+    ({"calls": {"name": "pay", "times": 0}}, ORDER, "pass", "fitting calls of pay: 0"),
+    ({"calls": {"name": "pay", "times": 1}}, ORDER, "fail", "calls only order, log"),
+    ({"calls_in_order": ["order", "log"]}, ORDER, "pass", "calls order, log in this order"),
+    ({"calls_in_order": ["log", "order"]}, ORDER, "fail", "calls order before log"),
+    ({"calls_in_order": ["order", "pay"]}, ORDER, "fail", "does not call pay"),
+    ({"any_of": [{"about": "Klassik"}, {"mentions": "oil"}]}, "Oil", "pass", "says Oil"),
+    ({"any_of": [{"mentions": "oil"}, {"about": "Klassik"}]}, "Wax", "error", "there is no term Klassik"),
+    (
+        {"any_of": [{"mentions": "oil"}, {"calls": "pay"}]},
+        "Wax",
+        "fail",
+        "does not mention oil; calls no tool",
+    ),
+    ({"warn": {"mentions": "oil"}}, "Wax", "pass", "does not mention oil"),
     ({"mentions": ["oil", "housing seal"]}, "Oil the **O**-ring.", "pass", "says Oil, O-ring"),
     ({"mentions": ["oil", "grease", "wax"]}, "Oil it.", "fail", "does not mention grease, wax"),
     ({"mentions_any": ["oil", "grease"]}, "Grease it.", "pass", "says Grease"),

@@ -41,7 +41,7 @@ class Demo:
             await client.close()
 
     def resolved(self, script):
-        return resolve(script, self.suite.language, self.suite.terms)
+        return resolve(script, self.suite.defaults())
 
     async def play(self, version, case):
         case = self.resolved(case)

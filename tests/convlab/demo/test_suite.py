@@ -18,7 +18,7 @@ def test_everything_can_be_frozen_and_needs_no_judge(language):
     suite = sample_suite(language)
     assert term_problems(suite.terms) == []
     for script in (*suite.cases, *suite.scenarios):
-        assert problems(resolve(script, suite.language, suite.terms)) == []
+        assert problems(resolve(script, suite.defaults())) == []
     assert not any(case.needs_judge for case in suite.cases)
 
 

@@ -1,0 +1,57 @@
+"""Holding a reply, or a whole conversation, to its checks, and asking the judge what they need to know."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from cases.checks.base import Check, Context, Outcome
+from cases.checks.results import Result, as_one_reply, check_reply
+from cases.transcript import Exchange, Reply, Usage
+
+_Ask = Callable[[str], Awaitable[tuple[Outcome, Usage]]]
+
+
+class Judge(Protocol):
+    async def ask(
+        self, sentence: str, conversation: Sequence[Exchange], *, whole: bool = False
+    ) -> tuple[Outcome, Usage]:
+        """Whether the last reply, or the whole conversation, has this property.
+
+        A judge's own faults are outcomes, not exceptions.
+        """
+
+
+async def check_turn(
+    checks: Sequence[Check], conversation: Sequence[Exchange], context: Context, judge: Judge | None
+) -> tuple[tuple[Result, ...], Usage]:
+    """The results of the last reply's checks and standing constraints, and what the judge cost."""
+    reply = conversation[-1].reply
+    assert reply
+    ask = (lambda sentence: judge.ask(sentence, conversation)) if judge else None
+    return await _check(checks, reply, context, ask)
+
+
+async def check_overall(
+    checks: Sequence[Check], conversation: Sequence[Exchange], context: Context, judge: Judge | None
+) -> tuple[tuple[Result, ...], Usage]:
+    """The same for a case's `overall`. `context` is that of the last reply."""
+    reply = as_one_reply([exchange.reply for exchange in conversation if exchange.reply])
+    ask = (lambda sentence: judge.ask(sentence, conversation, whole=True)) if judge else None
+    return await _check(checks, reply, replace(context, standing=(), allows=()), ask)
+
+
+async def _check(
+    checks: Sequence[Check], reply: Reply, context: Context, ask: _Ask | None
+) -> tuple[tuple[Result, ...], Usage]:
+    judged, usage = await _answers(ask, (sentence for check in checks for sentence in check.properties()))
+    return check_reply(checks, reply, replace(context, judged=judged)), usage
+
+
+async def _answers(ask: _Ask | None, sentences: Iterable[str]) -> tuple[dict[str, Outcome], Usage]:
+    distinct = list(dict.fromkeys(sentences))
+    if not (ask and distinct):
+        return {}, Usage()  # A judged check that finds no answer is an error.
+    answers = await asyncio.gather(*map(ask, distinct))
+    outcomes = {sentence: outcome for sentence, (outcome, _) in zip(distinct, answers, strict=True)}
+    return outcomes, sum((usage for _, usage in answers), Usage())
