@@ -34,7 +34,7 @@ def test_overall_warn_and_a_suites_always_decide_alike_in_a_file_and_stored(
     if stored:
         assert main(["import", str(path), "--suite", "Pumps", "--freeze"]) == 0
     what = ["--suite", "Pumps"] if stored else [path]
-    gated = run_gate(capsys, tmp_path, *what, "--url", server.url, "--model", "m", "--diagnose")
+    gated = run_gate(capsys, tmp_path, *what, "--base-url", server.url, "--model", "m", "--diagnose")
     assert gated.verdicts == {
         "met": "pass",
         "missed": "fail",
