@@ -20,6 +20,8 @@ from cases.values import tidy
 class LinesField(forms.Field):
     """A list that is typed one item a line."""
 
+    is_list = True
+
     def __init__(self, *, longest: int = MAX_TEXT, rows: int = 3, **options: Any) -> None:
         super().__init__(**{"required": False, "widget": forms.Textarea({"rows": rows}), **options})
         self._longest = longest

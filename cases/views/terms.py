@@ -19,6 +19,7 @@ from cases.views.common import notices, suite_page, tell_refrozen
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
+from convlab.web.form_base import digest, merged_form
 
 
 @suite_page
@@ -44,19 +45,8 @@ def edit_term(request: Request, pk: int, term_pk: int | None = None) -> HttpResp
     if row is None:
         form = TermForm(data, terms, initial={"group": params.text(request.GET, "group")})
         return _edit(request, suite, form, _("New term"), [], {})
-    form = TermForm(data, terms, row.value())
-    seen = row.value().model_dump_json()
-    if data and data.get("seen") != seen:
-        message = _("Someone has changed this term meanwhile. Saving again replaces what they wrote.")
-        form.add_error(None, message)
-    return _edit(
-        request,
-        suite,
-        form,
-        _("Change “%(name)s”") % {"name": row.name},
-        [row.name],
-        {"row": row, "seen": seen},
-    )
+    form = merged_form(lambda sent: TermForm(sent, terms, row.value()), data)
+    return _edit(request, suite, form, _("Change “%(name)s”") % {"name": row.name}, [row.name], {"row": row})
 
 
 @requires(Role.AUTHOR)
@@ -74,8 +64,13 @@ def remove_term(request: Request, pk: int, term_pk: int) -> HttpResponse:
     suite = get_object_or_404(Suite, pk=pk)
     row = get_object_or_404(suite.terms, pk=term_pk)
     change = TermChange(old=(row.value(),))
+    seen = digest(row.value())
+    if request.POST.get("seen", seen) != seen:
+        messages.warning(request, _("Someone has changed these terms meanwhile. Please look at them again."))
+        return redirect("term_remove", suite.pk, row.pk)
     if request.method != "POST":
-        return _ask(request, suite, _("Remove “%(name)s”") % {"name": row.name}, impact_of(suite, change))
+        title = _("Remove “%(name)s”") % {"name": row.name}
+        return _ask(request, suite, title, impact_of(suite, change), seen=seen)
     try:
         _apply(request, suite, change, _("Removed the term “%(name)s”.") % {"name": row.name})
     except ValidationError as error:
@@ -94,7 +89,7 @@ def _edit(
     step = request.POST.get("step")
     if form.is_valid() and step != "back":
         if step not in ("keep", "refreeze") and (impact := impact_of(suite, form.change)).frozen.ids:
-            return _ask(request, suite, title, impact, form)
+            return _ask(request, suite, title, impact, form=form)
         try:
             _apply(request, suite, form.change, _("Saved “%(name)s”.") % {"name": form.cleaned_data["name"]})
         except ValidationError as error:
@@ -113,11 +108,8 @@ def _edit(
     return render(request, "cases/term.html", context | extra)
 
 
-def _ask(
-    request: Request, suite: Suite, title: str, impact: Impact, form: TermForm | GroupForm | None = None
-) -> HttpResponse:
-    context = {"suite": suite, "title": title, "impact": impact, "form": form}
-    return render(request, "cases/impact.html", context)
+def _ask(request: Request, suite: Suite, title: str, impact: Impact, **more: object) -> HttpResponse:
+    return render(request, "cases/impact.html", {"suite": suite, "title": title, "impact": impact, **more})
 
 
 def _apply(request: Request, suite: Suite, change: TermChange, done: str) -> None:

@@ -27,7 +27,7 @@ class NameForm(forms.Form):
 
 
 class PersonForm(NameForm):
-    roles = forms.MultipleChoiceField(choices=Role.choices, required=False)
+    roles = forms.MultipleChoiceField(label=_("Roles"), choices=Role.choices, required=False)
 
     def role_rows(self) -> list[tuple[Role, Any, bool]]:
         """Each role with its explanation, and whether it is ticked."""

@@ -14,6 +14,7 @@ from django.views.decorators.debug import sensitive_post_parameters
 from convlab.accounts import audit, events, links
 from convlab.accounts.access import Request
 from convlab.accounts.forms import NameForm, password_form
+from convlab.web.form_base import merged_form
 
 
 @never_cache
@@ -36,7 +37,8 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def account(request: Request) -> HttpResponse:
-    form = NameForm(request.POST if request.method == "POST" else None, initial={"name": request.user.name})
+    sent = request.POST if request.method == "POST" else None
+    form = merged_form(lambda data: NameForm(data, initial={"name": request.user.name}), sent)
     if form.is_valid():
         request.user.name = form.cleaned_data["name"]
         request.user.save(update_fields=["name"])

@@ -1,6 +1,5 @@
 """A scenario in plain words. Its checks travel in the page until it is saved."""
 
-import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -16,6 +15,7 @@ from cases.checks.registry import parse_check
 from cases.checks.vocabulary import vocabulary_for
 from cases.forms.checks import CheckForm
 from cases.models import Scenario
+from convlab.web.form_base import FormBase
 from runs.forms.personas import habits_field
 from runs.services.campaigns import obstacles
 
@@ -25,6 +25,15 @@ _TYPED = ("phrases", "text", "number", "tool")
 def _text(label: Any, rows: int, example: Any, **options: Any) -> forms.CharField:
     widget = forms.Textarea({"rows": rows, "placeholder": example})
     return forms.CharField(label=label, max_length=script.MAX_TEXT, widget=widget, **options)
+
+
+class _Constraints(forms.MultipleChoiceField):
+    is_list = False  # Two that were set apart may be rivals.
+
+
+class _Checks(forms.MultipleChoiceField):
+    def describe(self, text: str) -> str:
+        return _carried(text).describe()
 
 
 class ScenarioForm(forms.Form):
@@ -55,22 +64,43 @@ class ScenarioForm(forms.Form):
         self._terms = scenario.suite.term_values()
         own = self._stored and self._stored.terms
         self._vocabulary = vocabulary_for(self._terms if own is None else own, "none")
-        self.seen = hashlib.sha256(json.dumps(scenario.written, sort_keys=True).encode()).hexdigest()
         self.new_check = CheckForm(vocabulary=self._vocabulary)
         self.editing: int | None = None  # The index of the check that `new_check` replaces.
         if data is None:
             super().__init__(initial=scenario.written)
             self.sets = list(self._stored.sets) if self._stored else []
             self.checks = list(self._stored.reached_when) if self._stored else []
+            self.based_on = FormBase(self._as_stored(), None)
             return
-        self.sets = [name for name in data.getlist("sets") if name.strip()]
         self.checks = [_carried(text) for text in data.getlist("checks")]
         self._edit_checks(data)
+        data = self._merged(data)
+        self.sets = [name for name in data.getlist("sets") if name.strip()]
         if data.keys() & {"add_check", "edit_check", "remove_check"}:
             super().__init__(initial={**data.dict(), "habits": data.getlist("habits")})
-            self.seen = data.get("seen", "")
         else:
             super().__init__(data)
+            self.based_on.attach(self)
+
+    def _as_stored(self) -> forms.Form:
+        """The stored scenario, with a field also for the two lists that the page carries by itself."""
+        checks = [json.dumps(check.written()) for check in self._stored.reached_when] if self._stored else []
+        form = forms.Form(initial=self._scenario.written)
+        form.fields = self.base_fields | {
+            "sets": _Constraints(label=_("Told once")),
+            "checks": _Checks(label=_("The goal is reached when"), initial=checks),
+        }
+        return form
+
+    def _merged(self, data: QueryDict) -> QueryDict:
+        """With what others have saved meanwhile. The checks are edited first, since that goes by index."""
+        opened = None if self.editing is None else self.checks[self.editing]
+        data = data.copy()
+        data.setlist("checks", [*self.carried_checks()])
+        self.based_on = FormBase(self._as_stored(), data)
+        self.checks = [_carried(text) for text in self.based_on.data.getlist("checks")]
+        self.editing = self.checks.index(opened) if opened and opened in self.checks else None
+        return self.based_on.data
 
     def _edit_checks(self, data: QueryDict) -> None:
         removed, opened = self._index(data, "remove_check"), self._index(data, "edit_check")
@@ -116,9 +146,6 @@ class ScenarioForm(forms.Form):
     def clean(self) -> None:
         if self.new_check.errors:
             self.add_error(None, _("Nothing is saved yet: the new check is not complete."))
-        if self._stored and self.data.get("seen") != self.seen:
-            message = _("Someone has changed this scenario meanwhile. Save again to replace their version.")
-            self.add_error(None, message)
         if not self.errors:
             for obstacle in obstacles(self.value(), self._scenario.suite, self._terms):
                 self.add_error(None, obstacle)

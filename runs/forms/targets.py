@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 from pydantic import ValidationError
 
+from convlab.web.form_base import merged_form
 from convlab.web.numbers import WholeNumberField
 from runs.forms.target_fields import HeadersField, field_for, shown
 from runs.models import Target
@@ -211,3 +212,11 @@ class TargetForm(forms.Form):
             )
         else:
             del self.fields["drop_secret_headers"]
+
+
+def target_form(start: Target, sent: QueryDict | None = None) -> TargetForm:
+    """With what others have saved since it was opened. A secret is typed for the address that was shown."""
+    stored, url = stored_secrets(start) or Secrets(), start.settings.get("url")
+    key, headers = (url, stored.key), (url, stored.headers)
+    write_only = {"key": key, "drop_key": key, "secret_headers": headers, "drop_secret_headers": headers}
+    return merged_form(lambda data: TargetForm(start, data), sent, **write_only)

@@ -11,6 +11,7 @@ from cases.views.current_suite import chosen_suite
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
+from convlab.web.form_base import locking, merged_form
 from convlab.web.paging import page_of
 from runs import events
 from runs.forms.personas import HABITS, PersonaForm
@@ -42,6 +43,7 @@ def persona_new(request: Request) -> HttpResponse:
     return _edit(request, Persona(suite=suite)) if suite else redirect("explore")
 
 
+@locking(Persona.objects.filter)
 def persona(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST" and not request.user.may_run:
         raise PermissionDenied
@@ -57,7 +59,8 @@ def persona_archive(request: Request, pk: int) -> HttpResponse:
 
 
 def _edit(request: Request, row: Persona) -> HttpResponse:
-    form = PersonaForm(request.POST if request.method == "POST" else None, instance=row)
+    sent = request.POST if request.method == "POST" else None
+    form = merged_form(lambda data: PersonaForm(data, instance=row), sent)
     if form.is_valid():
         audit.record(request.user, events.SAVED_PERSONA(name=row.name), form.save())
         messages.success(request, _("The persona is saved."))

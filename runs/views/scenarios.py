@@ -10,6 +10,7 @@ from cases.models import Case, Scenario
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
+from convlab.web.form_base import locking
 from convlab.web.paging import page_of
 from runs.forms.scenarios import ScenarioForm
 from runs.services.campaigns import obstacles
@@ -39,6 +40,7 @@ def scenario_new(request: Request) -> HttpResponse:
     return _edit(request, Scenario(suite=suite)) if suite else redirect("explore")
 
 
+@locking(Scenario.objects.filter)
 def scenario(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST" and not request.user.may_run:
         raise PermissionDenied

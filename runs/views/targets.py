@@ -1,7 +1,7 @@
 import asyncio
 
 from django.contrib import messages
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from runs.engine.played import PlayedTurn
-from runs.forms.targets import TargetForm
+from runs.forms.targets import TargetForm, target_form
 from runs.models import Target
 from runs.services.targets import save_target, set_archived
 from runs.targets.probe import probe
@@ -39,14 +39,17 @@ def target_list(request: Request) -> HttpResponse:
 @require_safe
 def target_page(request: Request, pk: int) -> HttpResponse:
     """Everyone may read a target's settings; for an admin they are a form."""
-    return _page(request, TargetForm(get_object_or_404(Target, pk=pk)), reverse("target_edit", args=[pk]))
+    return _page(request, target_form(get_object_or_404(Target, pk=pk)), reverse("target_edit", args=[pk]))
 
 
 @requires(Role.ADMIN)
 @require_POST
 @_holds_secrets
 def edit(request: Request, pk: int) -> HttpResponse:
-    return _work_on(request, get_object_or_404(Target, pk=pk))
+    if "test" in request.POST:  # No lock is held while the target answers.
+        return _work_on(request, get_object_or_404(Target, pk=pk))
+    with transaction.atomic():
+        return _work_on(request, get_object_or_404(Target.objects.select_for_update(no_key=True), pk=pk))
 
 
 @requires(Role.ADMIN)
@@ -92,9 +95,9 @@ def archive(request: Request, pk: int, archived: bool) -> HttpResponse:
 
 
 def _work_on(request: Request, start: Target, **context: object) -> HttpResponse:
-    form = TargetForm(start, request.POST if request.method == "POST" else None)
     if "test" in request.POST:
-        return _test(request, form)
+        return _test(request, TargetForm(start, request.POST))
+    form = target_form(start, request.POST if request.method == "POST" else None)
     if form.is_valid():
         target = form.target()
         try:

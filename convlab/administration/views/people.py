@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.conf import settings
 from django.contrib import messages
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Lower, Now
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,6 +17,7 @@ from convlab.accounts import people as service
 from convlab.accounts.access import Request, requires
 from convlab.accounts.forms import InviteForm, PersonForm
 from convlab.accounts.models import Role, SignInLink, User
+from convlab.web.form_base import locking, merged_form
 from convlab.web.paging import page_of
 
 _PEOPLE = User.objects.annotate(
@@ -35,10 +36,12 @@ def people(request: Request) -> HttpResponse:
 
 
 @requires(Role.ADMIN)
+@locking(lambda pk: User.objects.filter(Q(pk=pk) | Q(is_admin=True)))  # Saving may lock the admins too.
 def person(request: Request, pk: int) -> HttpResponse:
     shown = get_object_or_404(_PEOPLE, pk=pk)
-    data = request.POST if request.method == "POST" else None
-    form = PersonForm(data, initial={"name": shown.name, "roles": shown.roles})
+    sent = request.POST if request.method == "POST" else None
+    stored = {"name": shown.name, "roles": [role for role in shown.roles if role != Role.VIEWER]}
+    form = merged_form(lambda data: PersonForm(data, initial=stored), sent)
     if form.is_valid():
         try:
             service.change(shown, **form.cleaned_data, by=request.user)

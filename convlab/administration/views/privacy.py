@@ -14,6 +14,7 @@ from convlab.privacy import copies, retention
 from convlab.privacy.models import Retention
 from convlab.privacy.purge import purge as purge_conversation
 from convlab.web import params
+from convlab.web.form_base import locking, merged_form
 from convlab.web.numbers import WholeNumberField
 from runs.models import Conversation
 
@@ -40,10 +41,12 @@ class _RetentionForm(forms.Form):
 
 
 @requires(Role.ADMIN)
+@locking(Retention.objects.all)
 def privacy(request: Request) -> HttpResponse:
     now = Retention.current()
     initial = {"real_days": now.real_days, "played_days": now.played_days}
-    form = _RetentionForm(request.POST if request.method == "POST" else None, initial=initial)
+    sent = request.POST if request.method == "POST" else None
+    form = merged_form(lambda data: _RetentionForm(data, initial=initial), sent)
     overdue = 0
     if form.is_valid():
         wanted = Retention(pk=now.pk, **form.cleaned_data)

@@ -23,6 +23,7 @@ from cases.views.common import notices, suite_page
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
+from convlab.web.form_base import merged_form
 from runs.models import SuiteSettings, Target
 
 
@@ -95,12 +96,13 @@ def new_suite(request: Request) -> HttpResponse:
 @suite_page
 def settings_page(request: Request, suite: Suite) -> HttpResponse:
     if request.method != "POST":
-        form = _SettingsForm(None, suite)
+        form = merged_form(lambda data: _SettingsForm(data, suite), None)
     elif not request.user.may_author:
         raise PermissionDenied
     else:
         with transaction.atomic():
-            form = _SettingsForm(request.POST, Suite.objects.select_for_update(no_key=True).get(pk=suite.pk))
+            locked = Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)
+            form = merged_form(lambda data: _SettingsForm(data, locked), request.POST)
             if form.is_valid():
                 _save(form, request)
                 return redirect("suite", suite.pk)

@@ -4,6 +4,7 @@ from cases.models import Suite
 from runs.models import SuiteSettings, Target
 from tests.support import making
 from tests.support.library import asking, change_term, edit_draft, fresh
+from tests.support.open_form import OpenForm
 
 SETTINGS = {"name": "Pump support", "language": "en", "judge": "", "small_talk": ""}
 
@@ -19,7 +20,7 @@ def term_form(client, suite, old, /, **fields):
     url = f"/suites/{suite.pk}/terms/{suite.terms.get(name=old).pk}/"
     context = client.get(url).context
     return url, {field.name: field.value() or "" for field in context["form"]} | {
-        "seen": context["seen"],
+        "based_on": OpenForm(client, url).fields["based_on"],
         **fields,
     }
 
@@ -84,7 +85,7 @@ def test_saving_and_refreezing_leaves_cases_that_are_behind_for_another_reason(c
 def test_two_people_on_one_term_do_not_overwrite_each_other_unawares(client, suite):
     url, data = term_form(client, suite, "Classic", also="mine")
     change_term(suite, "Classic", also=("theirs",))
-    assert "changed this term meanwhile" in client.post(url, data).text
+    assert "changed this meanwhile" in client.post(url, data).text
     assert suite.terms.get(name="Classic").also == ["theirs"]
 
 

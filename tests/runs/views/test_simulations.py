@@ -89,13 +89,11 @@ def test_a_refused_scenario_names_the_cause_and_keeps_what_was_typed(client, sig
     assert not Scenario.objects.exists()
 
 
-def test_an_edit_warns_of_another_and_keeps_what_only_a_file_can_say(client, sign_in, suite):
+def test_an_edit_keeps_what_only_a_file_can_say(client, sign_in, suite):
     sign_in("author")
     scenario = stored_scenario(suite, tool_results={"stock": "3"})
     url = reverse("scenario", args=[scenario.pk])
-    refused = client.post(url, TYPED | {"seen": "an older one"})
-    assert "Someone has changed this scenario" in refused.text
-    client.post(url, TYPED | {"seen": refused.context["form"].seen})
+    client.post(url, TYPED)
     saved = Scenario.objects.get().value()
     assert (saved.id, saved.goal, saved.tool_results) == ("seal", TYPED["goal"], {"stock": "3"})
 
