@@ -4,6 +4,8 @@ from review.views import candidates, faults, judges, labels, lists, promotion
 
 urlpatterns = [
     path("review/", lists.queue, name="review"),
+    path("review/count/", lists.sidebar_count, name="review_count"),
+    path("review/finds/", lists.finds, name="review_finds"),
     path("review/decided/", lists.decided, name="review_decided"),
     path("review/drafts/", lists.drafts, name="review_drafts"),
     path("review/sample/", lists.sample, name="review_sample"),

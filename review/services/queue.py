@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 from urllib.parse import urlencode
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -27,6 +27,11 @@ def waiting() -> QuerySet[Conversation]:
 
 def waiting_count() -> int:
     return waiting().count()
+
+
+class QueueSize(NamedTuple):
+    undecided: int  # Conversations.
+    entries: int  # In the queue, where near-duplicates share one.
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,10 @@ class QueueFilters:
         if self.assignee is not None:
             rows = rows.filter(candidate__assignee=None if self.assignee == NOBODY else self.assignee)
         return rows
+
+    def size(self) -> QueueSize:
+        undecided = Conversation.objects.filter(self.matching(), decision=None, purged_at=None)
+        return QueueSize(undecided.exclude(review_reason="").count(), self.waiting().count())
 
     def _condition(self, fields: Mapping[str, str], prefix: str) -> Q:
         values = {prefix + field: getattr(self, name) for name, field in fields.items()}

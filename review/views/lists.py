@@ -48,6 +48,16 @@ def queue(request: Request) -> HttpResponse:
     return render(request, "review/queue.html", context | _filter_bar(filters))
 
 
+def sidebar_count(request: Request) -> HttpResponse:
+    return render(request, "ui/sidebar.html#review_count")
+
+
+def finds(request: Request) -> HttpResponse:
+    """For a simulation's page: what has become of the conversations that it sent to review."""
+    filters = QueueFilters.read(request.GET)
+    return render(request, "review/finds.html", {"filters": filters, "size": filters.size()})
+
+
 def decided(request: Request) -> HttpResponse:
     filters = QueueFilters.read(request.GET)
     asked = {name: params.text(request.GET, name) for name in ("outcome", "fault")}

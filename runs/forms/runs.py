@@ -73,11 +73,14 @@ class StartRunForm(forms.Form):
                 message = gettext("%(target)s has no prices, so this limit would never be reached.")
                 self.add_error("cost_cap", message % {"target": target})
 
-    def start(self, by: User) -> Run:
+    def start(self, by: User) -> tuple[Run, bool]:
+        """The run, and whether it is new."""
         fields = dict(self.cleaned_data)
         if fields["request_key"]:
             # A double click starts one run; going back and choosing something else starts another.
             fields["request_key"] = hashlib.sha256(json.dumps(fields, default=str).encode()).hexdigest()
         target, tags = fields.pop("target"), fields.pop("tags")
         only = selected_keys(self.suite, Selection(tags=tuple(tags) or None))
-        return start_gate(new_run(self.suite, Run.Kind.GATE, target, by, **fields), only)
+        wanted = new_run(self.suite, Run.Kind.GATE, target, by, **fields)
+        run = start_gate(wanted, only)
+        return run, run is wanted

@@ -29,9 +29,16 @@ def start(request: Request) -> HttpResponse:
     form = StartRunForm(suite, request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         try:
-            return redirect(form.start(request.user))
+            run, is_new = form.start(request.user)
         except CannotStart as error:
             form.add_error(None, str(error))
+        else:
+            if not is_new:
+                message = _(
+                    "This form has already started this run. For another, open “Start a gate run” anew."
+                )
+                messages.warning(request, message)
+            return redirect(run)
     cases = suite.cases.filter(archived_at=None)
     context = {
         "suite": suite,

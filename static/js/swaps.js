@@ -39,3 +39,10 @@ function restore({ detail: { xhr } }) {
 
 document.addEventListener("htmx:afterSwap", restore);
 document.addEventListener("htmx:afterSettle", restore); // What is hidden until then cannot take the focus.
+
+// The queue moves on while a page lies in the history or in another tab, so its counts are asked for again.
+const countAgain = () => document.body.dispatchEvent(new Event("counts:stale"));
+addEventListener("pageshow", ({ persisted }) => {
+  if (persisted || performance.getEntriesByType("navigation")[0]?.type === "back_forward") countAgain();
+});
+document.addEventListener("visibilitychange", () => document.hidden || countAgain());

@@ -109,6 +109,7 @@ ROUTES = {
     "persona_archive": Route(EITHER, "persona"),
     # Review
     **_each(SIGNED_IN, "", "review review_decided review_drafts review_sample review_faults"),
+    **_each(SIGNED_IN, "", "review_count review_finds"),
     **_each(REVIEWER, "", "review_faults_change review_next"),
     **_each(EITHER, "", "escalations_add judge_try"),
     **_each(SIGNED_IN, "simulated", "candidate candidate_similar"),
