@@ -20,7 +20,8 @@ from runs.analytics.figures import FAILING, KINDS, Rate
 from runs.analytics.statistics import CHANCE, paired_exact
 from runs.engine.played import PlayedTurn
 from runs.models import Run, TargetSnapshot
-from runs.targets.registry import PROTOCOLS
+from runs.targets.base import Settings
+from runs.targets.fields import Shown
 
 _WORDS_COMPARED = 4000  # Comparing word by word takes quadratic time.
 
@@ -181,22 +182,47 @@ def settings_that_differ(a: Run, b: Run) -> list[Setting]:
     found = [
         *_settings(a.assistant, b.assistant, "%(setting)s"),
         Setting(_("Repeats"), str(a.repeats), str(b.repeats)),
-        Setting(_("Judge"), str(a.judge or ""), str(b.judge or "")),
     ]
+    if not same_target(a.judge, b.judge):
+        found.append(Setting(_("Judge"), str(a.judge or ""), str(b.judge or "")))
     if a.judge and b.judge:
         found += _settings(a.judge, b.judge, _("Judge: %(setting)s"))
         found.append(Setting(_("The judge’s reference text"), a.reference, b.reference))
     return [setting for setting in found if setting.a != setting.b]
 
 
+def same_target(a: TargetSnapshot | None, b: TargetSnapshot | None) -> bool:
+    """Whether it is set up alike. A new name changes nothing, nor does a setting that a release adds."""
+    if not (a and b) or a == b:
+        return a == b
+    one, other = (snapshot.settings_value().model_dump_json() for snapshot in (a, b))
+    return a.target_id == b.target_id and one == other
+
+
 def _settings(a: TargetSnapshot, b: TargetSnapshot, pattern: str) -> Iterator[Setting]:
-    fields = PROTOCOLS[a.settings["protocol"]].model_fields | PROTOCOLS[b.settings["protocol"]].model_fields
-    for name, field in fields.items():
-        label = pattern % {"setting": translate(field.title) if field.title else name.capitalize()}
-        yield Setting(label, _text(a.settings.get(name, "")), _text(b.settings.get(name, "")))
+    one, other = _in_words(a.settings_value()), _in_words(b.settings_value())
+    for name, (title, _value) in (one | other).items():
+        texts = (side[name][1] if name in side else "" for side in (one, other))
+        yield Setting(pattern % {"setting": title}, *texts)
+
+
+def _in_words(settings: Settings) -> dict[str, tuple[str, str]]:
+    """Each setting's title and value, as the target's form shows them."""
+    values, found = settings.model_dump(mode="json"), {}
+    for name, field in type(settings).model_fields.items():
+        value = values[name]
+        choices = next((shown.choices for shown in field.metadata if isinstance(shown, Shown)), None)
+        if isinstance(value, bool):
+            value = _("Yes") if value else _("No")
+        elif choices and isinstance(value, str):
+            value = translate(choices.get(value, value))
+        found[name] = (translate(field.title) if field.title else name.capitalize(), _text(value))
+    return found | {"protocol": (_("Kind of target"), translate(settings.label))}
 
 
 def _text(value: Any) -> str:
     if isinstance(value, dict):
         return "\n".join(f"{name}: {_text(item)}" for name, item in sorted(value.items()))
+    if value is None or value == []:
+        return ""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, sort_keys=True)

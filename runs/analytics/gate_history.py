@@ -1,7 +1,9 @@
 """The gates that speak for a suite on a target."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from cases.values import Verdict
+from runs import reasons
 from runs.models import Run
 
 
@@ -9,6 +11,18 @@ def whole_gates() -> QuerySet[Run]:
     """Newest first. A partial run never becomes a suite's verdict."""
     gates = Run.objects.filter(kind=Run.Kind.GATE, partial=False, finished_at__isnull=False)
     return gates.defer("reference").order_by("-id")
+
+
+def was_cancelled() -> Q:
+    return Q(stopped__isnull=False, stopped__code=reasons.CANCELLED().code)
+
+
+def speaking_gate(latest: Run) -> Run:
+    """The gate that speaks for the target. One that was cancelled before anything failed has no say."""
+    if not latest.stopped:
+        return latest
+    silent = was_cancelled() & Q(verdict=Verdict.INCOMPLETE)
+    return gates_like(latest).exclude(silent).select_related("assistant", "target").first() or latest
 
 
 def gates_like(run: Run) -> QuerySet[Run]:
@@ -20,3 +34,11 @@ def gates_like(run: Run) -> QuerySet[Run]:
 def gate_before(run: Run) -> Run | None:
     """The last one that was played to its end."""
     return gates_like(run).filter(pk__lt=run.pk, stopped__isnull=True).first()
+
+
+def failure_before(run: Run) -> Run | None:
+    """Where a gate has no verdict: the last one that had, if it was red."""
+    if run.verdict != Verdict.INCOMPLETE:
+        return None
+    decided = gates_like(run).filter(pk__lt=run.pk).exclude(verdict=Verdict.INCOMPLETE).first()
+    return decided if decided and decided.verdict == Verdict.FAIL else None

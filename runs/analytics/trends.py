@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from convlab.web import dates
 from runs.analytics.charts import Chart, Series
+from runs.analytics.comparison import same_target
 from runs.analytics.figures import KINDS, Figure, figures_of
 from runs.analytics.gate_history import gates_like
 from runs.analytics.grid import slice_url
@@ -20,7 +21,8 @@ _GATES = 30
 
 def trends(latest: Run) -> list[Chart]:
     """One chart for each kind of case."""
-    runs = list(gates_like(latest).only("assistant", "judge", "created_at", "stopped")[:_GATES])[::-1]
+    gates = gates_like(latest).select_related("assistant", "judge")
+    runs = list(gates.only("assistant", "judge", "created_at", "stopped")[:_GATES])[::-1]
     figures, marks = figures_of(runs), ["", *_changes(runs)]
     return [_chart(runs, [figures[run.pk][at] for run in runs], marks, at) for at in range(len(KINDS))]
 
@@ -34,8 +36,8 @@ def _changes(runs: Sequence[Run]) -> Iterator[str]:
     for before, run in pairwise(runs):
         changes = (
             (versions[before.pk] != versions[run.pk], _("The suite changed.")),
-            (before.assistant_id != run.assistant_id, _("The target’s settings changed.")),
-            (before.judge_id != run.judge_id, _("The judge changed.")),
+            (not same_target(before.assistant, run.assistant), _("The target’s settings changed.")),
+            (not same_target(before.judge, run.judge), _("The judge changed.")),
         )
         yield " ".join(sentence for happened, sentence in changes if happened)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import Any
 
 from django.http import HttpResponse
@@ -64,16 +64,20 @@ def compare(request: Request) -> HttpResponse:
         "chart": chart,
         "settings": settings,
         "offered": sorted(offered, key=lambda run: -run.pk),
+        "steps": list(pairwise(ticked)) if len(ticked := _ticked(request)) > 2 else [],
     }
     return render(request, "runs/compare.html", context | _cases(request, pairs))
 
 
+def _ticked(request: Request) -> list[int]:
+    return sorted(
+        {pk for given in request.GET.getlist("run") if (pk := params.number({"run": given}, "run"))}
+    )
+
+
 def _chosen(request: Request) -> tuple[Run | None, Run | None]:
     ids = [params.number(request.GET, side) for side in "ab"]
-    ticked = sorted(
-        filter(None, (params.number({"run": given}, "run") for given in request.GET.getlist("run")))
-    )
-    if ticked:
+    if ticked := _ticked(request):
         ids = [ticked[0] if len(ticked) > 1 else None, ticked[-1]]
     gates = Run.objects.filter(kind=Run.Kind.GATE).select_related("suite", "assistant", "target", "judge")
     a, b = (get_object_or_404(gates, pk=pk) if pk else None for pk in ids)

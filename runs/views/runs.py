@@ -91,7 +91,7 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
         return HttpResponse(status=204) if is_unread(run) else HttpResponseClientRefresh()
     summary = summary_of(run, hurry=not asked_csv(request))
     shown = params.text(request.GET, "show") or "all"
-    slices = summary.slices(shown, "known", "mended")
+    slices = summary.slices(shown, "known")
     if asked_csv(request) == "cases":
         return grid.grid_csv(run, slices[shown], request.build_absolute_uri("/").rstrip("/"))
     if asked_csv(request):
@@ -99,7 +99,7 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
     context = _head(summary) | {"tab": tab}
     if tab == "cases":
         context |= _grid(request, summary, shown, slices[shown])
-        context["known"] = grid.rows_of([*slices["mended"], *slices["known"]][:_KNOWN_SHOWN])
+        context["known"] = grid.rows_of(slices["known"][:_KNOWN_SHOWN])
     else:
         context["panels"] = Panels(summary)
     if not polled:

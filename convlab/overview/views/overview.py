@@ -13,7 +13,7 @@ from convlab.overview.views.guide import overview_guide
 from convlab.web import params
 from review.services.queue import waiting
 from runs.analytics.figures import FAILING, conclusion, figures_of, headline
-from runs.analytics.gate_history import whole_gates
+from runs.analytics.gate_history import failure_before, gates_like, speaking_gate, whole_gates
 from runs.analytics.grid import rows_of
 from runs.analytics.summaries import summary_of
 from runs.analytics.tables import asked_csv, csv_of
@@ -59,17 +59,13 @@ def _latest_gates(suite: Suite) -> dict[str, Run]:
     ad_hoc = gates.filter(target=None).values_list("assistant__name", "id")[:_AD_HOC_GATES]
     ids = [*filter(None, stored), *dict(list(ad_hoc)[::-1]).values()]
     runs = gates.filter(pk__in=ids).select_related("assistant", "target")
-    return {str(run.target_id or run.assistant.name): run for run in runs}
+    return {str(run.target_id or run.assistant.name): speaking_gate(run) for run in runs}
 
 
 def _about(run: Run, suite: Suite) -> dict[str, Any]:
     summary = summary_of(run, hurry=True)
     slices = summary.slices("broke", "flaky", "mended", "known")
-    listed = {
-        "broke": slices["broke"][:_LISTED],
-        "flaky": slices["flaky"][:_LISTED],
-        "known": [*slices["mended"], *slices["known"]][:_LISTED],
-    }
+    listed = {name: ids[:_LISTED] for name, ids in slices.items()}
     rows = {row.held.pk: row for row in rows_of([pk for ids in listed.values() for pk in ids])}
     return {
         "run": run,
@@ -77,6 +73,8 @@ def _about(run: Run, suite: Suite) -> dict[str, Any]:
         "conclusion": conclusion(run, summary.figures),
         "halves": list(zip(summary.figures, charts := trends(run), strict=True)),
         "has_marks": any(charts[0].marks),
+        "cancelled_since": gates_like(run).filter(pk__gt=run.pk).first(),
+        "failure_before": failure_before(run),
         "before": summary.analysis.before,
         "sizes": summary.analysis.sizes,
         "lists": {name: [rows[pk] for pk in ids] for name, ids in listed.items()},

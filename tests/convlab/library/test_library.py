@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -171,6 +174,14 @@ def test_an_empty_cell_starts_a_case_that_fills_it(client, suite, fault):
     assert cell(client, "Nova", fault) == (1, 0)
     assert len(listed(client, covers=fault, term="Nova")) == 1
     assert listed(client, covers=fault, term="shaft seal") == []
+
+
+def test_each_count_of_the_coverage_opens_a_list_of_that_length(client, suite):
+    asking(suite, "a"), asking(suite, "b"), asking(suite, "c", frozen=False)
+    links = re.findall(r'href="([^"]*covers=[^"]*)">.*?<span>(\d+) ', client.get("/cases/coverage/").text)
+    assert {count for _url, count in links} == {"1", "2"}
+    for url, count in links:
+        assert client.get(html.unescape(url)).context["found"]["all"] == int(count)
 
 
 def test_coverage_follows_a_rename(client, suite):

@@ -7,6 +7,7 @@ from cases.transcript import Exchange, Reply, Transcript
 from convlab.overview import finds
 from review.models import Decision
 from review.services.decisions import decide
+from review.services.duplicates import group_new
 from runs import reasons
 from runs.models import Conversation, Run
 from runs.services.campaigns import CampaignPlan, start_campaign
@@ -98,6 +99,53 @@ def test_a_gate_that_ended_early_is_no_point_of_the_trend(shop, client, sign_in)
     assert [point.value for point in chart.series[0].cells] == [50, None]
     newest = table(client.get("/", {"csv": "trend-conversation"}))[1]
     assert (float(newest[2]), newest[-1]) == (100, "The run was cancelled.")
+
+
+def test_a_run_without_a_verdict_does_not_hide_the_red_one_before_it(shop, client, sign_in):
+    sign_in()
+    shop.case("a")
+    red, cancelled = shop.gate("a 2"), making.gate(shop.suite, shop.target)
+    stop_run(cancelled.pk, reasons.CANCELLED())
+    page = words(client.get("/"))
+    assert "Not ready to ship 1 case failed." in page
+    assert f"{cancelled} came later, but was cancelled" in page
+    shop.down = {"a 1"}
+    shop.gate()
+    page = words(client.get("/"))
+    assert "No verdict" in page
+    assert f"The last verdict, of {red}, was red." in page
+
+
+def test_renaming_a_target_is_no_change_of_its_settings(shop, client, sign_in):
+    sign_in()
+    shop.case("a")
+    shop.gate()
+    shop.target.name = "Renamed"
+    shop.target.save()
+    shop.gate()
+    assert [row[-1] for row in table(client.get("/", {"csv": "trend-conversation"}))[1:]] == ["", ""]
+
+
+def test_each_list_of_known_failures_is_as_long_as_its_count(shop, client, sign_in):
+    sign_in()
+    for id in "abc":
+        shop.case(id, 1, known_failure="Later")
+    shop.gate("a 1", "b 1")
+    page = client.get("/")
+    assert "Known failures 2See all" in words(page)
+    assert "Known failures that now pass 1See all" in words(page)
+    assert [len(page.context["lists"][name]) for name in ("known", "mended")] == [2, 1]
+
+
+def test_a_repeated_simulation_says_how_its_finds_stand_in_the_queue(shop, chat_server, client, sign_in):
+    person = sign_in("reviewer")
+    simulate(shop, chat_server, 3)
+    again = {"campaign": simulate(shop, chat_server, 3).pk}
+    group_new()
+    assert "1 waiting" in words(client.get(reverse("review"), again))
+    assert "1 waiting: 3 are undecided" in words(client.get(reverse("review_finds"), again))
+    decide(Conversation.objects.earliest("id").pk, person, "confirmed", 1, "other")
+    assert "None of them is waiting" in words(client.get(reverse("review_finds"), again))
 
 
 def test_a_green_verdict_is_questioned_once_its_known_failure_is_no_longer_one(shop, client, sign_in):

@@ -7,7 +7,7 @@ from cases.services.drafts import save_draft
 from cases.services.metadata import set_archived
 from cases.services.versions import freeze
 from runs.analytics.comparison import RateDifference
-from runs.models import SuiteSettings
+from runs.models import SuiteSettings, Target
 from tests.support import making
 from tests.support.shop import table, words
 
@@ -91,3 +91,28 @@ def test_the_words_that_differ_in_the_settings_are_marked(shop, client, sign_in)
     assert table(client.get(reverse("compare"), query | {"csv": "settings"}))[1:] == [
         ["System prompt", "Be brief today.", "Be kind today."]
     ]
+
+
+def test_settings_are_compared_in_the_words_of_their_form(shop, client, sign_in):
+    sign_in()
+    shop.case("q", 1)
+    runs = []
+    for name, more in (("A", {}), ("B", {"memory": "cookie", "body": '{"text": "{{message}}"}'})):
+        settings = {"protocol": "http", "url": shop.server.url, "reply_path": "answer", **more}
+        runs.append(making.gate(shop.suite, Target.objects.create(name=name, settings=settings)))
+    rows = table(client.get(reverse("compare"), {"a": runs[0].pk, "b": runs[1].pk, "csv": "settings"}))
+    assert [
+        "How it knows the earlier turns",
+        "Every request carries the whole history",
+        "By a cookie",
+    ] in rows
+
+
+def test_of_three_ticked_runs_none_is_dropped_in_silence(shop, client, sign_in):
+    sign_in()
+    shop.case("q", 1)
+    a, b, c = (shop.gate().pk for _ in range(3))
+    page = words(client.get(reverse("compare"), {"run": [c, a, b]}))
+    assert (
+        f"3 runs. This page compares the first with the last. Step by step: #{a} → #{b} #{b} → #{c}" in page
+    )
