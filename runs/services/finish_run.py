@@ -17,6 +17,7 @@ from runs.engine.played import Ended
 from runs.engine.scripted import went_unsaid
 from runs.engine.verdicts import case_verdict, run_verdict
 from runs.models import Conversation, Run, RunCase
+from runs.services.diagnoses.advance import advance
 
 _WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.PASS)
 
@@ -77,10 +78,6 @@ def finish_if_done(run: Run) -> None:
 
 
 def _goes_on(run: Run) -> bool:
-    from runs.services.diagnoses.advance import (
-        advance,  # It starts conversations, and starting imports this module.
-    )
-
     advance(run)
     return run.done < run.total
 

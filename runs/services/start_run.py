@@ -1,7 +1,6 @@
 """Starting a run: one row per conversation, written in one transaction. The rows are the truth."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
 from typing import Any
 
 from django.conf import settings
@@ -17,10 +16,8 @@ from convlab.bulk_sql import insert_rows
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
+from runs.services.add_conversations import add_conversations
 from runs.services.finish_run import finish_if_done
-from runs.worker.announce import announce
-
-_BATCH = 1000
 
 
 class CannotStart(Exception):
@@ -125,19 +122,6 @@ def launch(run: Run, conversations: Iterable[Conversation]) -> None:
     add_conversations(run, conversations)
     finish_if_done(run)
     run.refresh_from_db(fields=["held_until"])
-
-
-def add_conversations(run: Run, conversations: Iterable[Conversation]) -> None:
-    """Give more work to a run that is new, or locked in this transaction."""
-    remaining = iter(conversations)
-    while rows := list(islice(remaining, _BATCH)):
-        for row in rows:
-            row.run_id, row.suite_id = run.pk, run.suite_id
-        insert_rows(rows)
-        run.total += len(rows)
-    run.save(update_fields=["total"])
-    if run.held_until is None:
-        transaction.on_commit(announce)
 
 
 def _already_started(run: Run) -> Run | None:

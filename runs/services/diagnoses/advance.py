@@ -8,7 +8,7 @@ from runs.engine.diagnosis.lab import Order, key_of
 from runs.engine.diagnosis.rounds import StudyProgress, next_round
 from runs.engine.played import Played
 from runs.models import Conversation, Diagnosis, Experiment, Run
-from runs.services.start_run import add_conversations
+from runs.services.add_conversations import add_conversations
 
 
 def advance(run: Run) -> None:
