@@ -3,9 +3,9 @@
 from ninja import Schema
 
 
-class ApiError(Schema):
+class Refusal(Schema):
     detail: str
 
 
-REFUSALS = {frozenset({401, 403, 404, 409, 422}): ApiError}
+REFUSALS = {frozenset({401, 403, 404, 409, 422}): Refusal}
 """For an operation's `response`."""
