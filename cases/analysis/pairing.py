@@ -35,8 +35,9 @@ def origins(old: Sequence[object], new: Sequence[object], *, reworded: bool = Tr
         found |= _most_alike(old, new, *unpaired(0, len(old), 0, len(new)))
         for _how, start, end, first, last in blocks:
             gone, come = unpaired(start, end, first, last)
-            if len(gone) == len(come):
-                found.update(zip(come, gone, strict=True))
+            # At the end, what is left over was appended. Elsewhere nothing tells which is the new one.
+            if len(gone) == len(come) or (end == len(old) and len(gone) < len(come)):
+                found.update(zip(come, gone, strict=False))
     return [found.get(now) for now in range(len(new))]
 
 

@@ -10,8 +10,8 @@ from cases.checks.base import Check
 from cases.checks.clarification import AsksBack
 from cases.checks.mentions import Avoids, Mentions
 from cases.checks.registry import parse_check
-from cases.editor.draft_state import TEXT_LISTS, DraftBranch, DraftState, DraftTurn, EditRefused
-from cases.editor.session import Action, EditorSession
+from cases.editor.draft_state import TEXT_LISTS, DraftBranch, DraftTurn, EditRefused
+from cases.editor.session import Action, Edit, EditorSession
 
 Handler = Callable[[EditorSession, Action], None]
 
@@ -155,11 +155,15 @@ def _use_suite_terms(session: EditorSession, action: Action) -> None:
 
 
 def _undo(session: EditorSession, action: Action) -> None:
-    session.draft_state, session.focus = DraftState.model_validate_json(action.value), f"{action.at}-user"
+    """An edit of the draft as the action left it, so it takes back nothing that came later."""
+    undo = Edit.model_validate_json(action.value)
+    session.draft_state, session.base, session.choices = undo.state, undo.base or session.base, {}
+    session.focus = f"{action.at}-user"
 
 
 def _offer_undo(session: EditorSession, notice: str) -> None:
-    session.notice, session.undo, session.focus = notice, session.draft_state.model_dump_json(), "editor-undo"
+    session.notice, session.focus = notice, "editor-undo"
+    session.undo = Edit(state=session.draft_state.model_copy(deep=True))
 
 
 EDIT_ACTIONS: dict[str, Handler] = {

@@ -2,8 +2,10 @@
 
 from django.core.exceptions import PermissionDenied
 from django.http import QueryDict
+from pydantic import TypeAdapter
 
 from cases import script
+from cases.analysis.merge import Side
 from cases.editor.actions import EDIT_ACTIONS
 from cases.editor.case_actions import CASE_ACTIONS
 from cases.editor.conflicts import RESOLUTIONS
@@ -12,10 +14,12 @@ from cases.editor.draft_state import DraftState, EditRefused
 from cases.editor.replies import TrialReplies
 from cases.editor.session import Action, EditorSession
 from cases.models import Case
+from cases.services.archived_suites import SuiteArchived
 from cases.values import storable
 from convlab.accounts.models import User
 
 _BEFORE_SAVING = EDIT_ACTIONS | DIALOGS | RESOLUTIONS
+_CHOICES = TypeAdapter(dict[str, Side])
 
 
 def handle_action(case: Case, user: User, sent: QueryDict) -> EditorSession:
@@ -28,6 +32,7 @@ def handle_action(case: Case, user: User, sent: QueryDict) -> EditorSession:
         int(sent.get("revision", "")),
         embedded=bool(sent.get("embedded")),
         trial_replies=TrialReplies.model_validate_json(sent.get("trial_replies") or "{}"),
+        choices=_CHOICES.validate_json(sent.get("choices") or "{}"),
     )
     do, at, value = (storable(sent.get(name, "")) for name in ("do", "at", "value"))
     action = Action(do, at, value, sent if "answered" in sent else None)
@@ -52,10 +57,9 @@ def _edit(session: EditorSession, action: Action) -> None:
     try:
         _BEFORE_SAVING[action.do](session, action)
         if session.draft_state != before and _is_a_script(before):
-            session.draft_state.draft(
-                session.case.key
-            )  # One turn too many is refused, not left to block saving.
-    except EditRefused as refusal:
+            # One turn too many is refused, not left to block saving.
+            session.draft_state.draft(session.case.key)
+    except (EditRefused, SuiteArchived) as refusal:
         session.draft_state, session.refusal, session.refused = before, str(refusal), True
 
 

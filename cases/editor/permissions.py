@@ -5,7 +5,7 @@ from convlab.accounts.models import User
 
 
 def may_edit(user: User, case: Case) -> bool:
-    return not case.archived_at and has_say(user, case)
+    return not (case.archived_at or case.suite.archived_at) and has_say(user, case)
 
 
 def has_say(user: User, case: Case) -> bool:

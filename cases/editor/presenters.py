@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from cases import script
 from cases.analysis.advice import Advice
 from cases.analysis.diff import Difference, differences
+from cases.analysis.merge import Side, merge
 from cases.analysis.problems import problems
-from cases.editor.draft_state import EditRefused
-from cases.editor.merge import combine
+from cases.editor.draft_state import DraftState, EditRefused
 from cases.editor.permissions import may_edit
 from cases.editor.session import EditorSession
 from cases.editor.turn_presenters import CheckView, TurnView, TurnViews
@@ -16,12 +16,15 @@ from cases.models import Case
 from cases.services.versions import in_suite
 from convlab.accounts.access import Request
 
+_CLASHES_AT_ONCE = 10
+
 
 @dataclass(frozen=True)
-class Conflict:
-    can_combine: bool
-    theirs: list[Difference]
+class ClashView:
+    key: str
     mine: list[Difference]
+    theirs: list[Difference]
+    allows_both: bool
 
 
 @dataclass(frozen=True)
@@ -32,18 +35,35 @@ class Panel:
     always: list[CheckView]
     advice: list[Advice]
     has_constraint: bool
-    conflict: Conflict | None
+    clashes: list[ClashView]
 
     @property
     def held(self) -> str:
         """What the page sends back with its next request."""
-        session = self.session
+        return self._held(self.session.draft_state, self.session.base, self.session.revision)
+
+    @property
+    def held_unmerged(self) -> str:
+        """The same for a page that goes on without the changes of others. It has seen no saved revision."""
+        edit = self.session.unmerged
+        return self._held(edit.state, edit.base, 0) if edit and edit.base else ""
+
+    @property
+    def undo(self) -> str:
+        return self.session.undo.model_dump_json(exclude_defaults=True) if self.session.undo else ""
+
+    @property
+    def clash_keys(self) -> str:
+        return " ".join(clash.key for clash in self.clashes)
+
+    def _held(self, state: DraftState, base: script.Case, revision: int) -> str:
         return json.dumps(
             {
-                "desk": session.draft_state.model_dump_json(exclude_defaults=True),
-                "base": json.dumps(session.base.dump()),
-                "revision": session.revision,
-                "embedded": "yes" if session.embedded else "",
+                "desk": state.model_dump_json(exclude_defaults=True),
+                "base": json.dumps(base.dump()),
+                "revision": revision,
+                "choices": json.dumps(self.session.choices),
+                "embedded": "yes" if self.session.embedded else "",
             }
         )
 
@@ -74,7 +94,7 @@ def panel_of(session: EditorSession) -> Panel:
         [CheckView(check) for check in session.draft_state.always],
         [note for note in views.advice[""] if note.code != "no_check"],
         any(turn.sets for _place, turn in script.walk(draft.turns if draft else ())),
-        _conflict(session, draft) if draft and session.conflict else None,
+        _clashes(session, draft) if draft and session.clashes else [],
     )
 
 
@@ -88,8 +108,20 @@ def _problems(session: EditorSession, draft: script.Case) -> list[Advice]:
     return [Advice(problem.place, "problem", problem.text) for problem in found if problem.place not in blank]
 
 
-def _conflict(session: EditorSession, mine: script.Case) -> Conflict:
-    base, theirs = session.base, session.case.draft_value()
-    return Conflict(
-        combine(base, mine, theirs) is not None, differences(base, theirs), differences(base, mine)
-    )
+def _clashes(session: EditorSession, mine: script.Case) -> list[ClashView]:
+    """Each side is told as what it does to the draft with all that does not clash."""
+
+    def draft_with(choice: dict[str, Side]) -> script.Case:
+        return merge(session.base, mine, theirs, session.choices | choice, otherwise="base").value
+
+    theirs = session.case.draft_value()
+    undisputed = draft_with({})
+    return [
+        ClashView(
+            clash.key,
+            differences(undisputed, draft_with({clash.key: "mine"})),
+            differences(undisputed, draft_with({clash.key: "theirs"})),
+            "both" in clash.options,
+        )
+        for clash in session.clashes[:_CLASHES_AT_ONCE]
+    ]

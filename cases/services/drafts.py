@@ -44,10 +44,15 @@ def create_case(suite: Suite, value: script.Case, by: User | None, origin: str =
     return case
 
 
+def lock_case(case: Case) -> Case:
+    """The case as it is now, and stays until the caller's transaction ends."""
+    return Case.objects.select_for_update(no_key=True).get(pk=case.pk)
+
+
 @transaction.atomic
 def save_draft(case: Case, value: script.Case, by: User | None, *, revision: int) -> Case:
     """Replace the draft that the writer saw as `revision`, and return the case as it now is."""
-    case = Case.objects.select_for_update(no_key=True).get(pk=case.pk)
+    case = lock_case(case)
     if case.draft == _bare(case, value).dump():
         return case
     if case.revision != revision:

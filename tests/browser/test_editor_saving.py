@@ -94,13 +94,26 @@ def test_text_outlasts_a_lapsed_sign_in_and_the_closing_of_its_tab(opened, case,
     expect(page.get_by_label("The user’s next message")).to_have_value("half a thought")
 
 
-def test_two_people_on_one_draft_get_a_conflict_to_resolve(opened, case):
+def test_two_people_on_one_draft_keep_each_others_changes(opened, case):
     first, second = opened(), opened()
     box(first, 1).fill("the first’s")
     assert saved(first, case) == ["the first’s", "two"]
     box(second, 2).fill("the second’s")
     expect(second.get_by_text(f"{first.person} has changed this draft")).to_be_visible()
-    second.get_by_role("button", name="Combine both").click()
+    expect(box(second, 1)).to_have_value("the first’s")
+    assert saved(second, case) == ["the first’s", "the second’s"]
+
+
+def test_typing_during_a_save_that_merges_does_not_overwrite_what_it_brings(opened, case):
+    first, second, held = opened(), opened(), []
+    box(first, 1).fill("the first’s")
+    saved(first, case)
+    second.route("**/edit/", lambda route: held.append(route), times=1)
+    with second.expect_request("**/edit/"):
+        box(second, 2).fill("the second’s")
+    box(second, 1).fill("typed meanwhile")
+    held[0].continue_()
+    second.get_by_role("button", name="Take theirs").click()
     expect(box(second, 1)).to_have_value("the first’s")
     assert saved(second, case) == ["the first’s", "the second’s"]
 
@@ -117,7 +130,7 @@ def test_a_second_tab_leaves_alone_what_a_closed_one_could_not_save(opened, case
     box(second, 2).fill("from the second tab")
     assert saved(second, case) == ["one", "from the second tab"]
     second.reload()
-    second.get_by_role("button", name="Combine both").click()
+    expect(box(second, 1)).to_have_value("never sent")
     expect(box(second, 2)).to_have_value("from the second tab")
     assert saved(second, case) == ["never sent", "from the second tab"]
 

@@ -95,8 +95,10 @@ document.addEventListener(
     if (!editor || !form.matches("[data-after-editor]") || form === released) return;
     event.preventDefault();
     event.stopImmediatePropagation();
+    const merges = editor.merges;
     if (!(await editor.settled({ mentions: !form.matches("[data-chat]") }))) return;
-    if (form.elements.revision) form.elements.revision.value = editor.revision;
+    // Changes that only this save has brought in were not there when the button was pressed.
+    if (form.elements.revision) form.elements.revision.value = editor.merges === merges ? editor.revision : 0;
     // A form cannot be submitted again from within its own submit event.
     setTimeout(() => {
       released = form;

@@ -15,6 +15,7 @@ const PAUSE_MS = 500;
 class CaseEditor extends HTMLElement {
   #pause = null;
   #conflicted = false;
+  merges = 0; // How often a save has met with someone else's changes.
 
   connectedCallback() {
     boxesOf(this).forEach(fit);
@@ -87,8 +88,13 @@ class CaseEditor extends HTMLElement {
     const fresh = new DOMParser().parseFromString(html, "text/html").querySelector("case-editor");
     const asks = fresh.querySelector("#editor-asks");
     asks?.remove();
+    const unmerged = fresh.dataset.heldUnmerged;
+    if (unmerged) this.merges += 1;
+    if (unmerged && this.#isInUse(asks, action, shown)) return this.#goOnUnmerged(unmerged, asks, action, shown);
+
     const notices = fresh.querySelector("#editor-notices");
-    if (action.quiet && !notices.children.length) notices.replaceWith(this.querySelector("#editor-notices").cloneNode(true));
+    const lasting = this.querySelectorAll(action.quiet ? "#editor-notices > *" : "#editor-merged");
+    if (!notices.children.length) notices.append(...[...lasting].map((notice) => notice.cloneNode(true)));
 
     const revision = this.revision;
     merge(this, fresh, shown);
@@ -103,6 +109,27 @@ class CaseEditor extends HTMLElement {
     if (this.revision !== revision) {
       this.dispatchEvent(new CustomEvent("editor:saved", { bubbles: true, detail: { revision: this.revision } }));
     }
+  }
+
+  // Whatever was typed, clicked or opened since the request left was meant for the draft without their changes.
+  #isInUse(asks, action, shown) {
+    const typed = [...this.querySelectorAll("[data-typed]")].some((box) => box.value !== shown[box.id]);
+    const asking = asks || (this.querySelector("#editor-dialog").open && !action.answers);
+    return !this.inert && (typed || asking || this.outbox.actions.length > 0);
+  }
+
+  // The page stays as it is, and its next save is merged again.
+  #goOnUnmerged(held, asks, action, shown) {
+    this.dataset.held = held;
+    delete this.dataset.unsaved;
+    delete this.dataset.refused;
+    for (const box of this.querySelectorAll("[data-typed]")) {
+      const typed = box.value;
+      box.defaultValue = shown[box.id];
+      if (box.value !== typed) box.value = typed;
+    }
+    this.#ask(asks, action);
+    if (this.#typed().length) this.act({ do: "save" });
   }
 
   #ask(asks, action) {
@@ -150,13 +177,13 @@ class CaseEditor extends HTMLElement {
     if (id) document.getElementById(id)?.focus();
   }
 
-  // What an earlier page could not save is sent now. If the draft has moved on since, that is a conflict.
+  // What an earlier page could not save is sent now. Like any save, it is merged with what came since.
   async #recover() {
     const kept = recall(this);
     if (!kept) return;
     if (kept.request) {
       this.inert = true;
-      await this.outbox.resend({ ...kept.request, shown: this.#shown() });
+      await this.outbox.resend({ ...kept.request, fields: [...kept.request.fields, ...kept.texts], shown: this.#shown() });
       this.inert = false;
     }
     refill(this, kept);

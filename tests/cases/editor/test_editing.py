@@ -49,7 +49,7 @@ def test_turns_are_added_copied_deleted_and_brought_back(opened):
     assert page.turn("1.1.1") != page.turn("2.1.1")
     page.do("delete", page.turn(1)).do("delete", page.turn(1))
     assert said(page) == ["last"]
-    page.do("undo", value=page.session.undo).do("insert", page.turn(1))
+    page.do("undo", value=page.panel.undo).do("insert", page.turn(1))
     assert page.saved["turns"] == [WHOLE, {"user": ""}, {"user": "last"}]
 
 
