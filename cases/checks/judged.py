@@ -11,6 +11,16 @@ from cases.values import Verdict, Words
 
 _unasked = define("check.no_judge", gettext_noop("no judge was asked"))
 
+# Imports put this before an expected answer. It is stored in English, whoever imports the file.
+SAYS = "The reply says, in any wording: "
+
+
+def shown_property(sentence: str) -> str:
+    """With convlab's own part of it in the reader's language."""
+    if not sentence.startswith(SAYS):
+        return sentence
+    return _("The reply says, in any wording: %(answer)s") % {"answer": sentence.removeprefix(SAYS)}
+
 
 class Judged(Check):
     kind = "judge"
@@ -28,4 +38,4 @@ class Judged(Check):
         return context.judged.get(self.value) or Outcome(verdict=Verdict.ERROR, reason=_unasked())
 
     def describe(self) -> str:
-        return _("The judge must agree that “%(sentence)s”") % {"sentence": self.value}
+        return _("The judge must agree that “%(sentence)s”") % {"sentence": shown_property(self.value)}

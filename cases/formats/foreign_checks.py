@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from cases.checks.judged import SAYS
 from cases.checks.registry import parse_check
 
 
@@ -23,8 +24,7 @@ def holds_any(texts: list[str], *, negated: bool = False, inside_words: bool = F
 
 
 def agrees_with(answer: str) -> dict[str, Any]:
-    # Not translated: the same file must give the same case, whoever imports it.
-    return {"judge": f"The reply says, in any wording: {answer.strip()}"}
+    return {"judge": SAYS + answer.strip()}
 
 
 def why_invalid(check: dict[str, Any]) -> str:

@@ -7,11 +7,13 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
+from cases.checks.judged import shown_property
 from cases.checks.results import Result
 from runs.engine.played import PlayedTurn
 from runs.markup import reply_html
 
 register = template.Library()
+register.filter(shown_property)
 
 
 @register.inclusion_tag("runs/transcript.html")

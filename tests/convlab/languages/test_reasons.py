@@ -1,5 +1,7 @@
 from django.utils import translation
 
+from cases.checks.registry import parse_check
+from cases.formats.foreign_checks import agrees_with
 from cases.reasons import Reason
 from cases.transcript import Usage
 from convlab.privacy import blanking
@@ -25,3 +27,9 @@ def test_a_purge_blanks_the_inner_reason():
 def test_amounts_are_localised_and_ids_are_not():
     assert str(Caps(cost=2.5).reached(Usage(cost=3))) == "Das Kostenlimit von 2,5 wurde erreicht."
     assert str(GATE_CANCELLED(run=1234)) == "Lauf 1234 abgebrochen"
+
+
+def test_an_imported_expected_answer_reads_in_one_language():
+    check = parse_check(agrees_with("Zwei Jahre"))
+    with translation.override("de"):
+        assert check.describe() == "Der Bewerter muss zustimmen: „Die Antwort sagt sinngemäß: Zwei Jahre“"
