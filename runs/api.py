@@ -15,6 +15,7 @@ from convlab.accounts.models import Role
 from convlab.accounts.tokens import TokenAuth
 from convlab.web.refusals import REFUSALS
 from runs import reasons
+from runs.analytics.figures import figures_of
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.engine.selection import Selection
 from runs.models import Run
@@ -52,6 +53,12 @@ class Diagnose(BaseModel):
     cap: int = Field(DEFAULT_CAP, ge=1, le=MOST_CALLS, description="The most calls to spend.")
 
 
+class CaseFigure(Schema):
+    passed: int
+    tested: int
+    errors: int = Field(description="Cases that could not be tested. They are not among the tested.")
+
+
 class RunState(Schema):
     id: int
     url: str = Field(description="The run's page.")
@@ -64,6 +71,7 @@ class RunState(Schema):
     total: int = Field(description="Conversations in the run.")
     done: int
     not_passed: int = Field(description="Finished conversations that failed or erred.")
+    figures: dict[str, CaseFigure] | None = Field(description="By kind of case, once a gate has finished.")
     unattended: bool = Field(description="No worker is alive to play it.")
     stopped: str | None = Field(description="Why it ended early.")
     started_at: datetime
@@ -170,8 +178,13 @@ def _state(request: Request, run: Run) -> RunState:
         total=run.total,
         done=run.done,
         not_passed=run.conversations.filter(verdict__in=[Verdict.FAIL, Verdict.ERROR]).count(),
+        figures=_figures(run) if run.finished_at and run.kind == Run.Kind.GATE else None,
         unattended=is_unattended(run),
         stopped=str(run.stop_reason) if run.stopped else None,
         started_at=run.created_at,
         finished_at=run.finished_at,
     )
+
+
+def _figures(run: Run) -> dict[str, CaseFigure]:
+    return {figure.kind: CaseFigure(**figure.data()) for figure in figures_of([run])[run.pk]}

@@ -22,9 +22,8 @@ from django.utils.translation import gettext as _
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.values import Verdict
-from runs import reasons
 from runs.analytics.figures import conclusion
-from runs.analytics.gate_history import gates_like
+from runs.analytics.gate_history import gates_like, was_cancelled
 from runs.analytics.summaries import Summary
 from runs.encryption import Unreadable, decrypt
 from runs.models import Delivery, Run, Webhook
@@ -51,7 +50,7 @@ def new_secret() -> str:
 
 def has_turned(run: Run) -> bool:
     """Only a pass is green. A gate that stays red is news again only if it goes from untested to failing."""
-    gates = gates_like(run).filter(Q(stopped__isnull=True) | ~Q(stopped__code=reasons.CANCELLED().code))
+    gates = gates_like(run).exclude(was_cancelled())
     latest = list(gates.filter(finished_at__lte=run.finished_at).values_list("id", "verdict")[:2])
     if not latest or latest[0][0] != run.pk:
         return False  # Partial, cancelled, or overtaken by a newer gate.
@@ -87,21 +86,11 @@ def _message(summary: Summary) -> dict[str, Any]:
     opening = (
         _("%(suite)s is green again on %(target)s.") if green else _("%(suite)s turned red on %(target)s.")
     )
-    lines = [f"{'✅' if green else '❌'} {opening % names}", conclusion(run, summary.figures)]
-    for figure in summary.figures:
-        if figure.rate.tested:
-            counts = {"kind": figure.label, "passed": figure.rate.passed, "tested": figure.rate.tested}
-            lines.append(_("%(kind)s: %(passed)d of %(tested)d passed") % counts)
+    lines = [f"{'✅' if green else '❌'} {opening % names}", conclusion(summary.figures)]
+    lines += [f"{figure.label}: {figure}" for figure in summary.figures if figure.total]
     text = html.escape("\n".join(lines), quote=False)  # Slack reads <…> as a link or a call to everyone.
     url = settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None
-    figures = {
-        figure.kind: {
-            "passed": figure.rate.passed,
-            "tested": figure.rate.tested,
-            "errors": figure.counts["error"],
-        }
-        for figure in summary.figures
-    }
+    figures = {figure.kind: figure.data() for figure in summary.figures}
     return {
         "text": f"{text}\n<{url}|{_('Open the run')}>" if url else text,
         "type": "gate.green" if green else "gate.red",

@@ -88,7 +88,7 @@ class CaseFilters:
         if self.state:
             cases = cases.filter(STATES[self.state][1])
         if self.result:
-            last = Subquery(gate_results(self.target).filter(case=OuterRef("pk")).values("verdict")[:1])
+            last = Subquery(gate_results(self.target).filter(case=OuterRef("pk")).values("result")[:1])
             cases = cases.alias(last=last).filter(last=None if self.result == "none" else self.result)
         if self.covers:
             cases = cases.filter(pk__in=cases_covering(suite, CoveredFault(self.covers), self.term))

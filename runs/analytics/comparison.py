@@ -16,10 +16,11 @@ from django.utils.translation import gettext_lazy
 
 from cases.i18n import gettext as translate
 from cases.values import Verdict
-from runs.analytics.figures import FAILING, KINDS, Rate
+from runs.analytics.figures import FAILING, KINDS
 from runs.analytics.statistics import CHANCE, paired_exact
 from runs.engine.played import PlayedTurn
 from runs.models import Run, TargetSnapshot
+from runs.reports.figures import Rate
 from runs.targets.base import Settings
 from runs.targets.fields import Shown
 
@@ -62,7 +63,8 @@ def pairs_of(a: Run, b: Run) -> list[Pair]:
 
 
 def _sides(run: Run) -> dict[int, Side]:
-    return {row[0]: Side(*row[1:]) for row in run.cases.values_list("case_id", *Side._fields)}
+    rows = run.cases.with_standing().values_list("case_id", "version_id", "kind", "result")
+    return {row[0]: Side(*row[1:]) for row in rows}
 
 
 def _change(a: Side | None, b: Side | None) -> ResultChange:

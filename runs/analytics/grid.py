@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
 from django.db.models import QuerySet
@@ -13,6 +14,7 @@ from runs.analytics.figures import KINDS, STANDINGS
 from runs.analytics.tables import csv_file
 from runs.models import Conversation, Run, RunCase
 from runs.models.conversations import MARKS
+from runs.models.runs import RunCaseQuerySet
 
 _VERDICTS = {mark: verdict.value if verdict else "" for verdict, mark in MARKS.items()}
 _SHOWN = (
@@ -28,7 +30,7 @@ _SHOWN = (
 
 @dataclass(frozen=True)
 class Row:
-    held: RunCase
+    held: Any  # A RunCase with its standing.
     conversation_id: int | None
     marks: str
 
@@ -73,9 +75,9 @@ def slice_title(key: str) -> str:
     return titles[start] % {"name": name} if start in titles else str(STANDINGS.get(start, _("All cases")))
 
 
-def light(held: QuerySet[RunCase]) -> QuerySet[RunCase]:
+def light(held: RunCaseQuerySet) -> QuerySet[Any]:
     """With their cases' names, and without their scripts."""
-    return held.select_related("case").only(*_SHOWN, "case__key", "case__title")
+    return held.select_related("case").only(*_SHOWN, "case__key", "case__title").with_standing()
 
 
 def rows_of(ids: Sequence[int]) -> list[Row]:
@@ -100,7 +102,7 @@ def grid_csv(run: Run, ids: Sequence[int], origin: str) -> HttpResponse:
             held.case.key,
             held.case.title,
             held.kind,
-            held.verdict,
+            held.result,
             held.known_failure,
             held.first_failed_turn,
         )

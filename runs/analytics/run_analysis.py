@@ -10,10 +10,11 @@ from django.utils.translation import gettext as _
 
 from cases.script import Kind
 from runs.analytics.charts import Chart, Series
-from runs.analytics.figures import KINDS, Rate
+from runs.analytics.figures import KINDS
 from runs.analytics.grid import slice_url, turn_url
 from runs.analytics.summaries import Summary
 from runs.analytics.tables import Cell, Table, count_cell, share_cell
+from runs.reports.figures import Rate
 from runs.services.diagnoses.results import causes_of
 
 

@@ -18,11 +18,12 @@ from django.utils import timezone
 from cases.models import Tag
 from cases.script import Kind
 from cases.values import Value, Verdict
-from runs.analytics.figures import FAILING, KINDS, STANDINGS, Figure, Standings, figures, standing_of
+from runs.analytics.figures import FAILING, KINDS, STANDINGS
 from runs.analytics.gate_history import gate_before
 from runs.analytics.reply_statistics import Replies, ReplyCounter
 from runs.analytics.statistics import pass_hat
 from runs.models import Run, RunSlice, RunSummary
+from runs.reports.figures import Figure, Standings, figures
 
 Slices = dict[str, list[int]]
 
@@ -78,8 +79,8 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
     """
     if stored := RunSummary.objects.filter(run=run).first():
         return Summary(run, stored.standings, Analysis.model_validate(stored.analysis))
-    columns = ("id", "case_id", "version_id", "kind", "verdict", "known_failure", "first_failed_turn")
-    rows = sorted(run.cases.values_list(*columns, named=True), key=_urgency)
+    columns = ("id", "case_id", "version_id", "kind", "result", "standing", "first_failed_turn")
+    rows = sorted(run.cases.with_standing().values_list(*columns, named=True), key=_urgency)
     slices: Slices = defaultdict(list)
     for row in rows:
         for key in _keys(row):
@@ -117,13 +118,12 @@ def versions_digest(ids: Iterable[int]) -> str:
 
 
 def _urgency(row: Any) -> tuple[int, str, int]:
-    return _URGENCY[standing_of(row.verdict, row.known_failure)], row.kind, row.id
+    return _URGENCY[row.standing], row.kind, row.id
 
 
 def _keys(row: Any) -> Iterator[str]:
-    standing = standing_of(row.verdict, row.known_failure)
-    yield from ("all", row.kind, standing, f"{row.kind}:{standing}")
-    if row.kind == Kind.CONVERSATION and row.verdict in FAILING and row.first_failed_turn:
+    yield from ("all", row.kind, row.standing, f"{row.kind}:{row.standing}")
+    if row.kind == Kind.CONVERSATION and row.result in FAILING and row.first_failed_turn:
         yield f"turn:{row.first_failed_turn}"
         if row.first_failed_turn > 1:
             yield "late"
@@ -143,11 +143,11 @@ def _analyse(run: Run, rows: Sequence[Any], slices: Slices, reader: ReplyCounter
         before.cases.filter(verdict=Verdict.PASS).values_list("version", flat=True) if before else ()
     )
     for row in rows:
-        if row.verdict in FAILING and row.version_id in passed:
+        if row.result in FAILING and row.version_id in passed:
             slices["broke"].append(row.id)
         for name in tags[row.case_id]:
-            slices[f"tag-error:{name}" if row.verdict == Verdict.ERROR else f"tag:{name}"].append(row.id)
-            if row.verdict in FAILING:
+            slices[f"tag-error:{name}" if row.result == Verdict.ERROR else f"tag:{name}"].append(row.id)
+            if row.result in FAILING:
                 slices[f"tag-failed:{name}"].append(row.id)
     if reader:
         place = {row.id: index for index, row in enumerate(rows)}

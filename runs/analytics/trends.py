@@ -9,12 +9,13 @@ from django.utils.translation import gettext as _
 from convlab.web import dates
 from runs.analytics.charts import Chart, Series
 from runs.analytics.comparison import same_target
-from runs.analytics.figures import KINDS, Figure, figures_of
+from runs.analytics.figures import KINDS, figures_of
 from runs.analytics.gate_history import gates_like
 from runs.analytics.grid import slice_url
 from runs.analytics.summaries import versions_digest
 from runs.analytics.tables import Cell, Table, count_cell, share_cell
 from runs.models import Run, RunSummary
+from runs.reports.figures import Figure
 
 _GATES = 30
 
@@ -47,10 +48,9 @@ def _chart(runs: Sequence[Run], figures: Sequence[Figure], marks: Sequence[str],
     points, rows = [], []
     for run, figure, mark in zip(runs, figures, marks, strict=True):
         rate, url, started = figure.rate, slice_url(run.pk, kind), localtime(run.created_at)
-        share, errors = share_cell(rate.share, url), figure.counts["error"]
+        share, errors = share_cell(rate.share, url), figure.untested
         day = dates.day(started)
-        counts = {"share": share, "passed": rate.passed, "tested": rate.tested, "day": day}
-        point = Cell(share.value, url, _("%(share)s, %(passed)d of %(tested)d, on %(day)s") % counts)
+        point = Cell(share.value, url, f"{day}: {share}, {figure}")
         # What a stopped run happened to reach is no fair sample, and would look like a rise or a fall.
         points.append(Cell(None) if run.stopped else point)
         rows.append(

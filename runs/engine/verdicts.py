@@ -2,9 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from enum import StrEnum
 
 from cases.values import Verdict
 from runs.engine.played import Ended, Played
+
+
+class CaseStanding(StrEnum):
+    """What a case means for its run, the most urgent first."""
+
+    FAIL = "fail"
+    FLAKY = "flaky"
+    ERROR = "error"
+    KNOWN = "known"  # A known failure that still fails.
+    MENDED = "mended"  # A known failure that passes.
+    PASS = "pass"
 
 
 def conversation_verdict(played: Played) -> Verdict:
@@ -34,11 +46,11 @@ def case_verdict(conversations: Iterable[tuple[int, Verdict]]) -> Verdict:
     return Verdict.PASS
 
 
-def run_verdict(blocking: Iterable[Verdict], *, any_error: bool) -> Verdict:
-    """The verdict of a run, from its cases that are no known failure and whether any conversation erred."""
-    verdicts = set(blocking)
-    if verdicts & {Verdict.FAIL, Verdict.FLAKY}:
+def run_verdict(standings: Iterable[CaseStanding]) -> Verdict:
+    """Known failures alone prove nothing, so some other case must have been tested."""
+    present = set(standings)
+    if present & {CaseStanding.FAIL, CaseStanding.FLAKY}:
         return Verdict.FAIL
-    if any_error or verdicts != {Verdict.PASS}:
+    if CaseStanding.ERROR in present or present <= {CaseStanding.KNOWN, CaseStanding.MENDED}:
         return Verdict.INCOMPLETE
     return Verdict.PASS

@@ -12,7 +12,10 @@ from cases.models import Persona, Scenario, Suite
 from cases.script import Case
 from cases.values import Verdict
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
+from runs.engine.scripted import went_unsaid
 from runs.models.runs import Run, RunCase
+from runs.reports.build import conversation_report
+from runs.reports.values import ConversationReport
 
 MARKS = {Verdict.PASS: "p", Verdict.FAIL: "f", Verdict.ERROR: "e", None: "-"}
 
@@ -153,6 +156,13 @@ class Conversation(models.Model):
             ending=self.ending or Ending(ended=Ended.STOPPED),
             overall=self.overall_results(),
         )
+
+    def report(self, case: Case) -> ConversationReport:
+        """Of a scripted conversation that is done. It has the recorded verdict, whatever a purge has left."""
+        played = self.played()
+        unsaid = went_unsaid(case, self.wording, played)
+        report = conversation_report(played, self.wording, self.repeat, unsaid=unsaid)
+        return report.model_copy(update={"verdict": Verdict(self.verdict)})
 
 
 class TurnQuerySet(models.QuerySet["Turn"]):

@@ -1,6 +1,9 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, Value, When
+from django.db.models.functions import Coalesce, NullIf
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -11,6 +14,7 @@ from cases.reasons import Reason
 from cases.transcript import Usage
 from cases.values import Verdict
 from runs.models.targets import Target, TargetSnapshot
+from runs.reports.figures import PENDING
 
 
 class Campaign(models.Model):
@@ -117,6 +121,14 @@ class Run(models.Model):
         return Reason.model_validate(self.stopped) if self.stopped else None
 
 
+class RunCaseQuerySet(models.QuerySet["RunCase"]):
+    def with_standing(self) -> "models.QuerySet[Any]":
+        """Adds each case's `standing`, and as `result` its verdict or that it counts as not tested."""
+        standing = Coalesce(NullIf("counts_as", Value("")), NullIf("verdict", Value("")), Value(PENDING))
+        result = models.Case(When(counts_as=Verdict.ERROR, then="counts_as"), default="verdict")
+        return self.annotate(standing=standing, result=result)
+
+
 class RunCase(models.Model):
     """A case as one run held it, and how it did."""
 
@@ -126,11 +138,14 @@ class RunCase(models.Model):
     kind = models.CharField(max_length=20)
     known_failure = models.TextField(blank=True)
     verdict = models.CharField(max_length=20, blank=True)
+    counts_as = models.CharField(max_length=20, blank=True)  # Its standing, where that is not its verdict.
 
     # Of the conversation that best explains the verdict.
     shown_id = models.BigIntegerField(null=True)
     marks = models.TextField(blank=True)
     first_failed_turn = models.PositiveIntegerField(null=True)
+
+    objects = RunCaseQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["run", "case"], name="run_holds_a_case_once")]

@@ -14,8 +14,9 @@ from cases.i18n import gettext, ngettext
 from convlab.terminal import harmless
 from runs.markup import reply_html
 from runs.reports import words
+from runs.reports.figures import STANDING_NAMES
 from runs.reports.report import Report
-from runs.reports.values import CaseStanding, TurnReport
+from runs.reports.values import TurnReport
 
 
 def write_html(report: Report, language: str = "en") -> Iterator[str]:
@@ -35,7 +36,7 @@ def _template() -> Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(_=gettext, ngettext=ngettext, words=words, standings=list(CaseStanding))
+    environment.globals.update(_=gettext, ngettext=ngettext, words=words, standings=STANDING_NAMES)
     environment.filters.update(reply=_reply, json=partial(json.dumps, ensure_ascii=False, indent=2))
     return environment.get_template("report.html.jinja")
 

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from cases.script import Kind
+from runs.engine.verdicts import CaseStanding
 from runs.reports.report import Report
-from runs.reports.values import About, CaseReport, CaseStanding
+from runs.reports.values import About, CaseReport
 
 
 def write_json(report: Report) -> Iterator[str]:
@@ -40,6 +41,7 @@ def _head(report: Report) -> dict[str, Any]:
         "verdict": report.verdict,
         **report.about.model_dump(mode="json"),
         "counts": {kind: {standing: counts[kind][standing] for standing in CaseStanding} for kind in Kind},
+        "figures": {figure.kind: figure.data() for figure in report.figures},
         "usage": report.usage.model_dump(),
         "notes": [{"text": note, "turns": turns} for note, turns in report.notes.most_common()],
     }

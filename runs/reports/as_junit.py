@@ -8,9 +8,11 @@ from html import escape
 from cases.i18n import gettext as _
 from cases.script import Kind
 from convlab.terminal import harmless
+from runs.engine.verdicts import CaseStanding
 from runs.reports import words
+from runs.reports.figures import Figure
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, CaseStanding, ConversationReport
+from runs.reports.values import CaseReport, ConversationReport
 
 # Not translated: CI servers follow a test from build to build by these names.
 _SETS = {Kind.CONVERSATION: "conversations", Kind.QUESTION: "questions"}
@@ -33,11 +35,12 @@ def write_junit(report: Report) -> Iterator[str]:
     yield "</testsuites>\n"
 
 
-def _suite(report: Report, kind: Kind, name: str, counts: Counter[CaseStanding]) -> Iterator[str]:
+def _suite(report: Report, kind: Kind, name: str, counts: Counter[str]) -> Iterator[str]:
     about = report.about
     started = about.started_at.strftime("%Y-%m-%dT%H:%M:%S")
     yield f"<testsuite{_attributes(name=name, timestamp=started, **_totals(counts))}>\n<properties>\n"
     properties = {"verdict": report.verdict, "partial": json.dumps(about.partial)}
+    properties |= {name: str(count) for name, count in Figure(kind, counts).data().items()}
     for key, value in (properties | about.model_dump(include={"target", "judge", "label", "url"})).items():
         if value:
             yield f"<property{_attributes(name=key, value=value)}/>\n"
@@ -51,7 +54,7 @@ def _suite(report: Report, kind: Kind, name: str, counts: Counter[CaseStanding])
     yield "</testsuite>\n"
 
 
-def _totals(counts: Counter[CaseStanding]) -> dict[str, int]:
+def _totals(counts: Counter[str]) -> dict[str, int]:
     return {
         "tests": counts.total(),
         "failures": counts[CaseStanding.FAIL] + counts[CaseStanding.FLAKY],
@@ -68,7 +71,7 @@ def _result(case: CaseReport) -> str:
     lines = [
         words.known(case) if case.known_failure else "",
         words.how_often(case),
-        words.trouble(conversation),
+        words.why(case),
         words.cause(conversation.diagnosis) if conversation.diagnosis else "",
     ]
     # Some CI pages show only the message and some only the text, so each says what went wrong.

@@ -12,9 +12,11 @@ from rich.text import Text
 from cases.messages import clipped
 from cases.values import Verdict
 from convlab.terminal import harmless
+from runs.engine.verdicts import CaseStanding
 from runs.reports import words
+from runs.reports.figures import STANDING_NAMES, Figure
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, CaseStanding, TurnReport
+from runs.reports.values import CaseReport, TurnReport
 
 _COLOURS = {
     "pass": "green",
@@ -45,7 +47,7 @@ def print_summary(report: Report) -> None:
     for standing in reversed(CaseStanding):
         if counts[standing] and standing != CaseStanding.PASS:
             console.print(
-                Text(f"{words.STANDINGS[standing]} ({counts[standing]})", f"bold {_COLOURS[standing]}")
+                Text(f"{STANDING_NAMES[standing]} ({counts[standing]})", f"bold {_COLOURS[standing]}")
             )
             lines = _errors(report) if standing == CaseStanding.ERROR else _cases(report, standing)
             console.print(Text("\n").join(lines), end="\n\n")
@@ -71,18 +73,21 @@ def print_summary(report: Report) -> None:
 
 def _table(report: Report) -> Table:
     table = Table("", box=None, pad_edge=False, padding=(0, 0, 0, 3))
-    columns = [report.counts(kind) for kind in words.KINDS]
-    for name in words.KINDS.values():
-        table.add_column(name, justify="right")
-    table.add_row("Passed", *(f"{column[CaseStanding.PASS]} of {column.total()}" for column in columns))
+    figures = report.figures
+    for figure in figures:
+        table.add_column(figure.label, justify="right")
+    table.add_row("Passed", *map(_rate, figures))
     for standing in CaseStanding:
-        if standing != CaseStanding.PASS and any(column[standing] for column in columns):
-            cells = (
-                Text(str(column[standing]), _COLOURS[standing] if column[standing] else "")
-                for column in columns
-            )
-            table.add_row(words.STANDINGS[standing], *cells)
+        counts = [figure.counts[standing] for figure in figures]
+        if standing != CaseStanding.PASS and any(counts):
+            cells = (Text(str(count), _COLOURS[standing] if count else "") for count in counts)
+            table.add_row(STANDING_NAMES[standing], *cells)
     return table
+
+
+def _rate(figure: Figure) -> str:
+    rate = f"{figure.rate.passed} of {figure.rate.tested}"
+    return f"{rate}, {figure.untested_text}" if figure.untested else rate
 
 
 def _cases(report: Report, standing: CaseStanding) -> list[Text]:
@@ -91,8 +96,7 @@ def _cases(report: Report, standing: CaseStanding) -> list[Text]:
         if number < _DETAILED:
             lines += _detailed(case)
         else:
-            shown = words.telling(case)
-            why = _line(words.trouble(shown) if shown else words.known(case))
+            why = _line(words.why(case) or words.known(case))
             lines.append(Text.assemble(_line(case.id, "bold", indent=2), "  ", why))
     if (left := report.counts()[standing] - _LISTED) > 0:
         lines.append(_line(f"and {left} more; --json, --junit and --html list them all", "dim", indent=2))
@@ -137,7 +141,7 @@ def _errors(report: Report) -> list[Text]:
         details = [f"turn {turn.number}"] if turn else []
         details += ["known failure"] * bool(case.known_failure)
         name = f"{case.id} ({', '.join(details)})" if details else case.id
-        cases_by_error[words.trouble(shown) if shown else ""].append(name)
+        cases_by_error[words.why(case)].append(name)
     lines = []
     for error, names in islice(cases_by_error.items(), _LISTED):
         more = f" and {len(names) - _NAMED} more" if len(names) > _NAMED else ""

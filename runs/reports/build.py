@@ -14,7 +14,8 @@ from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.scripted import wordings
-from runs.engine.verdicts import case_verdict, conversation_verdict
+from runs.engine.verdicts import conversation_verdict
+from runs.reports.standings import Allowance, settle
 from runs.reports.values import CaseReport, CheckReport, ConversationReport, DiagnosisReport, TurnReport
 from runs.targets.base import Settings
 
@@ -23,9 +24,7 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
     ordered = tuple(
         sorted(conversations, key=lambda conversation: (conversation.wording, conversation.repeat))
     )
-    verdict = case_verdict(
-        (0 if conversation.unsaid else conversation.wording, conversation.verdict) for conversation in ordered
-    )
+    verdict, standing = settle(ordered, Allowance(known_failure=bool(case.known_failure)))
     untested = _untested(case, ordered, target) if verdict == Verdict.PASS else ()
     return CaseReport(
         id=case.id,
@@ -37,6 +36,7 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
         known_failure=case.known_failure,
         warnings=tuple(dict.fromkeys(map(str, (*untested, *_warned(ordered))))),
         conversations=ordered,
+        standing=standing,
     )
 
 

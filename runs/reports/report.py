@@ -9,8 +9,9 @@ from typing import NamedTuple, Self
 from cases.script import Kind
 from cases.transcript import Usage
 from cases.values import Verdict
-from runs.engine.verdicts import run_verdict
-from runs.reports.values import About, CaseReport, CaseStanding, DiagnosisReport
+from runs.engine.verdicts import CaseStanding, run_verdict
+from runs.reports.figures import Figure, figures
+from runs.reports.values import About, CaseReport, DiagnosisReport
 
 _IN_MEMORY = 2**20
 _MOST_NOTES = 20
@@ -32,8 +33,6 @@ class Report:
         self.notes: Counter[str] = Counter()  # Retries and dropped parameters, with the turns that had them.
         self.warnings: list[tuple[int, str, str]] = []  # A case's position and id, and what it left untested.
         self._entries: dict[int, _Entry] = {}
-        self._blocking: set[Verdict] = set()
-        self._any_error = False
         self._spool = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
 
     def __enter__(self) -> Self:
@@ -49,10 +48,7 @@ class Report:
         position = len(self) if position is None else position
         self._keep(position, case)
         self.warnings += [(position, case.id, text) for text in case.warnings]
-        if not case.known_failure:
-            self._blocking.add(case.verdict)
         for conversation in case.conversations:
-            self._any_error |= conversation.verdict == Verdict.ERROR
             self.usage += conversation.usage
             self.replies += sum(turn.reply is not None for turn in conversation.turns)
             for note in (note for turn in conversation.turns for note in dict.fromkeys(turn.notes)):
@@ -74,9 +70,13 @@ class Report:
 
     @property
     def verdict(self) -> Verdict:
-        return run_verdict(self._blocking, any_error=self._any_error)
+        return run_verdict(entry.standing for entry in self._entries.values())
 
-    def counts(self, kind: Kind | None = None) -> Counter[CaseStanding]:
+    @property
+    def figures(self) -> list[Figure]:
+        return figures({kind: self.counts(kind) for kind in Kind})
+
+    def counts(self, kind: Kind | None = None) -> Counter[str]:
         return Counter(entry.standing for entry in self._entries.values() if kind in (None, entry.kind))
 
     def cases(self, standing: CaseStanding | None = None, kind: Kind | None = None) -> Iterator[CaseReport]:

@@ -9,9 +9,9 @@ from django.utils.translation import ngettext
 from cases.script import Case
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
-from runs.engine.scripted import went_unsaid
+from runs.engine.verdicts import CaseStanding
 from runs.models import Conversation, Run, RunCase
-from runs.reports.build import case_report, conversation_report, diagnosis_of
+from runs.reports.build import case_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import About, CaseReport, ConversationReport
 from runs.services.diagnoses.results import findings_of
@@ -82,14 +82,11 @@ def _case(row: RunCase, findings: Mapping[int, Finding], target: Settings) -> Ca
         _conversation(case, conversation, findings.get(conversation.pk))
         for conversation in row.conversations.all()
     )
-    return case_report(case, conversations, target)
+    # As they were recorded, whatever a purge or a later release would make of the conversations.
+    recorded = {"verdict": Verdict(row.verdict), "standing": CaseStanding(row.counts_as or row.verdict)}
+    return case_report(case, conversations, target).model_copy(update=recorded)
 
 
 def _conversation(case: Case, row: Conversation, finding: Finding | None) -> ConversationReport:
-    played = row.played()
-    report = conversation_report(
-        played, row.wording, row.repeat, unsaid=went_unsaid(case, row.wording, played)
-    )
-    # The verdict is the recorded one, whatever a purge has left of the turns.
-    recorded = {"verdict": Verdict(row.verdict), "diagnosis": diagnosis_of(finding) if finding else None}
-    return report.model_copy(update=recorded)
+    report = row.report(case)
+    return report.model_copy(update={"diagnosis": diagnosis_of(finding)}) if finding else report

@@ -1,13 +1,14 @@
 """What a report holds. These are the JSON report's keys, so none may be renamed or removed."""
 
 from datetime import datetime
-from enum import StrEnum
+from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from cases.script import Kind
 from cases.transcript import ToolCall, Usage
 from cases.values import Verdict
+from runs.engine.verdicts import CaseStanding
 
 
 class ReportPart(BaseModel):
@@ -55,19 +56,22 @@ class ConversationReport(ReportPart):
     diagnosis: DiagnosisReport | None = Field(default=None, exclude_if=lambda value: value is None)
 
     @property
+    def untested(self) -> bool:
+        """In whole or in part."""
+        return self.verdict == Verdict.ERROR or bool(self.error)
+
+    @property
     def failure(self) -> TurnReport | None:
         return self.turns[self.first_failed_turn - 1] if self.first_failed_turn else None
 
 
-class CaseStanding(StrEnum):
-    """What a case means for its run, the most urgent first."""
-
-    FAIL = "fail"
-    FLAKY = "flaky"
-    ERROR = "error"
-    KNOWN = "known"  # A known failure that still fails.
-    MENDED = "mended"  # A known failure that passes.
-    PASS = "pass"
+def _unrecorded_standing(case: dict[str, Any]) -> CaseStanding:
+    """For the reports of 0.1.0."""
+    if not case["known_failure"]:
+        return CaseStanding(case["verdict"])
+    if any(conversation.verdict == Verdict.ERROR for conversation in case["conversations"]):
+        return CaseStanding.ERROR
+    return CaseStanding.MENDED if case["verdict"] == Verdict.PASS else CaseStanding.KNOWN
 
 
 class CaseReport(ReportPart):
@@ -80,17 +84,10 @@ class CaseReport(ReportPart):
     known_failure: str = ""
     warnings: tuple[str, ...] = ()  # Parts of a passing case that tested nothing, and what `warn` found.
     conversations: tuple[ConversationReport, ...] = ()
+    standing: CaseStanding = Field(default_factory=_unrecorded_standing)
 
     def having(self, verdict: Verdict) -> list[ConversationReport]:
         return [conversation for conversation in self.conversations if conversation.verdict == verdict]
-
-    @property
-    def standing(self) -> CaseStanding:
-        if not self.known_failure:
-            return CaseStanding(self.verdict)
-        if self.having(Verdict.ERROR):
-            return CaseStanding.ERROR  # It leaves the run incomplete like any other.
-        return CaseStanding.MENDED if self.verdict == Verdict.PASS else CaseStanding.KNOWN
 
 
 class About(ReportPart):

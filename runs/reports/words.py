@@ -5,22 +5,14 @@ from collections.abc import Iterator
 
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext, numeral
-from cases.script import Kind
 from cases.values import Verdict
+from runs.engine.verdicts import CaseStanding
+from runs.reports import standings
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, CaseStanding, ConversationReport, DiagnosisReport
+from runs.reports.values import CaseReport, ConversationReport, DiagnosisReport
 
 _MOST_WARNINGS = 10
 
-KINDS = {Kind.CONVERSATION: gettext_noop("Conversations"), Kind.QUESTION: gettext_noop("Single questions")}
-STANDINGS = {
-    CaseStanding.FAIL: gettext_noop("Failed"),
-    CaseStanding.FLAKY: gettext_noop("Flaky"),
-    CaseStanding.ERROR: gettext_noop("Could not be tested"),
-    CaseStanding.KNOWN: gettext_noop("Known failures"),
-    CaseStanding.MENDED: gettext_noop("Known failures that now pass"),
-    CaseStanding.PASS: gettext_noop("Passed"),
-}
 VERDICTS = {
     Verdict.PASS: gettext_noop("Passed"),
     Verdict.FAIL: gettext_noop("Failed"),
@@ -39,9 +31,15 @@ _CAUSES = (
 )
 
 
-def conclusion(counts: Counter[CaseStanding]) -> str:
+def conclusion(counts: Counter[str]) -> str:
     """Why a run with so many cases of each standing has its verdict."""
     failed, flaky, erred = counts[CaseStanding.FAIL], counts[CaseStanding.FLAKY], counts[CaseStanding.ERROR]
+    known = counts[CaseStanding.KNOWN]
+    passed = 0 if failed or flaky or erred else counts[CaseStanding.PASS] + counts[CaseStanding.MENDED]
+    if not counts.total():
+        return _("There was no case to play.")
+    if counts.total() == known + counts[CaseStanding.MENDED]:
+        return _("There was no case beside known failures.")
     sentences = [
         (failed, ngettext("%(count)d case failed.", "%(count)d cases failed.", failed)),
         (flaky, ngettext("%(count)d case is flaky.", "%(count)d cases are flaky.", flaky)),
@@ -49,13 +47,13 @@ def conclusion(counts: Counter[CaseStanding]) -> str:
             erred,
             ngettext("%(count)d case could not be tested.", "%(count)d cases could not be tested.", erred),
         ),
+        (passed, ngettext("%(count)d case passed.", "%(count)d cases passed.", passed)),
+        (
+            known,
+            ngettext("%(count)d known failure still fails.", "%(count)d known failures still fail.", known),
+        ),
     ]
-    if failed or flaky or erred:
-        return " ".join(sentence % {"count": count} for count, sentence in sentences if count)
-    if counts[CaseStanding.PASS]:
-        passed = counts[CaseStanding.PASS] + counts[CaseStanding.MENDED]
-        return ngettext("%(count)d case passed.", "%(count)d cases passed.", passed) % {"count": passed}
-    return _("There was no case beside known failures.") if counts else _("There was no case to play.")
+    return " ".join(sentence % {"count": count} for count, sentence in sentences if count)
 
 
 def notes(report: Report) -> Iterator[str]:
@@ -99,9 +97,14 @@ def effort(report: Report) -> list[str]:
 
 
 def telling(case: CaseReport) -> ConversationReport | None:
-    """The conversation that best shows why the case stands as it does."""
-    verdict = Verdict.ERROR if case.standing == CaseStanding.ERROR else Verdict.FAIL
-    return next(iter(case.having(verdict)), None)
+    return standings.telling(case.conversations, case.standing)
+
+
+def why(case: CaseReport) -> str:
+    """Why the case stands as it does, in a line."""
+    if not (conversation := telling(case)):
+        return ""
+    return conversation.error or "" if case.standing == CaseStanding.ERROR else trouble(conversation)
 
 
 def trouble(conversation: ConversationReport) -> str:

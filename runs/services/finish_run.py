@@ -4,7 +4,8 @@ Whoever changes a run's conversations locks the run first, so counts are exact a
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Case, Q, Value, When
@@ -14,12 +15,11 @@ from cases.reasons import Reason
 from cases.values import Verdict
 from convlab.bulk_sql import batches, update_rows
 from runs.engine.played import Ended
-from runs.engine.scripted import went_unsaid
-from runs.engine.verdicts import case_verdict, run_verdict
+from runs.engine.verdicts import CaseStanding, run_verdict
 from runs.models import Conversation, Run, RunCase
+from runs.reports.standings import Allowance, settle, telling
+from runs.reports.values import ConversationReport
 from runs.services.diagnoses.advance import advance
-
-_WORST_FIRST = (Verdict.FAIL, Verdict.ERROR, Verdict.PASS)
 
 
 def lock_runs(ids: Iterable[int]) -> dict[int, Run]:
@@ -70,9 +70,8 @@ def finish_if_done(run: Run) -> None:
     if run.kind == Run.Kind.TRIAL and _goes_on(run):
         return
     if run.kind != Run.Kind.SIMULATION:
-        blocking = run.cases.filter(known_failure="").values_list("verdict", flat=True).distinct()
-        any_error = run.conversations.filter(verdict=Verdict.ERROR).exists()
-        run.verdict = run_verdict(map(Verdict, blocking), any_error=any_error)
+        standings = run.cases.with_standing().values_list("standing", flat=True).distinct()
+        run.verdict = run_verdict(map(CaseStanding, standings))
     run.finished_at = timezone.now()
     run.save(update_fields=["verdict", "finished_at"])
 
@@ -85,29 +84,38 @@ def _goes_on(run: Run) -> bool:
 def _settle_cases(ids: Collection[int]) -> None:
     by_case = defaultdict(list)
     fields = ("id", "run_case_id", "state", "wording", "verdict", "marks", "first_failed_turn")
-    for row in Conversation.objects.filter(run_case_id__in=ids).values_list(*fields, named=True):
+    rows = Conversation.objects.filter(run_case_id__in=ids).order_by("id")
+    for row in rows.values_list(*fields, "run_case__known_failure", named=True):
         by_case[row.run_case_id].append(row)
-    settled = []
-    for case_id, rows in by_case.items():
-        if all(row.state == Conversation.State.DONE for row in rows):
-            shown = min(rows, key=lambda row: (_WORST_FIRST.index(Verdict(row.verdict)), row.id))
-            # Which wording a conversation counts for matters only where some failed and others passed.
-            mixed = {Verdict.FAIL, Verdict.PASS} <= {row.verdict for row in rows}
-            unsaid = _unsaid(case_id) if mixed and any(row.wording for row in rows) else set()
-            verdicts = ((0 if row.id in unsaid else row.wording, Verdict(row.verdict)) for row in rows)
-            settled.append(
-                RunCase(
-                    pk=case_id,
-                    verdict=case_verdict(verdicts).value,
-                    shown_id=shown.id,
-                    marks=shown.marks,
-                    first_failed_turn=shown.first_failed_turn,
-                )
-            )
-    update_rows(settled, ["verdict", "shown_id", "marks", "first_failed_turn"])
+    settled = [
+        _settled(case_id, rows, Allowance(known_failure=bool(rows[0].run_case__known_failure)))
+        for case_id, rows in by_case.items()
+        if all(row.state == Conversation.State.DONE for row in rows)
+    ]
+    update_rows(settled, ["verdict", "counts_as", "shown_id", "marks", "first_failed_turn"])
 
 
-def _unsaid(case_id: int) -> set[int]:
-    rows = list(Conversation.objects.filter(run_case_id=case_id, wording__gt=0).prefetch_related("turns"))
+def _settled(case_id: int, rows: Sequence[Any], allowance: Allowance) -> RunCase:
+    verdicts = {row.verdict for row in rows}
+    # Turns are read only where they matter: for what failed, and for which wording a try counts.
+    mixed_wordings = Verdict.PASS in verdicts and any(row.wording for row in rows)
+    if Verdict.FAIL in verdicts and (allowance or mixed_wordings):
+        conversations = _with_turns(case_id)
+    else:
+        conversations = [ConversationReport(verdict=row.verdict, wording=row.wording) for row in rows]
+    verdict, standing = settle(conversations, allowance)
+    shown = rows[conversations.index(telling(conversations, standing) or conversations[0])]
+    return RunCase(
+        pk=case_id,
+        verdict=verdict.value,
+        counts_as="" if standing.value == verdict.value else standing.value,
+        shown_id=shown.id,
+        marks=shown.marks,
+        first_failed_turn=shown.first_failed_turn,
+    )
+
+
+def _with_turns(case_id: int) -> list[ConversationReport]:
+    rows = list(Conversation.objects.filter(run_case_id=case_id).order_by("id").prefetch_related("turns"))
     case = rows[0].case_value()
-    return {row.pk for row in rows if went_unsaid(case, row.wording, row.played())}
+    return [row.report(case) for row in rows]

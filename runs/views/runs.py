@@ -72,7 +72,7 @@ def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
             row: list[Cell] = [run.pk, run.label, run.assistant.name, started]
             row += [run.verdict, int(run.partial), run.repeats]
             for figure in figures[run.pk]:
-                row += [figure.rate.passed, figure.rate.tested, figure.counts["error"]]
+                row += figure.data().values()
             rows.append([*row, run.tokens_in + run.tokens_out, run.cost])
     return csv_file("runs", [*columns, _("Tokens"), _("Cost")], rows)
 
@@ -115,7 +115,7 @@ def _head(summary: Summary) -> dict[str, Any]:
         "sizes": summary.analysis.sizes,
         "figures": summary.figures,
         "headline": headline(run),
-        "conclusion": conclusion(run, summary.figures),
+        "conclusion": conclusion(summary.figures),
         "unread": summary.unread,
         "notes": notes_of(replies) if replies else [],
         "unattended": is_unattended(run),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import reduce
 from operator import or_
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 from django.http import HttpResponse
@@ -20,9 +20,11 @@ from runs.models import Conversation, Run, RunCase
 _RECENT = 8
 
 
-def gate_results(target: int | None = None) -> QuerySet[RunCase]:
+def gate_results(target: int | None = None) -> QuerySet[Any]:
     """Newest first."""
-    results = RunCase.objects.filter(run__kind=Run.Kind.GATE).exclude(verdict="").order_by("-id")
+    results = (
+        RunCase.objects.filter(run__kind=Run.Kind.GATE).exclude(verdict="").with_standing().order_by("-id")
+    )
     return results.filter(run__target=target) if target else results
 
 
@@ -44,10 +46,10 @@ def recent_results(case_ids: Sequence[int], target: int | None = None) -> dict[i
     # A page holds hundreds of results, of a few runs and verdicts: each of those is worded once.
     runs = Run.objects.filter(pk__in={row.run_id for row in rows}).select_related("assistant__target")
     names = {run.pk: _named(run) for run in runs.defer("reference")}
-    shapes = {verdict: verdict_mark(verdict) for verdict in {row.verdict for row in rows}}
+    shapes = {verdict: verdict_mark(verdict) for verdict in {row.result for row in rows}}
     strips: dict[int, list[GateResult]] = {pk: [] for pk in case_ids}
     for row in rows:
-        strips[row.case_id].append(GateResult(row.verdict, shapes[row.verdict], _url(row), names[row.run_id]))
+        strips[row.case_id].append(GateResult(row.result, shapes[row.result], _url(row), names[row.run_id]))
     return strips
 
 

@@ -70,7 +70,7 @@ def _about(run: Run, suite: Suite) -> dict[str, Any]:
     return {
         "run": run,
         "headline": headline(run),
-        "conclusion": conclusion(run, summary.figures),
+        "conclusion": conclusion(summary.figures),
         "halves": list(zip(summary.figures, charts := trends(run), strict=True)),
         "has_marks": any(charts[0].marks),
         "cancelled_since": gates_like(run).filter(pk__gt=run.pk).first(),

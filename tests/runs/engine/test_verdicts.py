@@ -2,7 +2,7 @@ import pytest
 
 from cases.values import Verdict
 from runs.engine.played import Ended, Ending
-from runs.engine.verdicts import case_verdict, conversation_verdict, run_verdict
+from runs.engine.verdicts import CaseStanding, case_verdict, conversation_verdict, run_verdict
 from tests.support.pumps import case_of
 from tests.support.replies import play_against
 
@@ -35,15 +35,15 @@ def test_a_cases_verdict_goes_by_wording(repeats_by_wording, verdict):
 
 
 @pytest.mark.parametrize(
-    ("blocking", "any_error", "verdict"),
+    ("standings", "verdict"),
     [
-        ("pass pass", False, "pass"),
-        ("pass " * 9 + "fail", False, "fail"),
-        ("flaky error", True, "fail"),
-        ("pass error", True, "incomplete"),
-        ("pass", True, "incomplete"),  # The error was in a known failure.
-        ("", False, "incomplete"),
+        ("pass known mended", "pass"),
+        ("pass " * 9 + "fail", "fail"),
+        ("flaky error", "fail"),
+        ("pass error", "incomplete"),
+        ("known mended", "incomplete"),
+        ("", "incomplete"),
     ],
 )
-def test_a_run_passes_only_if_it_has_cases_and_all_passed(blocking, any_error, verdict):
-    assert run_verdict(map(Verdict, blocking.split()), any_error=any_error) == verdict
+def test_a_run_passes_only_if_it_has_cases_and_all_passed(standings, verdict):
+    assert run_verdict(map(CaseStanding, standings.split())) == verdict
