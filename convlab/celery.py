@@ -1,4 +1,4 @@
-"""Celery carries announcements and nothing else: no results, no chords, no beat."""
+"""Celery names the tasks and carries announcements. The database says what is left to do, and how it went."""
 
 from celery import Celery
 from django.conf import settings
@@ -12,7 +12,7 @@ app.conf.update(
     broker_url=settings.REDIS_URL,
     task_queues=[_EVERY_WORKER],
     task_default_queue="convlab",
-    task_routes={"runs.play": {"queue": "convlab", "exchange": "convlab", "routing_key": "convlab"}},
+    task_routes={"*": {"queue": "convlab", "exchange": "convlab", "routing_key": "convlab"}},
     task_ignore_result=True,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
@@ -20,7 +20,7 @@ app.conf.update(
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,
-    imports=["runs.tasks"],
+    imports=["runs.worker.under_celery"],
 )
 
 

@@ -52,9 +52,11 @@ WORKER_SLOTS = int(environment.positive("CONVLAB_WORKER_SLOTS", 256))
 INSTALLED_APPS = [
     "convlab.web",
     "convlab.accounts",
+    "convlab.jobs",
     "cases",
     "runs",
     "review",
+    "convlab.imports",
     "convlab.privacy",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -9,6 +9,7 @@ urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("", include("convlab.accounts.urls")),
     path("", include("convlab.api_urls")),
+    path("", include("convlab.jobs.urls")),
     path("", include("cases.urls")),
     path("", include("runs.urls")),
     path("", include("review.urls")),

@@ -1,28 +1,45 @@
-"""The worker under Celery."""
+"""Background work around runs. Their conversations have leases of their own: see `runs.worker`."""
 
-from celery import shared_task, signals
+from django.template.loader import render_to_string
 
-from runs.worker.worker import Worker
-
-worker = Worker()
-
-
-@shared_task(name="runs.play")
-def play() -> None:
-    worker.play()
-
-
-@signals.worker_init.connect
-def _start(**_: object) -> None:
-    worker.start()
+from cases.editor.actions import check_value
+from cases.models import Case
+from convlab.jobs.queue import posted_form
+from convlab.jobs.task import current_attempt, task
+from convlab.web import params
+from runs import webhooks
+from runs.models import Run, Webhook
+from runs.services.after_run import after_run
+from runs.services.check_suggestions import NoSuggestions, suggest
 
 
-@signals.worker_shutting_down.connect
-def _drain(**_: object) -> None:
-    """A warm shutdown waits for the task, which would otherwise refill for as long as there is work."""
-    worker.drain()
+@task("runs.after_run")
+def wrap_up(run_id: int) -> None:
+    after_run(Run.objects.get(pk=run_id))
 
 
-@signals.worker_shutdown.connect
-def _stop(**_: object) -> None:
-    worker.stop()
+@task("runs.send_webhook", tries=5, pause=15, at_once=4, on_give_up=webhooks.note_delivery)
+def send_webhook(run_id: int, webhook_id: int) -> None:
+    if webhook := Webhook.objects.filter(pk=webhook_id).first():
+        webhooks.send_webhook(Run.objects.get(pk=run_id), webhook)
+
+
+@task("runs.test_webhook", on_give_up=lambda error, pk: webhooks.note_delivery(error, None, pk))
+def send_test(webhook_id: int) -> None:
+    if webhook := Webhook.objects.filter(pk=webhook_id).first():
+        webhooks.send_test(webhook)
+
+
+@task("runs.suggest_checks", at_once=4)
+def suggest_checks(case_id: int) -> str:
+    """The editor's "Ask the model"."""
+    job, case = current_attempt.get().job, Case.objects.get(pk=case_id)
+    asked, _files = posted_form(job)
+    assert job.by
+    context: dict[str, object]
+    try:
+        checks = suggest(case, job.by, params.text(asked, "place"), params.text(asked, "reply"))
+        context = {"suggestions": [(check, check_value(check)) for check in checks]}
+    except NoSuggestions as error:
+        context = {"refusal": str(error)}
+    return render_to_string("runs/trials/suggestions.html", context)

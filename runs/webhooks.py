@@ -16,15 +16,17 @@ from uuid import uuid4
 
 from django.conf import settings
 from django.db.models import Q
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.values import Verdict
+from convlab.jobs.queue import enqueue
+from convlab.jobs.task import TryAgain
 from runs.analytics.figures import conclusion
 from runs.analytics.gate_history import gates_like, was_cancelled
-from runs.analytics.summaries import Summary
+from runs.analytics.summaries import Summary, summary_of
 from runs.encryption import Unreadable, decrypt
 from runs.models import Delivery, Run, Webhook
 from runs.targets.base import Secrets
@@ -58,26 +60,38 @@ def has_turned(run: Run) -> bool:
     return was != run.verdict and (was, run.verdict) != (Verdict.FAIL, Verdict.INCOMPLETE)
 
 
-def notify(summary: Summary) -> None:
-    run = summary.run
+def notify(run: Run) -> None:
     webhooks = Webhook.objects.filter(Q(suite=None) | Q(suite=run.suite_id)).exclude(deliveries__run=run)
     if webhooks and has_turned(run):
         for webhook in webhooks:
-            with translation.override(webhook.language):
-                message = _message(summary)
-            failure = _send(webhook, f"run-{run.pk}-{webhook.pk}", message, _RETRIES)
-            if Webhook.objects.filter(pk=webhook.pk).exists():
-                noted = {"failure": failure.dump() if failure else None}
-                Delivery.objects.get_or_create(webhook=webhook, run=run, defaults=noted)
+            enqueue("runs.send_webhook", run.pk, webhook.pk)
 
 
-def send_test(webhook: Webhook) -> Reason | None:
-    """Why it failed, if it did."""
+def send_webhook(run: Run, webhook: Webhook) -> None:
+    """A message may come twice if a worker dies at it, and then has the same id."""
+    delivered = webhook.deliveries.filter(failure__isnull=True)
+    if delivered.filter(Q(run=run) | Q(run__in=gates_like(run).filter(pk__gt=run.pk))).exists():
+        return  # A late "red" must not follow the "green" of a newer gate.
+    with translation.override(webhook.language):
+        message = _message(summary_of(run))
+    failure, passing = _send(webhook, f"run-{run.pk}-{webhook.pk}", message, _RETRIES)
+    note_delivery(failure, run.pk, webhook.pk)
+    if failure and passing:
+        raise TryAgain(failure)
+
+
+def send_test(webhook: Webhook) -> None:
     with translation.override(webhook.language):
         text = _("This is a test from convlab. You will hear here when a gate turns red or green again.")
-    failure = _send(webhook, f"test-{uuid4().hex}", {"text": text, "type": "test"}, retries=0)
-    Delivery.objects.create(webhook=webhook, failure=failure.dump() if failure else None)
-    return failure
+    failure, _passing = _send(webhook, f"test-{uuid4().hex}", {"text": text, "type": "test"}, retries=0)
+    note_delivery(failure, None, webhook.pk)
+
+
+def note_delivery(failure: Reason | None, run_id: int | None, webhook_id: int) -> None:
+    if Webhook.objects.filter(pk=webhook_id).exists():
+        noted = {"failure": failure.dump() if failure else None, "created_at": timezone.now()}
+        if not (run_id and Delivery.objects.filter(webhook=webhook_id, run=run_id).update(**noted)):
+            Delivery.objects.create(webhook_id=webhook_id, run_id=run_id, **noted)
 
 
 def _message(summary: Summary) -> dict[str, Any]:
@@ -98,17 +112,20 @@ def _message(summary: Summary) -> dict[str, Any]:
     }
 
 
-def _send(webhook: Webhook, message_id: str, message: dict[str, Any], retries: int) -> Reason | None:
+def _send(
+    webhook: Webhook, message_id: str, message: dict[str, Any], retries: int
+) -> tuple[Reason | None, bool]:
+    """Why it failed, if it did, and whether that may pass."""
     try:
         address, secret = decrypt(webhook.sealed_address), decrypt(webhook.sealed_secret)
         body = json.dumps(message).encode()
         asyncio.run(_post(address, body, _signed(secret, message_id, body), retries))
     except Unreadable:
-        return _UNREADABLE()
+        return _UNREADABLE(), False
     except Failure as failure:
         # Its own reason would speak of models and keys, and might quote the address.
-        return _REFUSED(status=failure.answer.status) if failure.answer else failure.reason
-    return None
+        return _REFUSED(status=failure.answer.status) if failure.answer else failure.reason, failure.passing
+    return None, False
 
 
 def _signed(secret: str, message_id: str, body: bytes) -> dict[str, str]:

@@ -1,8 +1,10 @@
 import pytest
+from django.db.models import Q
 from hypothesis import HealthCheck, settings
 
 from convlab.demo.server import serve
-from runs.worker.announce import listeners
+from convlab.jobs.announce import listeners
+from convlab.jobs.runner import due_jobs, run_now
 from runs.worker.worker import Worker
 from tests.support import making
 from tests.support.chat import ChatServer
@@ -66,12 +68,19 @@ def sign_in(client):
     return as_roles
 
 
+@pytest.fixture(autouse=True)
+def jobs_at_once():
+    """Without a `worker`, a job that a person waits for runs as soon as it is committed."""
+    awaited = Q(by__isnull=False) | Q(task="runs.test_webhook")
+    listeners["jobs.run"] = lambda: run_now(due_jobs().filter(awaited))
+    yield
+    listeners.clear()
+
+
 @pytest.fixture
 def worker(transactional_db):
     """A worker in this process, as `convlab serve` has."""
     running = Worker()
-    listeners.append(running.wake)
     running.start()
     yield running
-    listeners.remove(running.wake)
     running.stop(now=True)

@@ -13,7 +13,8 @@ from convlab.backup.tables import BackupTable, tables_at
 from convlab.commands import UsageError
 from convlab.startup import known_migrations
 
-_SESSIONS = "django_session"  # Their keys would sign in whoever reads the file.
+# A session's key would sign in whoever reads the file, and an upload must not outlast its import.
+_LEFT_OUT = ("django_session", "jobs_jobtext")
 
 
 def save(output: IO[bytes]) -> int:
@@ -25,7 +26,7 @@ def save(output: IO[bytes]) -> int:
         heading = file.Heading(
             release=version("convlab-app"), created_at=timezone.now(), migrations=list(migrations)
         )
-        tables = (table for name, table in tables_at(migrations).items() if name != _SESSIONS)
+        tables = (table for name, table in tables_at(migrations).items() if name not in _LEFT_OUT)
         return file.write(output, heading, ((_head(table), table.rows()) for table in tables))
 
 

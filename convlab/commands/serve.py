@@ -86,11 +86,9 @@ def _start_demo(running: ExitStack, language: str) -> None:
 
 
 def _start_worker(running: ExitStack) -> None:
-    from runs.worker.announce import listeners
     from runs.worker.worker import Worker
 
     worker = Worker()
-    listeners.append(worker.wake)
     worker.start()
     running.callback(worker.stop, now=True)
 

@@ -49,7 +49,8 @@ class Import:
         transcripts.recognise(outcome.plan.suite, outcome.arrivals)
         return _with_clashes(outcome)
 
-    def run(self) -> ImportOutcome:
+    def run(self, then: Callable[[ImportOutcome], None] = lambda outcome: None) -> ImportOutcome:
+        """`then` is the last step of the transaction, and may undo it by raising."""
         # Comparing is the slow part, and SQLite has one writer. So it is done first, and again only if
         # someone changed the suite meanwhile.
         seen = _state_of(self.suite_name)
@@ -71,7 +72,8 @@ class Import:
             ):
                 event = IMPORTED(suite=suite.name, new=changes[Change.NEW], changed=changes[Change.CHANGED])
                 audit.record(self.by, event, suite)
-        return _with_clashes(outcome)
+            then(_with_clashes(outcome))
+        return outcome
 
     def _prepare(self) -> ImportOutcome:
         suite = _suite_named(self.suite_name)

@@ -15,6 +15,7 @@ from cases.transcript import Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import batches, update_rows
+from convlab.jobs.queue import forget_answers
 from convlab.privacy import blanking, copies, events, scripts
 from review.models import Candidate
 from review.services import claims
@@ -66,6 +67,7 @@ def blank(conversations: Collection[int]) -> None:
         Candidate.objects.filter(pk__in=ids).update(family="")
         JudgeVerdict.objects.filter(conversations__in=ids).delete()
         _blank_rows(ids)
+    forget_answers()
     transaction.on_commit(_empty_the_log)
 
 

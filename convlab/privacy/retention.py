@@ -31,7 +31,6 @@ def overdue(retention: Retention) -> QuerySet[Conversation]:
 
 
 def enforce() -> None:
-    """An hourly chore of every worker."""
     while _purge_some():
         pass
     # A judge that was still thinking during a purge has stored its answer since.

@@ -55,7 +55,6 @@ class Opinion(models.Model):
     verdict = models.CharField(max_length=20, blank=True)  # Empty until the judge has been asked.
     reason = models.JSONField(null=True)
     urgent = models.BooleanField(default=False)  # Someone is waiting to freeze a case.
-    held_until = models.DateTimeField(null=True)  # A worker is asking.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["reply", "judge"], name="judge_answers_once")]

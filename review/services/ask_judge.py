@@ -1,13 +1,12 @@
-"""Asking judges for their opinions on stored questions, a few at a time and under a lease."""
+"""Asking a judge for its opinions on stored questions."""
 
 import asyncio
 from collections.abc import Sequence
 
-from django.conf import settings
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Now
+from django.db.models import QuerySet
 
 from cases.checks.base import Outcome
+from cases.reasons import Reason
 from cases.values import Verdict
 from review.models import Opinion
 from review.services import opinions
@@ -19,43 +18,36 @@ from runs.worker.database import Database
 from runs.worker.pace import shared_pace
 from runs.worker.run_context import CannotOpen, secrets_of
 
-_MOST_AT_ONCE = 16
+
+def ask(ids: Sequence[int]) -> None:
+    """Those of these questions to one judge that are still open."""
+    unasked = _open(ids).select_related(
+        "judge__target", "reply__conversation__run", "reply__conversation__suite"
+    )
+    if rows := list(unasked.prefetch_related("reply__conversation__turns").order_by("id")):
+        try:
+            asyncio.run(_ask_all(rows[0].judge, secrets_of(rows[0].judge, Secrets()), rows))
+        except CannotOpen as error:
+            give_up(error.reason, *ids)
 
 
-def ask_some() -> None:
-    """Ask one judge its next few questions. Those of a worker that dies fall to another."""
-    due = Opinion.objects.filter(Q(held_until=None) | Q(held_until__lt=Now()), verdict="")
-    due = due.order_by("-urgent", "id")
-    first = due.select_related("judge__target").first()
-    if first is None:
-        return
-    judge = first.judge
-    room = min(judge.target.concurrency if judge.target else 1, _MOST_AT_ONCE)
-    wanted = list(due.filter(judge=judge).values_list("pk", flat=True)[:room])
-    # Whoever changes the row has the job.
-    ids = [pk for pk in wanted if due.filter(pk=pk).update(held_until=Now() + settings.LEASE)]
-    try:
-        secrets = secrets_of(judge, Secrets())
-    except CannotOpen as error:
-        _store(ids, Outcome(verdict=Verdict.ERROR, reason=error.reason))
-        return
-    rows = _open(ids).select_related("reply__conversation__run", "reply__conversation__suite")
-    asyncio.run(_ask_all(judge, secrets, list(rows.prefetch_related("reply__conversation__turns"))))
+def give_up(reason: Reason, *ids: int) -> None:
+    _store(ids, Outcome(verdict=Verdict.ERROR, reason=reason))
 
 
 async def _ask_all(judge: TargetSnapshot, secrets: Secrets, rows: Sequence[Opinion]) -> None:
     database = Database()
     database.patient = False
     model = open_model(judge.settings_value(), secrets, pace=shared_pace(database, judge.target))
+    places = asyncio.Semaphore(judge.target.concurrency if judge.target else 1)
 
-    async def ask(row: Opinion) -> None:
-        await database(_store, [row.pk], await _answer(model, judge, row))
+    async def ask_one(row: Opinion) -> None:
+        async with places:
+            if await database(_open([row.pk]).exists):  # It may have been cancelled meanwhile.
+                await database(_store, [row.pk], await _answer(model, judge, row))
 
     try:
-        asking = asyncio.gather(*map(ask, rows))
-        while not (await asyncio.wait([asking], timeout=settings.LEASE.total_seconds() / 3))[0]:
-            await database(_renew, [row.pk for row in rows])
-        asking.result()
+        await asyncio.gather(*map(ask_one, rows))
     finally:
         await model.close()
         database.close()
@@ -77,9 +69,5 @@ def _open(ids: Sequence[int]) -> QuerySet[Opinion]:
     return Opinion.objects.filter(pk__in=ids, verdict="")
 
 
-def _renew(ids: Sequence[int]) -> None:
-    _open(ids).update(held_until=Now() + settings.LEASE)
-
-
 def _store(ids: Sequence[int], outcome: Outcome) -> None:
-    _open(ids).update(verdict=outcome.verdict.value, reason=outcome.reason.dump(), held_until=None)
+    _open(ids).update(verdict=outcome.verdict.value, reason=outcome.reason.dump())

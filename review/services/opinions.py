@@ -9,9 +9,12 @@ from cases.i18n import gettext_noop
 from cases.reasons import define
 from cases.values import Verdict
 from convlab.bulk_sql import batches
+from convlab.jobs.queue import enqueue
 from review.models import JudgedReply, Opinion
 from runs.engine.judge import question
 from runs.models import Conversation, TargetSnapshot
+
+_PER_JOB = 16
 
 PURGED = define("review.purged", gettext_noop("the text of the conversation was purged"))
 
@@ -41,7 +44,11 @@ def about(conversation_id: int, turn: int, judge: TargetSnapshot) -> dict[str, O
 @transaction.atomic
 def request(judge: TargetSnapshot, reply_ids: Iterable[int], *, urgent: bool = False) -> None:
     """Queue the questions to which this judge has not given a clear answer yet."""
-    for batch in batches(list(reply_ids)):
-        Opinion.objects.filter(judge=judge, reply__in=batch, verdict=Verdict.ERROR).delete()
-        rows = (Opinion(reply_id=pk, judge=judge, urgent=urgent) for pk in batch)
-        Opinion.objects.bulk_create(rows, ignore_conflicts=True)
+    for batch in batches(list(reply_ids), _PER_JOB):
+        asked = Opinion.objects.filter(judge=judge, reply__in=batch)
+        asked.filter(verdict=Verdict.ERROR).delete()
+        if new := set(batch) - set(asked.values_list("reply", flat=True)):
+            rows = (Opinion(reply_id=pk, judge=judge, urgent=urgent) for pk in sorted(new))
+            Opinion.objects.bulk_create(rows, ignore_conflicts=True)
+            ids = asked.filter(reply__in=new).values_list("pk", flat=True)
+            enqueue("review.ask_judge_urgently" if urgent else "review.ask_judge", *ids)

@@ -3,11 +3,9 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from django.db import transaction
-
 from convlab.bulk_sql import insert_rows
+from convlab.jobs.announce import announce
 from runs.models import Conversation, Run
-from runs.worker.announce import announce
 
 _BATCH = 1000
 
@@ -22,4 +20,4 @@ def add_conversations(run: Run, conversations: Iterable[Conversation]) -> None:
         run.total += len(rows)
     run.save(update_fields=["total"])
     if run.held_until is None:
-        transaction.on_commit(announce)
+        announce("runs.play")

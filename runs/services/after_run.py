@@ -1,3 +1,7 @@
+"""What follows the end of a run."""
+
+from django.db import transaction
+
 from runs.analytics.suite_coverage import gating_cases
 from runs.analytics.summaries import summary_of
 from runs.models import Run
@@ -5,7 +9,11 @@ from runs.webhooks import notify
 
 
 def after_run(run: Run) -> None:
-    """Called outside any transaction once a run has finished; again if the worker dies meanwhile."""
     if run.kind == Run.Kind.GATE:
-        notify(summary_of(run))
-        gating_cases(run.suite_id)  # Reads new versions now, so that no page has to.
+        # Reads the run and the suite's new versions now, so that no page has to.
+        summary_of(run)
+        gating_cases(run.suite_id)
+    with transaction.atomic():
+        first = Run.objects.filter(pk=run.pk, wrapped_up=False).update(wrapped_up=True)
+        if first and run.kind == Run.Kind.GATE:
+            notify(run)

@@ -2,24 +2,23 @@
 
 import asyncio
 import json
-import threading
 from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
 
-from cases.analysis.steps import Step
+from cases.analysis.steps import steps
 from cases.checks.base import Check
 from cases.checks.registry import parse_check
-from cases.script import Case
+from cases.editor.session import EditorSession
+from cases.models import Case
+from convlab.accounts.models import User
 from runs.encryption import Unreadable
-from runs.models import Target
+from runs.services.trial_results import judge_of
 from runs.targets.base import Secrets, Settings, TargetError
 from runs.targets.registry import open_model
 
 _PATIENCE = 60  # Seconds; someone is waiting.
-# Each question holds one of the web server's threads, so a slow model must not get them all.
-_PLACES = threading.BoundedSemaphore(2)
 _MOST_OF_A_KIND = 3
 _LONGEST = 300
 _KINDS = {"must_mention": "mentions", "must_avoid": "avoids", "must_be_true": "judge"}
@@ -46,9 +45,15 @@ class NoSuggestions(Exception):
     """The message is for the person who asked."""
 
 
-def suggest(model: Target, draft: Case, step: Step, reply: str, reference: str) -> list[Check]:
+def suggest(case: Case, by: User, place: str, reply: str) -> list[Check]:
+    draft, model = case.draft_value(), judge_of(case.suite)
+    step = steps(draft, EditorSession.open(by, case).vocabulary).get(place)
+    if not model:
+        raise NoSuggestions(_("This suite has no judge model to ask."))
+    if not (step and step.turn.user.strip()):
+        raise NoSuggestions(_("Write what the user says first."))
     data = {
-        "reference": reference,
+        "reference": case.suite.reference,
         "goal": draft.goal,
         "said_earlier": [turn.user for turn in step.earlier],
         "message": step.turn.user,
@@ -56,8 +61,6 @@ def suggest(model: Target, draft: Case, step: Step, reply: str, reference: str) 
         "reply": reply,
     }
     content = json.dumps({name: value for name, value in data.items() if value}, ensure_ascii=False)
-    if not _PLACES.acquire(blocking=False):
-        raise NoSuggestions(_("The model is busy with other suggestions. Ask again in a moment."))
     try:
         answer = asyncio.run(_ask(model.settings_value(), model.secrets(), content.replace("<|", "\\u003c|")))
     except Unreadable:
@@ -66,8 +69,6 @@ def suggest(model: Target, draft: Case, step: Step, reply: str, reference: str) 
         raise NoSuggestions(_("The model did not answer in time.")) from None
     except TargetError as error:
         raise NoSuggestions(_("The model could not be asked: %(cause)s") % {"cause": error}) from None
-    finally:
-        _PLACES.release()
     if checks := [check for check in dict.fromkeys(_read(answer)) if check not in step.checks]:
         return checks
     raise NoSuggestions(_("The model had nothing to add."))

@@ -14,6 +14,7 @@ from django.utils import timezone
 from cases.reasons import Reason
 from cases.values import Verdict
 from convlab.bulk_sql import batches, update_rows
+from convlab.jobs.queue import enqueue
 from runs.engine.played import Ended
 from runs.engine.verdicts import CaseStanding, run_verdict
 from runs.models import Conversation, Run, RunCase
@@ -74,6 +75,7 @@ def finish_if_done(run: Run) -> None:
         run.verdict = run_verdict(map(CaseStanding, standings))
     run.finished_at = timezone.now()
     run.save(update_fields=["verdict", "finished_at"])
+    enqueue("runs.after_run", run.pk)
 
 
 def _goes_on(run: Run) -> bool:

@@ -8,8 +8,6 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from cases.analysis.steps import steps
-from cases.editor.actions import check_value
 from cases.editor.permissions import may_edit
 from cases.editor.presenters import panel_of
 from cases.editor.session import EditorSession
@@ -17,10 +15,11 @@ from cases.models import Case
 from cases.services.versions import in_suite
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
+from convlab.jobs.queue import enqueue
+from convlab.jobs.views import job_state
 from convlab.web import params
 from runs import reasons
 from runs.models import Conversation
-from runs.services.check_suggestions import NoSuggestions, suggest
 from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart
 from runs.services.trial_results import (
@@ -99,22 +98,7 @@ def stop(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @requires(Role.AUTHOR, Role.REVIEWER)
 def suggestions(request: Request, pk: int) -> HttpResponse:
-    case = _own_case(request, pk)
-    draft, model = case.draft_value(), judge_of(case.suite)
-    step = steps(draft, EditorSession.open(request.user, case).vocabulary).get(
-        params.text(request.POST, "place")
-    )
-    context: dict[str, Any]
-    try:
-        if not model:
-            raise NoSuggestions(_("This suite has no judge model to ask."))
-        if not (step and step.turn.user.strip()):
-            raise NoSuggestions(_("Write what the user says first."))
-        checks = suggest(model, draft, step, params.text(request.POST, "reply"), case.suite.reference)
-        context = {"suggestions": [(check, check_value(check)) for check in checks]}
-    except NoSuggestions as error:
-        context = {"refusal": str(error)}
-    return render(request, "runs/trials/suggestions.html", context)
+    return job_state(request, enqueue("runs.suggest_checks", _own_case(request, pk).pk, request=request).pk)
 
 
 def _stop(conversation: Conversation | None) -> None:

@@ -3,7 +3,6 @@
 from urllib.parse import urlsplit
 
 from django import forms
-from django.contrib import messages
 from django.db.models import OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,11 +15,13 @@ from cases.models import Suite
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
+from convlab.jobs.models import Job
+from convlab.jobs.queue import enqueue
 from runs import events
 from runs.encryption import encrypt
 from runs.models import Delivery, Webhook
 from runs.targets.fields import checked_address
-from runs.webhooks import new_secret, send_test
+from runs.webhooks import new_secret
 
 
 class WebhookForm(forms.Form):
@@ -72,17 +73,16 @@ def webhooks(request: Request) -> HttpResponse:
     latest = Delivery.objects.filter(webhook=OuterRef("pk")).order_by("-id").values("id")[:1]
     stored = Webhook.objects.select_related("suite").annotate(latest=Subquery(latest)).order_by("id")
     deliveries = Delivery.objects.in_bulk([webhook.latest for webhook in stored if webhook.latest])
-    rows = [(webhook, deliveries.get(webhook.latest)) for webhook in stored]
+    jobs = Job.objects.filter(task__in=["runs.send_webhook", "runs.test_webhook"], finished_at=None)
+    sending = {job.args[-1]: job for job in jobs}
+    rows = [(webhook, deliveries.get(webhook.latest), sending.get(webhook.pk)) for webhook in stored]
     return render(request, "runs/webhooks.html", {"form": form, "secret": secret, "rows": rows})
 
 
 @require_POST
 @requires(Role.ADMIN)
 def try_out(request: Request, pk: int) -> HttpResponse:
-    if failure := send_test(get_object_or_404(Webhook, pk=pk)):
-        messages.error(request, _("The test message did not arrive. %(reason)s") % {"reason": failure})
-    else:
-        messages.success(request, _("The test message was delivered."))
+    enqueue("runs.test_webhook", get_object_or_404(Webhook, pk=pk).pk)
     return redirect("webhooks")
 
 

@@ -6,23 +6,14 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
-from django.conf import settings
-from django.db import InterfaceError, InternalError, OperationalError, connection
+from django.db import connection
+
+from convlab.database import OUTAGES, connect_as_worker
 
 logger = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-
-OUTAGES = (OperationalError, InterfaceError, InternalError)
-
-
-def connect_as_worker() -> None:
-    """Open this thread's connection so that a frozen worker cannot keep its row locks."""
-    if connection.connection is None and connection.vendor == "postgresql":
-        patience = f"{int(settings.LEASE.total_seconds() * 500)}ms"
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT set_config('idle_in_transaction_session_timeout', %s, false)", [patience])
 
 
 class Database:

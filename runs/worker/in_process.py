@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 
+from convlab.jobs.runner import due_jobs, run_now
 from runs import reasons
 from runs.models import Run
 from runs.services.finish_run import stop_run
-from runs.worker.chores import wrap_up
 from runs.worker.player import Player
 from runs.worker.run_context import Keys
 
@@ -31,7 +31,7 @@ def play_in_process(
             player.quit()
         playing.result()
         stop_run(run.pk, reasons.CANCELLED())  # Does nothing to a run that has finished.
-    wrap_up(run.pk)
+    run_now(due_jobs().filter(task__in=["runs.after_run", "runs.send_webhook"], args__0=run.pk))
     run.refresh_from_db()
     return not interrupted.is_set()
 

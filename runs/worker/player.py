@@ -9,12 +9,13 @@ from contextlib import suppress
 
 from django.conf import settings
 
+from convlab.database import OUTAGES
 from runs import reasons
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Run
 from runs.services.finish_run import stop_run
 from runs.worker import leases
-from runs.worker.database import OUTAGES, Database
+from runs.worker.database import Database
 from runs.worker.loading import Job, load
 from runs.worker.recording import UnstoredProgress, record
 from runs.worker.reserves import Reserves

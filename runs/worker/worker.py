@@ -1,20 +1,19 @@
-"""A worker: a player that starts when there is work, and the timers around it."""
+"""A worker: a player that starts when there is work, its sweep, and a runner for all other jobs."""
 
 import asyncio
 import logging
 import os
 import socket
 import threading
-import time
 import uuid
-from collections.abc import Callable
 
 from django.conf import settings
-from django.db import connection
 
+from convlab.database import OUTAGES
+from convlab.jobs.announce import listeners
+from convlab.jobs.runner import JobRunner
 from runs.models import Conversation
-from runs.worker import chores, leases, presence
-from runs.worker.database import OUTAGES, connect_as_worker
+from runs.worker import leases, presence
 from runs.worker.player import Player
 
 logger = logging.getLogger(__name__)
@@ -27,14 +26,14 @@ class Worker:
         self._one_player = threading.Lock()
         self._asked = threading.Event()
         self._stopping = threading.Event()
-        self._timers: list[threading.Thread] = []
-        self._hourly_due = 0.0
+        self.jobs = JobRunner()
 
     def start(self) -> None:
-        """Begin to sweep. Chores have their own threads, since a webhook or a judge may take long."""
-        for tick in (self._sweep, self._chores, *chores.steady):
-            self._timers.append(threading.Thread(target=self._repeat, args=[tick], daemon=True))
-            self._timers[-1].start()
+        listeners["jobs.run"] = self.jobs.wake
+        if not settings.REDIS_URL:  # With Redis, every worker is to hear of a run.
+            listeners["runs.play"] = self.wake
+        self.jobs.start()
+        self.jobs.repeat(self._sweep)
 
     def play(self) -> None:
         """Play whatever is waiting. If this process is at it already, only make it look again."""
@@ -66,24 +65,12 @@ class Worker:
         if now and (player := self._player):
             player.quit()
         with self._one_player:
-            for timer in self._timers:
-                timer.join(5)  # A chore that is cut short is taken up again.
+            self.jobs.stop()
+        listeners.clear()
         try:
             presence.leave(self._name)
         except OUTAGES as error:
             logger.warning("The database is not answering: %s", error)
-
-    def _repeat(self, tick: Callable[[], None]) -> None:
-        pause = min(1, settings.LEASE.total_seconds() / 4)
-        while True:
-            try:
-                connect_as_worker()
-                chores.attempt(tick)
-            except OUTAGES as error:
-                logger.warning("The database is not answering: %s", error)
-                connection.close()
-            if self._stopping.wait(pause):
-                return connection.close()
 
     def _sweep(self) -> None:
         player = self._player
@@ -93,10 +80,3 @@ class Worker:
         # Not by way of Redis, so that runs finish even while it is away.
         if not player and waiting.exists():
             self.wake()
-
-    def _chores(self) -> None:
-        chores.wrap_up()
-        if time.monotonic() >= self._hourly_due:
-            self._hourly_due = time.monotonic() + 3600
-            for chore in chores.hourly:
-                chores.attempt(chore)

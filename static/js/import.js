@@ -1,6 +1,4 @@
 // The upload page: a fresh preview after each change, and progress while the import is written.
-import { clearTrouble, csrfToken, showTrouble } from "./requests.js";
-
 const TYPING_PAUSE = 500;
 
 function setUp(form) {
@@ -30,45 +28,23 @@ function setUp(form) {
     chosen.hidden = removeFiles.hidden = !held.files.length;
   }
 
-  function show({ text, done, total }) {
-    const [label, bar] = progress.querySelectorAll("strong, progress");
-    label.textContent = text ?? label.dataset.first;
-    if (total) Object.assign(bar, { max: total, value: done });
-    else bar.removeAttribute("value");
-  }
-
-  async function send(signal) {
-    const body = new FormData(form);
-    body.set("confirm", "1");
-    body.set("csrfmiddlewaretoken", csrfToken());
-    const response = await fetch(location.pathname, { method: "POST", body, signal, headers: { "HX-Request": "true" } });
-    if (!response.ok) return showTrouble(response.status);
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    let rest = "";
-    for (let part = await reader.read(); !part.done; part = await reader.read()) {
-      const lines = (rest + part.value).split("\n");
-      rest = lines.pop();
-      for (const state of lines.map((line) => JSON.parse(line))) {
-        if (state.html) return state.html;
-        show(state);
-      }
-    }
-    return showTrouble(500);
-  }
-
+  // The answer is a job that polls, and in the end gives way to its result.
   async function confirm() {
-    const request = new AbortController();
-    const cancel = progress.querySelector("button");
-    cancel.onclick = () => request.abort();
-    clearTrouble();
-    show({});
-    const sending = send(request.signal);
     busy(true);
-    cancel.focus();
-    const html = await sending.catch(() => request.signal.aborted || showTrouble(0));
+    progress.textContent = progress.dataset.sending;
+    await htmx.ajax("POST", location.pathname, { source: form, target: progress, values: { confirm: "1" } }).catch(() => {});
+    if (progress.textContent === progress.dataset.sending) busy(false);
+    progress.querySelector(".job > button")?.focus();
+  }
+
+  async function finish() {
+    if (progress.hidden || progress.querySelector(".job")) return;
+    const [html, failure] = [progress.innerHTML.trim(), progress.querySelector(".job-failed")];
     busy(false);
-    if (request.signal.aborted) return refresh();
-    if (!html) return;
+    progress.replaceChildren();
+    preview.querySelector(".job-failed")?.remove();
+    if (failure) return preview.prepend(failure);
+    if (!html) return refresh(); // It was cancelled.
     preview.innerHTML = html;
     const done = document.getElementById("done");
     if (!done) return;
@@ -88,6 +64,7 @@ function setUp(form) {
     preview.hidden = form.querySelector(".card").inert = on;
   }
 
+  new MutationObserver(() => progress.textContent === progress.dataset.sending || finish()).observe(progress, { childList: true });
   const isTyped = (field) => field.matches("textarea, [type=text]");
   form.addEventListener("input", ({ target }) => isTyped(target) && refresh(TYPING_PAUSE));
   form.addEventListener("change", async ({ target }) => {

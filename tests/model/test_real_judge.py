@@ -8,11 +8,11 @@ from django.urls import reverse
 
 from review.models import Label, Opinion
 from review.services import opinions
-from review.services.ask_judge import ask_some
 from review.services.judge_agreement import JudgeStanding, agreement
 from runs.models import Target
 from tests.needs import shared
 from tests.support import making
+from tests.support.making import run_jobs
 from tests.support.reviewing import escalation
 
 pytestmark = [pytest.mark.model, pytest.mark.timeout(3600)]
@@ -39,7 +39,7 @@ def test_a_small_model_does_poorly_as_a_judge_and_the_page_says_so(
 
     client.post(reverse("judge_try"), {"target": judge.pk})
     while Opinion.objects.filter(verdict="").exists():
-        ask_some()
+        run_jobs()
 
     found = agreement(judge.snapshot().pk)
     print(found, "kappa", found.kappa)

@@ -1,17 +1,15 @@
-from datetime import timedelta
-
 import pytest
 from django.urls import reverse
-from django.utils import timezone
 
+from convlab.jobs.models import Job
 from review.models import Label, Opinion
 from review.services import labels
-from review.services.ask_judge import ask_some
 from review.services.judge_agreement import Agreement, agreement
 from review.services.judge_trust import run_warning
 from runs.models import Turn
 from runs.reports.stored import report_of
 from tests.support import making
+from tests.support.making import run_jobs
 from tests.support.reviewing import judge_target, judged_gate, make_judge
 from tests.support.services import wait_for
 
@@ -172,11 +170,11 @@ def test_a_trial_outlives_its_worker_and_can_be_cancelled(client, suite, reviewe
     label_truly(judged_gate(suite, chat_server, lenient, REPLIES[:3]), reviewer)
     other = judge_target(chat_server, polite, "Other")
     labels.try_judge(other.snapshot(), reviewer)
-    asked = Opinion.objects.filter(judge=other.snapshot())
-    asked.update(held_until=timezone.now() + timedelta(minutes=1))
-    asked.filter(pk=asked[0].pk).update(held_until=timezone.now() - timedelta(minutes=1))
+    dead = Job.objects.get(task="review.ask_judge")
+    dead.args, dead.running, dead.tries = [min(dead.args)], True, 1
+    dead.save()
 
-    ask_some()
+    run_jobs()
     client.post(reverse("judge_stop", args=[other.snapshot().pk]))
 
     assert agreement(other.snapshot().pk) == Agreement(both_yes=1)
@@ -190,6 +188,6 @@ def test_a_key_does_not_go_to_an_address_that_the_judge_has_left(suite, reviewer
     other.settings["url"] = lenient.server.url
     other.save()
 
-    ask_some()
+    run_jobs()
 
     assert (other.server.requests, agreement(before.pk)) == ([], Agreement(unclear=1))

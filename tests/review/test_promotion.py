@@ -12,7 +12,6 @@ from convlab.cli import main
 from convlab.privacy.purge import purge
 from review.models import Promotion
 from review.services import decisions
-from review.services.ask_judge import ask_some
 from review.services.promotion import promote
 from review.services.queue import waiting_count
 from review.services.similar_cases import similar_cases
@@ -21,7 +20,7 @@ from runs.services.start_run import launch, new_run
 from tests.needs import shared
 from tests.support import making
 from tests.support.imports import read
-from tests.support.making import add_transcripts
+from tests.support.making import add_transcripts, run_jobs
 from tests.support.reviewing import (
     SEALS,
     escalation,
@@ -171,7 +170,7 @@ def test_with_a_judged_check_the_judge_must_reject_the_recorded_reply(
 
     assert "The judge is still reading" in finish(client, promotion)
     assert not judge.server.requests
-    ask_some()
+    run_jobs()
     proof = client.get(reverse("promotion_proof", args=[promotion.conversation_id])).text
     finish(client, promotion)
 

@@ -10,10 +10,10 @@ from cases.models import Suite, Term
 from cases.services.drafts import create_case
 from cases.services.versions import freeze
 from convlab.accounts.models import User
+from convlab.jobs.runner import due_jobs, run_now
 from runs.models import Run, Target
 from runs.services.start_run import new_run, start_gate
 from runs.services.transcripts import arrival, store
-from runs.worker.chores import wrap_up
 from runs.worker.worker import Worker
 
 TERMS = [
@@ -58,13 +58,18 @@ def play_waiting(*runs):
 
     def work():
         Worker().play()
-        wrap_up()
+        run_now(due_jobs().filter(task__startswith="runs."))
         connection.close()
 
     with ThreadPoolExecutor(1) as pool:  # Playwright's event loop may have this thread.
         pool.submit(work).result()
     for run in runs:
         run.refresh_from_db()
+
+
+def run_jobs():
+    """Give each job that is due a try, as a worker would."""
+    run_now(due_jobs())
 
 
 def add_transcripts(suite, transcripts, by):

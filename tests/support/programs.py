@@ -9,10 +9,14 @@ from django.test import Client
 from cases.models import Suite
 from convlab.backup import file, save
 from convlab.demo.install import install, serve_stand_ins
-from runs.models import Conversation, Demo, Run, Target, Turn
+from convlab.jobs.models import Job
+from runs.encryption import encrypt
+from runs.models import Conversation, Demo, Run, Target, Turn, Webhook
 from runs.services.campaigns import CampaignPlan, start_campaign
+from runs.webhooks import new_secret
 from tests.support import making
 from tests.support.services import wait_for
+from tests.support.world import signed_in
 
 
 def add_suite(name):
@@ -105,3 +109,23 @@ def fill_sqlite(turns):
         SELECT id, 1, number, json_object('number', number, 'user', hex(randomblob(50)) || hex(zeroblob(200)))
         FROM runs_conversation, turn
     """)
+
+
+def start_import(rows):
+    """As an author would on the upload page, into a new suite. The job's id."""
+    sheet = "Question\tmentions\n" + "".join(f"Which seal is number {row}?\tS-{row}\n" for row in range(rows))
+    client = signed_in(making.person("author"))
+    client.post("/import/", {"confirm": "1", "pasted": sheet, "freeze": "on"}, headers={"Host": "localhost"})
+    return Job.objects.get().pk
+
+
+def outcome_of_the_job(task):
+    job = wait_for(Job.objects.filter(task=task).exclude(finished_at=None).first)
+    cases = [suite.cases.count() for suite in Suite.objects.all()]
+    return {"tries": job.tries, "error": job.error, "cases": cases}
+
+
+def start_red_gate_with_webhook(assistant, receiver):
+    sealed = {"sealed_address": encrypt(receiver), "sealed_secret": encrypt(new_secret())}
+    Webhook.objects.create(name="Team", language="en", **sealed)
+    start_echo_gate(assistant, 1, 1, 1)

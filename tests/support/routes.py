@@ -45,6 +45,7 @@ ROUTES = {
     "token_revoke": Route(ADMIN, "token"),
     "target": Route(SIGNED_IN, "target"),
     **_each(ADMIN, "target", "target_edit target_copy target_archive target_bring_back"),
+    **_each(SIGNED_IN, "", "job job_cancel", more=(0,)),  # Each only their own.
     # The API, where the role is a token's
     **_each(PUBLIC, "", "api:openapi-json api:api-root"),
     **_each(SIGNED_IN, "run", "api:status api:report"),

@@ -16,7 +16,7 @@ from convlab.accounts import tokens
 from convlab.accounts.models import Token
 from convlab.demo.install import install
 from review.models import Note
-from review.services import ask_judge, duplicates, labels, replays
+from review.services import duplicates, labels, replays
 from review.services.promotion import freeze_promoted, hand_over, promote
 from runs.models import Demo, Target, Webhook
 from runs.services.campaigns import CampaignPlan, start_campaign
@@ -118,7 +118,7 @@ def _review(world, words):
     ]
     file = SimpleUploadedFile("chats.jsonl", json.dumps({"id": "ticket-1", "messages": messages}).encode())
     form = {"suite": world.suite.pk, "files": [file], "confirm": "1"}
-    list(signed_in(world.admin).post(reverse("escalations_add"), form).streaming_content)
+    signed_in(world.admin).post(reverse("escalations_add"), form)
     real = world.real = world.suite.conversations.get()
     duplicates.group_new()
     Note.objects.create(conversation=real, author=world.person, text=f"Call {words} back")
@@ -135,7 +135,7 @@ def _review(world, words):
     diagnoses.start(plans.for_draft(case, real, "why"), world.admin, 200, world.target)
     making.play_waiting()
     signed_in(world.admin).post(reverse("promotion_prove", args=[real.pk]), {"target": world.target.pk})
-    ask_judge.ask_some()
+    making.run_jobs()
     freeze_promoted(promotion, world.admin, known_failure=f"See {words}", revision=case.revision)
     world.promoted = case
 

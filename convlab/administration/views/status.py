@@ -14,6 +14,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from convlab.accounts.access import Request
+from convlab.jobs.models import Job
 from runs.models import Conversation
 from runs.worker.leases import open_runs
 from runs.worker.presence import live_workers
@@ -21,6 +22,7 @@ from runs.worker.presence import live_workers
 
 def status(request: Request) -> HttpResponse:
     context = {"workers": list(live_workers().order_by("name")), "backlog": _backlog()}
+    context["troubled_jobs"] = list(Job.objects.filter(error__isnull=False).order_by("-id")[:20])
     if request.htmx:
         return render(request, "administration/status.html#work", context)
     parts = {

@@ -1,13 +1,9 @@
-import json
-import threading
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.models import Case, Suite
-from convlab.imports.progress import streamed
 from runs.models import Conversation
 from tests.support import making
 from tests.support.imports import read
@@ -18,8 +14,7 @@ CHAT = "User: I am a@example.org\nAssistant: Hello"
 
 
 def confirm(client, url, **fields):
-    *_progress, last = client.post(url, {"confirm": "1", **fields}).streaming_content
-    return json.loads(last)["html"]
+    return client.post(url, {"confirm": "1", **fields}).text
 
 
 @pytest.mark.parametrize(
@@ -69,26 +64,6 @@ def test_a_reviewer_cannot_change_cases_or_terms_through_the_escalation_page(cli
     sign_in("reviewer")
     assert "cannot be imported" in confirm(client, "/review/add/", suite=suite.pk, pasted=pasted)
     assert (Case.objects.count(), Suite.objects.get().term_values()) == (0, before)
-
-
-def test_progress_is_streamed_and_hanging_up_stops_the_work():
-    stopped = threading.Event()
-
-    def work(report):
-        try:
-            while not stopped.wait(0.01):
-                report("Writing", 1, 2)
-        finally:
-            stopped.set()
-
-    response = streamed(work)
-    assert next(state for state in map(json.loads, response) if state) == {
-        "text": "Writing",
-        "done": 1,
-        "total": 2,
-    }
-    response.close()
-    assert stopped.is_set()
 
 
 @pytest.mark.parametrize("format", ["yaml", "json", "csv", "xlsx"])

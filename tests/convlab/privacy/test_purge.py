@@ -12,6 +12,7 @@ from cases.models import Case, Version
 from cases.services.drafts import save_draft
 from cases.transcript import Exchange, Transcript
 from convlab.accounts.models import AuditEvent
+from convlab.jobs.runner import known_tasks
 from convlab.privacy import copies, purge, retention
 from convlab.privacy.models import Retention
 from review.models import Decision, Label, Opinion
@@ -19,7 +20,6 @@ from review.services.decisions import undo
 from review.services.promotion import promote
 from runs.models import Conversation, Diagnosis, Run, RunCase, Turn
 from runs.services.trials import chat_on
-from runs.worker import chores
 from tests.support import making, reviewing
 from tests.support.columns import columns_holding
 from tests.support.crawling import crawl
@@ -228,7 +228,7 @@ def test_retention_purges_only_what_is_past_its_own_period(transactional_db, cha
     assert (last.user, last.examples.wrong) == (young.played_turns()[1].user, ())
     assert Case.objects.get(pk=own.pk).draft_value().turns[0].examples.right == ("S-110",)
     assert AuditEvent.objects.filter(action="privacy.expired").count() == 3
-    assert retention.enforce in chores.hourly
+    assert known_tasks()["privacy.enforce_retention"].policy.every == timedelta(hours=1)
 
 
 def test_a_period_that_would_purge_something_must_be_confirmed(client, db, sign_in):

@@ -1,20 +1,13 @@
-import asyncio
 import json
-import threading
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 
 import pytest
 from aiohttp import web
 from django.urls import reverse
 
-from cases.analysis.steps import steps
 from runs.models import Run, SuiteSettings
-from runs.services.check_suggestions import NoSuggestions, suggest
 from tests.support import making
 from tests.support.chat import said
 from tests.support.editing import EditorPage
-from tests.support.pumps import VOCABULARY
 
 REPLIES = {"Which seal?": "Which variant do you have?", "Classic": "The housing seal is S-120."}
 BRANCHING = {
@@ -183,25 +176,3 @@ def test_a_judged_check_says_at_once_that_the_suite_has_no_judge(opened, server)
     assert "Choose a judge" in state(page).text
     judged_by(page, server)
     assert "Choose a judge" not in state(page).text
-
-
-def test_a_slow_model_holds_only_two_requests_and_frees_them_afterwards(opened, chat_server):
-    arrived, may_answer = threading.Semaphore(0), threading.Event()
-
-    async def slowly(body):
-        arrived.release()
-        await asyncio.to_thread(may_answer.wait, 30)
-        return json.dumps({"must_mention": ["S-120"]})
-
-    draft, model = (
-        opened({"user": "Which seal?"}).case.draft_value(),
-        making.target(chat_server(slowly).url, "M"),
-    )
-    ask = partial(suggest, model, draft, steps(draft, VOCABULARY)["1"], "", "")
-    with ThreadPoolExecutor() as pool:
-        waiting = [pool.submit(ask), pool.submit(ask)]
-        assert all(arrived.acquire(timeout=30) for _ in waiting)
-        with pytest.raises(NoSuggestions, match="busy"):
-            ask()
-        may_answer.set()
-    assert [future.result() for future in waiting] == [ask()] * 2

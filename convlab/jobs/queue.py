@@ -1,0 +1,60 @@
+"""The one door for background work."""
+
+import base64
+import json
+
+from django.core.files.uploadedfile import SimpleUploadedFile, UploadedFile
+from django.db import transaction
+from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
+from django.utils.translation import get_language
+
+from convlab.accounts.access import Request
+from convlab.jobs.announce import announce
+from convlab.jobs.models import Job, JobText
+from runs.encryption import decrypt, encrypt
+
+
+def enqueue(task: str, *ids: int, request: Request | None = None) -> Job:
+    """Have a worker run the task of this name, once the caller's transaction has committed.
+
+    With `request`, that person waits for it: the task gets the form that they posted, and returns the
+    HTML that `views.job_state` shows them.
+    """
+    job, form = Job(task=task, args=ids), None
+    if request:
+        job.by, job.language, form = request.user, get_language(), _sealed_form(request)
+    with transaction.atomic():
+        job.save()
+        if form:
+            JobText.objects.create(job=job, sealed_text=form)
+        announce("jobs.run")
+    return job
+
+
+def posted_form(job: Job) -> tuple[QueryDict, MultiValueDict[str, UploadedFile]]:
+    fields, sent = json.loads(text_of(job))
+    data, files = QueryDict(mutable=True), MultiValueDict[str, UploadedFile]()
+    for field, values in fields:
+        data.setlist(field, values)
+    for field, name, content in sent:
+        files.appendlist(field, SimpleUploadedFile(name, base64.b64decode(content)))
+    return data, files
+
+
+def text_of(job: Job) -> str:
+    return decrypt(JobText.objects.get(job=job).sealed_text)
+
+
+def forget_answers() -> None:
+    """For a purge: an answer may quote the text."""
+    Job.objects.filter(by__isnull=False, finished_at__isnull=False).delete()
+
+
+def _sealed_form(request: Request) -> str:
+    files = [
+        (field, file.name, base64.b64encode(b"".join(file.chunks())).decode())
+        for field in request.FILES
+        for file in request.FILES.getlist(field)
+    ]
+    return encrypt(json.dumps([list(request.POST.lists()), files]))
