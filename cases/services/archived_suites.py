@@ -1,11 +1,12 @@
 """An archived suite can be read, and purged, but not changed."""
 
+from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext as _
 
 from cases.models import Suite
 
 
-class SuiteArchived(Exception):
+class SuiteArchived(PermissionDenied):
     """Nothing was changed. The message is for whoever asked."""
 
     def __init__(self, suite: Suite) -> None:

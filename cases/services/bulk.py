@@ -9,11 +9,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cases import events, script
+from cases.analysis.problems import Problem
 from cases.editor.freeze_checks import accepted_though_wrong, is_unnamed
 from cases.models import Case, Suite, Tag, Version
+from cases.services.archived_suites import require_active
 from cases.services.bulk_storage import add_drafts, store_versions
 from cases.services.drafts import free_key, title_of
 from cases.services.outdated_versions import written_today
+from cases.services.seen import Seen, defaults_objection
 from cases.services.versions import CannotFreeze, next_version
 from cases.terms import Term
 from convlab.accounts import audit
@@ -38,7 +41,9 @@ class BulkResult:
 
 
 def lock_suite(suite: Suite) -> Suite:
-    return Suite.objects.select_for_update(no_key=True).defer("reference").get(pk=suite.pk)
+    locked = Suite.objects.select_for_update(no_key=True).defer("reference").get(pk=suite.pk)
+    require_active(suite.pk)
+    return locked
 
 
 def lock(suite: Suite, ids: Sequence[int]) -> tuple[Suite, list[Case]]:
@@ -49,39 +54,52 @@ def lock(suite: Suite, ids: Sequence[int]) -> tuple[Suite, list[Case]]:
     return suite, list(cases.order_by("id"))
 
 
-def freeze_drafts(suite: Suite, ids: Sequence[int], by: User | None, note: str = "") -> BulkResult:
-    return _freeze(
-        suite, ids, by, note, lambda case: case.draft_value() if case.changed or case.behind else None
-    )
+def freeze_drafts(
+    suite: Suite, ids: Sequence[int], by: User | None, note: str = "", seen: Seen | None = None
+) -> BulkResult:
+    def draft(case: Case) -> script.Case | None:
+        if not (case.changed or case.behind):
+            return None
+        _refuse_for(seen.draft_objection(case) if seen else "")
+        return case.draft_value()
+
+    return _freeze(suite, ids, by, note, draft, seen)
 
 
-def refreeze(suite: Suite, ids: Sequence[int], by: User | None) -> BulkResult:
+def refreeze(suite: Suite, ids: Sequence[int], by: User | None, seen: Seen | None = None) -> BulkResult:
     """Freeze again what was frozen, with today's terms. A draft that has moved on stays a draft."""
 
     def frozen(case: Case) -> script.Case | None:
         return written_today(case, case.current) if case.current and case.behind else None
 
-    return _freeze(suite, ids, by, _("Refrozen with the suite’s current terms"), frozen)
+    return _freeze(suite, ids, by, _("Refrozen with the suite’s current terms"), frozen, seen)
 
 
 def _freeze(
-    suite: Suite, ids: Sequence[int], by: User | None, note: str, pick: Callable[[Case], script.Case | None]
+    suite: Suite,
+    ids: Sequence[int],
+    by: User | None,
+    note: str,
+    pick: Callable[[Case], script.Case | None],
+    seen: Seen | None,
 ) -> BulkResult:
     tally = BulkResult()
     for batch in batches(ids):
         with transaction.atomic():
             suite, cases = lock(suite, batch)
             terms, versions = suite.term_values(), []
+            unseen = seen.changed_since(suite.defaults(terms)) if seen else set()
             for case in cases:
-                if case.archived_at:
-                    tally.refuse(case, _("It is archived."))
-                elif (written := pick(case)) is None:
-                    tally.unchanged += 1
-                else:
-                    try:
-                        versions.append(_checked_version(case, written, terms, by, note))
-                    except CannotFreeze as refusal:
-                        tally.refuse(case, " ".join(map(str, refusal.problems)))
+                try:
+                    _refuse_for(_("It is archived.") if case.archived_at else "")
+                    if (written := pick(case)) is None:
+                        tally.unchanged += 1
+                        continue
+                    version = _checked_version(case, written, terms, by, note)
+                    _refuse_for(defaults_objection(unseen, version))
+                    versions.append(version)
+                except CannotFreeze as refusal:
+                    tally.refuse(case, " ".join(map(str, refusal.problems)))
             _name(suite, [version for version in versions if is_unnamed(version.case)])
             AuditEvent.objects.bulk_create(
                 audit.event(by, events.FROZE(case=version.case.key, number=version.number), version.case)
@@ -91,6 +109,11 @@ def _freeze(
             store_versions(versions)
             tally.done += len(versions)
     return tally
+
+
+def _refuse_for(objection: str) -> None:
+    if objection:
+        raise CannotFreeze([Problem("", objection)])
 
 
 def _checked_version(

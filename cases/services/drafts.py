@@ -8,6 +8,7 @@ from django.utils.text import slugify
 
 from cases import script
 from cases.models import Case, Suite, Tag
+from cases.services.archived_suites import require_active
 from cases.values import texts_in
 from convlab.accounts.models import User
 
@@ -34,6 +35,7 @@ def free_key(taken: Iterable[str], title: str) -> str:
 def create_case(suite: Suite, value: script.Case, by: User | None, origin: str = Case.Origin.WRITTEN) -> Case:
     """A new draft. If the suite already has the script's id, the case gets one like it."""
     Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)  # Two writers must not pick the same id.
+    require_active(suite.pk)
     key = value.id
     if suite.cases.filter(key=key).exists():
         key = free_key(suite.cases.values_list("key", flat=True), key)
@@ -53,6 +55,7 @@ def lock_case(case: Case) -> Case:
 def save_draft(case: Case, value: script.Case, by: User | None, *, revision: int) -> Case:
     """Replace the draft that the writer saw as `revision`, and return the case as it now is."""
     case = lock_case(case)
+    require_active(case.suite_id)
     if case.draft == _bare(case, value).dump():
         return case
     if case.revision != revision:

@@ -8,12 +8,14 @@ from django.utils import timezone
 from cases import events
 from cases.models import Case, Tag
 from cases.script import unless_denied
+from cases.services.archived_suites import require_active
 from convlab.accounts import audit
 from convlab.accounts.models import User
 
 
 @transaction.atomic
 def set_tags(case: Case, names: Iterable[str]) -> None:
+    require_active(case.suite_id)
     case.tags.all().delete()
     Tag.objects.bulk_create((Tag(case=case, name=name) for name in names), ignore_conflicts=True)
 
@@ -21,6 +23,7 @@ def set_tags(case: Case, names: Iterable[str]) -> None:
 @transaction.atomic
 def set_known_failure(case: Case, why: str, by: User | None) -> None:
     """With an empty reason, or a "no" as in a file, the case blocks releases again."""
+    require_active(case.suite_id)
     why = unless_denied(why)
     if case.known_failure != why:
         case.known_failure = why

@@ -13,6 +13,7 @@ from cases.analysis.problems import term_problems
 from cases.checks.phrases import phrase
 from cases.models import Suite, Version
 from cases.reasons import Reason
+from cases.services.archived_suites import require_active
 from cases.services.drafts import DRAFT_FIELDS, put_draft
 from cases.services.outdated_versions import mark_outdated, note_rename
 from cases.services.term_rename import Rename
@@ -67,6 +68,7 @@ def add_term(suite: Suite, term: Term, by: User | None) -> int:
 def change_terms(suite: Suite, change: TermChange, by: User | None) -> int:
     """Returns how many cases fell behind. Raises ValidationError."""
     suite = Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)
+    require_active(suite.pk)
     change.check(suite.term_values())
     if change.old == change.new:
         return 0

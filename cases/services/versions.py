@@ -8,6 +8,7 @@ from cases import events, script
 from cases.analysis.problems import Problem, problems
 from cases.models import Case, Suite, Version
 from cases.resolve import Script, resolve
+from cases.services.archived_suites import require_active
 from cases.services.drafts import DraftConflict
 from cases.terms import Term
 from convlab.accounts import audit
@@ -32,6 +33,7 @@ def in_suite(suite: Suite, value: Script, terms: tuple[Term, ...] | None = None)
 def freeze(case: Case, by: User | None, note: str = "", *, revision: int | None = None) -> Version:
     """Freeze the draft, which must still be `revision` if one is given. No change makes no new version."""
     locked = Case.objects.select_for_update(no_key=True).get(pk=case.pk)
+    require_active(locked.suite_id)
     if revision is not None and locked.revision != revision:
         raise DraftConflict(locked)
     version = next_version(locked, locked.draft_value(), locked.suite.term_values(), by, note)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from cases.models import Case, Comment
+from cases.services.archived_suites import require_active
 from convlab.accounts.access import Request
 
 
@@ -24,6 +25,7 @@ def comments(request: Request, pk: int) -> HttpResponse:
         return _panel(request, case, _CommentForm(prefix="comment"))
     if not request.user.may_run:
         raise PermissionDenied
+    require_active(case.suite_id)
     form = _CommentForm(request.POST, prefix="comment")
     if form.is_valid():
         case.comments.create(author=request.user, text=form.cleaned_data["text"])
@@ -36,6 +38,7 @@ def remove_comment(request: Request, pk: int) -> HttpResponse:
     comment = get_object_or_404(Comment, pk=pk)
     if comment.author != request.user and not request.user.is_admin:
         raise PermissionDenied
+    require_active(comment.case.suite_id)
     comment.delete()
     return HttpResponse()
 

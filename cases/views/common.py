@@ -5,13 +5,16 @@ from functools import wraps
 from typing import Any
 
 from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from pydantic import ValidationError
 
 from cases.models import Suite
 from cases.services.bulk import BulkResult
+from cases.services.seen import Seen
 from cases.views.current_suite import remember_suite
 from convlab.accounts.access import Request
 from convlab.web import params
@@ -31,6 +34,14 @@ def suite_page(view: Callable[[Request, Suite], HttpResponse]) -> Callable[..., 
         return view(request, suite)
 
     return page
+
+
+def seen_by(request: Request) -> Seen | None:
+    """What the page that offered to freeze had shown."""
+    try:
+        return Seen.model_validate_json(request.POST["seen"]) if "seen" in request.POST else None
+    except ValidationError as error:
+        raise BadRequest("No page has sent this.") from error
 
 
 def tell(request: Request, tally: BulkResult, done: str) -> None:
@@ -57,8 +68,10 @@ def tell_refrozen(request: Request, tally: BulkResult) -> None:
 
 def notices(request: Request, suite: Suite) -> dict[str, Any]:
     """The context for `cases/base.html`."""
+    behind = suite.cases.filter(archived_at=None, behind=True).count()
     return {
         "suite": suite,
         "refused": request.session.pop("refused", None),
-        "behind": suite.cases.filter(archived_at=None, behind=True).count(),
+        "behind": behind,
+        "seen": Seen.of(suite) if behind else None,
     }

@@ -8,6 +8,7 @@ from cases.editor.permissions import has_say
 from cases.editor.presenters import panel, panel_of
 from cases.editor.starters import STARTERS, start_case, with_rivals
 from cases.models import Case
+from cases.services.archived_suites import require_active
 from cases.services.metadata import set_archived
 from cases.views.current_suite import chosen_suite, remember_suite
 from convlab.accounts.access import Request, requires
@@ -24,6 +25,7 @@ def new_case(request: Request) -> HttpResponse:
     suite = chosen_suite(request)
     if not suite:
         return redirect("suite_new")
+    require_active(suite.pk)
     if request.method == "POST":
         starter, term = (params.text(request.POST, name) for name in ("starter", "term"))
         return redirect(start_case(suite, starter, term, request.user))
@@ -56,5 +58,6 @@ def edit(request: Request, pk: int) -> HttpResponse:
 @requires(Role.AUTHOR)
 def archive(request: Request, pk: int) -> HttpResponse:
     case = _case(pk)
+    require_active(case.suite_id)
     set_archived(case, "bring_back" not in request.POST, request.user)
     return redirect(case)

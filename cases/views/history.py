@@ -16,8 +16,9 @@ from cases.models import Case, Suite, Version
 from cases.services.bulk import refreeze
 from cases.services.drafts import DraftConflict, save_draft
 from cases.services.outdated_versions import written_today
+from cases.services.seen import Seen
 from cases.services.versions import in_suite
-from cases.views.common import tell_refrozen
+from cases.views.common import seen_by, tell_refrozen
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -56,6 +57,7 @@ def history(request: Request, pk: int) -> HttpResponse:
         frozen = written_today(case, case.current)
         context["draft_changes"] = differences(frozen, draft) if case.changed else []
         if case.behind:
+            context["seen"] = Seen.of(case.suite)
             context["term_changes"] = differences(case.current.value(), in_suite(case.suite, frozen))
     return render(request, "cases/history.html", context)
 
@@ -86,7 +88,7 @@ def restore(request: Request, pk: int, number: int) -> HttpResponse:
 @require_POST
 @requires(Role.AUTHOR)
 def refreeze_case(request: Request, pk: int) -> HttpResponse:
-    tell_refrozen(request, refreeze(get_object_or_404(Suite, cases=pk), [pk], request.user))
+    tell_refrozen(request, refreeze(get_object_or_404(Suite, cases=pk), [pk], request.user, seen_by(request)))
     return redirect("case_history", pk)
 
 
@@ -95,5 +97,5 @@ def refreeze_case(request: Request, pk: int) -> HttpResponse:
 def refreeze_suite(request: Request, pk: int) -> HttpResponse:
     suite = get_object_or_404(Suite, pk=pk)
     ids = list(suite.cases.filter(archived_at=None, behind=True).values_list("pk", flat=True))
-    tell_refrozen(request, refreeze(suite, ids, request.user))
+    tell_refrozen(request, refreeze(suite, ids, request.user, seen_by(request)))
     return redirect(reverse("cases", query={"suite": pk}))

@@ -12,10 +12,12 @@ from django.utils.translation import gettext as _
 from cases.analysis.term_matches import try_sentence
 from cases.forms.terms import GroupForm, TermForm
 from cases.models import Suite
+from cases.services.archived_suites import require_active
 from cases.services.bulk import refreeze
+from cases.services.seen import Seen
 from cases.services.term_impact import Impact, Listed, impact_of
 from cases.services.terms import TermChange, change_terms, frozen_with
-from cases.views.common import notices, suite_page, tell_refrozen
+from cases.views.common import notices, seen_by, suite_page, tell_refrozen
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
@@ -39,7 +41,7 @@ def terms_page(request: Request, suite: Suite) -> HttpResponse:
 
 @requires(Role.AUTHOR)
 def edit_term(request: Request, pk: int, term_pk: int | None = None) -> HttpResponse:
-    suite = get_object_or_404(Suite, pk=pk)
+    suite = _active_suite(pk)
     row = get_object_or_404(suite.terms, pk=term_pk) if term_pk else None
     terms, data = suite.term_values(), request.POST or None
     if row is None:
@@ -51,7 +53,7 @@ def edit_term(request: Request, pk: int, term_pk: int | None = None) -> HttpResp
 
 @requires(Role.AUTHOR)
 def rename_group(request: Request, pk: int) -> HttpResponse:
-    suite, group = get_object_or_404(Suite, pk=pk), request.GET.get("group", "")
+    suite, group = _active_suite(pk), request.GET.get("group", "")
     terms = suite.term_values()
     if not (members := [term.name for term in terms if group and term.group == group]):
         raise Http404
@@ -61,21 +63,26 @@ def rename_group(request: Request, pk: int) -> HttpResponse:
 
 @requires(Role.AUTHOR)
 def remove_term(request: Request, pk: int, term_pk: int) -> HttpResponse:
-    suite = get_object_or_404(Suite, pk=pk)
+    suite = _active_suite(pk)
     row = get_object_or_404(suite.terms, pk=term_pk)
     change = TermChange(old=(row.value(),))
     seen = digest(row.value())
-    if request.POST.get("seen", seen) != seen:
+    if request.POST.get("term", seen) != seen:
         messages.warning(request, _("Someone has changed these terms meanwhile. Please look at them again."))
         return redirect("term_remove", suite.pk, row.pk)
     if request.method != "POST":
         title = _("Remove “%(name)s”") % {"name": row.name}
-        return _ask(request, suite, title, impact_of(suite, change), seen=seen)
+        return _ask(request, suite, title, impact_of(suite, change), term_seen=seen)
     try:
         _apply(request, suite, change, _("Removed the term “%(name)s”.") % {"name": row.name})
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
     return redirect("terms", suite.pk)
+
+
+def _active_suite(pk: int) -> Suite:
+    require_active(pk)
+    return get_object_or_404(Suite, pk=pk)
 
 
 def _edit(
@@ -89,7 +96,7 @@ def _edit(
     step = request.POST.get("step")
     if form.is_valid() and step != "back":
         if step not in ("keep", "refreeze") and (impact := impact_of(suite, form.change)).frozen.ids:
-            return _ask(request, suite, title, impact, form=form)
+            return _ask(request, suite, title, impact, form=form, seen=Seen.of(suite))
         try:
             _apply(request, suite, form.change, _("Saved “%(name)s”.") % {"name": form.cleaned_data["name"]})
         except ValidationError as error:
@@ -115,7 +122,10 @@ def _ask(request: Request, suite: Suite, title: str, impact: Impact, **more: obj
 def _apply(request: Request, suite: Suite, change: TermChange, done: str) -> None:
     # Cases that are behind for another reason, and that this person was not shown, stay as they are.
     wanted = impact_of(suite, change).frozen.ids if request.POST.get("step") == "refreeze" else []
+    seen, before = seen_by(request), suite.defaults()
     change_terms(suite, change, request.user)
     messages.success(request, done)
     if wanted:
-        tell_refrozen(request, refreeze(suite, wanted, request.user))
+        suite.refresh_from_db()
+        seen = seen and seen.with_own_change(before, suite.defaults())
+        tell_refrozen(request, refreeze(suite, wanted, request.user, seen))

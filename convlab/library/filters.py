@@ -81,8 +81,10 @@ class CaseFilters:
 
     def cases(self, suite: Suite) -> QuerySet[Case]:
         cases = suite.cases.filter(archived_at__isnull=self.state != "archived")
-        for quoted, word in re.findall(r'["“„]([^"“”]+)["“”]|(\S+)', self.q.casefold())[:_MOST_WORDS]:
-            cases = cases.filter(search_text__contains=quoted or word)
+        for quoted, word in re.findall(r'["“„]([^"“”]+)["“”]|(\S+)', self.q.lower())[:_MOST_WORDS]:
+            # A case gets its id at its first freeze, which leaves the draft and its search text as they are.
+            sought = quoted or word
+            cases = cases.filter(Q(search_text__contains=sought.casefold()) | Q(key__icontains=sought))
         wanted = {"tags__name": self.tag, "kind": self.kind, "origin": self.origin}
         cases = cases.filter(**{name: value for name, value in wanted.items() if value})
         if self.state:

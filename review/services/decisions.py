@@ -5,6 +5,7 @@ from django.db.models import ProtectedError
 from django.utils.translation import gettext as _
 
 from cases.models import Case
+from cases.services.archived_suites import require_active
 from cases.services.metadata import set_archived
 from convlab.accounts import audit
 from convlab.accounts.models import User
@@ -78,23 +79,34 @@ def record(conversation_id: int, by: User, outcome: str, turn: int | None, fault
 
 
 @transaction.atomic
-def undo(conversation_id: int, by: User) -> None:
-    """Put a decided conversation back into the queue, with its near-duplicates."""
+def undo(conversation_id: int, by: User, seen: int | None = None) -> Case | None:
+    """Put a decided conversation back into the queue, with its near-duplicates.
+
+    `seen` is the id of the decision that the person was shown; without it they can undo only their own.
+    Returns the promoted draft if it stays, because someone has worked on it.
+    """
     conversation = claims.lock(conversation_id).conversation
+    require_active(conversation.suite_id)
     if conversation.purged_at:
         raise DecisionRefused(_("The text of this conversation was purged, so it cannot be reviewed again."))
-    if not Decision.objects.filter(conversation=conversation, inherited=False).delete()[0]:
+    if not (decision := Decision.objects.filter(conversation=conversation, inherited=False).first()):
         raise DecisionRefused(_("There is no decision on this conversation to undo."))
-    if promotion := Promotion.objects.filter(conversation=conversation).first():
-        _withdraw(promotion, by)
+    if decision.pk != seen if seen else decision.by != by:
+        message = _("Nothing was undone: %(person)s has decided on this conversation since: %(outcome)s.")
+        raise DecisionRefused(message % {"person": decision.by, "outcome": decision})
+    decision.delete()
+    promotion = Promotion.objects.filter(conversation=conversation).first()
+    kept = _withdraw(promotion, by) if promotion else None
     Decision.objects.filter(conversation__candidate__duplicate_of=conversation).delete()
     Conversation.objects.filter(pk=conversation_id).update(dequeued=False)
     audit.record(by, events.UNDID(number=conversation_id), conversation)
+    return kept
 
 
 @transaction.atomic
 def assign(conversation_id: int, to: User | None, by: User) -> None:
     candidate = claims.lock(conversation_id)
+    require_active(candidate.conversation.suite_id)
     if candidate.assignee != to:
         candidate.assignee = to
         candidate.save(update_fields=["assignee"])
@@ -106,6 +118,7 @@ def assign(conversation_id: int, to: User | None, by: User) -> None:
 def _take(conversation_id: int, by: User) -> Conversation:
     """Lock a conversation on which this person may decide now."""
     candidate = claims.lock(conversation_id)
+    require_active(candidate.conversation.suite_id)
     if earlier := Decision.objects.filter(conversation=conversation_id).first():
         raise AlreadyDecided(earlier)
     if candidate.duplicate_of:
@@ -118,25 +131,26 @@ def _take(conversation_id: int, by: User) -> Conversation:
     return candidate.conversation
 
 
-def _withdraw(promotion: Promotion, by: User) -> None:
+def _withdraw(promotion: Promotion, by: User) -> Case | None:
     case = Case.objects.select_for_update(no_key=True).get(pk=promotion.case_id)
     if case.current_id:
         raise DecisionRefused(
             _("The case is frozen, so the promotion stays. You can archive the case instead.")
         )
     promotion.delete()
-    if not _deleted_if_untouched(case):
-        set_archived(case, True, by)
-
-
-def _deleted_if_untouched(case: Case) -> bool:
-    if case.revision > 1 or case.comments.exists():
-        return False
+    if _was_worked_on(case, promotion):
+        return case
     try:
         with transaction.atomic():
             # Its id is made from the user's words, and no purge can find a case that is gone.
             audit.overwrite(case, "case", f"[deleted]-{case.pk}")
             case.delete()
     except ProtectedError:  # A run has tried it.
-        return False
-    return True
+        set_archived(case, True, by)
+    return None
+
+
+def _was_worked_on(case: Case, promotion: Promotion) -> bool:
+    made_with = (promotion.conversation.script or {}).get("tags", ())
+    marked = case.known_failure or case.tags.exclude(name__in=made_with).exists()
+    return bool(case.revision > 1 or marked or case.comments.exists())

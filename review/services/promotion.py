@@ -12,6 +12,7 @@ from cases import script
 from cases.editor.freeze_checks import freeze_checked
 from cases.models import Case, Comment
 from cases.resolve import relative
+from cases.services.archived_suites import require_active
 from cases.services.drafts import create_case, free_key
 from cases.services.metadata import set_known_failure
 from cases.terms import Term
@@ -56,6 +57,7 @@ def freeze_promoted(promotion: Promotion, by: User, *, known_failure: str, revis
 
 @transaction.atomic
 def hand_over(promotion: Promotion, to: User, by: User, note: str) -> None:
+    require_active(promotion.case.suite_id)
     promotion.handed_to = to
     promotion.save(update_fields=["handed_to"])
     if note:

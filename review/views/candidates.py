@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -74,12 +75,16 @@ def decide(request: Request, pk: int) -> HttpResponse:
 @requires(Role.REVIEWER)
 def undo(request: Request, pk: int) -> HttpResponse:
     try:
-        decisions.undo(_queued(pk).pk, request.user)
+        kept = decisions.undo(_queued(pk).pk, request.user, params.number(request.POST, "decision"))
     except decisions.DecisionRefused as refusal:
         messages.error(request, str(refusal))
     else:
         claims.claim(pk, request.user)
         messages.success(request, _("The decision is undone. This conversation is waiting again."))
+        if kept:
+            note = _("Someone has worked on its draft, so that stays among the cases:")
+            link = format_html('{} <a href="{}">{}</a>', note, kept.get_absolute_url(), kept)
+            messages.info(request, link)
     return go_to(request, "candidate", pk)
 
 

@@ -9,6 +9,7 @@ from cases.analysis.steps import steps
 from cases.checks.base import Check
 from cases.models import Case, Persona, Scenario, Suite
 from cases.resolve import vocabulary_of
+from cases.services.archived_suites import require_active
 from cases.services.drafts import free_key, title_of
 from convlab.accounts import audit
 from convlab.accounts.models import User
@@ -23,6 +24,7 @@ _SPARE_TURNS = 4
 @transaction.atomic
 def save_scenario(scenario: Scenario, value: script.Scenario, by: User | None) -> Scenario:
     """A new scenario gets a free id like the value's; a stored one keeps its own."""
+    require_active(scenario.suite_id)
     if scenario.pk is None:
         suite = Suite.objects.select_for_update(no_key=True).get(pk=scenario.suite_id)
         scenario.key = free_key(suite.scenarios.values_list("key", flat=True), value.id)
@@ -34,6 +36,7 @@ def save_scenario(scenario: Scenario, value: script.Scenario, by: User | None) -
 
 @transaction.atomic
 def set_archived(row: Scenario | Persona, archived: bool, by: User) -> None:
+    require_active(row.suite_id)
     row.archived_at = timezone.now() if archived else None
     row.save(update_fields=["archived_at"])
     event = events.ARCHIVED if archived else events.BROUGHT_BACK

@@ -1,6 +1,7 @@
 """One conversation: played from a script, simulated or imported."""
 
 from django.contrib import messages
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -9,6 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from cases.models import Case
 from cases.script import unless_denied
+from cases.services.drafts import lock_case
 from cases.services.metadata import set_known_failure
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -51,10 +53,13 @@ def _branches(places: list[str]) -> list[tuple[int, str]]:
 
 @require_POST
 @requires(Role.AUTHOR)
+@transaction.atomic
 def mark_known(request: Request, pk: int) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk)
-    case = get_object_or_404(Case, results=conversation.run_case_id or 0)
-    if "remove" in request.POST:
+    case = lock_case(get_object_or_404(Case, results=conversation.run_case_id or 0))
+    if request.POST.get("seen", case.known_failure).split() != case.known_failure.split():
+        messages.warning(request, _("Someone has changed this mark meanwhile, so nothing was saved."))
+    elif "remove" in request.POST:
         set_known_failure(case, "", request.user)
         messages.success(request, _("The case guards the release again, from the next run on."))
     elif why := unless_denied(params.text(request.POST, "why")):

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from cases.models import Persona
+from cases.services.archived_suites import require_active
 from cases.views.current_suite import chosen_suite
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
@@ -62,6 +63,7 @@ def _edit(request: Request, row: Persona) -> HttpResponse:
     sent = request.POST if request.method == "POST" else None
     form = merged_form(lambda data: PersonaForm(data, instance=row), sent)
     if form.is_valid():
+        require_active(row.suite_id)
         audit.record(request.user, events.SAVED_PERSONA(name=row.name), form.save())
         messages.success(request, _("The persona is saved."))
         return redirect(reverse("personas", query={"suite": row.suite_id}))

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from cases.services.archived_suites import require_active
 from cases.views.current_suite import chosen_suite
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
@@ -75,6 +76,7 @@ def rerun(request: Request, pk: int) -> HttpResponse:
 @requires(Role.AUTHOR, Role.REVIEWER)
 def pin(request: Request, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
+    require_active(run.suite_id)
     if whole_gates().filter(pk=pk, stopped__isnull=True).exists():
         SuiteSettings.objects.update_or_create(suite=run.suite, defaults={"baseline": run})
         audit.record(request.user, events.PINNED(run=run.pk, suite=run.suite.name), run)
@@ -88,6 +90,7 @@ def pin(request: Request, pk: int) -> HttpResponse:
 @requires(Role.AUTHOR, Role.REVIEWER)
 def unpin(request: Request, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
+    require_active(run.suite_id)
     if SuiteSettings.objects.filter(baseline=run).update(baseline=None):
         audit.record(request.user, events.UNPINNED(suite=run.suite.name), run)
     return redirect(run)

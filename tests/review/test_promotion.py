@@ -225,14 +225,13 @@ def test_an_expert_finishes_a_draft_that_was_handed_over(client, promotion, revi
     assert (promotion.case.current.author, Promotion.objects.get().by) == (expert, reviewer)
 
 
-def test_undo_removes_an_untouched_draft_archives_an_edited_one_and_leaves_a_frozen_one(promotion, reviewer):
+def test_undo_removes_an_untouched_draft_and_leaves_an_edited_or_a_frozen_one(promotion, reviewer):
     pk = promotion.conversation_id
     decisions.undo(pk, reviewer)
     assert (Case.objects.count(), waiting_count()) == (0, 1)
 
     set_checks(promote(pk, reviewer, 2, "constraint").case, {"mentions": "S-120"})
-    decisions.undo(pk, reviewer)
-    assert Case.objects.get().archived_at
+    assert decisions.undo(pk, reviewer) == Case.objects.active().get()
 
     case = promote(pk, reviewer, 2, "constraint").case
     set_checks(case, {"mentions": "S-120"})

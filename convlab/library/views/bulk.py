@@ -15,8 +15,9 @@ from django.views.decorators.http import require_POST
 from cases.models import Case, Suite
 from cases.script import MAX_ID
 from cases.services import bulk
+from cases.services.archived_suites import require_active
 from cases.services.move_cases import move
-from cases.views.common import tell, tell_refrozen
+from cases.views.common import seen_by, tell, tell_refrozen
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.library.filters import CaseFilters
@@ -27,6 +28,7 @@ from convlab.web import params
 @requires(Role.AUTHOR)
 def act_on_cases(request: Request, pk: int) -> HttpResponse:
     suite = get_object_or_404(Suite, pk=pk)
+    require_active(pk)
     if not (action := _ACTIONS.get(request.POST.get("do", ""))):
         raise BadRequest("The library's page did not send this.")
     try:
@@ -66,12 +68,13 @@ def _untag(request: Request, suite: Suite, ids: list[int]) -> None:
 
 
 def _freeze(request: Request, suite: Suite, ids: list[int]) -> None:
-    tally = bulk.freeze_drafts(suite, ids, request.user, params.text(request.POST, "note")[:2000])
+    note = params.text(request.POST, "note")[:2000]
+    tally = bulk.freeze_drafts(suite, ids, request.user, note, seen_by(request))
     tell(request, tally, ngettext("Froze %(count)s case.", "Froze %(count)s cases.", tally.done))
 
 
 def _refreeze(request: Request, suite: Suite, ids: list[int]) -> None:
-    tell_refrozen(request, bulk.refreeze(suite, ids, request.user))
+    tell_refrozen(request, bulk.refreeze(suite, ids, request.user, seen_by(request)))
 
 
 def _archive(request: Request, suite: Suite, ids: list[int]) -> None:

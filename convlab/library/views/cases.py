@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from cases.analysis.coverage import CoveredFault
 from cases.models import Case, Suite, Tag
 from cases.script import Kind
+from cases.services.seen import Seen
 from cases.views.common import notices
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
@@ -45,6 +46,7 @@ def case_list(request: Request) -> HttpResponse:
         "menus": _menus(suite, filters, tags),
         "tags": tags,
         "page": page,
+        "seen": Seen.of(suite, page),
         "rows": [(case, strips[case.pk]) for case in page],
         "found": cases.aggregate(
             all=Count("id"),

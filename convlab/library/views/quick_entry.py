@@ -12,6 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from cases.models import Suite
 from cases.script import MAX_ID
+from cases.services.archived_suites import require_active
 from cases.services.bulk import freeze_drafts
 from cases.views.common import tell
 from convlab.accounts.access import Request, requires
@@ -63,6 +64,7 @@ class _QuestionsForm(forms.Form):
 @requires(Role.AUTHOR)
 def quick_entry(request: Request, pk: int) -> HttpResponse:
     suite = get_object_or_404(Suite, pk=pk)
+    require_active(pk)
     form = _QuestionsForm(request.POST or None, suite)
     previewing = request.htmx.target == "quick-preview"
     if form.is_valid() and not previewing:

@@ -18,6 +18,7 @@ from cases import events
 from cases.forms.terms import LinesField
 from cases.models import Suite
 from cases.script import MAX_REFERENCE
+from cases.services.archived_suites import require_active
 from cases.services.outdated_versions import mark_outdated
 from cases.views.common import notices, suite_page
 from convlab.accounts import audit
@@ -102,6 +103,7 @@ def settings_page(request: Request, suite: Suite) -> HttpResponse:
     else:
         with transaction.atomic():
             locked = Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)
+            require_active(suite.pk)
             form = merged_form(lambda data: _SettingsForm(data, locked), request.POST)
             if form.is_valid():
                 _save(form, request)
