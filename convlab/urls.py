@@ -2,7 +2,10 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from cases.views.refusals import forbidden
 from convlab.administration.views.health import healthz
+
+handler403 = forbidden
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),

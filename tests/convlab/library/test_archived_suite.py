@@ -1,4 +1,4 @@
-"""An archived suite is changed by no route."""
+"""An archived suite is changed by no route but the purge."""
 
 import pytest
 from django.apps import apps
@@ -55,8 +55,8 @@ def test_no_route_changes_an_archived_suite(transactional_db, chat_server):
     assert set(changing(ACTING.split())) == set(ACTING.split())
     Suite.objects.filter(pk=world.suite.pk).update(archived_at=timezone.now())
     # The first two make a suite of their own, and the third would end the test's session.
-    assert not [*changing(ROUTES.keys() - {"suite_new", "guide_add_language", "sign_out"})]
-    assert "is archived, so nothing was changed" in client.post(url_of("suite", world), SENT).text
+    assert [*changing(ROUTES.keys() - {"suite_new", "guide_add_language", "sign_out"})] == ["purge"]
+    assert "This suite is archived</h1>" in client.post(url_of("suite", world), SENT).text
 
     assert "is archived" in editor.do(typed={"title": "Kept"}).html
     assert editor.saved["title"] == "Not frozen"
