@@ -1,13 +1,15 @@
 """Botium's convo files, with their partial convos and utterance lists."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+from cases.formats import tree
+from cases.formats.botium_asserters import DEFAULT, VARIABLE, Comparison, plain_text_checks
 from cases.formats.errors import FormatError, at_line
-from cases.formats.foreign_checks import holds_any, pattern_for
+from cases.formats.fields import as_mapping, first_text
+from cases.formats.foreign_checks import opposite, why_invalid
 from cases.formats.found import Found, ImportNote, reading
 from cases.formats.text import MAX_BYTES, check_message
 from cases.i18n import gettext as _
@@ -16,13 +18,19 @@ from cases.script import MAX_TURNS, Case
 
 _SUFFIX = re.compile(r"\.(convo|pconvo|utterances)\.txt$", re.IGNORECASE)
 _SECTION = re.compile(r"#\s*(me|bot|begin|end|include)(?:\s+(.*))?", re.IGNORECASE)
-# Botium's own asserters, inputs and hooks. Any other line in capitals is text, as it is to Botium.
-_INSTRUCTION = re.compile(
-    r"[?!]{0,2}((?:BUTTONS?|MEDIA|CARDS|FORMS?|INTENT|ENTITY|ENTITIES|JSON_PATH|RESPONSE_LENGTH|BOT_|TEXT_|PAUSE"
-    r"|WAITFORBOT|INCLUDE|UPDATE_CUSTOM|SKIP_BOT|CONVO_STEP|CONDITIONAL_STEP|ORDERED_LIST|[A-Z]+_SCRIPTING_MEMORY)"
-    r"(?:_?(?<=_)[A-Z_]+)?)(?: +(.*))?"
+# Botium's own names. Any other line in capitals is text or an utterance list, as it is to Botium.
+_HOOKS = (
+    r"PAUSE|WAITFORBOT|INCLUDE|(?:SET|CLEAR|ASSIGN)_SCRIPTING_MEMORY|UPDATE_CUSTOM|SKIP_BOT_UNCONSUMED"
+    r"|CONDITIONAL_STEP_\w+|CONVO_STEP_PARAMETERS|ORDERED_LIST_TO_BUTTON"
 )
-_VARIABLE = re.compile(r"\$[A-Za-z]\w*(?:\([^()]*\))?")
+_OF_THE_USER = re.compile(rf"BUTTON|MEDIA|FORM|{_HOOKS}")
+_OF_THE_BOT = re.compile(
+    r"(?:BUTTONS|MEDIA|CARDS)(?:_COUNT|_COUNT_REC)?|JSON_PATH(?:_COUNT)?|RESPONSE_LENGTH|FORMS|PAUSE_ASSERTER"
+    r"|ENTITIES|ENTITY_(?:VALUES|CONTENT)|INTENT(?:_UNIQUE|_CONFIDENCE)?|BOT_(?:CONSUMED|UNCONSUMED_COUNT)"
+    rf"|TEXT_WER|{_HOOKS}"
+)
+_INSTRUCTION = re.compile(r"(\??)(!?)([A-Z_]+)(?: +(.*))?")
+_LIST_NAME = re.compile(r"[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+")
 _MAX_STEPS = MAX_TURNS * 10
 _MAX_INCLUDE_DEPTH = 10
 
@@ -36,7 +44,9 @@ class _Step:
 
 
 def kind_of(name: str) -> str:
-    """One of convo, pconvo and utterances, going by the file's name; else nothing."""
+    """One of convo, pconvo, utterances and settings, going by the file's name; else nothing."""
+    if PurePosixPath(name).name == "botium.json":
+        return "settings"
     return suffix[1].lower() if (suffix := _SUFFIX.search(name)) else ""
 
 
@@ -45,7 +55,7 @@ def fits(text: str) -> bool:
 
 
 class Library:
-    """The partial convos and utterance lists that came along. Of two with one name, the nearer counts."""
+    """The partial convos, utterance lists and settings that came along. Of two, the nearer counts."""
 
     def __init__(self) -> None:
         self._entries: dict[tuple[str, str], dict[str, Any]] = {}
@@ -55,6 +65,11 @@ class Library:
         if kind_of(file) == "pconvo":
             header, steps = _parse(text, file)
             self._entries.setdefault(("pconvo", header[0] if header else _stem(file)), {})[file] = steps
+        elif kind_of(file) == "settings":
+            capabilities = as_mapping(as_mapping(tree.load_json(text)).get("botium")).get("Capabilities")
+            self._entries.setdefault(("settings", ""), {})[file] = first_text(
+                capabilities, "SCRIPTING_MATCHING_MODE"
+            )
         elif lines := [line.strip() for line in text.split("\n") if line.strip()]:
             self._entries.setdefault(("utterances", lines[0]), {})[file] = lines[1:]
 
@@ -110,6 +125,10 @@ class _Convo:
         self.turns: list[dict[str, Any]] = []
         self.memory: dict[str, str] = {}
         self.steps = self.size = 0
+        mode = library.get("settings", "", found.name)
+        self.comparison = Comparison.of_mode(mode or "") or DEFAULT
+        if mode and not Comparison.of_mode(mode):
+            found.note_setting(f"SCRIPTING_MATCHING_MODE: {mode}")
 
     def play(self, steps: list[_Step], depth: int) -> None:
         for step in steps:
@@ -132,13 +151,19 @@ class _Convo:
         includes, texts = [], []
         for number, line in step.lines:
             instruction = _INSTRUCTION.fullmatch(line)
-            name, arguments = instruction.groups("") if instruction else ("", "")
-            if name == "INCLUDE":
+            optional, negated, name, arguments = instruction.groups("") if instruction else ("",) * 4
+            comparison = Comparison.of_asserter(name) if step.sender == "bot" else None
+            known = comparison or (_OF_THE_USER if step.sender == "me" else _OF_THE_BOT).fullmatch(name)
+            if comparison and self.turns and not optional:
+                given = (part.replace("\\|", "|").strip() for part in re.split(r"(?<!\\)\|", arguments))
+                wordings = [wording for part in given if part for wording in self._wordings(part, step)]
+                self._add(comparison.checks(wordings), bool(negated), line, step)
+            elif name == "INCLUDE":
                 includes.append((number, arguments.strip()))
             elif name == "SET_SCRIPTING_MEMORY" and "|" in arguments:
                 variable, value = arguments.split("|", 1)
                 self.memory[f"${variable.strip().lstrip('$')}"] = value.strip()
-            elif name or (line and step.sender in ("begin", "end")):
+            elif known or (line and step.sender in ("begin", "end")):
                 self._note(_("“%(text)s” cannot be carried over.") % {"text": short(line)}, step, number)
             else:
                 texts.append(line)
@@ -150,12 +175,10 @@ class _Convo:
         return includes
 
     def _say(self, text: str, step: _Step) -> None:
-        user, *others = (
-            self._filled(utterance) for utterance in self.library.get("utterances", text, step.file) or [text]
-        )
+        user, *others = self._wordings(text, step)
         if not user:
             self._note(_("The user sends no text here. Write this turn before freezing the case."), step)
-        for variable in _VARIABLE.findall(user):
+        for variable in VARIABLE.findall(user):
             self._note(
                 _("%(name)s is sent as it stands, since its value is not known.") % {"name": variable}, step
             )
@@ -172,32 +195,31 @@ class _Convo:
             return self._note(_("“%(text)s” cannot be carried over.") % {"text": short(text)}, step)
         negated = bool(re.match(r"!(?!!)", text))
         text = text[1:].strip() if text[0] in "?!" else text
-        wordings = [
-            self._filled(utterance)
-            for utterance in self.library.get("utterances", text, step.file) or [text]
-            if utterance
-        ]
-        if wordings:
-            self.turns[-1]["expect"] += _checks(wordings, negated)
+        if text:
+            self._add(plain_text_checks(self._wordings(text, step), self.comparison), negated, text, step)
         return None
+
+    def _add(self, checks: list[dict[str, Any]], negated: bool, text: str, step: _Step) -> None:
+        checks = [opposite(checks)] if negated and checks else checks
+        if why := next(filter(None, map(why_invalid, checks)), ""):
+            self._note(f"{short(text)}: {why}", step)
+        else:
+            self.turns[-1]["expect"] += checks
+
+    def _wordings(self, text: str, step: _Step) -> list[str]:
+        utterances = self.library.get("utterances", text, step.file)
+        if not utterances and _LIST_NAME.fullmatch(text):
+            note = _("No utterance list “%(name)s” came along, so the name itself is taken as the text.")
+            self._note(note % {"name": short(text)}, step)
+        return [self._filled(utterance) for utterance in utterances or [text]]
 
     def _filled(self, text: str) -> str:
         self.size += len(text) + 10
         if self.size > MAX_BYTES // 10:
             raise FormatError(_("This convo is too long, or its partial convos include each other."))
-        size = len(text) + sum(len(self.memory.get(variable, "")) for variable in _VARIABLE.findall(text))
+        size = len(text) + sum(len(self.memory.get(variable, "")) for variable in VARIABLE.findall(text))
         check_message(size)
-        return _VARIABLE.sub(lambda match: self.memory.get(match[0], match[0]), text)
+        return VARIABLE.sub(lambda match: self.memory.get(match[0], match[0]), text)
 
     def _note(self, text: str, step: _Step, line: int = 0) -> None:
         self.found.notes.append(ImportNote(text, step.file, at_line(line or step.line)))
-
-
-def _checks(wordings: list[str], negated: bool) -> Iterator[dict[str, Any]]:
-    """Botium looks for the text anywhere, in any letter case; `*` and a variable stand for anything."""
-    parts = [_VARIABLE.sub("*", wording).split("*") for wording in wordings]
-    if all(len(part) == 1 for part in parts):
-        yield holds_any(wordings, negated=negated)
-    elif all("".join(part).strip() for part in parts):  # Else any reply would do, which is no check.
-        check = {"matches": "(?is)" + "|".join(".*".join(map(pattern_for, part)) for part in parts)}
-        yield {"not": check} if negated else check

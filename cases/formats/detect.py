@@ -7,32 +7,27 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from cases.formats import archive, botium, casefile, records, tree
+from cases.formats import archive, botium, casefile, deepeval, records, tree
 from cases.formats.chats import chat_text
-from cases.formats.errors import FormatError
-from cases.formats.found import Found, Options, Upload, reading
+from cases.formats.errors import FormatError, UnknownFormat
+from cases.formats.found import Found, Options, Upload, check_count, reading
 from cases.formats.promptfoo import config_file, converter, csv_tests
 from cases.formats.sheets import delimited, reader, workbook
 from cases.formats.sheets.grid import Grid
 from cases.formats.sheets.table import Column, SheetTable, known_headings
 from cases.formats.text import check_size, decode, encoding_of, is_assumed
 from cases.i18n import gettext as _
-from cases.i18n import numeral
 from cases.messages import short
-from cases.script import MAX_CASES, MAX_ID, Case, Scenario
+from cases.script import MAX_ID, Case, Scenario
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also what a workbook with a password starts with.
 _TABLES = (".csv", ".tsv", ".tab")
 _YAML_KEY = re.compile(
-    r"^[\"']?(convlab|cases|scenarios|tests|prompts|defaultTest)[\"']? *:|^- +(vars|assert):", re.M
+    r"^[\"']?(convlab|cases|scenarios|tests|prompts|defaultTest|test_cases)[\"']? *:|^- +(vars|assert):", re.M
 )
 _JSON_START = re.compile(r'\s*(\{\s*("|\}|\Z)|\[\s*[\[\]{])')
 
 _Item = TypeVar("_Item", Case, Scenario)
-
-
-class _Unknown(FormatError):
-    pass
 
 
 class FileReader:
@@ -50,7 +45,7 @@ class FileReader:
     def read(self, uploads: Sequence[Upload]) -> list[Found]:
         files = list(_unzipped(uploads))
         self._uploads = {posixpath.normpath(file.name): file for file in files}
-        parts = [file for file in files if botium.kind_of(file.name) in ("pconvo", "utterances")]
+        parts = [file for file in files if botium.kind_of(file.name) not in ("", "convo")]
         for part in parts:
             with reading(file=part.name):
                 self._library.add(part.name, self._decoded(part.name, part.data))
@@ -62,7 +57,12 @@ class FileReader:
             _accepted(upload, result) for upload, result in results if upload.name not in self._referred
         ]
         for part in parts:
-            if part.asked_for and part.name not in self._library.used:
+            if botium.kind_of(part.name) == "settings":
+                founds.append(Found(part.name))
+                founds[-1].note(
+                    _("Only the matching mode is taken from these settings. Add the assistant as a target.")
+                )
+            elif part.asked_for and part.name not in self._library.used:
                 founds.append(Found(part.name, "Botium"))
                 founds[-1].note(_("No convo that is imported uses this file."))
         _check_contents(founds, self._options)
@@ -90,7 +90,7 @@ class FileReader:
             return self._read_grids(grids, found)
         text, name = self._decoded(upload.name, upload.data), upload.name.lower()
         if not text.strip():
-            raise _Unknown(_("The file is empty."))
+            raise UnknownFormat(_("The file is empty."))
         if botium.kind_of(name) or (botium.fits(text) and not name.endswith((*_TABLES, ".yaml", ".yml"))):
             return botium.read(text, found, self._library)
         if name.endswith((".yaml", ".yml")):
@@ -121,9 +121,9 @@ class FileReader:
 
     def _read_data(self, values: list[records.Placed], text: str, found: Found) -> None:
         data = values[0][1] if len(values) == 1 else [value for _place, value in values]
-        if data is None or (
-            isinstance(data, dict) and ("convlab" in data or "cases" in data or "suite" in data)
-        ):
+        if data is None:
+            raise UnknownFormat(_("The file is empty."))
+        if isinstance(data, dict) and ("convlab" in data or "cases" in data or "suite" in data):
             file = found.case_file = casefile.from_tree(data, tree.Lines(text))
             found.format = _("Case file")
             found.cases, found.scenarios, found.terms = (
@@ -149,14 +149,14 @@ class FileReader:
                 unknown.append((table, error))
                 found.note(_("This sheet has no known headings and is not used."), table.grid.name)
             finally:
-                if not csv_tests.fits(table):
+                if not csv_tests.fits(table) and not deepeval.fits_sheet(table):
                     self.columns |= {
                         column.heading: column
                         for column in table.columns
                         if column.heading not in self.columns
                     }
         if not tables:
-            raise _Unknown(_("The file is empty."))
+            raise UnknownFormat(_("The file is empty."))
         if len(unknown) == len(tables):
             raise unknown[0][1]
 
@@ -214,7 +214,7 @@ def _accepted(upload: Upload, result: Found | FormatError) -> Found:
     if isinstance(result, Found):
         return result
     if upload.asked_for or (
-        upload.name.lower().endswith(_KNOWN_SUFFIXES) and not isinstance(result, _Unknown)
+        upload.name.lower().endswith(_KNOWN_SUFFIXES) and not isinstance(result, UnknownFormat)
     ):
         raise result
     found = Found(upload.name)
@@ -223,11 +223,11 @@ def _accepted(upload: Upload, result: Found | FormatError) -> Found:
 
 
 def _check_contents(founds: list[Found], options: Options) -> None:
-    count = sum(len(found.cases) + len(found.scenarios) + len(found.transcripts) for found in founds)
-    if count > MAX_CASES:
-        raise FormatError(
-            _("At most %(limit)s items can be imported at once.") % {"limit": numeral(MAX_CASES)}
-        )
+    count = 0
+    for found in founds:
+        count += len(found.cases) + len(found.scenarios) + len(found.transcripts)
+        with reading(file=found.name):
+            check_count(count)
     if not count and not any(found.terms or found.case_file for found in founds):
         notes = [note for found in founds for note in found.notes]
         cause = _("There is nothing to import.")

@@ -17,6 +17,10 @@ class FormatError(ValueError):
         return located(self.cause, self.file, self.place)
 
 
+class UnknownFormat(FormatError):
+    """No reader takes the file. If it only came along in a folder, it is named and skipped."""
+
+
 def located(text: str, file: str, place: str) -> str:
     where = ", ".join(filter(None, [file, place]))
     return f"{where}: {text}" if where else text

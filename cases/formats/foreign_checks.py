@@ -5,22 +5,30 @@ from typing import Any
 
 from cases.checks.judged import SAYS
 from cases.checks.registry import parse_check
+from cases.formats import tree
 
 
-def pattern_for(text: str) -> str:
-    return re.sub(r"\s+", r"\\s+", re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text))
+def escaped(text: str) -> str:
+    """A pattern for just this text. `re.escape` also escapes spaces and hyphens, which reads badly."""
+    return re.sub(r"[\\.^$*+?()\[\]{}|]", r"\\\g<0>", text)
 
 
-def holds_any(texts: list[str], *, negated: bool = False, inside_words: bool = False) -> dict[str, Any]:
-    """One of the texts in any letter case: a check in words where one can say it, else a pattern."""
-    phrases = [re.sub(r"^(?=[^\W\d_])|(?<=[^\W\d_])$", "*", text) if inside_words else text for text in texts]
-    check: dict[str, Any] = {
-        "avoids" if negated else "mentions_any" if len(texts) > 1 else "mentions": phrases
-    }
-    if not any("*" in text for text in texts) and not why_invalid(check):
-        return check
-    check = {"matches": "(?i)" + "|".join(map(pattern_for, texts))}
-    return {"not": check} if negated else check
+def opposite(checks: list[dict[str, Any]]) -> dict[str, Any]:
+    """The check that not all of these pass."""
+    if len(checks) > 1:
+        return {"any_of": [opposite([check]) for check in checks]}
+    [(kind, value)] = checks[0].items()
+    return (
+        {"avoids": value}
+        if kind in ("mentions", "mentions_any")
+        else value
+        if kind == "not"
+        else {"not": checks[0]}
+    )
+
+
+def calls(name: str, arguments: Any) -> dict[str, Any]:
+    return {"calls": {"name": name, "with": tree.typed(arguments or {})}}
 
 
 def agrees_with(answer: str) -> dict[str, Any]:

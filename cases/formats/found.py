@@ -10,11 +10,15 @@ from dataclasses import dataclass, field
 from pydantic import ValidationError
 
 from cases.formats.errors import FormatError, explain, located
-from cases.script import Case, CaseFile, Scenario
+from cases.i18n import gettext as _
+from cases.i18n import numeral
+from cases.messages import short
+from cases.script import MAX_CASES, Case, CaseFile, Scenario
 from cases.terms import Term
 from cases.transcript import Transcript
 
 _TYPOGRAPHY = str.maketrans("‘’‚“”„–—", "'''\"\"\"--")  # What a word processor changes unasked.
+_RECENT_NOTES = 10  # A test that lists multiply would repeat its notes.
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,27 @@ class Found:
     case_file: CaseFile | None = None
     made_up_ids: bool = False  # If so, a clash of ids is ours to settle, not the person's mistake.
     from_sheet: bool = False
+    _said: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
 
     def note(self, text: str, place: str = "") -> None:
-        self.notes.append(ImportNote(text, self.name, place))
+        if (note := ImportNote(text, self.name, place)) not in self.notes[-_RECENT_NOTES:]:
+            self.notes.append(note)
+
+    def note_once(self, text: str, place: str = "") -> None:
+        """For what would be said of every test in the file."""
+        if text not in self._said:
+            self._said.add(text)
+            self.note(text, place)
+
+    def note_setting(self, name: str, place: str = "") -> None:
+        self.note_once(_("The setting “%(name)s” cannot be carried over.") % {"name": short(name)}, place)
+
+
+def check_count(items: int) -> None:
+    """Readers ask before they build the items, which is the slow part."""
+    if items > MAX_CASES:
+        cause = _("At most %(limit)s items can be imported at once.")
+        raise FormatError(cause % {"limit": numeral(MAX_CASES)})
 
 
 def id_from(text: str) -> str:

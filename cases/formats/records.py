@@ -1,20 +1,22 @@
-"""JSON and JSON Lines that hold one conversation or task after another."""
+"""JSON, JSON Lines and YAML that hold one conversation, test or task after another."""
 
 import json
 import re
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
-from cases.formats import tau2_tasks, tree
-from cases.formats.chats import openai_messages, sharegpt, tau_bench
-from cases.formats.errors import FormatError, at_line
-from cases.formats.found import Found, reading
+from cases.formats import adk, deepeval, rasa, tau2_tasks, tree
+from cases.formats.chats import open_webui, openai_messages, sharegpt, tau_bench
+from cases.formats.errors import FormatError, UnknownFormat, at_line
+from cases.formats.fields import first_text
+from cases.formats.found import Found, check_count, reading
 from cases.i18n import gettext as _
 from cases.messages import short
 
 Placed = tuple[str, Any]
 
-_READERS = (tau_bench, tau2_tasks, openai_messages, sharegpt)
+_READERS = (tau_bench, tau2_tasks, open_webui, openai_messages, sharegpt, adk, rasa, deepeval)
 _SPACE = re.compile(r"[\s\ufeff]*")
 
 
@@ -33,17 +35,26 @@ def documents(text: str) -> Iterator[Placed]:
 
 
 def read(values: list[Placed], found: Found) -> None:
-    for place, record in _records(values):
-        with reading(place):
-            reader = next(
-                (reader for reader in _READERS if isinstance(record, dict) and reader.fits(record)), None
+    records = _records(values)
+    check_count(len(records))
+    if records and not any(_reader_for(record) for _place, record in records):
+        raise UnknownFormat(
+            _(
+                "This file is in no format that convlab reads. It reads its own case files, Excel and CSV "
+                "sheets, the tests of promptfoo, Botium, Google ADK, Rasa, DeepEval and tau2-bench, and "
+                "conversations as OpenAI messages, from Open WebUI, ShareGPT or tau-bench, or as plain text."
             )
-            if reader is None:
-                cause = _(
-                    "This is not a conversation or task in a known format: “messages” is missing in %(text)s"
-                )
+        )
+    for place, record in records:
+        with reading(place):
+            if (reader := _reader_for(record)) is None:
+                cause = _("This entry is not like the others in the file: %(text)s")
                 raise FormatError(cause % {"text": short(tree.json_text(record))})
             reader.read(record, found, place)
+
+
+def _reader_for(record: Any) -> ModuleType | None:
+    return next((reader for reader in _READERS if isinstance(record, dict) and reader.fits(record)), None)
 
 
 def _records(values: list[Placed]) -> list[Placed]:
@@ -51,6 +62,8 @@ def _records(values: list[Placed]) -> list[Placed]:
         data = _unwrapped(values[0][1])
         if isinstance(data, list):
             values = [(_("entry %(number)s") % {"number": n}, item) for n, item in enumerate(data, 1)]
+    if values and adk.is_old_turn(values[0][1]):
+        return [("", {"data": [item for _place, item in values]})]
     if values and _is_message(values[0][1]):
         return _by_conversation(values)
     return [(place, _conversation(item) if isinstance(item, list) else item) for place, item in values]
@@ -58,7 +71,7 @@ def _records(values: list[Placed]) -> list[Placed]:
 
 def _by_conversation(messages: list[Placed]) -> list[Placed]:
     """A flat log. A message without an id goes with the one before, or at the top with the first id."""
-    ids = [openai_messages.first_text(item, *openai_messages.CONVERSATION_IDS) for _place, item in messages]
+    ids = [first_text(item, *openai_messages.CONVERSATION_IDS) for _place, item in messages]
     groups: dict[str, tuple[str, list[Any]]] = {}
     id = next(filter(None, ids), "")
     for (place, item), own in zip(messages, ids, strict=True):
@@ -71,8 +84,7 @@ def _unwrapped(data: Any) -> Any:
     """The list in `{"data": [...]}` and the like."""
     if isinstance(data, dict):
         for value in data.values():
-            first = value[0] if isinstance(value, list) and value else None
-            if isinstance(first, dict) and any(reader.fits(first) for reader in _READERS):
+            if isinstance(value, list) and value and _reader_for(value[0]):
                 return value
     return data
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cases.formats import tree
-from cases.formats.chats.openai_messages import first_text
+from cases.formats.fields import first_text
 from cases.formats.found import Found, id_from
 from cases.i18n import gettext as _
 from cases.messages import short

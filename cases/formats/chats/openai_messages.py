@@ -8,6 +8,7 @@ from typing import Any
 from cases.formats import tree
 from cases.formats.chats.dialogue import Message, moment, speaker_of, transcript_of
 from cases.formats.errors import FormatError
+from cases.formats.fields import first_text
 from cases.formats.found import Found
 from cases.i18n import gettext as _
 from cases.messages import short
@@ -41,12 +42,6 @@ def add(record: dict[str, Any], messages: list[Message], found: Found, place: st
             found.note(error.cause, place)
     id, goal = first_text(record, *_IDS), first_text(record, "goal")
     found.transcripts.append(transcript_of(messages, outside_id=id, goal=goal, happened_at=happened_at))
-
-
-def first_text(record: Any, *keys: str) -> str:
-    """The text under the first of the keys that has one."""
-    values = (record.get(key) for key in keys) if isinstance(record, dict) else ()
-    return next((str(value).strip() for value in values if isinstance(value, str) and value.strip()), "")
 
 
 def each_message(items: Any) -> list[dict[str, Any]]:

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 from cases.formats.chats.dialogue import transcript_of
-from cases.formats.chats.openai_messages import first_text, messages_of
+from cases.formats.chats.openai_messages import messages_of
+from cases.formats.fields import first_text
 from cases.formats.found import Found
 
 

@@ -3,13 +3,18 @@
 import re
 from typing import Any
 
-from cases.formats.foreign_checks import agrees_with, holds_any, pattern_for, why_invalid
+from cases.formats.foreign_checks import agrees_with, escaped, opposite, why_invalid
 from cases.i18n import gettext as _
 from cases.messages import short
 
 _RUBRICS = {"llm-rubric", "model-graded-closedqa", "g-eval"}
 _ITEM = re.compile(r' ?"([^"]+)"\s*(?![^,])|([^,]+)')  # In quotes, it may hold a comma.
 _FACTS = {"factuality", "model-graded-factuality"}
+_FENCE = r"^\s*(```|~~~)"  # `is_json` looks inside one, and promptfoo does not.
+_FIELD = re.compile(
+    r"(?:return +)?(?:output|JSON\.parse\( *output *\))"
+    r"""((?:\??\.(?!length\b)\w+|\[(?:\d+|'\w+'|"\w+")\])*)(?:\.trim\(\))?;?"""
+)
 
 
 class Unsupported(Exception):
@@ -23,21 +28,33 @@ def listed(kind: str, text: str) -> list[str]:
     return [quoted or bare.strip() for quoted, bare in _ITEM.findall(text) if quoted or bare.strip()]
 
 
+def field_picked(kind: str, transforms: list[Any]) -> str:
+    """The path of the field that an assertion sees, if its transforms do no more than pick one."""
+    if kind.removeprefix("not-") == "latency":
+        return ""
+    path = ""
+    for transform in transforms:
+        if not (picked := _FIELD.fullmatch(str(transform).strip())):
+            cause = _("The assertion “%(kind)s” checks the result of a script, which is never run.")
+            raise Unsupported(cause % {"kind": short(kind)})
+        path += re.sub(r"""\[['"](\w+)['"]\]""", r".\1", picked[1].replace("?", ""))
+    return path.removeprefix(".")
+
+
 def checks_for(kind: str, values: list[str], threshold: str) -> list[dict[str, Any]]:
     negated, plain = kind.startswith("not-"), kind.removeprefix("not-")
-    if plain in ("icontains", "icontains-any") and values:
-        return [holds_any(values, negated=negated, inside_words=True)]
     checks = _without_text(plain, values, threshold) or (_with_text(plain, values) if values else [])
-    if not checks or (negated and len(checks) > 1):
+    if not checks:
         raise Unsupported(_("The assertion “%(kind)s” cannot be carried over.") % {"kind": short(kind)})
+    checks = [opposite(checks)] if negated else checks
     if why := next(filter(None, map(why_invalid, checks)), ""):
         raise Unsupported(f"{short(kind)}: {why}")
-    return [{"not": check} for check in checks] if negated else checks
+    return checks
 
 
 def _without_text(kind: str, values: list[str], threshold: str) -> list[dict[str, Any]]:
     if kind == "is-json" and not values:
-        return [{"is_json": True}]
+        return [{"is_json": True}, {"not": {"matches": _FENCE}}]
     if kind == "latency" and re.fullmatch(r"\d{1,9}(\.\d+)?", threshold):
         return [{"max_seconds": float(threshold) / 1000}]
     return []
@@ -47,14 +64,17 @@ def _with_text(kind: str, values: list[str]) -> list[dict[str, Any]]:
     match kind:
         case "contains" | "contains-all":
             return [{"contains": value} for value in values]
+        # Not `mentions`, which goes by whole words and finds no "S-52" in "S-520".
+        case "icontains" | "icontains-any":
+            return [{"matches": "(?i)" + "|".join(map(escaped, values))}]
         case "icontains-all":
-            return [holds_any([value], inside_words=True) for value in values]
+            return [{"matches": f"(?i){escaped(value)}"} for value in values]
         case "contains-any":
-            return [{"matches": "|".join(map(pattern_for, values))}]
+            return [{"matches": "|".join(map(escaped, values))}]
         case "equals" if len(values) == 1:
             return [{"equals": values[0]}]
         case "starts-with":
-            return [{"matches": f"^{pattern_for(values[0])}"}]
+            return [{"matches": f"^{escaped(values[0])}"}]
         case "regex":
             return [{"matches": values[0]}]
     if kind in _RUBRICS:

@@ -6,9 +6,10 @@ from typing import Any
 
 from cases.formats import records, tree
 from cases.formats.errors import FormatError
+from cases.formats.fields import as_list
 from cases.formats.found import Found, Options, reading
 from cases.formats.promptfoo import csv_tests
-from cases.formats.promptfoo.converter import Converter, as_list
+from cases.formats.promptfoo.converter import Converter
 from cases.formats.sheets import delimited
 from cases.formats.sheets.table import SheetTable, known_headings
 from cases.i18n import gettext as _
@@ -37,7 +38,7 @@ def read(data: Any, lines: tree.Lines, found: Found, text_of: TextOf, expand: Ex
     converter.add(_tests(items, text_of, expand))
     for key in ("providers", "targets", "scenarios", "redteam", "extensions"):
         if config.get(key):
-            found.note(_("The setting “%(name)s” cannot be carried over.") % {"name": key}, lines.at([key]))
+            found.note_setting(key, lines.at([key]))
 
 
 def _prompt(config: dict[str, Any], lines: tree.Lines, found: Found, text_of: TextOf) -> str:

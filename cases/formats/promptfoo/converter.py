@@ -1,30 +1,35 @@
-"""promptfoo's tests. Each is one turn; those that share a `conversationId` are one case."""
+"""promptfoo's tests. Each is one turn; those that share a history are one case."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from math import prod
 from typing import Any
 
 from cases.formats.errors import FormatError
-from cases.formats.found import Found, id_from, reading
-from cases.formats.promptfoo.assertions import Unsupported, checks_for, listed
+from cases.formats.fields import as_list, as_mapping
+from cases.formats.found import Found, check_count, id_from, reading
+from cases.formats.promptfoo.assertions import Unsupported, checks_for, field_picked, listed
+from cases.formats.promptfoo.variables import (
+    PLACEHOLDER,
+    TEMPLATE_MARK,
+    choices,
+    combinations,
+    filled,
+    is_text,
+)
 from cases.formats.sheets.columns import guess
-from cases.formats.text import check_message
 from cases.formats.tree import json_text
 from cases.i18n import gettext as _
 from cases.messages import short
 from cases.script import Case
 
-_PLACEHOLDER = re.compile(r"\{\{ *(\w+) *(?:\| *(?:dump|trim|safe) *)?\}\}")
-_MAX_DEFAULTS = 100_000_000  # Characters that the prompt and the default test add to all tests together.
+_MAX_REPEATED = 100_000_000  # Characters that the prompt, the default test and lists add to all tests.
 _CARRIED = {"vars", "assert", "metadata", "description", "options"}
+_CARRIED_OPTIONS = {"disableDefaultAsserts", "disableVarExpansion", "disableConversationVar"}
+_TRANSFORMS = ("transform", "postprocess")
+_HISTORY = re.compile(r"\{[{%][^{}]*\b_conversation\b")
 
-
-def as_list(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [] if value in (None, "") else [value]
-
-
-def _mapping(value: Any) -> dict[str, Any]:
-    return value if isinstance(value, dict) else {}
+TurnData = dict[str, Any]
 
 
 class Converter:
@@ -37,102 +42,125 @@ class Converter:
     ) -> None:
         """`text_of` gives the text of a `file://` reference, if that file came along."""
         found.format, found.made_up_ids = "promptfoo", True
-        self._found, self._prompt, self._default, self._text_of = found, prompt, _mapping(default), text_of
-        self._said: set[str] = set()
+        self._found, self._prompt, self._default, self._text_of = found, prompt, as_mapping(default), text_of
+        self._has_history = bool(_HISTORY.search(prompt))
+        self._shared_size = len(prompt) + len(json_text(self._default))
+        self._repeated = 0
 
     def add(self, tests: Iterable[tuple[str, Any]]) -> None:
         cases: dict[object, tuple[str, dict[str, Any]]] = {}
-        defaults = len(self._prompt) + len(json_text(self._default))
-        for index, (place, test) in enumerate(tests):
+        for place, test in tests:
             with reading(place):
-                if (index + 1) * defaults > _MAX_DEFAULTS:
-                    raise FormatError(_("“defaultTest” repeats too much over these tests. Split the file."))
                 if not isinstance(test, dict):
                     raise FormatError(_("A test must have “vars” or “assert”."))
-                turn = self._turn(test, place)
-            metadata = _mapping(self._default.get("metadata")) | _mapping(test.get("metadata"))
-            thread = next(
-                (str(value) for key, value in metadata.items() if key.lower() == "conversationid" and value),
-                "",
-            )
-            title = test.get("description") or ""
-            case: dict[str, Any] = {
-                "id": thread or id_from(turn["user"] or str(title)),
-                "title": title,
-                "turns": [],
-            }
-            cases.setdefault(thread or index, (place, case))[1]["turns"].append(turn)
+                turns = self._turns(test, place)
+            thread, title = self._thread(test), test.get("description") or ""
+            for turn in _as_wordings(turns) if thread is None else turns:
+                case = {"id": thread or id_from(turn["user"] or str(title)), "title": title, "turns": []}
+                key = len(cases) if thread is None else thread
+                cases.setdefault(key, (place, case))[1]["turns"].append(turn)
+            check_count(len(cases))
         for place, case in cases.values():
             with reading(place):
                 self._found.cases.append(Case.model_validate(case))
 
-    def _turn(self, test: dict[str, Any], place: str) -> dict[str, Any]:
-        own = {name: self._resolved(value) for name, value in _mapping(test.get("vars")).items()}
+    def _merged(self, test: dict[str, Any], key: str) -> dict[str, Any]:
+        return as_mapping(self._default.get(key)) | as_mapping(test.get(key))
+
+    def _thread(self, test: dict[str, Any]) -> str | None:
+        """The id of its conversation, if any. Under a prompt with a history, all that name none share one."""
+        for key, value in self._merged(test, "metadata").items():
+            if key.lower() == "conversationid" and value:
+                return str(value)
+        alone = self._merged(test, "options").get("disableConversationVar") == "true"
+        return "" if self._has_history and not alone else None
+
+    def _turns(self, test: dict[str, Any], place: str) -> list[TurnData]:
+        """One for each combination of its variables."""
+        options = self._merged(test, "options")
+        expands = options.get("disableVarExpansion") != "true"
         variables = {
-            name: self._resolved(value) for name, value in _mapping(self._default.get("vars")).items()
-        } | own
-        wordings, used = self._wordings(variables, own)
-        if not wordings:
+            name: [self._resolved(item) for item in (choices(value) if expands else [value])]
+            for name, value in self._merged(test, "vars").items()
+        }
+        count = prod(map(len, variables.values()))
+        check_count(count)
+        self._repeated += count * self._shared_size + (count > 1 and count * len(json_text(test)))
+        if self._repeated > _MAX_REPEATED:
+            raise FormatError(_("“defaultTest” repeats too much over these tests. Split the file."))
+        settings = (self._default.keys() | test.keys()) - _CARRIED | options.keys() - _CARRIED_OPTIONS
+        for name in sorted(settings.difference(_TRANSFORMS)):
+            self._found.note_setting(name, place)
+        own_only = as_mapping(test.get("options")).get("disableDefaultAsserts") == "true"
+        defaults = [] if own_only else as_list(self._default.get("assert"))
+        assertions = [("defaultTest", assertion) for assertion in defaults]
+        assertions += [(place, assertion) for assertion in as_list(test.get("assert"))]
+        transforms = [scope[key] for scope in (options, test) for key in _TRANSFORMS if scope.get(key)]
+        return [
+            {
+                "user": self._user_text(values, variables, as_mapping(test.get("vars")), place),
+                "expect": [
+                    check
+                    for where, assertion in assertions
+                    for check in self._checks(as_mapping(assertion), values, transforms, where)
+                ],
+            }
+            for values in combinations(variables)
+        ]
+
+    def _user_text(
+        self, values: dict[str, Any], written: dict[str, list[Any]], own: dict[str, Any], place: str
+    ) -> str:
+        text, sent = self._wording(values, own)
+        if not text:
             self._found.note(
                 _("No variable holds the user's text. Write it before freezing the case."), place
             )
-        for name in variables:
-            if name not in used:
-                self._note_once(_("The variable “%(name)s” is not sent.") % {"name": short(name)}, place)
-        options = _mapping(self._default.get("options")) | _mapping(test.get("options"))
-        for name in sorted((self._default.keys() | test.keys()) - _CARRIED | options.keys()):
-            self._note_once(
-                _("The setting “%(name)s” cannot be carried over.") % {"name": short(name)}, place
-            )
-        assertions = [("defaultTest", assertion) for assertion in as_list(self._default.get("assert"))]
-        assertions += [(place, assertion) for assertion in as_list(test.get("assert"))]
-        transformed = any(scope.get("transform") or scope.get("postprocess") for scope in (options, test))
-        checks = [
-            check
-            for where, assertion in assertions
-            for check in self._checks(_mapping(assertion), variables, transformed, where)
-        ]
-        return {"user": wordings[0] if wordings else "", "also_said": wordings[1:], "expect": checks}
+        elif TEMPLATE_MARK.search(text):
+            self._found.note(_("The user's text holds a template, which is sent as it stands."), place)
+        for name in sent:  # Grows by the variables that stand inside those sent.
+            inner = PLACEHOLDER.findall(" ".join(filter(is_text, written.get(name, ()))))
+            sent += set(inner).difference(sent)
+        for name in values:
+            if name not in sent:
+                self._found.note_once(
+                    _("The variable “%(name)s” is not sent.") % {"name": short(name)}, place
+                )
+        return text.strip()
 
-    def _wordings(self, variables: dict[str, Any], own: dict[str, Any]) -> tuple[list[str], set[str]]:
+    def _wording(self, values: dict[str, Any], own: dict[str, Any]) -> tuple[str, list[str]]:
         """What the user says, and the variables in it: the prompt filled in, or the likeliest variable."""
-        asked = _PLACEHOLDER.findall(self._prompt)
+        asked = PLACEHOLDER.findall(self._prompt)
         is_chat = re.search(r"\brole\W{1,6}(user|system)\b", self._prompt)
-        if self._prompt and not is_chat and (text := _filled(self._prompt, variables)):
-            return [text.strip()], set(asked)
+        if self._prompt and not is_chat and (text := filled(self._prompt, values)):
+            return text, asked
         if self._prompt:
-            self._note_once(_("The prompt is not carried over. Give the target its system prompt."), "")
-        texts = {name: found for name, value in variables.items() if (found := _texts(value))}
-        if not texts:
-            return [], set()
+            self._found.note_once(_("The prompt is not carried over. Give the target its system prompt."))
         name = max(
-            texts,
+            (name for name, value in values.items() if is_text(value)),
             key=lambda candidate: (
                 guess(candidate)[0] in ("user", "text"),
                 candidate in own,
                 candidate in asked[-1:],
-                _wordiness(texts[candidate][0]),
+                values[candidate].count(" "),
             ),
+            default=None,
         )
-        return [text.strip() for text in texts[name]], {name}
+        return ("", []) if name is None else (values[name], [name])
 
     def _checks(
-        self, assertion: dict[str, Any], variables: dict[str, Any], transformed: bool, place: str
+        self, assertion: dict[str, Any], variables: dict[str, Any], transforms: list[Any], place: str
     ) -> Iterator[dict[str, Any]]:
         kind = str(assertion.get("type") or next(iter(assertion), "")).strip().lower()
         weightless = assertion.get("weight") in ("0", "0.0")
         if kind == "assert-set" and "threshold" not in assertion and not weightless:
             for inner in as_list(assertion.get("assert")):
-                yield from self._checks(_mapping(inner), variables, transformed, place)
+                yield from self._checks(as_mapping(inner), variables, transforms, place)
             return
         given = [self._resolved(item) for item in as_list(assertion.get("value"))]
-        values = [
-            _filled(item, variables) if _texts(item) and isinstance(item, str) else None for item in given
-        ]
+        values = [filled(item, variables) if is_text(item) else None for item in given]
         try:
-            if transformed or assertion.get("transform"):
-                cause = _("The assertion “%(kind)s” checks the result of a script, which is never run.")
-                raise Unsupported(cause % {"kind": short(kind)})
+            path = field_picked(kind, [*transforms, *as_list(assertion.get("transform"))])
             if weightless:
                 cause = _("The assertion “%(kind)s” has the weight 0, so it never fails a test.")
                 raise Unsupported(cause % {"kind": short(kind)})
@@ -146,33 +174,21 @@ class Converter:
                 texts = listed(kind, texts[0])
             yield from checks_for(kind, texts, str(assertion.get("threshold", "")))
         except Unsupported as why:
-            (self._note_once if place == "defaultTest" else self._found.note)(str(why), place)
+            (self._found.note_once if place == "defaultTest" else self._found.note)(str(why), place)
+            return
+        if path:
+            note = _("Checks on the field “%(path)s” are held to the reply. Make it the target's reply path.")
+            self._found.note_once(note % {"path": short(path)}, place)
 
     def _resolved(self, value: Any) -> Any:
         if self._text_of and isinstance(value, str) and re.fullmatch(r"file://.*\.(txt|md)", value):
-            return self._text_of(value) or value
+            return (self._text_of(value) or value).strip()
         return value
 
-    def _note_once(self, text: str, place: str) -> None:
-        if text not in self._said:
-            self._said.add(text)
-            self._found.note(text, place)
 
-
-def _texts(value: Any) -> list[str]:
-    items = as_list(value)
-    usable = all(isinstance(item, str) and item.strip() and not item.startswith("file://") for item in items)
-    return items if usable else []
-
-
-def _wordiness(text: str) -> int:
-    return text.count(" ")
-
-
-def _filled(template: str, variables: dict[str, Any]) -> str | None:
-    """The template with its plain placeholders filled in; None if it needs more than that."""
-    values = [_texts(variables.get(name)) for name in _PLACEHOLDER.findall(template)]
-    if re.search(r"\{[{%]", _PLACEHOLDER.sub("", template)) or any(len(choices) != 1 for choices in values):
-        return None
-    check_message(len(template) + sum(len(choices[0]) for choices in values))
-    return _PLACEHOLDER.sub(lambda match: _texts(variables[match[1]])[0], template)
+def _as_wordings(turns: list[TurnData]) -> list[TurnData]:
+    """Combinations with the same checks are wordings of one question."""
+    if len(turns) == 1 or any(turn["expect"] != turns[0]["expect"] or not turn["user"] for turn in turns):
+        return turns
+    _first, *others = dict.fromkeys(turn["user"] for turn in turns)
+    return [turns[0] | {"also_said": others}]

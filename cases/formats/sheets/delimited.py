@@ -29,9 +29,10 @@ def read(text: str, known_headings: Callable[[list[str]], int]) -> Grid:
         delimiter = max(
             _NONE + _DELIMITERS, key=lambda delimiter: _fit(text[:100_000], delimiter, known_headings)
         )
-    check_extent(text.count("\n") // 20, text.count(delimiter))
+    lines = text.count("\n")  # A row may have many, in its cells.
+    check_extent(lines // 20, text.count(delimiter) + (0 if '"' in text else lines))
     rows = list(islice(_rows(text, delimiter), MAX_ROWS + 1))
-    check_extent(len(rows), 0)
+    check_extent(len(rows), sum(len(cells) for _number, cells in rows))
     return Grid(rows, delimiter=delimiter)
 
 

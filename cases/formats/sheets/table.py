@@ -112,7 +112,7 @@ def grouped(records: Iterator[Record], *, interleaved: bool, exact: bool = False
     name = ""
     for record in records:
         typed = " ".join(record.text("case").split())
-        key = typed if exact else unicodedata.normalize("NFKC", typed).casefold().rstrip(".")
+        key = typed if exact else name_key(typed)
         previous, name = name, spellings.setdefault(key, typed) if typed else name
         if not name:
             raise FormatError(
@@ -125,6 +125,11 @@ def grouped(records: Iterator[Record], *, interleaved: bool, exact: bool = False
             )
         groups.setdefault(name, []).append(record)
     return groups
+
+
+def name_key(name: str) -> str:
+    """What the spellings of one case's name have in common."""
+    return unicodedata.normalize("NFKC", " ".join(name.split())).casefold().rstrip(".")
 
 
 def in_order(records: list[Record]) -> list[Record]:
