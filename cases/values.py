@@ -35,6 +35,15 @@ def storable(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "\ufffd")
 
 
+def storable_data(data: Any) -> Any:
+    """JSON data with every key and text made storable."""
+    if isinstance(data, dict):
+        return {storable_data(key): storable_data(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return [storable_data(item) for item in data]
+    return storable(data) if isinstance(data, str) else data
+
+
 def texts_in(data: object) -> Iterator[str]:
     """Every text in JSON data, without the keys."""
     if isinstance(data, str):

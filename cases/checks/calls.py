@@ -2,9 +2,9 @@
 
 import json
 from itertools import pairwise
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import BeforeValidator, Field, JsonValue, field_validator
 
 from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, shortened
@@ -13,7 +13,7 @@ from cases.i18n import gettext_noop, ngettext
 from cases.messages import with_suggestion
 from cases.reasons import define
 from cases.transcript import Reply
-from cases.values import Value, Words, storable
+from cases.values import Value, Words, storable, storable_data
 
 _calls = define("check.calls", gettext_noop("calls %(tool)s"))
 _calls_with = define("check.calls_with", gettext_noop("calls %(tool)s with %(arguments)s"))
@@ -30,7 +30,9 @@ _KEYS = ("name", "with", "times")
 
 class Call(Value):
     name: Words
-    arguments: dict[Words, JsonValue] = Field(default={}, alias="with")
+    arguments: Annotated[dict[Words, JsonValue], BeforeValidator(storable_data)] = Field(
+        default={}, alias="with"
+    )
     times: int | None = None
 
 

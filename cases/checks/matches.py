@@ -1,5 +1,6 @@
 """A pattern of the author's own. RE2 runs it, because no pattern can make RE2 hang."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -16,6 +17,8 @@ from cases.values import Words
 
 _matches = define("check.matches", gettext_noop("matches at “%(words)s”"))
 _no_match = define("check.no_match", gettext_noop("does not match"))
+
+_PLAIN_IN_ANY_CASE = re.compile(r"\(\?i\)((?:[^\\.^$*+?()\[\]{}|]|\\[^\w\s])++)")
 
 
 class Matches(Check):
@@ -46,6 +49,10 @@ class Matches(Check):
         return outcome(True, _matches(words=shortened(words)), [found.span()] if words else [])
 
     def describe(self) -> str:
+        if plain := _PLAIN_IN_ANY_CASE.fullmatch(self.value):  # As imports write it.
+            return _("Must contain “%(text)s”, in any letter case") % {
+                "text": re.sub(r"\\(.)", r"\1", plain[1])
+            }
         return _("Must match the pattern %(pattern)s") % {"pattern": self.value}
 
 

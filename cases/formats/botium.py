@@ -94,7 +94,7 @@ def read(text: str, found: Found, library: Library) -> None:
     title = header[0] if header else ""
     id = _stem(found.name) if kind_of(found.name) else title or _stem(found.name)
     case = {"id": id or title, "title": title, "goal": "\n".join(header[1:]), "turns": convo.turns}
-    found.cases.append(Case.model_validate(case))
+    found.cases.append(Case.model_validate(case | {"reading": "literal"}))
 
 
 def _stem(file: str) -> str:

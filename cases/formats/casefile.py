@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, cached_property
 from types import UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from pydantic import ValidationError
 
@@ -154,6 +154,8 @@ def _shaped(data: Any, model: type[Value], path: tuple[str | int, ...]) -> Any:
         elif many:
             items = value if isinstance(value, list) else [value]
             shaped[key] = [_part(item, kind, (*path, key, index)) for index, item in enumerate(items)]
+        elif get_origin(kind) is Literal and isinstance(value, str):
+            shaped[key] = _choice(value, get_args(kind))
         elif key == "tool_results" and isinstance(value, dict):
             shaped[key] = {
                 tool: result if isinstance(result, str) else tree.json_text(result)
@@ -162,6 +164,12 @@ def _shaped(data: Any, model: type[Value], path: tuple[str | int, ...]) -> Any:
         else:
             shaped[key] = value if kind is str else _part(value, kind, (*path, key))
     return shaped
+
+
+def _choice(typed: str, choices: tuple[Any, ...]) -> str:
+    """`EN` and `en-GB` are `en`."""
+    plain = typed.strip().lower().replace("_", "-").partition("-")[0]
+    return plain if plain in choices else typed
 
 
 def _part(data: Any, kind: Any, path: tuple[str | int, ...]) -> Any:

@@ -33,11 +33,19 @@ _Item = TypeVar("_Item", Case, Scenario)
 class FileReader:
     """Reads files that belong together. `columns` and `encodings` are filled even if reading fails."""
 
-    def __init__(self, options: Options, fetch: Callable[[str, str], bytes | None] | None = None) -> None:
-        """`fetch(file, reference)` may bring a file that another refers to."""
+    def __init__(
+        self,
+        options: Options,
+        fetch: Callable[[str, str], bytes | None] | None = None,
+        language: Callable[[], str] = lambda: "none",
+    ) -> None:
+        """`fetch(file, reference)` may bring a file that another refers to.
+
+        `language()` is the suite's. Only a workbook asks for it, to spell its numbers and dates.
+        """
         self.columns: dict[str, Column] = {}
         self.encodings: dict[str, str] = {}  # By file, where it is an assumption.
-        self._options, self._fetch = options, fetch
+        self._options, self._fetch, self._language = options, fetch, language
         self._library = botium.Library()
         self._uploads: dict[str, Upload] = {}
         self._referred: set[str] = set()
@@ -50,12 +58,13 @@ class FileReader:
             with reading(file=part.name):
                 self._library.add(part.name, self._decoded(part.name, part.data))
         # A refusal waits, because a later file may turn out to own that one, as a prompt or as its tests.
-        results = [
-            (file, self._attempt(file)) for file in files if botium.kind_of(file.name) in ("", "convo")
-        ]
-        founds = [
-            _accepted(upload, result) for upload, result in results if upload.name not in self._referred
-        ]
+        # Workbooks come last, because a case file may set the language that they are read in.
+        wholes = [file for file in files if botium.kind_of(file.name) in ("", "convo")]
+        results = {
+            id(file): self._attempt(file)
+            for file in sorted(wholes, key=lambda file: archive.is_zip(file.data))
+        }
+        founds = [_accepted(file, results[id(file)]) for file in wholes if file.name not in self._referred]
         for part in parts:
             if botium.kind_of(part.name) == "settings":
                 founds.append(Found(part.name))
@@ -84,7 +93,7 @@ class FileReader:
         if upload.data.startswith((_OLD_OFFICE, b"%PDF")):
             raise workbook.unreadable_kind()
         if archive.is_zip(upload.data):
-            grids, hidden = workbook.read(upload.data, archive.unpack(upload.data))
+            grids, hidden = workbook.read(upload.data, archive.unpack(upload.data), self._language())
             for name in hidden:
                 found.note(_("This sheet is hidden and is not used."), name)
             return self._read_grids(grids, found)
@@ -126,6 +135,8 @@ class FileReader:
         if isinstance(data, dict) and ("convlab" in data or "cases" in data or "suite" in data):
             file = found.case_file = casefile.from_tree(data, tree.Lines(text))
             found.format = _("Case file")
+            if "language" in file.model_fields_set:
+                self._language = lambda: file.language
             found.cases, found.scenarios, found.terms = (
                 list(file.cases),
                 list(file.scenarios),

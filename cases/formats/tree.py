@@ -20,6 +20,8 @@ Path = Sequence[str | int]
 
 Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _LITERAL = re.compile(r"true|false|null|-?(0|[1-9][0-9]*)(\.[0-9]+)?([eE][-+]?[0-9]+)?")
+NO_BREAK = re.compile(r"[ -]*(?:[a-z_]+:)?[\xa0\u202f]")  # Where YAML needs a space.
+_LINES_BACK = 5
 _NO_KEY = object()
 _MERGE = object()
 
@@ -248,16 +250,20 @@ def _bad_yaml(error: yaml.MarkedYAMLError, text: str) -> FormatError:
     number = mark.line if mark else 0
     if "nesting depth" in str(error.problem):  # Newer versions of libyaml notice first.
         return _too_deep(number + 1)
-    if re.match(r" *\t", "".join(text.split("\n")[number : number + 1])):
-        hint = _("Indent with spaces, not tabs.")
-    elif re.search(
-        r":\xa0|^ *\xa0", "\n".join(text.split("\n")[max(number - 1, 0) : number + 1]), re.MULTILINE
-    ):
-        hint = _("A no-break space stands here, as in text copied from a web page. Type a plain space.")
-    else:
-        hint = _("Check the indentation, and put text with a colon or a leading symbol in quotes.")
+    # The parser may notice only a few lines on, and its own words would not help.
+    for index, line in list(enumerate(text.split("\n")[: number + 1]))[::-1][:_LINES_BACK]:
+        if NO_BREAK.match(line):
+            return no_break_space(index + 1)
+        if re.match(r"[ -]*\t", line) and index >= number - 1:
+            return FormatError(_("Indent with spaces, not tabs."), place=at_line(index + 1))
+    hint = _("Check the indentation, and put text with a colon or a leading symbol in quotes.")
     cause = _("This is not valid YAML: %(problem)s.") % {"problem": error.problem}
     return FormatError(f"{cause} {hint}", place=at_line(number + 1))
+
+
+def no_break_space(line: int) -> FormatError:
+    cause = _("A no-break space stands here, as in text copied from a web page. Type a plain space.")
+    return FormatError(cause, place=at_line(line))
 
 
 class Lines:

@@ -1,5 +1,6 @@
 """Any table's rows as plain values that mean the same to SQLite and PostgreSQL."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator
 from types import SimpleNamespace
 from typing import Any
@@ -8,6 +9,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.models.functions import Cast
 
+from cases.values import storable_data
 from convlab.backup.file import Row
 from convlab.schema import Migrations
 
@@ -106,7 +108,14 @@ def _writer(field: Any) -> _Convert:
 
 
 def _reader(field: Any) -> _Convert:
+    if isinstance(field, models.JSONField) and connection.vendor == "postgresql":
+        return _storable_json
     if not _writer(field):
         return None
     database = connections[DEFAULT_DB_ALIAS]
     return lambda value: field.get_db_prep_save(field.to_python(value), database)
+
+
+def _storable_json(text: str) -> str:
+    """SQLite takes an escaped NUL or lone surrogate, and PostgreSQL does not."""
+    return json.dumps(storable_data(json.loads(text))) if "\\u0000" in text or "\\ud" in text else text

@@ -13,6 +13,7 @@ from cases.formats.folders import referred_to, uploads_at
 from cases.formats.found import Options
 from cases.formats.sheets.columns import ROLES, plain
 from cases.messages import with_choices
+from cases.values import storable
 from convlab.commands import UsageError
 from convlab.startup import start_django
 from convlab.terminal import harmless
@@ -73,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
     options = Options(
         args.kind == "transcripts", args.expected_as == "mentions", False, columns, args.encoding
     )
-    reader = FileReader(options, referred_to)
+    reader = FileReader(options, referred_to, lambda: _language_of(args.suite.strip()))
     try:
         try:
             founds = reader.read(uploads_at(args.files))
@@ -97,6 +98,13 @@ def run(args: argparse.Namespace) -> int:
     for line in _report(outcome, args):
         print(harmless(line))
     return 0
+
+
+def _language_of(suite: str) -> str:
+    start_django()
+    from cases.models import Suite
+
+    return Suite.objects.filter(name=storable(suite)).values_list("language", flat=True).first() or "none"
 
 
 def _encoding(name: str) -> str:

@@ -88,7 +88,10 @@ class UploadForm(forms.Form):
         data = self.cleaned_data
         as_transcripts = self.escalations or data["as_transcripts"]
         mentions, roles = data["expected_as_mentions"], self.chosen_roles()
-        return FileReader(Options(as_transcripts, mentions, data["no_header"], roles, data["encoding"]))
+        options = Options(as_transcripts, mentions, data["no_header"], roles, data["encoding"])
+        return FileReader(
+            options, language=lambda: data["suite"].language if data["suite"] else data["language"]
+        )
 
     def uploads(self) -> list[Upload]:
         files: Any = self.files

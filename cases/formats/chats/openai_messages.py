@@ -13,7 +13,7 @@ from cases.formats.found import Found
 from cases.i18n import gettext as _
 from cases.messages import short
 from cases.transcript import Reply, ToolCall, Transcript
-from cases.values import storable
+from cases.values import storable, storable_data
 
 CONVERSATION_IDS = ("conversation_id", "conversationId", "session_id")
 
@@ -99,17 +99,9 @@ def call_of(call: Any) -> ToolCall:
 
 def _arguments(given: Any) -> Any:
     try:
-        return _storable(tree.typed(tree.load_json(given) if isinstance(given, str) else given))
+        return storable_data(tree.typed(tree.load_json(given) if isinstance(given, str) else given))
     except FormatError:
         return storable(given)
-
-
-def _storable(data: Any) -> Any:
-    if isinstance(data, dict):
-        return {storable(key): _storable(value) for key, value in data.items()}
-    if isinstance(data, list):
-        return [_storable(item) for item in data]
-    return storable(data) if isinstance(data, str) else data
 
 
 def write_line(transcript: Transcript) -> str:

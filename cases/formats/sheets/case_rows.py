@@ -6,7 +6,7 @@ from typing import Any
 from cases.formats.errors import FormatError
 from cases.formats.foreign_checks import agrees_with
 from cases.formats.found import Found, Options, id_from, reading
-from cases.formats.sheets.table import Record, SheetTable, grouped, in_order
+from cases.formats.sheets.table import Record, SheetTable, grouped, id_in, in_order
 from cases.i18n import gettext as _
 from cases.messages import short
 from cases.script import Case, Scenario, Turn
@@ -27,7 +27,7 @@ def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     found.from_sheet = True
     if any(column.role == "case" and column.sample for column in table.columns):
         groups = grouped(records, interleaved="turn" in table.roles)
-        found.cases += [case_from(name, _in_order(rows), options) for name, rows in groups.items()]
+        found.cases += [case_from(id_in(name), _in_order(rows), options) for name, rows in groups.items()]
         return used
     questions: list[list[Record]] = []
     for record in records:
@@ -125,7 +125,7 @@ def scenario_from(record: Record) -> Scenario:
     data: dict[str, Any] = {
         role: record.text(role) for role in ("goal", "persona", "facts", "max_turns") if record.text(role)
     }
-    id = record.text("case") or id_from(f"{record.text('goal')} {record.text('persona')}")
+    id = id_in(record.text("case")) or id_from(f"{record.text('goal')} {record.text('persona')}")
     return Scenario.model_validate(
         data | {"id": id, "sets": record.values("sets"), "reached_when": _checks(record)}
     )

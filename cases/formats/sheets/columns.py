@@ -74,7 +74,10 @@ ROLES = {
         gettext_noop("Who speaks in a transcript"), "rolle, speaker, sprecher, sender, absender, from"
     ),
     "text": ColumnRole(gettext_noop("Message of a transcript"), "message, nachricht, content, inhalt"),
-    "reply": ColumnRole(gettext_noop("Reply in a transcript"), "assistant, assistent, bot, response"),
+    "reply": ColumnRole(
+        gettext_noop("Reply in a transcript"),
+        "assistant, assistent, bot, response, output, actual output, completion, bot response, ausgabe",
+    ),
     "date": ColumnRole(
         gettext_noop("Date of a transcript"), "datum, timestamp, zeitstempel, created at, time, zeit"
     ),

@@ -6,7 +6,7 @@ from typing import Any
 from cases.checks.base import Check
 from cases.formats.found import ImportNote
 from cases.formats.sheets.case_rows import CASE_TEXTS, LIST_CHECKS, SINGLE_CHECKS, TURN_LISTS
-from cases.formats.sheets.table import join
+from cases.formats.sheets.table import id_cell, join
 from cases.formats.sheets.table_writer import MAX_XLSX_CELL, write_csv, write_xlsx
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
@@ -104,13 +104,18 @@ def _table(rows: list[_Cells], always: Sequence[str]) -> list[list[str]]:
 
 def _rows(item: Case | Scenario) -> list[_Cells]:
     if isinstance(item, Scenario):
-        texts = {"scenario": item.id, "goal": item.goal, "persona": item.persona, "facts": item.facts}
+        texts = {
+            "scenario": id_cell(item.id),
+            "goal": item.goal,
+            "persona": item.persona,
+            "facts": item.facts,
+        }
         rows = [
             texts | {"sets": join(item.sets), "max_turns": str(item.max_turns)} | _cells(item.reached_when)[0]
         ]
     else:
         rows = [
-            {"case": item.id, "user": turn.user, "means": turn.means}
+            {"case": id_cell(item.id), "user": turn.user, "means": turn.means}
             | _cells(turn.expect)[0]
             | {role: join(getattr(turn, role)) for role in TURN_LISTS}
             for turn in item.turns

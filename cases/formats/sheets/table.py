@@ -17,6 +17,10 @@ from cases.messages import short
 
 _MAX_COLUMNS = 500
 _HEADER_WITHIN = 40  # Rows; above it may stand a title and remarks.
+_TYPED_SPACE = re.compile(r"[ \t\n\xa0]+")
+_NOT_KEPT = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\ufeff\ufffe\uffff]|[^\S ]|(?<= ) |\\(?=u[0-9a-f]{4})|_(?=x[0-9A-F]{4}_)"
+)
 
 
 @dataclass
@@ -111,7 +115,7 @@ def grouped(records: Iterator[Record], *, interleaved: bool, exact: bool = False
     spellings: dict[str, str] = {}
     name = ""
     for record in records:
-        typed = " ".join(record.text("case").split())
+        typed = _TYPED_SPACE.sub(" ", record.text("case"))
         key = typed if exact else name_key(typed)
         previous, name = name, spellings.setdefault(key, typed) if typed else name
         if not name:
@@ -125,6 +129,15 @@ def grouped(records: Iterator[Record], *, interleaved: bool, exact: bool = False
             )
         groups.setdefault(name, []).append(record)
     return groups
+
+
+def id_cell(id: str) -> str:
+    """An id with what a cell would not keep spelled out, as in `a\\u0009b`."""
+    return _NOT_KEPT.sub(lambda match: f"\\u{ord(match[0]):04x}", id)
+
+
+def id_in(cell: str) -> str:
+    return re.sub(r"\\u([0-9a-f]{4})", lambda match: chr(int(match[1], 16)), cell)
 
 
 def name_key(name: str) -> str:

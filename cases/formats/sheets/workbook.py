@@ -4,10 +4,10 @@ import io
 import re
 import warnings
 from collections.abc import Iterator, Mapping
-from datetime import datetime, time
 from typing import Any
 
 from cases.formats.errors import FormatError
+from cases.formats.sheets.cell_text import shown
 from cases.formats.sheets.grid import Grid, check_extent
 from cases.i18n import gettext as _
 
@@ -22,7 +22,7 @@ def is_workbook(parts: Mapping[str, bytes]) -> bool:
     return "[Content_Types].xml" in parts or "mimetype" in parts
 
 
-def read(data: bytes, parts: Mapping[str, bytes]) -> tuple[list[Grid], list[str]]:
+def read(data: bytes, parts: Mapping[str, bytes], language: str) -> tuple[list[Grid], list[str]]:
     """The visible sheets, and the names of the hidden ones. `parts` is the data unpacked."""
     import openpyxl
 
@@ -36,7 +36,7 @@ def read(data: bytes, parts: Mapping[str, bytes]) -> tuple[list[Grid], list[str]
             sheets: list[Any] = book.worksheets
             budget = _Budget()
             grids = [
-                _grid(sheet, parts[sheet._worksheet_path], budget)
+                _grid(sheet, parts[sheet._worksheet_path], budget, language)
                 for sheet in sheets
                 if sheet.sheet_state == "visible"
             ]
@@ -62,14 +62,16 @@ class _Budget:
         check_extent(self.rows, self.cells)
 
 
-def _grid(sheet: Any, xml: bytes, budget: _Budget) -> Grid:
+def _grid(sheet: Any, xml: bytes, budget: _Budget, language: str) -> Grid:
     grid = Grid([], sheet.title)
     sheet.reset_dimensions()  # Many programs write a wrong size, and rows beyond it would be lost.
     for number, cells in enumerate(sheet.iter_rows(max_row=None), 1):
         if number > _LAST_ROW:
             raise ValueError
         budget.spend(0, len(cells) or 1)
-        texts = ["" if cell.value is None else _shown(cell.value, cell.number_format) for cell in cells]
+        texts = [
+            "" if cell.value is None else shown(cell.value, cell.number_format, language) for cell in cells
+        ]
         if any(texts):
             budget.spend(1, 0)
             grid.rows.append((number, texts))
@@ -101,27 +103,3 @@ def _merges(xml: bytes) -> Iterator[tuple[int, int, int]]:
 
 def _index(letters: bytes) -> int:
     return sum((letter - 64) * 26**power for power, letter in enumerate(reversed(letters))) - 1
-
-
-def _shown(value: object, style: str | None) -> str:
-    if isinstance(value, str):
-        text = re.sub(r"_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), value)
-        return re.sub(r"\r\n?", "\n", text).strip()
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int | float):
-        return _number(value, (style or "").split(";")[0])
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    return str(value)
-
-
-def _number(value: float, style: str) -> str:
-    """With the zeros, percent sign and fixed text of its format: 007, 1.10, 15%, S-110."""
-    fixed = r'(?:"[^"]*"|\\.|[ -])*'
-    if not (shape := re.fullmatch(rf"({fixed})[#,]*(0+)(?:\.(0+))?( ?%)?({fixed})", style)):
-        # A long part number is meant as digits, even where Excel shows 4.01E+15.
-        return str(int(value)) if 1e15 <= abs(value) < 1e21 else f"{value:.15g}"
-    before, digits, decimals, percent, after = (re.sub(r'["\\]', "", group or "") for group in shape.groups())
-    width = len(digits) + (len(decimals) + 1 if decimals else 0)
-    return f"{before}{value * (100 if percent else 1):0{width}.{len(decimals)}f}{percent}{after}".strip()

@@ -249,3 +249,38 @@ def test_text_that_yaml_would_cut_short_is_refused(turn, cause):
 )
 def test_comments_and_commas_that_cut_nothing_are_accepted(turn):
     assert first_turn(f"      - {turn}\n")["user"]
+
+
+@pytest.mark.parametrize("language", ["EN", "En", "en-GB"])
+def test_a_language_may_be_spelled_as_elsewhere(language):
+    file = read(f"convlab: 1\nlanguage: {language}\ncases: [{{id: a, language: DE, turns: []}}]")
+    assert (file.language, file.cases[0].language) == ("en", "de")
+
+
+SPACED = """convlab: 1
+cases:
+  - id: a
+    turns:
+      - user: Hi
+        expect:
+          - avoids:
+              - S-510
+          - judge: |
+              prix:\xa0100
+"""
+
+
+def test_a_no_break_space_in_place_of_any_space_that_yaml_needs_is_named_with_its_line():
+    assert read(SPACED).cases[0].turns[0].expect[1].value == "prix:\xa0100\n"
+    for at in (at for at in range(SPACED.index("|")) if SPACED[at] == " "):
+        line = SPACED.count("\n", 0, at) + 1
+        with pytest.raises(FormatError, match=f"line {line}: A no-break space"):
+            read(f"{SPACED[:at]}\xa0{SPACED[at + 1 :]}")
+
+
+@pytest.mark.parametrize("line", range(3, 11))
+def test_a_tab_that_indents_is_named_with_its_line(line):
+    lines = SPACED.split("\n")
+    lines[line - 1] = "\t" + lines[line - 1].lstrip(" ")
+    with pytest.raises(FormatError, match=f"line {line}: Indent with spaces"):
+        read("\n".join(lines))

@@ -49,6 +49,10 @@ DATA = {
     ],
     "tau": [{"task_id": 1, "info": {"task": {"instruction": "a"}}, "traj": MESSAGES}],
     "tau2": [{"user_scenario": {"instructions": "a"}, "evaluation_criteria": {"actions": [ACTION]}}],
+    "adk": {"eval_cases": [{"eval_id": "a", "conversation": [{"user_content": {"parts": [{"text": "a"}]}}]}]},
+    "rasa": {"test_cases": [{"test_case": "a", "steps": [{"user": "a", "assertions": [{"bot": "b"}]}]}]},
+    "deepeval": [{"input": "a", "expected_tools": [{"name": "f"}]}, {"scenario": "a", "turns": MESSAGES}],
+    "open webui": [{"chat": {"history": {"currentId": "a", "messages": {"a": MESSAGES[0]}}}}],
     "promptfoo": {"prompts": [{"raw": "{{q}}"}], "defaultTest": TEST, "tests": [TEST]},
 }
 

@@ -51,5 +51,5 @@ def test_cases(folder, cases, turns):
 
 def test_scenarios():
     scenarios = [scenario for found in read("tau2-bench") for scenario in found.scenarios]
-    kinds = [check.kind for scenario in scenarios for check in scenario.reached_when]
-    assert [len(scenarios), *map(kinds.count, ["calls", "judge", "mentions"])] == [25, 75, 59, 4]
+    kinds = [check.kind for scenario in scenarios for check in scenario.checks()]
+    assert [len(scenarios), *map(kinds.count, ["calls", "judge", "matches"])] == [25, 0, 59, 4]

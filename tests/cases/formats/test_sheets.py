@@ -1,12 +1,13 @@
 import io
 import zipfile
+from datetime import date, datetime
 
 import pytest
 
 from cases.formats import archive
 from cases.formats.sheets import export
 from cases.script import CaseFile
-from tests.support.imports import dumps, read, refusal, workbook
+from tests.support.imports import dumps, read, read_all, refusal, workbook
 
 CLEAN = 'case,user,mentions\nDüse,"Größe, bitte?",007|S-110\nDüse,"Und\ndie andere?","1,5 mm"\nb,Hi,x\n'
 GERMAN = (
@@ -215,3 +216,48 @@ def test_a_mistyped_heading_gets_a_suggestion():
 def test_denials_in_several_rows_do_not_add_up_to_a_known_failure(second, reason):
     sheet = f"case,user,mentions,known_failure\na,Hi,x,no\na,And?,y,{second}\n"
     assert read("a.csv", sheet).cases[0].known_failure == reason
+
+
+CELLS = [
+    (12.5, '#,##0.00 "€"', "12.50 €", "12,50 €"),
+    (1200, "#,##0.00\\ [$€-407];[Red]\\-#,##0.00\\ [$€-407]", "1,200.00 €", "1.200,00 €"),
+    (12.5, '_-* #,##0.00\\ "€"_-;\\-* #,##0.00\\ "€"_-', "12.50 €", "12,50 €"),
+    (-3, "$0.00", "-$3.00", "-$3,00"),
+    (0.025, "0.0%", "2.5%", "2,5%"),
+    (1.5, "General", "1.5", "1,5"),
+    (date(2026, 11, 30), "mm-dd-yy", "2026-11-30", "30.11.2026"),
+    (datetime.fromisoformat("2026-11-30 09:05"), "m/d/yy h:mm", "2026-11-30 09:05:00", "30.11.2026 09:05"),
+]
+
+
+@pytest.mark.parametrize(("language", "column"), [("en", 2), ("de", 3)])
+def test_numbers_and_dates_are_spelled_in_the_suites_language(language, column):
+    def adjust(sheet):
+        for row, cell in enumerate(CELLS, 2):
+            sheet.cell(row, 2).number_format = cell[1]
+
+    data = workbook([["user", "mentions"], *(["Hi", cell[0]] for cell in CELLS)], adjust)
+    found, _settings = read_all({"a.xlsx": data, "b.yaml": f"convlab: 1\nlanguage: {language}"})
+    assert [case.turns[0].expect[0].value[0] for case in found.cases] == [cell[column] for cell in CELLS]
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.csv", export.to_csv), ("a.xlsx", export.to_xlsx)])
+def test_an_id_comes_back_from_a_sheet_whatever_it_holds(name, write):
+    ids = [f"a{odd}b" for odd in (*"\u2028\x01\x1f\t\n\r\x85\xa0 ", "  ", "\\u0041", "_x0009_")]
+    file = CaseFile(convlab=1, cases=[{"id": id, "turns": [{"user": "Hi"}]} for id in ids])
+    assert [case.id for case in read(name, write(file)[0]).cases] == ids
+    file = CaseFile(convlab=1, scenarios=[{"id": id, "goal": "Hi"} for id in ids])
+    assert [scenario.id for scenario in read(name, write(file)[0]).scenarios] == ids
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("user\n" + "Hi\n" * 100_001, "At most 100,000 items"),
+        (("a" + "," * 20 + "\n") * 480_000, "10,000,000 cells"),
+    ],
+    ids=["questions", "cells"],
+)
+def test_a_table_past_a_limit_is_refused_by_name_before_any_case_is_built(text, words, monkeypatch):
+    monkeypatch.delattr("cases.formats.sheets.case_rows.read_cases")
+    assert all(part in refusal("many.csv", text) for part in ("many.csv: ", words))

@@ -140,3 +140,47 @@ def test_a_tool_that_found_nothing_keeps_its_empty_list():
 def test_twelve_digits_are_not_taken_for_a_time_in_the_seventies():
     with pytest.raises(FormatError):
         moment("202503311405")
+
+
+def said_in(found):
+    [transcript] = found.transcripts
+    return [(exchange.user, exchange.reply.text) for exchange in transcript.exchanges]
+
+
+def test_a_sheet_of_traces_has_its_replies_under_output():
+    rows = "t2,2025-06-01T10:01Z,s,And?,S-120\nt1,2025-06-01T10:00Z,s,Seal?,S-110"
+    found = read("a.csv", f"id,timestamp,sessionId,input,output\n{rows}", as_transcripts=True)
+    assert said_in(found) == [("Seal?", "S-110"), ("And?", "S-120")]
+
+
+def test_sharegpt_knows_assistants_by_their_names():
+    messages = [{"from": "human", "value": "Hi"}, {"from": "bing", "value": "Hello"}]
+    assert said_in(read("a.json", json.dumps([{"conversations": messages}]))) == [("Hi", "Hello")]
+
+
+def test_an_open_webui_chat_is_the_branch_last_shown_without_its_markup():
+    call = (
+        '<details type="tool_calls" name="find" arguments="&quot;{\\&quot;size\\&quot;: 2}&quot;">'
+        "\n<summary>Tool Executed</summary>\n&quot;in stock&quot;\n</details>\n"
+    )
+    thought = '<details type="reasoning" done="true">\n<summary>Thought</summary>\n> S-510?\n</details>\n'
+    messages = {
+        "u": {"role": "user", "content": "Seal?", "parentId": None},
+        "a": {"role": "assistant", "content": f"{thought}{call}S-110", "parentId": "u"},
+        "b": {"role": "assistant", "content": "S-510", "parentId": "u"},
+    }
+    chat = {
+        "id": "c",
+        "created_at": 1750000000,
+        "chat": {"history": {"currentId": "a", "messages": messages}},
+    }
+    found = read("a.json", json.dumps([chat]))
+    [transcript] = found.transcripts
+    assert (said_in(found), transcript.outside_id, transcript.happened_at.year) == (
+        [("Seal?", "S-110")],
+        "c",
+        2025,
+    )
+    assert dumps(transcript.exchanges[0].reply.tool_calls) == [
+        {"name": "find", "arguments": {"size": 2}, "result": "in stock"}
+    ]

@@ -117,6 +117,17 @@ def test_a_row_that_postgresql_refuses_leaves_the_database_as_it_was(old, instal
         assert database.execute("SELECT * FROM pg_tables WHERE schemaname = 'public'").fetchall() == []
 
 
+def test_json_that_only_sqlite_takes_is_restored_to_postgresql(old, installation, postgres, tmp_path):
+    odd = rb"\"turns\": [{\"tool_results\": {\"f\": \"a\\u0000\\ud800\"}, "
+    backup = rewritten(old.backup, tmp_path, lambda text: text.replace(rb"\"turns\": [{", odd, 1))
+    site = installation(DATABASE_URL=postgres.new_database())
+
+    succeeds(site.run("restore", backup, "--old-key-file", old.key))
+
+    with psycopg.connect(site.env["DATABASE_URL"]) as database:
+        assert "a\ufffd\ufffd" in str(database.execute("SELECT * FROM cases_case").fetchall())
+
+
 def test_a_backup_of_older_tables_is_restored_as_it_was_and_then_migrated(installation, tmp_path):
     earlier, site = installation(), installation()
     earlier.call(programs.add_suite, "Old")

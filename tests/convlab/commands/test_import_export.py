@@ -11,7 +11,7 @@ from convlab.cli import main
 from convlab.imports import job, write
 from runs.models import Conversation
 from tests.support import making
-from tests.support.imports import read_all
+from tests.support.imports import read_all, workbook
 
 pytestmark = pytest.mark.django_db
 
@@ -238,3 +238,25 @@ def test_a_guessed_encoding_is_named_and_can_be_changed(convlab, tmp_path):
     assert "which is a guess. --encoding changes it." in convlab("import a.csv --dry-run")
     assert "guess" not in convlab("import a.csv --encoding windows-1254")
     assert "Ağır mı?" in convlab("export --drafts")
+
+
+def test_arguments_that_no_database_holds_are_stored_like_other_text(convlab):
+    check = {"calls": {"name": "f", "with": {"a\0": ["b\0", {"c": "\ud800"}]}}}
+    case = {"id": "a", "turns": [{"user": "Hi", "expect": [check]}]}
+    convlab("import a.json --freeze", a_json=json.dumps({"convlab": 1, "cases": [case]}))
+    [turn] = json.loads(convlab("export --format json"))["cases"][0]["turns"]
+    assert turn["expect"][0]["calls"]["with"] == {"a\ufffd": ["b\ufffd", {"c": "\ufffd"}]}
+
+
+def test_a_workbook_is_read_in_the_language_of_the_suite_that_it_goes_into(convlab, tmp_path):
+    convlab("import a.yaml", a_yaml="convlab: 1\nlanguage: de")
+    (tmp_path / "a.xlsx").write_bytes(workbook([["user", "mentions"], ["Wie breit?", 1.5]]))
+    convlab("import a.xlsx")
+    assert '"1,5"' in convlab("export --drafts --format json")
+
+
+def test_a_convo_stays_literal_in_a_suite_that_reads_naturally(convlab):
+    convlab("import a.yaml", a_yaml="convlab: 1\nreading: natural")
+    convlab("import a.convo.txt --freeze", a_convo_txt="a\n#me\nHi\n#bot\n300 €")
+    assert json.loads(convlab("export --format json"))["cases"][0]["reading"] == "literal"
+    assert "Nothing changed" in convlab("import a.convo.txt --freeze")
