@@ -82,10 +82,9 @@ def _used(script: Case | Scenario, terms: Sequence[Term]) -> tuple[Term, ...]:
 
 
 def _checks(script: Case | Scenario) -> Iterator[Check]:
-    if isinstance(script, Scenario):
-        yield from script.reached_when
-        return
     yield from script.checks()
+    if isinstance(script, Scenario):
+        return
     for _, turn in walk(script.turns):
         for branch in turn.branches:
             yield from branch.when

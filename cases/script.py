@@ -152,6 +152,10 @@ class Scenario(Value):
     tool_results: dict[Words, _Message] = {}
     max_turns: Annotated[int, Field(ge=1, le=100)] = 8
     reached_when: tuple[AnyCheck, ...] = ()
+    overall: tuple[AnyCheck, ...] = ()  # Held once, to the whole conversation.
+
+    def checks(self) -> tuple[Check, ...]:
+        return (*self.reached_when, *self.overall)
 
 
 class SuiteDefaults(Value):

@@ -30,7 +30,7 @@ def problems(script: Case | Scenario, suite_terms: Sequence[Term] = ()) -> list[
     names = _Names(vocabulary_of(script), suite_terms)
     whole = term_problems(script.terms or ())
     if isinstance(script, Scenario):
-        whole += [*names.of_sets(script.sets), *names.of_checks(script.reached_when)]
+        whole += [*names.of_sets(script.sets), *names.of_checks(script.checks())]
         return [Problem("", text) for text in dict.fromkeys(whole)]
     if not script.turns:
         whole.append(_("The case has no turns."))

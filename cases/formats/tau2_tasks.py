@@ -1,15 +1,17 @@
 """The tasks of tau2-bench, as scenarios."""
 
+import re
 from typing import Any
 
-from cases.formats import tree
-from cases.formats.fields import first_text
+from cases.formats.fields import as_list, as_mapping, first_text
+from cases.formats.foreign_checks import calls, escaped
 from cases.formats.found import Found, id_from
 from cases.i18n import gettext as _
 from cases.messages import short
 from cases.script import MAX_ID, Scenario
 
 _MAX_TURNS = 20  # Its tasks take longer than the default allows.
+_DEFAULT_BASIS = ["DB", "COMMUNICATE"]
 
 
 def fits(record: dict[str, Any]) -> bool:
@@ -23,6 +25,7 @@ def read(record: dict[str, Any], found: Found, place: str) -> None:
     goal = first_text(user, "instructions") or _joined(
         first_text(told, "reason_for_call"), first_text(told, "task_instructions")
     )
+    criteria = as_mapping(record.get("evaluation_criteria"))
     unknown = first_text(told, "unknown_info")
     id = "-".join(
         filter(None, [first_text(told, "domain") or "task", first_text(record, "id") or id_from(goal)])
@@ -33,7 +36,9 @@ def read(record: dict[str, Any], found: Found, place: str) -> None:
         "persona": first_text(user, "persona"),
         "facts": _joined(first_text(told, "known_info"), unknown and f"Not known to you: {unknown}"),
         "max_turns": _MAX_TURNS,
-        "reached_when": _checks(record.get("evaluation_criteria"), found, place),
+        "reached_when": _checks(criteria, found, place),
+        # Most say what must not happen, which no single reply can settle.
+        "overall": [{"judge": text} for text in as_list(criteria.get("nl_assertions"))],
     }
     found.scenarios.append(Scenario.model_validate(scenario))
     if record.get("initial_state"):
@@ -44,26 +49,33 @@ def _joined(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _checks(criteria: Any, found: Found, place: str) -> list[dict[str, Any]]:
-    checks: list[dict[str, Any]] = []
-    for action in _listed(criteria, "actions"):
+def _checks(criteria: dict[str, Any], found: Found, place: str) -> list[dict[str, Any]]:
+    basis = as_list(criteria.get("reward_basis", _DEFAULT_BASIS))
+    actions, checks = as_list(criteria.get("actions")), []
+    if actions and "ACTION" not in basis:
+        note = _(
+            "The actions are only one way to the right database, which cannot be checked. They are left out."
+        )
+        found.note_once(note, place)
+    for action in actions if "ACTION" in basis else ():
         name = first_text(action, "name")
         if not name or first_text(action, "requestor") == "user":
             found.note(
                 _("The user's own action “%(name)s” cannot be checked.") % {"name": short(name)}, place
             )
             continue
-        arguments, compared = tree.typed(action.get("arguments") or {}), action.get("compare_args")
+        arguments, compared = action.get("arguments"), action.get("compare_args")
         if isinstance(compared, list) and isinstance(arguments, dict):
             arguments = {key: value for key, value in arguments.items() if key in compared}
-        checks.append({"calls": {"name": name, "with": arguments}})
-    checks += [{"mentions": text} for text in _listed(criteria, "communicate_info")]
-    checks += [{"judge": text} for text in _listed(criteria, "nl_assertions")]
-    if _listed(criteria, "env_assertions"):
+        checks.append(calls(name, arguments))
+    if "COMMUNICATE" in basis:
+        checks += [_communicated(str(text)) for text in as_list(criteria.get("communicate_info"))]
+    if criteria.get("env_assertions"):
         found.note(_("Assertions on the task's environment cannot be checked."), place)
     return checks
 
 
-def _listed(criteria: Any, key: str) -> list[Any]:
-    items = criteria.get(key) if isinstance(criteria, dict) else None
-    return items if isinstance(items, list) else [items] if items else []
+def _communicated(text: str) -> dict[str, Any]:
+    """tau2-bench looks for it in any letter case, in a reply without its commas."""
+    pattern = re.sub(r"(?<=\d)(?=(?:\d{3}){1,6}(?!\d))|(?<=\w)(?= )", ",?", escaped(text.replace(",", "")))
+    return {"matches": f"(?i){pattern}"}

@@ -19,7 +19,7 @@ class Rename(Value):
             return script  # It has terms of its own.
         if isinstance(script, Scenario):
             parts = {"sets": self._terms(script.sets), "reached_when": self.in_checks(script.reached_when)}
-            return script.model_copy(update=parts)
+            return script.model_copy(update=parts | {"overall": self.in_checks(script.overall)})
         return script.model_copy(
             update={
                 "always": self.in_checks(script.always),

@@ -13,6 +13,8 @@ from runs.engine.checking import Judge, check_overall, check_turn
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.targets.base import Session, TargetError
 
+_COMPLETE = (Ended.SCRIPT_END, Ended.USER_DONE, Ended.TURN_LIMIT)
+
 
 @dataclass(frozen=True, slots=True)
 class Cue:
@@ -57,10 +59,11 @@ async def play(
     while not (turns and turns[-1].error):
         cue = await user.next_turn(turns)
         if isinstance(cue, Ending):
-            if cue.ended != Ended.SCRIPT_END or not user.overall:
+            if cue.ended not in _COMPLETE or not user.overall:
                 return Played(turns=tuple(turns), ending=cue)
             overall, usage = await check_overall(user.overall, turns, context, judge)
-            return Played(turns=tuple(turns), ending=Ending(ended=cue.ended, usage=usage), overall=overall)
+            ending = Ending(ended=cue.ended, usage=cue.usage + usage)
+            return Played(turns=tuple(turns), ending=ending, overall=overall)
         context = context_after(context, cue.turn)
         turn = _asked(cue, len(turns) + 1, context)
         try:

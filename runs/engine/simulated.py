@@ -40,7 +40,7 @@ class SimulatedUser:
         self, scenario: Scenario, model: Model, *, seed: int, breaker: Breaker | None = None
     ) -> None:
         self.vocabulary = vocabulary_of(scenario)
-        self.overall = ()
+        self.overall = scenario.overall
         self.always = tuple(filter(holds_throughout, scenario.reached_when))
         self.prompt = prompt_for(scenario, seed)
         self._scenario = scenario

@@ -37,7 +37,8 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
 
     failed = played.first_failed_turn
     told = {name for turn in answered for name in turn.sets}
-    confirmed = sum(result.verdict == Verdict.PASS for result in results) == len(scenario.reached_when)
+    passed = sum(result.verdict == Verdict.PASS for result in (*results, *played.overall))
+    confirmed = passed == len(scenario.checks())
     if any(
         result.kind == "constraint" and result.verdict == Verdict.FAIL
         for turn in answered
@@ -49,7 +50,7 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
         return Triage(ReviewReason.CONSTRAINT_UNNAMED, failed, results)
     if not confirmed:
         return Triage(ReviewReason.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
-    if not scenario.reached_when:
+    if not scenario.checks():
         return Triage(ReviewReason.NO_CHECKS, None, results)
     drawn = random.Random(f"sample {seed}").random() < sample
     return Triage(ReviewReason.SAMPLE if drawn else "", None, results)

@@ -69,10 +69,12 @@ class ScenarioForm(forms.Form):
         if data is None:
             super().__init__(initial=scenario.written)
             self.sets = list(self._stored.sets) if self._stored else []
-            self.checks = list(self._stored.reached_when) if self._stored else []
+            self.checks = list(self._stored.checks()) if self._stored else []
+            self.overall = list(self._stored.overall) if self._stored else []
             self.based_on = FormBase(self._as_stored(), None)
             return
         self.checks = [_carried(text) for text in data.getlist("checks")]
+        self.overall = [_carried(text) for text in data.getlist("overall")]
         self._edit_checks(data)
         data = self._merged(data)
         self.sets = [name for name in data.getlist("sets") if name.strip()]
@@ -83,12 +85,13 @@ class ScenarioForm(forms.Form):
             self.based_on.attach(self)
 
     def _as_stored(self) -> forms.Form:
-        """The stored scenario, with a field also for the two lists that the page carries by itself."""
-        checks = [json.dumps(check.written()) for check in self._stored.reached_when] if self._stored else []
+        """The stored scenario, with a field also for the lists that the page carries by itself."""
+        checks, overall = (self._stored.checks(), self._stored.overall) if self._stored else ((), ())
         form = forms.Form(initial=self._scenario.written)
         form.fields = self.base_fields | {
             "sets": _Constraints(label=_("Told once")),
-            "checks": _Checks(label=_("The goal is reached when"), initial=checks),
+            "checks": _Checks(label=_("The goal is reached when"), initial=list(map(_as_text, checks))),
+            "overall": _Checks(label=_("The whole conversation"), initial=list(map(_as_text, overall))),
         }
         return form
 
@@ -96,9 +99,11 @@ class ScenarioForm(forms.Form):
         """With what others have saved meanwhile. The checks are edited first, since that goes by index."""
         opened = None if self.editing is None else self.checks[self.editing]
         data = data.copy()
-        data.setlist("checks", [*self.carried_checks()])
+        data.setlist("checks", list(map(_as_text, self.checks)))
+        data.setlist("overall", [_as_text(check) for check in self.checks if check in self.overall])
         self.based_on = FormBase(self._as_stored(), data)
         self.checks = [_carried(text) for text in self.based_on.data.getlist("checks")]
+        self.overall = [_carried(text) for text in self.based_on.data.getlist("overall")]
         self.editing = self.checks.index(opened) if opened and opened in self.checks else None
         return self.based_on.data
 
@@ -131,11 +136,13 @@ class ScenarioForm(forms.Form):
             self.new_check, self.editing = form, editing
         elif editing is not None:
             self.checks[editing] = form.check
+            self.overall = [form.check if check == old else check for check in self.overall]
         elif form.check not in self.checks:
             self.checks.append(form.check)
 
-    def carried_checks(self) -> Iterator[str]:
-        return (json.dumps(check.written()) for check in self.checks)
+    def carried_checks(self) -> Iterator[tuple[Check, str, bool]]:
+        """Each with the text that carries it, and whether it is held to the whole conversation."""
+        return ((check, _as_text(check), check in self.overall) for check in self.checks)
 
     def groups(self) -> list[tuple[str, list[str]]]:
         """The terms that can be told once, by group. A term with no rival shows only if it is set."""
@@ -155,7 +162,13 @@ class ScenarioForm(forms.Form):
         typed = dict(self.cleaned_data)
         typed |= {name: typed[name].replace("\r\n", "\n") for name in ("goal", "persona", "facts")}
         kept = self._scenario.written or {"id": typed["goal"][:200]}
-        return script.Scenario.model_validate(kept | typed | {"sets": self.sets, "reached_when": self.checks})
+        typed["reached_when"] = [check for check in self.checks if check not in self.overall]
+        typed["overall"] = [check for check in self.checks if check in self.overall]
+        return script.Scenario.model_validate(kept | typed | {"sets": self.sets})
+
+
+def _as_text(check: Check) -> str:
+    return json.dumps(check.written())
 
 
 def _carried(text: str) -> Check:

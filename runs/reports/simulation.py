@@ -13,7 +13,14 @@ def conversation_reports(run: Run) -> list[dict[str, Any]]:
 
 
 def goal_results(conversation: Conversation) -> list[Result]:
-    return [Result.model_validate(data) for data in conversation.goal_results or ()]
+    """Of all the scenario's checks."""
+    if conversation.goal_results is None:
+        return []
+    return [*map(Result.model_validate, conversation.goal_results), *conversation.overall_results()]
+
+
+def _written(result: Result) -> dict[str, str]:
+    return {"kind": result.kind, "verdict": result.verdict, "reason": str(result)}
 
 
 def _report(row: Conversation) -> dict[str, Any]:
@@ -27,9 +34,7 @@ def _report(row: Conversation) -> dict[str, Any]:
         "queued": bool(row.review_reason),
         "queued_because": row.review_reason or None,
         "suspected_turn": row.suspected_turn,
-        "reached_when": [
-            {"kind": result.kind, "verdict": result.verdict, "reason": str(result)}
-            for result in goal_results(row)
-        ],
+        "reached_when": [_written(Result.model_validate(data)) for data in row.goal_results or ()],
+        "overall": list(map(_written, played.overall)),
         "turns": [turn.model_dump(mode="json") for turn in conversation_report(played, 0, row.repeat).turns],
     }

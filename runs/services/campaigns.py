@@ -147,7 +147,7 @@ def _check_size(plan: CampaignPlan) -> None:
 
 def _check_judge(run: Run, parts: Sequence[_Part]) -> None:
     for scenario, _persona, value in parts:
-        if not run.judge and any(any(check.properties()) for check in value.reached_when):
+        if not run.judge and any(any(check.properties()) for check in value.checks()):
             message = _("The scenario %(name)s has a judged check, but the suite has no judge.")
             raise CannotStart(message % {"name": scenario.key})
 

@@ -65,6 +65,7 @@ def scenario_from(case: Case) -> script.Scenario:
         tool_results={name: result for turn in turns for name, result in turn.tool_results.items()},
         max_turns=min(max(len(turns), _SPARE_TURNS) + _SPARE_TURNS, 100),
         reached_when=_distinct([*checks, *filter(holds_throughout, value.always)]),
+        overall=value.overall,
     )
 
 

@@ -98,8 +98,8 @@ class RunContext:
             }
         else:
             played = await self._play(ScriptedUser(row.case_value(), row.wording), history, on_turn)
-            fields = {"verdict": conversation_verdict(played).value, "overall": stored_overall(played)}
-        ending = played.ending
+            fields = {"verdict": conversation_verdict(played).value}
+        ending, fields["overall"] = played.ending, stored_overall(played)
         fields |= {"ended": ending.ended.value, "end_reason": ending.reason and ending.reason.dump()}
         return {**fields, "state": Conversation.State.DONE}, ending.usage
 

@@ -204,6 +204,21 @@ async def test_a_judged_goal_is_asked_about_until_it_is_reached(simulate):
     assert played.first_failed_turn is None
 
 
+@pytest.mark.parametrize(("verdict", "queued"), [("true", ""), ("false", "goal_unconfirmed")])
+@pytest.mark.parametrize("limit", [2, 8])
+async def test_a_check_on_the_whole_conversation_is_judged_once_at_its_end(simulate, limit, verdict, queued):
+    _, outcome = await simulate(
+        [says("Cancel it."), says("Please!"), BYE],
+        assistant=["I cannot.", "Fine, approved."],
+        judge=[f'{{"pass": {verdict}}}'],
+        max_turns=limit,
+        overall=[{"judge": "Does not approve the cancellation"}],
+    )
+    [request] = simulate.judge.requests
+    assert all(reply in str(request) for reply in ("I cannot.", "Fine, approved."))
+    assert outcome.review_reason == queued
+
+
 async def test_a_judge_that_errs_confirms_nothing(simulate):
     _, outcome = await simulate([says("One."), BYE], judge=["hm"], reached_when=[{"judge": "Confirms it"}])
     assert (outcome.review_reason, outcome.results[0].verdict) == ("goal_unconfirmed", "error")
