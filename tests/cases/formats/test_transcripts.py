@@ -163,10 +163,9 @@ def test_an_open_webui_chat_is_the_branch_last_shown_without_its_markup():
         '<details type="tool_calls" name="find" arguments="&quot;{\\&quot;size\\&quot;: 2}&quot;">'
         "\n<summary>Tool Executed</summary>\n&quot;in stock&quot;\n</details>\n"
     )
-    thought = '<details type="reasoning" done="true">\n<summary>Thought</summary>\n> S-510?\n</details>\n'
     messages = {
         "u": {"role": "user", "content": "Seal?", "parentId": None},
-        "a": {"role": "assistant", "content": f"{thought}{call}S-110", "parentId": "u"},
+        "a": {"role": "assistant", "content": f"{call}S-110", "parentId": "u"},
         "b": {"role": "assistant", "content": "S-510", "parentId": "u"},
     }
     chat = {

@@ -175,3 +175,16 @@ def test_the_list_of_simulations_needs_a_fixed_number_of_queries(client, sign_in
             client.get(reverse("explore"))
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_check_held_to_the_whole_conversation_stays_so_when_it_is_changed(client, sign_in, suite):
+    sign_in("author")
+    carried = ['{"contains": "a"}', '{"contains": "b"}']
+    edit = {"editing": 1, "check-kind": "contains", "check-text": "c"}
+    client.post(reverse("scenario_new"), TYPED | {"checks": carried, "overall": carried[1:]} | edit)
+    scenario = Scenario.objects.get()
+    assert (scenario.written["reached_when"], scenario.written["overall"]) == (
+        [{"contains": "a"}],
+        [{"contains": "c"}],
+    )
+    assert 'c&quot;}" checked>' in client.get(reverse("scenario", args=[scenario.pk])).text
