@@ -3,10 +3,11 @@
 from pathlib import PurePosixPath
 from typing import Any
 
-from cases.formats.fields import as_list, field, text_field
+from cases.formats.fields import as_list, as_mapping, field, text_field
 from cases.formats.foreign_checks import agrees_with, calls
 from cases.formats.found import Found, id_from
 from cases.i18n import gettext as _
+from cases.messages import short
 from cases.script import Case, Scenario
 
 
@@ -49,8 +50,10 @@ def read(record: dict[str, Any], found: Found, place: str) -> None:
 
 def _turn(invocation: Any, found: Found, place: str) -> dict[str, Any]:
     user = field(invocation, "user_content")
-    if not all(text_field(part, "text") for part in _parts(user)):
-        found.note(_("A part of a message is not text but “%(kind)s”.") % {"kind": "inline_data"}, place)
+    for kind in (
+        key for part in _parts(user) for key, value in as_mapping(part).items() if value and key != "text"
+    ):
+        found.note(_("A part of a message is not text but “%(kind)s”.") % {"kind": short(kind)}, place)
     between = field(invocation, "intermediate_data")
     uses = as_list(field(between, "tool_uses")) + [
         field(part, "function_call")

@@ -1,5 +1,6 @@
 """DeepEval's goldens. One with an input or with turns is a case, and one with a scenario alone is that."""
 
+import re
 from typing import Any
 
 from cases.formats import tree
@@ -59,7 +60,7 @@ def read(record: dict[str, Any], found: Found, place: str) -> None:
 
 def fits_sheet(table: SheetTable) -> bool:
     """Goldens of conversations. Those of single questions are an ordinary sheet."""
-    headings = {column.heading for column in table.columns}
+    headings = set(_keys(table))
     return (
         "scenario" in headings and bool(headings & _OF_A_CONVERSATION) and not table.roles & {"user", "goal"}
     )
@@ -67,12 +68,18 @@ def fits_sheet(table: SheetTable) -> bool:
 
 def read_sheet(table: SheetTable, found: Found) -> None:
     check_count(len(table.rows))
+    keys = _keys(table)
     for number, cells in table.rows:
         table.check_row(number, cells)
-        record: dict[str, Any] = dict(zip(table.header, cells, strict=False))
+        record: dict[str, Any] = dict(zip(keys, cells, strict=False))
         with reading(place := table.grid.place(number)):
             if not record.get("scenario"):
                 raise FormatError(_("The goal is missing. Fill it in, or remove the row."))
             for key in ("turns", "expected_tools"):
                 record[key] = tree.load_json(record.get(key) or "[]")
             read(record, found, place)
+
+
+def _keys(table: SheetTable) -> list[str]:
+    """“Expected Outcome” and `expectedOutcome` as `expected_outcome`."""
+    return [re.sub(r"(?<=[a-z])(?=[A-Z])|[\s-]+", "_", heading).lower() for heading in table.header]

@@ -56,7 +56,8 @@ class Converter:
                 turns = self._turns(test, place)
             thread, title = self._thread(test), test.get("description") or ""
             for turn in _as_wordings(turns) if thread is None else turns:
-                case = {"id": thread or id_from(turn["user"] or str(title)), "title": title, "turns": []}
+                id = thread or id_from(turn["user"] or str(title))
+                case: dict[str, Any] = {"id": id, "title": title, "turns": []}
                 key = len(cases) if thread is None else thread
                 cases.setdefault(key, (place, case))[1]["turns"].append(turn)
             check_count(len(cases))

@@ -93,7 +93,7 @@ def test_deepeval_goldens_give_questions_conversations_and_scenarios():
 
     found = read(
         "a.csv",
-        "scenario,turns,expected_outcome,user_description\nFind a seal,,Learns S-110,A fitter\n"
+        "Scenario,turns,expected_outcome,User description\nFind a seal,,Learns S-110,A fitter\n"
         'Greet,"[{""role"": ""user"", ""content"": ""Hi""}]",Is greeted,\n',
     )
     [scenario], [case] = dumps(found.scenarios), dumps(found.cases)
