@@ -221,3 +221,54 @@ class Persona(Archivable):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Export(models.Model):
+    """What a file held when it was exported: its base. The file names it by its token."""
+
+    suite = models.ForeignKey(Suite, models.CASCADE, related_name="exports")
+    token = models.CharField(max_length=64)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    format = models.CharField(max_length=10, blank=True)  # Empty if it came from another suite.
+    drafts = models.BooleanField()
+    times = models.PositiveIntegerField(default=0)  # How often this very file was given out.
+    parts = models.JSONField()  # For each case, scenario, term and setting, the digest of a snapshot.
+    renames = models.JSONField(default=list, blank=True)  # Of terms and groups, since then.
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["suite", "token"], name="export_token_is_unique_in_suite")
+        ]
+
+    def __str__(self) -> str:
+        return self.token
+
+
+class ImportedCopy(models.Model):
+    """An edited export as it was last imported, which is the base of its next import."""
+
+    export = models.ForeignKey(Export, models.CASCADE, related_name="copies")
+    name = models.CharField(max_length=200)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    parts = models.JSONField()  # As an export's, but only those that were ever edited.
+    imported_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Snapshot(models.Model):
+    """A case, scenario, term or setting as some file held it."""
+
+    suite = models.ForeignKey(Suite, models.CASCADE, related_name="snapshots")
+    digest = models.CharField(max_length=64)
+    case = models.ForeignKey(Case, models.CASCADE, null=True, blank=True, related_name="snapshots")
+    data = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["suite", "digest"], name="snapshot_is_unique_in_suite")
+        ]
+
+    def __str__(self) -> str:
+        return self.digest

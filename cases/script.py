@@ -170,6 +170,7 @@ class SuiteDefaults(Value):
 class CaseFile(Value):
     convlab: Literal[1]
     suite: Text = ""
+    base: Annotated[Text, Field(max_length=64)] = ""  # Names the export that the file was made from.
     language: Language = "none"
     reading: Reading = "literal"
     # What the judge may hold replies against, such as a manual.

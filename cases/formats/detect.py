@@ -134,7 +134,7 @@ class FileReader:
             raise UnknownFormat(_("The file is empty."))
         if isinstance(data, dict) and ("convlab" in data or "cases" in data or "suite" in data):
             file = found.case_file = casefile.from_tree(data, tree.Lines(text))
-            found.format = _("Case file")
+            found.format, found.base = _("Case file"), file.base
             if "language" in file.model_fields_set:
                 self._language = lambda: file.language
             found.cases, found.scenarios, found.terms = (

@@ -65,6 +65,7 @@ class Found:
     case_file: CaseFile | None = None
     made_up_ids: bool = False  # If so, a clash of ids is ours to settle, not the person's mistake.
     from_sheet: bool = False
+    base: str = ""  # Names the export that it was made from.
     _said: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
 
     def note(self, text: str, place: str = "") -> None:

@@ -114,6 +114,10 @@ def _carry(suite: Suite, rename: Rename, by: User | None) -> None:
     for scenario in scenarios:
         scenario.written = rename.applied_to(scenario.value()).dump()
     update_rows(scenarios, ["written"])
+    exports = list(suite.exports.only("suite", "renames"))
+    for export in exports:
+        export.renames.append(rename.dump())
+    update_rows(exports, ["renames"])
 
 
 def _events(suite: Suite, change: TermChange) -> Iterator[Reason]:

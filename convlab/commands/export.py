@@ -23,7 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     start_django()
     from cases.models import Suite
-    from cases.services.export import FORMATS, case_file
+    from cases.services.export import FORMATS
+    from convlab.imports.bases import exported
     from runs.services.transcripts import transcripts_of
 
     suite = Suite.objects.filter(name=storable(args.suite.strip())).first()
@@ -35,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     if args.format == "xlsx" and sys.stdout.isatty():
         raise UsageError("A workbook is not text. Send it to a file: add > suite.xlsx")
-    data, notes = FORMATS[args.format].write(case_file(suite, drafts=args.drafts))
+    data, notes = FORMATS[args.format].write(exported(suite, None, args.format, drafts=args.drafts))
     write_out([data])
     for note in notes:
         print(harmless(str(note)), file=sys.stderr)

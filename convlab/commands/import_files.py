@@ -12,7 +12,7 @@ from cases.formats.errors import FormatError
 from cases.formats.folders import referred_to, uploads_at
 from cases.formats.found import Options
 from cases.formats.sheets.columns import ROLES, plain
-from cases.messages import with_choices
+from cases.messages import short, with_choices
 from cases.values import storable
 from convlab.commands import UsageError
 from convlab.startup import start_django
@@ -35,6 +35,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--suite", required=True, metavar="NAME", help="the suite, which is made if need be")
     add("--freeze", action="store_true", help="freeze each case that can be frozen")
+    add(
+        "--add-as-new",
+        action="store_true",
+        help="where an id is taken by a different case or scenario, add the file's under a new id",
+    )
     add("--dry-run", action="store_true", help="say what would happen, and write nothing")
     add(
         "--as",
@@ -90,7 +95,12 @@ def run(args: argparse.Namespace) -> int:
 
         with _progress() as on_progress:
             job = Import(
-                args.suite.strip(), founds, freeze=args.freeze, mask=args.mask, on_progress=on_progress
+                args.suite.strip(),
+                founds,
+                freeze=args.freeze,
+                mask=args.mask,
+                add_as_new=args.add_as_new,
+                on_progress=on_progress,
             )
             outcome = job.preview() if args.dry_run else job.run()
     except FormatError as error:
@@ -148,7 +158,20 @@ def _report(outcome: "ImportOutcome", args: argparse.Namespace) -> Iterator[str]
     if outcome.notes:
         yield "Not carried over:"
         yield from (f"  {note}" for note in outcome.notes)
-    remarks = [(case.row.key, text) for case in plan.cases for text in (*case.problems, case.remark) if text]
+    if plan.clashes:
+        yield "Clashes, left as they are:"
+    for clash in plan.clashes:
+        yield f"  {clash.kind} {clash.name}: {clash.why}"
+        for place, in_file, here in clash.texts:
+            yield f"    {place or 'It'} has “{in_file}” in the file and “{here}” here."
+    if plan.replaced and not plan.add_as_new:
+        yield "Replaced, since the id is the same (--add-as-new keeps both):"
+        yield from (f"  {taken.stored.id}: {short(taken.here)}" for taken in plan.replaced)
+    remarks = [
+        (case.row.key, text)
+        for case in plan.cases
+        for text in (*case.problems, *case.contradictions, *case.remarks)
+    ]
     remarks += [(scenario.row.key, text) for scenario in plan.scenarios for text in scenario.problems]
     if remarks:
         yield "To look at:"

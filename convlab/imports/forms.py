@@ -57,6 +57,7 @@ class UploadForm(forms.Form):
     expected_as_mentions = forms.BooleanField(required=False)
     no_header = forms.BooleanField(required=False)
     freeze = forms.BooleanField(required=False)
+    add_as_new = forms.BooleanField(required=False)
     unmasked = forms.BooleanField(required=False)
 
     def __init__(self, *args: Any, escalations: bool, **kwargs: Any) -> None:
@@ -107,9 +108,8 @@ class UploadForm(forms.Form):
         self._label(founds)
         keep = self.data.getlist("keep")  # type: ignore[attr-defined]
         name = self._suite_name(founds)
-        return Import(
-            name, founds + self._language(name, founds), by, data["freeze"], not data["unmasked"], set(keep)
-        )
+        founds = founds + self._language(name, founds)
+        return Import(name, founds, by, data["freeze"], not data["unmasked"], set(keep), data["add_as_new"])
 
     def _suite_name(self, founds: list[Found]) -> str:
         if suite := self.cleaned_data["suite"]:

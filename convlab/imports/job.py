@@ -13,14 +13,16 @@ from django.utils.translation import gettext_noop
 from cases.formats.errors import FormatError
 from cases.formats.found import Found, ImportNote
 from cases.formats.masking import Masker
-from cases.models import Suite
+from cases.models import ImportedCopy, Suite, Tag
 from cases.reasons import define
 from cases.script import MAX_ID
 from cases.values import storable
 from convlab.accounts import audit
 from convlab.accounts.models import User
+from convlab.imports import planner
+from convlab.imports.bases import SETTINGS
 from convlab.imports.outcome import ImportOutcome
-from convlab.imports.plan import Change, make_plan
+from convlab.imports.plan import Change, ImportPlan
 from convlab.imports.write import write_plan
 from runs.services import transcripts
 
@@ -40,6 +42,7 @@ class Import:
     freeze: bool = False
     mask: bool = False
     keep: Collection[str] = ()  # Matches that are not to be masked.
+    add_as_new: bool = False
     # Told the stage, and how many of how many items are done. It may raise, which undoes everything.
     on_progress: Callable[[Stage, int, int], None] = lambda stage, done, total: None
     _done: Counter[str] = field(default_factory=Counter, init=False)
@@ -47,7 +50,7 @@ class Import:
     def preview(self) -> ImportOutcome:
         outcome = self._prepare()
         transcripts.recognise(outcome.plan.suite, outcome.arrivals)
-        return _with_clashes(outcome)
+        return _with_taken_ids(outcome)
 
     def run(self, then: Callable[[ImportOutcome], None] = lambda outcome: None) -> ImportOutcome:
         """`then` is the last step of the transaction, and may undo it by raising."""
@@ -72,13 +75,14 @@ class Import:
             ):
                 event = IMPORTED(suite=suite.name, new=changes[Change.NEW], changed=changes[Change.CHANGED])
                 audit.record(self.by, event, suite)
-            then(_with_clashes(outcome))
+            then(_with_taken_ids(outcome))
         return outcome
 
     def _prepare(self) -> ImportOutcome:
         suite = _suite_named(self.suite_name)
         self._done.clear()
-        plan = make_plan(suite, self.founds, self.by, self.freeze, lambda: self._step("comparing", 1))
+        plan = ImportPlan(suite, self.by, self.freeze, self.add_as_new)
+        planner.fill(plan, self.founds, lambda: self._step("comparing", 1))
         masker, arrivals = Masker(plan.terms, self.keep), []
         for found in self.founds:
             for transcript in found.transcripts:
@@ -114,14 +118,17 @@ def _state_of(name: str, *, lock: bool = False) -> object:
     if (suite := suites.filter(name=storable(name)).first()) is None:
         return None
     cases = suite.cases.select_for_update(no_key=True) if lock else suite.cases.all()
+    scenarios = suite.scenarios.select_for_update(no_key=True) if lock else suite.scenarios.all()
     return (
-        (suite.pk, suite.defaults()),
+        (suite.pk, suite.term_values(), [getattr(suite, name) for name in SETTINGS]),
         list(cases.order_by("id").values_list("id", "revision", "current", "known_failure")),
-        list(suite.scenarios.order_by("id").values_list("id", flat=True)),
+        list(Tag.objects.filter(case__suite=suite).values_list("case", "name")),
+        list(scenarios.order_by("id").values_list("id", "written")),
+        list(ImportedCopy.objects.filter(export__suite=suite).order_by("id").values_list("imported_at")),
     )
 
 
-def _with_clashes(outcome: ImportOutcome) -> ImportOutcome:
+def _with_taken_ids(outcome: ImportOutcome) -> ImportOutcome:
     text = _("A conversation with this id is already here, with another text. It stays as it is.")
     outcome.notes += [
         ImportNote(text, place=arrival.transcript.outside_id)

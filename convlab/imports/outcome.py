@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from cases.formats.found import ImportNote
-from convlab.imports.plan import Change, ImportPlan
+from convlab.imports.plan import CasePlan, Change, ImportPlan
 from runs.services import transcripts
 
 
@@ -34,6 +34,10 @@ class ImportOutcome:
         settings = self.makes_suite or plan.settings or plan.changed_terms
         items = changes[Change.NEW] or changes[Change.CHANGED] or any(case.version for case in plan.cases)
         return bool(settings or items or any(arrival.is_new for arrival in self.arrivals))
+
+    @property
+    def contradicting(self) -> list[CasePlan]:
+        return [case for case in self.plan.cases if case.contradictions]
 
     def summary(self) -> list[str]:
         """It reads the same before and after writing."""
@@ -68,6 +72,27 @@ class ImportOutcome:
             yield line % {"count": count}
         if plan.settings and not self.makes_suite:
             yield _("Settings of the suite that change: %(names)s.") % {"names": ", ".join(plan.settings)}
+        if count := plan.newer_here:
+            line = ngettext(
+                "%(count)s item was not edited in the file, and keeps what was changed here.",
+                "%(count)s items were not edited in the file, and keep what was changed here.",
+                count,
+            )
+            yield line % {"count": count}
+        if count := len(plan.clashes):
+            line = ngettext(
+                "%(count)s item clashes with what was changed here, and is left as it is.",
+                "%(count)s items clash with what was changed here, and are left as they are.",
+                count,
+            )
+            yield line % {"count": count}
+        if count := len(self.contradicting):
+            line = ngettext(
+                "%(count)s case has checks that contradict its own examples.",
+                "%(count)s cases have checks that contradict their own examples.",
+                count,
+            )
+            yield line % {"count": count}
         if count := sum(1 for case in plan.cases if case.version):
             line = ngettext(
                 "%(count)s case gets a frozen version.", "%(count)s cases get a frozen version.", count

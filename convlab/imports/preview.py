@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from cases.formats.errors import FormatError
 from cases.formats.masking import KINDS
-from cases.formats.sheets.columns import ROLES
+from cases.formats.sheets.columns import ROLES, base_in
 from convlab.accounts.models import User
 from convlab.imports.forms import UploadForm
 from convlab.imports.outcome import ImportOutcome
@@ -37,7 +37,8 @@ def context_of(form: UploadForm, by: User) -> dict[str, Any]:
         }
     except FormatError as error:
         context["refusal"] = str(error)
-    columns = list(islice(reader.columns.values(), _COLUMNS))
+    chosen_from = (column for column in reader.columns.values() if not base_in([column.heading]))
+    columns = list(islice(chosen_from, _COLUMNS))
     return context | {
         "encodings": list(islice(reader.encodings.items(), _ITEMS)),
         "columns": columns,
@@ -58,7 +59,7 @@ def _of_outcome(outcome: ImportOutcome) -> dict[str, Any]:
     plan = outcome.plan
     # What needs a look comes first, and what stays the same last.
     cases = sorted(
-        plan.cases, key=lambda case: (not (case.problems or case.remark), case.change == Change.SAME)
+        plan.cases, key=lambda case: (not (case.problems or case.remarks), case.change == Change.SAME)
     )
     new = [arrival for arrival in outcome.arrivals if arrival.is_new]
     replacements = [

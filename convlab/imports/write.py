@@ -11,6 +11,7 @@ from cases.services.outdated_versions import mark_outdated
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
 from convlab.bulk_sql import batches, update_rows
+from convlab.imports.bases import adopt
 from convlab.imports.plan import CasePlan, Change, ImportPlan
 
 _BATCH = 500
@@ -40,6 +41,11 @@ def write_plan(plan: ImportPlan, by: User | None, step: Callable[[int], None]) -
     step(len(plan.scenarios))
     if plan.changed_terms or SuiteDefaults.model_fields.keys() & plan.settings:
         mark_outdated(suite)
+    for base in plan.bases:
+        base.save()
+    for found in plan.foreign:
+        spared = [taken.brought for taken in plan.replaced if plan.add_as_new and taken.found is found]
+        adopt(suite, found, spared)
 
 
 def _write_drafts(batch: Sequence[CasePlan]) -> None:

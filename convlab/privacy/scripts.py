@@ -8,7 +8,7 @@ from django.db.models import Model, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from cases import script
-from cases.models import Case, Version
+from cases.models import Case, Snapshot, Version
 from cases.services.drafts import DRAFT_FIELDS, put_draft
 from cases.services.metadata import set_archived
 from convlab.accounts import audit
@@ -42,6 +42,10 @@ def drop_examples(conversations: Collection[int]) -> None:
     for case in _with_examples(Case.objects.all(), "draft"):
         if case.draft and cleaned(case.draft, case.pk) != case.draft:
             _rewrite_draft(case.pk, partial(cleaned, case_id=case.pk))
+    # A base goes whole: without its example, an old file would seem to add that again.
+    bases = _with_examples(Snapshot.objects.exclude(case=None), "data")
+    quoting = [base.pk for base in bases if cleaned(base.data, base.case_id) != base.data]
+    Snapshot.objects.filter(pk__in=quoting).delete()
     trials = Conversation.objects.filter(source=Conversation.Source.SCRIPTED, script__isnull=False)
     for row in _with_examples(trials, "script"):
         if row.script and (value := cleaned(row.script)) != row.script:
@@ -65,6 +69,7 @@ def blank_case(case: Case, by: User) -> None:
     Case.objects.filter(pk=case.pk).update(key=key, known_failure="")
     _rewrite_draft(case.pk, blanked)
     case.comments.all().delete()
+    case.snapshots.all().delete()
     case.results.exclude(known_failure="").update(known_failure=blanking.BLANK)
     case.diagnoses.exclude(finding=None).update(subject=None)
     its_own = Q(conversation__promotion__case=case) | Q(conversation__run_case__case=case)

@@ -1,5 +1,6 @@
 """Cases, one row a turn; scenarios and terms, one row each."""
 
+from collections.abc import Iterator
 from itertools import filterfalse
 from typing import Any
 
@@ -26,6 +27,7 @@ def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     records = table.records(used)
     found.from_sheet = True
     if any(column.role == "case" and column.sample for column in table.columns):
+        records = _copies_unnumbered(records) if found.base else records
         groups = grouped(records, interleaved="turn" in table.roles)
         found.cases += [case_from(id_in(name), _in_order(rows), options) for name, rows in groups.items()]
         return used
@@ -38,6 +40,17 @@ def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     found.made_up_ids = True
     found.cases += [case_from(id_from(rows[0].text("user")), rows, options) for rows in questions]
     return used - {"turn"}
+
+
+def _copies_unnumbered(records: Iterator[Record]) -> Iterator[Record]:
+    """A row that was copied below itself and reworded is the next turn, whatever number it took along."""
+    above = None
+    for record in records:
+        numbered = (record.text("case"), record.text("turn"), record.text("user"))
+        if above and above[:2] == numbered[:2] and above != numbered:
+            record.cells.pop("turn", None)
+        above = numbered
+        yield record
 
 
 def _in_order(records: list[Record]) -> list[Record]:

@@ -88,6 +88,16 @@ ROLES = {
 }
 
 
+def base_heading(base: str) -> str:
+    """An export's base heads an empty column, where no sorting, copying or deleting of rows can touch it."""
+    return f"base: {base}"
+
+
+def base_in(headings: list[str]) -> str:
+    found = (re.fullmatch(r"base: ([0-9a-f]{12})", heading.lower()) for heading in headings)
+    return next((match[1] for match in found if match), "")
+
+
 def plain(heading: str) -> str:
     """A heading without what varies between two people's spelling of it."""
     text = unicodedata.normalize("NFKC", heading[:200]).casefold()

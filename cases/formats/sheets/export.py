@@ -6,6 +6,7 @@ from typing import Any
 from cases.checks.base import Check
 from cases.formats.found import ImportNote
 from cases.formats.sheets.case_rows import CASE_TEXTS, LIST_CHECKS, SINGLE_CHECKS, TURN_LISTS
+from cases.formats.sheets.columns import base_heading
 from cases.formats.sheets.table import id_cell, join
 from cases.formats.sheets.table_writer import MAX_XLSX_CELL, write_csv, write_xlsx
 from cases.i18n import gettext as _
@@ -39,7 +40,7 @@ _IN_WORDS = {
 def to_csv(file: CaseFile) -> tuple[bytes, list[ImportNote]]:
     """One table: the cases, or the scenarios of a suite that has only those."""
     table = _scenario_table(file) if file.scenarios and not file.cases else _case_table(file)
-    return write_csv(table), left_out(file, workbook=False)
+    return write_csv(_with_base(table, file)), left_out(file, workbook=False)
 
 
 def to_xlsx(file: CaseFile) -> tuple[bytes, list[ImportNote]]:
@@ -50,6 +51,7 @@ def to_xlsx(file: CaseFile) -> tuple[bytes, list[ImportNote]]:
     if file.terms:
         terms = [[term.name, term.group, join(term.also), join(term.signs)] for term in file.terms]
         sheets[_("Terms")] = [["term", "group", "also", "signs"], *terms]
+    sheets = {name: _with_base(table, file) for name, table in sheets.items()}
     for name, rows in sheets.items():
         for number, row in enumerate(rows, 1):
             if any(len(cell) > MAX_XLSX_CELL for cell in row):
@@ -85,15 +87,27 @@ def template() -> bytes:
 
 def same_in_a_sheet(one: Case | Scenario, other: Case | Scenario) -> bool:
     """Whether the two differ at most in what a sheet cannot hold."""
-    return _rows(one) == _rows(other)
+    return rows_of(one) == rows_of(other)
 
 
 def _case_table(file: CaseFile) -> list[list[str]]:
-    return _table([row for case in file.cases for row in _rows(case)], _ALWAYS_SHOWN)
+    cases = [rows_of(case) for case in file.cases]
+    table = _table([row for rows in cases for row in rows], _ALWAYS_SHOWN)
+    if all(len(rows) <= 1 for rows in cases):
+        return table
+    # With their numbers, a conversation's turns find together again after the rows were sorted.
+    numbers = ["turn", *(str(number) for rows in cases for number in range(1, len(rows) + 1))]
+    return [[*row, number] for row, number in zip(table, numbers, strict=True)]
+
+
+def _with_base(table: list[list[str]], file: CaseFile) -> list[list[str]]:
+    if not file.base:
+        return table
+    return [[*table[0], base_heading(file.base)], *([*row, ""] for row in table[1:])]
 
 
 def _scenario_table(file: CaseFile) -> list[list[str]]:
-    rows = [row for scenario in file.scenarios for row in _rows(scenario)]
+    rows = [row for scenario in file.scenarios for row in rows_of(scenario)]
     return _table(rows, ("scenario", "goal", "persona"))
 
 
@@ -102,7 +116,7 @@ def _table(rows: list[_Cells], always: Sequence[str]) -> list[list[str]]:
     return [headings, *([row.get(heading, "") for heading in headings] for row in rows)]
 
 
-def _rows(item: Case | Scenario) -> list[_Cells]:
+def rows_of(item: Case | Scenario) -> list[_Cells]:
     if isinstance(item, Scenario):
         texts = {
             "scenario": id_cell(item.id),
@@ -111,12 +125,14 @@ def _rows(item: Case | Scenario) -> list[_Cells]:
             "facts": item.facts,
         }
         rows = [
-            texts | {"sets": join(item.sets), "max_turns": str(item.max_turns)} | _cells(item.reached_when)[0]
+            texts
+            | {"sets": join(item.sets), "max_turns": str(item.max_turns)}
+            | checks_by_column(item.reached_when)[0]
         ]
     else:
         rows = [
             {"case": id_cell(item.id), "user": turn.user, "means": turn.means}
-            | _cells(turn.expect)[0]
+            | checks_by_column(turn.expect)[0]
             | {role: join(getattr(turn, role)) for role in TURN_LISTS}
             for turn in item.turns
             if turn.user.strip()
@@ -126,7 +142,7 @@ def _rows(item: Case | Scenario) -> list[_Cells]:
     return [{heading: cell.strip() for heading, cell in row.items() if cell.strip()} for row in rows]
 
 
-def _cells(checks: Sequence[Check]) -> tuple[_Cells, list[Check]]:
+def checks_by_column(checks: Sequence[Check]) -> tuple[_Cells, list[Check]]:
     """The checks by column, and those that have none."""
     values: dict[str, list[str]] = {}
     homeless = []
@@ -144,7 +160,7 @@ def _cells(checks: Sequence[Check]) -> tuple[_Cells, list[Check]]:
 
 def _left_out(file: CaseFile, held: set[str]) -> Iterator[ImportNote]:
     suite = file.model_copy(update={"cases": ()}).dump()
-    yield from _beyond(suite, {"convlab", "suite", *held}, (), _("suite"))
+    yield from _beyond(suite, {"convlab", "suite", "base", *held}, (), _("suite"))
     for case in file.cases:
         data = case.dump()
         yield from _beyond(data, _OF_A_CASE, (), case.id)
@@ -165,7 +181,7 @@ def _beyond(
 ) -> Iterator[ImportNote]:
     if keys := [_(_IN_WORDS.get(key, key)) for key in data if key not in held]:
         yield ImportNote(_("The sheet has no place for: %(keys)s.") % {"keys": ", ".join(keys)}, place=place)
-    for check in _cells(checks)[1]:
+    for check in checks_by_column(checks)[1]:
         yield ImportNote(
             _("The sheet has no column for this check: %(check)s") % {"check": check.describe()}, place=place
         )

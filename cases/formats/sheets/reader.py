@@ -5,6 +5,7 @@ from cases.formats.errors import UnknownFormat
 from cases.formats.found import Found, Options, check_count
 from cases.formats.promptfoo import csv_tests
 from cases.formats.sheets import case_rows, transcript_rows
+from cases.formats.sheets.columns import base_in
 from cases.formats.sheets.table import SheetTable, name_key
 from cases.i18n import gettext as _
 from cases.messages import with_suggestion
@@ -26,7 +27,7 @@ def read(table: SheetTable, found: Found, options: Options) -> None:
         return deepeval.read_sheet(table, found)
     roles = table.roles
     check_count(_least_items(table))
-    found.format = _("Spreadsheet")
+    found.format, found.base = _("Spreadsheet"), found.base or base_in(table.header)
     if {"role", "text"} <= roles:
         used = transcript_rows.read_messages(table, found)
     elif "user" in roles and options.as_transcripts:

@@ -58,9 +58,12 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
     return out.getvalue()
 
 
+def fitted_to_cell(text: str) -> str:
+    return text[: MAX_XLSX_CELL - 1] + "…" if len(text) > MAX_XLSX_CELL else text
+
+
 def _write_text(sheet: Any, down: int, across: int, text: str, style: Any) -> None:
-    if len(text) > MAX_XLSX_CELL:
-        text = text[: MAX_XLSX_CELL - 1] + "…"
+    text = fitted_to_cell(text)
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would take this for its own rich-text XML and write it unescaped.
         sheet.write_rich_string(down, across, text[:1], text[1:2], text[2:], style)

@@ -9,6 +9,7 @@ from cases.formats.sheets import export
 from cases.services.export import FORMATS, case_file
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
+from convlab.imports.bases import exported
 from convlab.web import params
 from convlab.web.downloads import attachment
 from runs.services import transcripts
@@ -45,7 +46,7 @@ def download(request: Request) -> HttpResponse:
     if params.text(request.GET, "as") == "transcripts":
         lines = "".join(map(write_line, transcripts.transcripts_of(suite)))
         return attachment(lines.encode(), "application/x-ndjson", f"{name}-conversations.jsonl")
-    data, _notes = FORMATS[format].write(case_file(suite, drafts=drafts))
+    data, _notes = FORMATS[format].write(exported(suite, request.user, format, drafts=drafts))
     return attachment(data, FORMATS[format].content_type, f"{name}.{format}")
 
 

@@ -1,5 +1,6 @@
 import io
 import json
+import re
 
 import pytest
 
@@ -65,6 +66,10 @@ def convlab(capsys, tmp_path, monkeypatch):
     return run
 
 
+def baseless(export):
+    return re.sub(r'(?m)^ *"?base"?: .*\n|base: \w+', "", export)
+
+
 def stored():
     return [
         list(model.objects.order_by("id").values()) for model in (Case, Version, AuditEvent, Conversation)
@@ -73,8 +78,8 @@ def stored():
 
 def test_a_file_comes_back_as_it_went_in(convlab):
     assert "2 cases (2 turns): 2 new" in convlab("import a.yaml --freeze", a_yaml=SUITE)
-    assert convlab("export") == convlab("export --drafts") == SUITE
-    assert json.loads(convlab("export --format json")) == casefile.read(SUITE.encode(), "").dump()
+    assert baseless(convlab("export")) == baseless(convlab("export --drafts")) == SUITE
+    assert json.loads(baseless(convlab("export --format json"))) == casefile.read(SUITE.encode(), "").dump()
 
 
 def test_importing_again_changes_nothing(convlab):
@@ -87,12 +92,16 @@ def test_importing_again_changes_nothing(convlab):
 
 def test_an_exported_sheet_changes_nothing_though_it_holds_less(convlab):
     convlab("import a.yaml --freeze", a_yaml=SUITE)
-    assert "Nothing changed" in convlab("import b.csv --freeze", b_csv=convlab("export --format csv"))
+    assert "Nothing changed" in convlab(
+        "import b.csv --freeze", b_csv=baseless(convlab("export --format csv"))
+    )
 
 
 def test_an_edited_sheet_says_which_checks_the_case_loses(convlab):
     convlab("import a.yaml --freeze", a_yaml=SUITE)
-    out = convlab("import b.csv --dry-run", b_csv=convlab("export --format csv").replace("Which", "What"))
+    out = convlab(
+        "import b.csv --dry-run", b_csv=baseless(convlab("export --format csv")).replace("Which", "What")
+    )
     assert "b: The new draft lacks what the sheet could not hold." in out
     assert "50 words" in out
 
@@ -101,7 +110,7 @@ def test_a_changed_case_becomes_a_draft_beside_its_frozen_version(convlab):
     convlab("import a.yaml --freeze", a_yaml=SUITE)
     changed = SUITE.replace("Hallo", "Moin")
     assert ": 1 changed, 1 unchanged" in convlab("import a.yaml", a_yaml=changed)
-    assert (convlab("export"), convlab("export --drafts")) == (SUITE, changed)
+    assert (baseless(convlab("export")), baseless(convlab("export --drafts"))) == (SUITE, changed)
     convlab("import a.yaml --freeze")
     assert list(Case.objects.order_by("id").values_list("current__number", "changed")) == [
         (1, False),
@@ -123,7 +132,9 @@ def test_nor_does_the_export_of_a_case_that_is_behind(convlab):
     case = Case.objects.get(key="b")
     mine = case.draft_value().model_copy(update={"title": "Mine"})
     save_draft(case, mine, making.person(), revision=case.revision)
-    assert "edits in the draft are kept" in convlab("import c.yaml --freeze", c_yaml=convlab("export"))
+    assert "edits in the draft are kept" in convlab(
+        "import c.yaml --freeze", c_yaml=baseless(convlab("export"))
+    )
     case.refresh_from_db()
     assert (case.title, case.behind, case.current.number) == ("Mine", True, 1)
 
@@ -134,7 +145,7 @@ def test_changed_terms_leave_frozen_versions_as_they_were(convlab):
     assert list(Case.objects.filter(behind=True).values_list("key", flat=True)) == ["b"]
     exported = convlab("export")
     assert casefile.read(exported.encode(), "").cases[0].terms[0].signs == ("S-110",)
-    assert "Nothing changed" in convlab("import c.yaml --freeze", c_yaml=exported)
+    assert "Nothing changed" in convlab("import c.yaml --freeze", c_yaml=baseless(exported))
 
 
 def test_files_that_disagree_keep_their_own_language(convlab):
@@ -148,6 +159,30 @@ def test_a_case_without_a_check_stays_a_draft_even_with_freeze(convlab):
     assert "a.convo.txt, line 5: “INTENT greet”" in out
     assert "a: The case has no check" in out
     assert Case.objects.get().current is None
+
+
+def test_a_second_list_with_the_same_ids_can_be_added_as_new(convlab):
+    convlab("import a.csv", a_csv="id,user\n1,Seal?\n2,Price?")
+    out = convlab("import b.csv --dry-run", b_csv="id,user\n1,Hours?\n2,Price?\n1-2,Returns?")
+    assert "(--add-as-new keeps both):\n  1: Seal?\nTo look at" in out
+    convlab("import b.csv --add-as-new")
+    assert "Nothing changed" in convlab("import b.csv --add-as-new")
+    titles = {"1": "Seal?", "2": "Price?", "1-3": "Hours?", "1-2": "Returns?"}
+    assert dict(Case.objects.values_list("key", "title")) == titles
+
+
+@pytest.mark.parametrize(
+    ("examples", "said"),
+    [
+        ("wrong: Take the seal S-510.", "a: Turn 1: The checks accept a wrong example."),
+        ("right: Take S-110.", "a: Turn 1: The checks reject a right example."),
+        ("right: Take the seal., wrong: No idea.", None),
+    ],
+)
+def test_checks_that_contradict_their_examples_are_named(convlab, examples, said):
+    turn = f"{{user: Which, expect: [mentions: seal], examples: {{{examples}}}}}"
+    out = convlab("import a.yaml --freeze", a_yaml=f"convlab: 1\ncases: [{{id: a, turns: [{turn}]}}]")
+    assert said in out if said else "example" not in out
 
 
 def test_one_bad_row_writes_nothing(convlab):
