@@ -10,6 +10,7 @@ _EVERY_WORKER = Broadcast("convlab", routing_key="convlab")
 app = Celery("convlab")
 app.conf.update(
     broker_url=settings.REDIS_URL,
+    broker_use_ssl=settings.REDIS_TLS,
     task_queues=[_EVERY_WORKER],
     task_default_queue="convlab",
     task_routes={"*": {"queue": "convlab", "exchange": "convlab", "routing_key": "convlab"}},

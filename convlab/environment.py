@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import environ
@@ -61,11 +62,23 @@ def public_url() -> str:
     return f"{url.scheme}://{url.netloc.lower().removesuffix(usual_port).encode('idna').decode()}"
 
 
-def redis_url() -> str:
-    url = text("REDIS_URL")
-    if url and not _split(url, ("redis", "rediss", "redis+socket")):
+def redis() -> tuple[str, dict[str, Any]]:
+    """The address, and apart from it the options for TLS, which Celery and redis-py read differently."""
+    if not (url := text("REDIS_URL")):
+        return "", {}
+    if not (parts := _split(url, ("redis", "rediss", "redis+socket"))):
         raise ImproperlyConfigured(f"REDIS_URL takes an address such as redis://HOST:6379/0. {_ESCAPE}")
-    return url
+    if parts.scheme != "rediss":
+        return url, {}
+    options: dict[str, Any] = dict(parse_qsl(parts.query))
+    tls = {name: options.pop(name) for name in list(options) if name.startswith("ssl_")}
+    # Left to itself, Celery would take any certificate.
+    verify = tls.get("ssl_cert_reqs", "").lower().removeprefix("cert_") != "none"
+    tls["ssl_cert_reqs"] = "required" if verify else "none"
+    tls["ssl_check_hostname"] = verify and tls.get("ssl_check_hostname", "").lower() != "false"
+    if not Path(tls.get("ssl_ca_certs", "")).exists():
+        raise ImproperlyConfigured(f"REDIS_URL names the file {tls['ssl_ca_certs']}, which is not there.")
+    return parts._replace(query=urlencode(options)).geturl(), tls
 
 
 def database() -> dict[str, Any]:

@@ -45,7 +45,7 @@ else:
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = environment.redis_url()
+REDIS_URL, REDIS_TLS = environment.redis()
 LEASE = timedelta(seconds=environment.positive("CONVLAB_LEASE_SECONDS", 30, float))
 WORKER_SLOTS = int(environment.positive("CONVLAB_WORKER_SLOTS", 256))
 

@@ -79,15 +79,20 @@ class Postgres:
 
 
 class Redis:
-    def __init__(self):
+    def __init__(self, certificate=None):
+        """With the file of a certificate and its key, it speaks only TLS."""
         self._program = program("redis-server", "valkey-server")
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
+        self._options = ["--port", str(self.port)]
+        if certificate:
+            self._options = ["--port", "0", "--tls-port", str(self.port), "--tls-auth-clients", "no"]
+            self._options += ["--tls-cert-file", certificate, "--tls-key-file", certificate]
         self.start()
 
     def start(self):
         """It keeps nothing, so it always starts empty."""
-        command = [self._program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command = [self._program, "--bind", "127.0.0.1", *self._options, "--save", ""]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
         wait_for(lambda: listening(self.port))
 

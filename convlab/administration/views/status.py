@@ -51,7 +51,7 @@ def _backlog() -> list[Any]:
 def _redis_answers() -> bool:
     impatient = {"socket_timeout": 1, "socket_connect_timeout": 1, "retry": Retry(NoBackoff(), 0)}
     try:
-        with Redis.from_url(settings.REDIS_URL, **impatient) as client:
+        with Redis.from_url(settings.REDIS_URL, **settings.REDIS_TLS, **impatient) as client:
             return bool(client.ping())
     except (RedisError, ValueError):
         return False

@@ -15,7 +15,7 @@ from tests.support.services import free_port
 READERS = {
     "CONVLAB_URL": environment.public_url,
     "DATABASE_URL": environment.database,
-    "REDIS_URL": environment.redis_url,
+    "REDIS_URL": environment.redis,
     "CONVLAB_TIME_ZONE": environment.time_zone,
     "CONVLAB_WORKER_SLOTS": lambda: environment.positive("CONVLAB_WORKER_SLOTS", 256),
     "CONVLAB_LOG_FORMAT": lambda: environment.choice("CONVLAB_LOG_FORMAT", ["text", "json"]),
@@ -36,6 +36,7 @@ READERS = {
         ("DATABASE_URL", "postgres://me:hunter2#x@db/convlab"),
         ("DATABASE_URL", "postgres://me:hunter2/x@db/convlab"),
         ("REDIS_URL", "redis:6379"),
+        ("REDIS_URL", "rediss://localhost/0?ssl_ca_certs=/nowhere.pem"),
         ("CONVLAB_TIME_ZONE", "Berlin"),
         ("CONVLAB_WORKER_SLOTS", "0"),
         ("CONVLAB_WORKER_SLOTS", "many"),
