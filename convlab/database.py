@@ -1,14 +1,23 @@
 """What a worker must know about the database that it shares."""
 
-from django.conf import settings
+from collections.abc import Callable
+from datetime import timedelta
+from typing import Any
+
 from django.db import InterfaceError, InternalError, OperationalError, connection
 
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 
 
-def connect_as_worker() -> None:
-    """Open this thread's connection so that a frozen worker cannot keep its row locks."""
-    if connection.connection is None and connection.vendor == "postgresql":
-        patience = f"{int(settings.LEASE.total_seconds() * 500)}ms"
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT set_config('idle_in_transaction_session_timeout', %s, false)", [patience])
+def limit_idle_transactions(limit: timedelta) -> None:
+    """End a transaction of this thread that stands still, so that a frozen worker loses its row locks."""
+
+    def set_limit(execute: Callable[..., Any], sql: str, params: Any, many: bool, context: Any) -> Any:
+        # In each transaction, since behind PgBouncer a session's setting would go to other clients.
+        if connection.in_atomic_block and connection.connection.info.transaction_status.name == "IDLE":
+            milliseconds = limit // timedelta(milliseconds=1)
+            execute(f"SET LOCAL idle_in_transaction_session_timeout = {milliseconds}", None, False, context)
+        return execute(sql, params, many, context)
+
+    if connection.vendor == "postgresql":
+        connection.execute_wrappers.append(set_limit)

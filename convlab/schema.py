@@ -1,10 +1,11 @@
 """Which migrations a database has, and applying the rest."""
 
+import time
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 from django.core.management import call_command
-from django.db import connection
+from django.db import connection, connections
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
@@ -46,9 +47,13 @@ def alone() -> Iterator[None]:
         with FileLock(home() / "migrate.lock"):
             yield
         return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
-    try:
+    # A transaction's lock on a second connection, since PgBouncer does not keep a session's for us.
+    with closing(connections.create_connection(connection.alias)) as other, other.cursor() as cursor:
+        while True:
+            cursor.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = 0")
+            cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_LOCK])
+            if cursor.fetchone()[0]:
+                break
+            cursor.execute("ROLLBACK")  # Whoever waits must leave the pool to the one who migrates.
+            time.sleep(0.2)
         yield
-    finally:
-        connection.close()  # Which frees the lock.

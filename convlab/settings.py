@@ -41,7 +41,8 @@ if "sqlite" in _database["ENGINE"]:
     }
 else:
     _database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
-    _database |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True}
+    # A cursor that outlives its transaction would be lost behind PgBouncer.
+    _database |= {"CONN_MAX_AGE": 60, "CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True}
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

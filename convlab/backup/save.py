@@ -42,7 +42,12 @@ def _one_moment() -> Iterator[None]:
         if connection.vendor == "postgresql":
             with transaction.atomic():
                 cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-                yield
+                # Within one transaction they are safe behind PgBouncer, and a table may not fit in memory.
+                connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = False
+                try:
+                    yield
+                finally:
+                    connection.settings_dict["DISABLE_SERVER_SIDE_CURSORS"] = True
             return
         cursor.execute("BEGIN DEFERRED")  # `atomic` would take the write lock.
         try:

@@ -17,7 +17,7 @@ from django.utils.module_loading import autodiscover_modules
 
 from cases.reasons import Reason
 from convlab.celery import app
-from convlab.database import OUTAGES, connect_as_worker
+from convlab.database import OUTAGES, limit_idle_transactions
 from convlab.jobs.models import CRASHED, WORKER_DIED, Job, JobText
 from convlab.jobs.task import Attempt, JobLost, TryAgain, attempts, current_attempt
 
@@ -54,13 +54,10 @@ class JobRunner:
         """Call something again and again until the stop; by default, often enough to keep a lease."""
         pause = every.total_seconds() if every else min(1, settings.LEASE.total_seconds() / 4)
 
-        def as_worker() -> None:
-            connect_as_worker()
-            tick()
-
         def loop() -> None:
+            limit_idle_transactions(settings.LEASE / 2)
             while not self._stopping.is_set():
-                _survive(as_worker)
+                _survive(tick)
                 if pause > 1:
                     connection.close()  # It may not last that long.
                 (woken or self._stopping).wait(pause)
@@ -91,6 +88,7 @@ class JobRunner:
                     self._threads = self._threads | {thread: attempt}
 
     def _run(self, attempt: Attempt) -> None:
+        limit_idle_transactions(settings.LEASE * 20)  # An import may think long between two statements.
         _survive(_try, attempt)
         connection.close()
         self.wake()

@@ -6,9 +6,10 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
+from django.conf import settings
 from django.db import connection
 
-from convlab.database import OUTAGES, connect_as_worker
+from convlab.database import OUTAGES, limit_idle_transactions
 
 logger = logging.getLogger(__name__)
 
@@ -20,13 +21,12 @@ class Database:
     """A connection for each conversation would exhaust PostgreSQL, and many writers stall SQLite."""
 
     def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="database")
+        self._thread = ThreadPoolExecutor(1, "database", limit_idle_transactions, (settings.LEASE / 2,))
         self.patient = True  # Whether to wait for a database that is away.
 
     async def __call__(self, function: Callable[[*Arguments], Result], *args: *Arguments) -> Result:
         def call() -> Result:
             try:
-                connect_as_worker()
                 return function(*args)
             except OUTAGES:
                 connection.close()

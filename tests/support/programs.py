@@ -112,16 +112,15 @@ def fill_sqlite(turns):
 
 
 def start_import(rows):
-    """As an author would on the upload page, into a new suite. The job's id."""
+    """As an author would on the upload page, into a new suite."""
     sheet = "Question\tmentions\n" + "".join(f"Which seal is number {row}?\tS-{row}\n" for row in range(rows))
     client = signed_in(making.person("author"))
     client.post("/import/", {"confirm": "1", "pasted": sheet, "freeze": "on"}, headers={"Host": "localhost"})
-    return Job.objects.get().pk
 
 
 def outcome_of_the_job(task):
     job = wait_for(Job.objects.filter(task=task).exclude(finished_at=None).first)
-    cases = [suite.cases.count() for suite in Suite.objects.all()]
+    cases = [suite.cases.count() for suite in Suite.objects.order_by("id")]
     return {"tries": job.tries, "error": job.error, "cases": cases}
 
 
