@@ -5,11 +5,16 @@ UV ?= $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
 BIN := .venv/bin
 PORT ?= 8000
 DEMO_LANGUAGE ?= en
+NAME = admin
 
-.PHONY: demo test test-model lint bench messages setup
+.PHONY: demo link test test-model lint bench messages setup
 
 demo: setup
 	CONVLAB_HOME="$${CONVLAB_HOME:-.demo}" $(BIN)/convlab serve --demo $(DEMO_LANGUAGE) --port $(PORT)
+
+# A new sign-in link for the demo: `make link`, or `make link NAME=kim`.
+link: setup
+	@CONVLAB_HOME="$${CONVLAB_HOME:-.demo}" $(BIN)/convlab link "$(NAME)"
 
 test: setup
 	$(BIN)/pytest -q --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)

@@ -20,6 +20,11 @@ def secret_key_file() -> Path:
     return home() / "secret-key"
 
 
+def address_file() -> Path:
+    """Where `convlab serve` notes its address, for the links that other commands print."""
+    return home() / "address"
+
+
 def secret_key() -> str:
     """The key that signs sessions and encrypts the targets' keys, made on first use."""
     path = secret_key_file()

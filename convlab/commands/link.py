@@ -4,7 +4,9 @@ import argparse
 
 from django.conf import settings
 
+from convlab import environment
 from convlab.commands import UsageError
+from convlab.home import address_file, home
 from convlab.startup import start_django
 
 
@@ -20,7 +22,11 @@ def run(args: argparse.Namespace) -> int:
 
     user = User.objects.filter(username__iexact=args.username, is_active=True).first()
     if user is None:
-        raise UsageError(f"No active person has the user name {args.username}.")
+        where = (
+            "DATABASE_URL" if environment.text("DATABASE_URL") else f"{home()}, which CONVLAB_HOME can change"
+        )
+        raise UsageError(f"No active person has the user name {args.username}. The database is in {where}.")
     audit.record(None, events.RESET(person=user.username), user)
-    print((settings.PUBLIC_URL or "http://127.0.0.1:8000") + new_link(user))
+    served = address_file().read_text() if address_file().exists() else "http://127.0.0.1:8000"
+    print((settings.PUBLIC_URL or served) + new_link(user))
     return 0

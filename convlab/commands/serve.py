@@ -13,6 +13,7 @@ from django.db import connection
 from waitress.server import create_server
 
 from convlab.commands import UsageError
+from convlab.home import address_file
 from convlab.startup import say, start_django, warn_of_redis_without_postgres
 
 _logger = logging.getLogger(__name__)
@@ -44,7 +45,9 @@ def run(args: argparse.Namespace) -> int:
         if not settings.REDIS_URL:
             _start_worker(running)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-        _greet(settings.PUBLIC_URL or _address(args.host, server))
+        address = settings.PUBLIC_URL or _address(args.host, server)
+        address_file().write_text(address)
+        _greet(address)
         connection.close()
         server.run()  # Returns on Ctrl-C and SystemExit.
     return 0
