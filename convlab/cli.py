@@ -31,8 +31,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         name, rest = rest[0], ["--help"]
     try:
         return _run(name, rest) if name in COMMANDS else _run_django(name, rest)
-    except UsageError as error:
-        print(f"convlab {name}: {harmless(str(error))}", file=sys.stderr)
+    except Exception as error:
+        from convlab.full_disk import DISK_FULL, is_disk_full
+
+        if is_disk_full(error):
+            print(f"convlab {name}: {DISK_FULL()} ({harmless(str(error))})", file=sys.stderr)
+        elif isinstance(error, UsageError):
+            print(f"convlab {name}: {harmless(str(error))}", file=sys.stderr)
+        else:
+            raise
         return USAGE_ERROR
     except KeyboardInterrupt:
         return INCOMPLETE if name == "gate" else INTERRUPTED

@@ -1,10 +1,15 @@
 """What a worker must know about the database that it shares."""
 
+import logging
 from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
 from django.db import InterfaceError, InternalError, OperationalError, connection
+
+from convlab.full_disk import DISK_FULL, is_disk_full
+
+logger = logging.getLogger(__name__)
 
 OUTAGES = (OperationalError, InterfaceError, InternalError)
 
@@ -21,3 +26,7 @@ def limit_idle_transactions(limit: timedelta) -> None:
 
     if connection.vendor == "postgresql":
         connection.execute_wrappers.append(set_limit)
+
+
+def log_outage(error: Exception) -> None:
+    logger.warning("%s", DISK_FULL() if is_disk_full(error) else f"The database is not answering: {error}")

@@ -72,6 +72,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "convlab.logs.log_requests",
+    "convlab.api.errors_as_json",
     "convlab.administration.views.health.explain_unknown_host",
     "django.middleware.security.SecurityMiddleware",
     "convlab.web.middleware.content_security_policy",

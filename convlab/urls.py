@@ -4,8 +4,9 @@ from django.views.i18n import set_language
 
 from cases.views.refusals import forbidden
 from convlab.administration.views.health import healthz
+from convlab.web.errors import bad_request, server_error
 
-handler403 = forbidden
+handler400, handler403, handler500 = bad_request, forbidden, server_error
 
 urlpatterns = [
     path("healthz", healthz, name="healthz"),

@@ -17,9 +17,7 @@ from convlab.startup import load_apps, say, start_django, using_the_database, wa
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = (
-        "It needs DATABASE_URL, and hears of work sooner with REDIS_URL. Start as many as you like."
-    )
+    parser.epilog = "It needs DATABASE_URL, and hears of work sooner with REDIS_URL. Start any number."
     parser.add_argument(
         "--check", action="store_true", help="start none; exit 0 if a worker on this machine is alive, else 2"
     )

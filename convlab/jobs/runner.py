@@ -17,7 +17,8 @@ from django.utils.module_loading import autodiscover_modules
 
 from cases.reasons import Reason
 from convlab.celery import app
-from convlab.database import OUTAGES, limit_idle_transactions
+from convlab.database import OUTAGES, limit_idle_transactions, log_outage
+from convlab.full_disk import DISK_FULL, is_disk_full
 from convlab.jobs.models import CRASHED, WORKER_DIED, Job, JobText
 from convlab.jobs.task import Attempt, JobLost, TryAgain, attempts, current_attempt
 
@@ -133,7 +134,8 @@ def _try(attempt: Attempt) -> None:
         logger.exception("The task %s failed", job.task)
         if isinstance(error, OUTAGES):
             connection.close()
-        _fail(job, attempt.row, CRASHED(error=type(error).__name__), pause)
+        reason = DISK_FULL() if is_disk_full(error) else CRASHED(error=type(error).__name__)
+        _fail(job, attempt.row, reason, pause)
     finally:
         attempts.pop(job.pk, None)
 
@@ -154,7 +156,7 @@ def _survive(work: Callable[..., None], *args: object) -> None:
     try:
         work(*args)
     except OUTAGES as error:
-        logger.warning("The database is not answering: %s", error)
+        log_outage(error)
         connection.close()
     except Exception:
         logger.exception("Background work failed")

@@ -1,7 +1,6 @@
 """The one thread through which a player reaches the database."""
 
 import asyncio
-import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
@@ -9,9 +8,7 @@ from typing import TypeVar, TypeVarTuple
 from django.conf import settings
 from django.db import connection
 
-from convlab.database import OUTAGES, limit_idle_transactions
-
-logger = logging.getLogger(__name__)
+from convlab.database import OUTAGES, limit_idle_transactions, log_outage
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -38,7 +35,7 @@ class Database:
             except OUTAGES as error:
                 if not self.patient:
                     raise
-                logger.warning("The database is not answering; trying again: %s", error)
+                log_outage(error)
                 await asyncio.sleep(0.5)
 
     def close(self) -> None:

@@ -1,7 +1,6 @@
 """A worker: a player that starts when there is work, its sweep, and a runner for all other jobs."""
 
 import asyncio
-import logging
 import os
 import socket
 import threading
@@ -9,14 +8,12 @@ import uuid
 
 from django.conf import settings
 
-from convlab.database import OUTAGES
+from convlab.database import OUTAGES, log_outage
 from convlab.jobs.announce import listeners
 from convlab.jobs.runner import JobRunner
 from runs.models import Conversation
 from runs.worker import leases, presence
 from runs.worker.player import Player
-
-logger = logging.getLogger(__name__)
 
 
 class Worker:
@@ -70,7 +67,7 @@ class Worker:
         try:
             presence.leave(self._name)
         except OUTAGES as error:
-            logger.warning("The database is not answering: %s", error)
+            log_outage(error)
 
     def _sweep(self) -> None:
         player = self._player

@@ -4,7 +4,7 @@
 export const csrfToken = () => document.cookie.match(/(?:^|; )convlab_csrf=([^;]+)/)?.[1] ?? "";
 
 export function showTrouble(status) {
-  const kind = { 0: "offline", 401: "signed-out", 403: "forbidden" }[status] ?? "failed";
+  const kind = { 0: "offline", 401: "signed-out", 403: "forbidden", 507: "disk-full" }[status] ?? "failed";
   for (const toast of document.querySelectorAll("[data-trouble]")) toast.hidden = toast.dataset.trouble !== kind;
 }
 

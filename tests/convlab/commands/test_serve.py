@@ -37,7 +37,8 @@ def test_json_logs_hold_nothing_but_json_and_no_sign_in_link(installation):
     site = installation(CONVLAB_LOG_FORMAT="json")
     server = site.start("serve", "--port", 0)
     address = re.search(r"http://[\d.:]+", server.log.read_text())[0]
-    link = printed_link(site.run("link", "admin").stdout)[1]
+    linked_address, link = printed_link(site.run("link", "admin").stdout)
+    assert linked_address == address
 
     with browser(address) as client:
         assert client.post(link).status_code == 403  # Django logs this with the path.
