@@ -167,7 +167,14 @@ def _text(label: str, old: str, new: str) -> Iterator[Line]:
 
 
 def _pieces(old: list[str], new: list[str]) -> Iterator[Piece]:
+    blocks: list[tuple[str, int, int, int, int]] = []
     for how, old_start, old_end, new_start, new_end in SequenceMatcher(None, old, new).get_opcodes():
+        # Neighbouring words that changed read as one change, not as old and new words in turns.
+        if how != "equal" and len(blocks) > 1 and "".join(old[blocks[-1][1] : old_start]).isspace():
+            _how, old_start, _old_end, new_start, _new_end = blocks[-2]
+            del blocks[-2:]
+        blocks.append((how, old_start, old_end, new_start, new_end))
+    for how, old_start, old_end, new_start, new_end in blocks:
         yield Piece("same" if how == "equal" else "removed", "".join(old[old_start:old_end]))
         if how != "equal":
             yield Piece("added", "".join(new[new_start:new_end]))

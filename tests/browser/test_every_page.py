@@ -1,4 +1,7 @@
-"""One page of each kind, on a laptop in the light theme and on a phone in the dark one."""
+"""One page of each kind, on a laptop in the light theme and on a phone in the dark one.
+
+The pages are in German, whose words are longer.
+"""
 
 from urllib.parse import urlsplit
 
@@ -6,7 +9,7 @@ import pytest
 from django.urls import resolve, reverse
 
 from tests.support.crawling import crawl
-from tests.support.looks import PHONE, overhang, violations
+from tests.support.looks import PHONE, off_screen, overhang, violations
 from tests.support.world import build
 
 # Only these depend on the theme or the width, and running every rule twice would double the time.
@@ -19,7 +22,7 @@ def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(page_as, chat_
     world = build(chat_server, name=_LONG_WORD)
     urls = one_of_each_kind(crawl(world))
     assert len(urls) > 50
-    page, found = page_as("admin"), []
+    page, found = page_as("admin", locale="de-DE"), []
     for url in [*urls, f"/?suite={world.demo.suite_id}", "/no-such-page/"]:
         found += faults(page, url)
     page.context.clear_cookies()
@@ -44,4 +47,5 @@ def faults(page, url):
     found = [f"{url} (light, laptop) {violation}" for violation in violations(page)]
     page.emulate_media(color_scheme="dark")
     page.set_viewport_size(PHONE)
-    return found + [f"{url} (dark, phone) {fault}" for fault in violations(page, *_BY_LOOK) + overhang(page)]
+    on_phone = violations(page, *_BY_LOOK) + overhang(page) + off_screen(page)
+    return found + [f"{url} (dark, phone) {fault}" for fault in on_phone]

@@ -81,3 +81,12 @@ def test_no_field_of_a_turn_changes_unseen_or_as_json(name):
     ]
     assert any("[+" in line for line in lines)
     assert not any("{" in line for line in lines)
+
+
+def test_neighbouring_words_that_changed_read_as_one_change():
+    old, new = (
+        Case(id="c", turns=[{"user": f"Which housing seal {words}?"}])
+        for words in ("do I need", "fits my pump")
+    )
+    [line] = differences(old, new)[0].lines
+    assert [piece.text for piece in line.pieces] == ["Which housing seal ", "do I need", "fits my pump", "?"]
