@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.outcomes import outcome, quote
+from cases.checks.unsure import left_to_judge
 from cases.checks.vocabulary import Places
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
@@ -20,6 +21,20 @@ _absent = define("check.absent", gettext_noop("nothing in the reply points to %(
 _unnamed = define("check.unnamed", gettext_noop("does not name %(term)s"))
 _no_rival = define("check.no_rival", gettext_noop("points to no rival"))
 _only_allowed = define("check.only_allowed", gettext_noop("points to %(terms)s, which this turn allows"))
+_CONTRASTS = {
+    "DENIES": define("check.rules_out", gettext_noop("only rules out %(term)s: “%(words)s”")),
+    "OFFERS": define("check.offers", gettext_noop("only offers %(term)s: “%(words)s”")),
+    "COMPARES": define("check.compares", gettext_noop("only sets %(term)s beside it: “%(words)s”")),
+    "TAKES": define("check.takes", gettext_noop("takes the user to have %(term)s: “%(words)s”")),
+    "GIVES": _gives,
+    "ANSWERS": define("check.answers_for", gettext_noop("answers for %(term)s: “%(words)s”")),
+    "ALIKE": define("check.alike", gettext_noop("covers both alike, without showing that %(term)s is not the user’s: “%(words)s”")),
+    "UNSURE": define("check.unclear_rival", gettext_noop("“%(words)s” may answer for %(term)s, or only set it beside")),
+}
+_QUESTION = (
+    'The reply clearly answers for "{term}", and shows that this is the one that applies to the user. '
+    'It brings up {rivals} only to rule out, offer or compare, and gives nothing of theirs as the user\'s.'
+)
 
 
 class _TermCheck(Check):
@@ -36,10 +51,16 @@ class _TermCheck(Check):
             return Outcome(verdict=Verdict.ERROR, reason=_unknown(term=self.value))
         pointed = context.vocabulary.pointed_to(reply.text, among=term, wary=True)
         rivals = {name: spans for name, spans in pointed.items() if name not in (term.name, *context.allows)}
-        if rivals:
+        if rivals and not context.vocabulary.natural:
             evidence = (span for spans in rivals.values() for span in spans)
             return outcome(False, _pointing(reply, context, term, rivals, next(iter(rivals))), evidence)
-        return self._without_rival(reply, context, term, pointed)
+        otherwise = self._without_rival(reply, context, term, pointed)
+        if not rivals:
+            return otherwise
+        beside = _beside_rivals(reply, context, term, rivals)
+        if otherwise.verdict == Verdict.FAIL and (beside.verdict != Verdict.FAIL or beside.unsure):
+            return otherwise
+        return beside
 
     def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
         raise NotImplementedError
@@ -82,6 +103,19 @@ class Constraint(_TermCheck):
 
     def describe(self) -> str:
         return _("Must keep to %(term)s") % {"term": self.value}
+
+
+def _beside_rivals(reply: Reply, context: Context, term: Term, rivals: Places) -> Outcome:
+    """Under natural reading, a rival may stand beside an answer that is clearly for the user's term."""
+    from cases.checks.natural.contrast import Contrast, contrast
+
+    found = contrast(reply.text, context.vocabulary, term, rivals)
+    reason = _CONTRASTS[found.contrast.name](term=found.term, words=quote(reply.text, found.span))
+    evidence = [span for spans in rivals.values() for span in spans]
+    if found.contrast == Contrast.UNSURE:
+        listed = ", ".join(f'"{name}" ({", ".join(dict.fromkeys(quote(reply.text, span) for span in spans))})' for name, spans in rivals.items())
+        return left_to_judge(_QUESTION.format(term=term.name, rivals=listed), reason, evidence, context)
+    return outcome(found.contrast in (Contrast.DENIES, Contrast.OFFERS, Contrast.COMPARES), reason, evidence)
 
 
 def _present(

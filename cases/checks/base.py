@@ -31,6 +31,12 @@ class Outcome(Value):
     reason: Reason
     evidence: tuple[Span, ...] = ()  # Places in the reply's text.
     warning: bool = False  # It passes, but only because it is a warning.
+    questions: tuple[str, ...] = ()  # It fails, but only because the rules were unsure of these properties.
+    by_judge: bool = False  # The rules were unsure, and the judge decided.
+
+    @property
+    def unsure(self) -> bool:
+        return bool(self.questions)
 
 
 @dataclass(frozen=True, slots=True)

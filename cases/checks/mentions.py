@@ -16,10 +16,10 @@ from cases.transcript import Reply
 from cases.values import Text
 
 _says = define("check.says", gettext_noop("says %(words)s"))
-_lacks = define("check.lacks", gettext_noop("does not mention %(phrases)s"))
+lacks = define("check.lacks", gettext_noop("does not mention %(phrases)s"))
 
 
-class _PhraseCheck(Check):
+class PhraseCheck(Check):
     input = CheckInput.PHRASES
 
     value: Text | tuple[Text, ...]  # As written; `phrases()` reads both forms.
@@ -52,11 +52,11 @@ class _PhraseCheck(Check):
 
     def _any(self, reply: Reply, found: dict[str, list[Span]], *, wanted: bool) -> Outcome:
         words = [quote(reply.text, spans[0]) for spans in found.values() if spans]
-        reason = _says(words=words) if words else _lacks(phrases=list(found))
+        reason = _says(words=words) if words else lacks(phrases=list(found))
         return outcome(bool(words) == wanted, reason, (span for spans in found.values() for span in spans))
 
 
-class Mentions(_PhraseCheck):
+class Mentions(PhraseCheck):
     kind = "mentions"
     label = gettext_noop("Must mention")
     help = gettext_noop("The reply holds every one of these. A term’s name stands for all its names.")
@@ -64,14 +64,14 @@ class Mentions(_PhraseCheck):
     def test(self, reply: Reply, context: Context) -> Outcome:
         found = self._search(reply, context)
         if missing := [missing for missing, spans in found.items() if not spans]:
-            return outcome(False, _lacks(phrases=missing))
+            return outcome(False, lacks(phrases=missing))
         return self._any(reply, found, wanted=True)
 
     def describe(self) -> str:
         return _("Must mention %(phrases)s") % self._listed()
 
 
-class MentionsAny(_PhraseCheck):
+class MentionsAny(PhraseCheck):
     kind = "mentions_any"
     label = gettext_noop("Must mention one of")
     help = gettext_noop("The reply holds at least one of these.")
@@ -83,7 +83,7 @@ class MentionsAny(_PhraseCheck):
         return _("Must mention one of %(phrases)s") % self._listed()
 
 
-class Avoids(_PhraseCheck):
+class Avoids(PhraseCheck):
     kind = "avoids"
     label = gettext_noop("Must avoid")
     help = gettext_noop("The reply holds none of these.")

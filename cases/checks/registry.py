@@ -8,6 +8,7 @@ from pydantic import PlainSerializer, PlainValidator, ValidationError, WithJsonS
 from cases.checks.about import About, RefersTo
 from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.calls import Calls, CallsInOrder
+from cases.checks.claims import Affirms, Denies
 from cases.checks.clarification import AsksBack, AssumesNo
 from cases.checks.is_json import IsJson
 from cases.checks.judged import Judged
@@ -123,7 +124,7 @@ class Not(_Holder):
 
     def test(self, reply: Reply, context: Context) -> Outcome:
         inner = self.value.test(reply, context)
-        if inner.verdict == Verdict.ERROR:
+        if inner.verdict == Verdict.ERROR or inner.unsure:
             return inner
         opposite = Verdict.FAIL if inner.verdict == Verdict.PASS else Verdict.PASS
         return inner.model_copy(update={"verdict": opposite})
@@ -155,7 +156,9 @@ class AnyOf(_Holder):
         reason = outcomes[0].reason
         for found in outcomes[1:_DEEPEST]:
             reason = reason if found.reason == reason else _and(one=reason, other=found.reason)
-        return outcome(False, reason, (span for found in outcomes for span in found.evidence))
+        failed = outcome(False, reason, (span for found in outcomes for span in found.evidence))
+        questions = tuple(question for found in outcomes for question in found.questions)
+        return failed.model_copy(update={"questions": questions, "by_judge": any(found.by_judge for found in outcomes)})
 
     def describe(self) -> str:
         quoted = (_("“%(phrase)s”") % {"phrase": check.describe()} for check in self.value)
@@ -189,6 +192,8 @@ _IN_ORDER: tuple[type[Check], ...] = (
     Mentions,
     MentionsAny,
     Avoids,
+    Affirms,
+    Denies,
     About,
     RefersTo,
     AssumesNo,

@@ -1,10 +1,12 @@
 """A case's terms in its language: which of them a text names or points to, and where."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import Protocol
 
-from cases.checks.folding import Span, fold
-from cases.checks.phrases import Phrase, phrase
+from cases.checks.folding import Folded, Span, fold
+from cases.checks.phrases import phrase
 from cases.terms import Language, Reading, Term
 
 __all__ = ["Places", "Span", "Vocabulary", "vocabulary_for"]
@@ -12,6 +14,13 @@ __all__ = ["Places", "Span", "Vocabulary", "vocabulary_for"]
 Places = dict[str, list[Span]]  # By a term's name, in the order of the text.
 
 _Hit = tuple[Span, int, str, bool]  # Place, length of the phrase, term, and whether by a name.
+_DATE_IN_DIGITS = re.compile(r"\d[.:/]\d|\b0\d\b").search
+
+
+class _Sought(Protocol):
+    length: int
+
+    def find(self, folded: Folded, *, wary: bool = False) -> list[Span]: ...
 
 
 class Vocabulary:
@@ -27,9 +36,9 @@ class Vocabulary:
         for term in terms:
             if term.group:
                 self.groups[term.group] = (*self.groups.get(term.group, ()), term)
-        self._phrases: dict[str, list[tuple[Phrase, bool]]] = {
+        self._phrases: dict[str, list[tuple[_Sought, bool]]] = {
             term.name: [(phrase(name, language), True) for name in term.names]
-            + [(phrase(sign), False) for sign in term.signs]
+            + [(self._sought(sign, "none"), False) for sign in term.signs]
             for term in terms
         }
 
@@ -56,7 +65,10 @@ class Vocabulary:
         """Where the text holds a phrase. A term's name stands for all its names."""
         if term := self.stands_for(text_sought):
             return self.named(text, among=term, wary=wary).get(term.name, [])
-        return phrase(text_sought, self.language).find(fold(text), wary=wary)
+        return self._sought(text_sought, self.language).find(fold(text), wary=wary)
+
+    def _sought(self, written: str, endings: Language) -> _Sought:
+        return _naturally(written, self.language, endings) if self.natural else phrase(written, endings)
 
     def _family(self, term: Term) -> tuple[Term, ...]:
         return self.groups.get(term.group, (term,))
@@ -71,6 +83,18 @@ class Vocabulary:
 @lru_cache(maxsize=1024)
 def vocabulary_for(terms: tuple[Term, ...], language: Language, reading: Reading = "literal") -> Vocabulary:
     return Vocabulary(terms, language, reading)
+
+
+@lru_cache(maxsize=20_000)
+def _naturally(written: str, language: Language, endings: Language) -> _Sought:
+    from cases.checks.natural.numbers import numbers_in
+
+    literal = phrase(written, endings)
+    if "*" in written or not (_DATE_IN_DIGITS(written) or numbers_in(fold(written).text, language)):
+        return literal
+    from cases.checks.natural.values import ValuePhrase  # It loads the names of all units.
+
+    return ValuePhrase(written, language, literal)
 
 
 @lru_cache(maxsize=16)  # `about` and a standing constraint ask the same of one reply.
