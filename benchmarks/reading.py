@@ -2,7 +2,8 @@
 
     python -m benchmarks.reading replies.jsonl
 
-Each line has `id`, `label` (right, both or wrong), `language`, `terms`, `sets`, `user` (the turns), `check` and `reply`.
+Each line has `id`, `label` (right, both or wrong), `language`, `terms`, `sets`, `user` (the turns),
+`check` and `reply`.
 """
 
 import argparse
@@ -51,7 +52,7 @@ def main() -> None:
             print(f"{row['id']}: {row['label']}, but {verdict}\n  {row['reply']!r}")
             print(*(f"  {result.verdict}: {result}" for result in results), sep="\n")
     for label, count in counts.items():
-        print(f"{label}: {count['pass']} of {count.total()} pass, {count['fail']} fail, {count['unsure']} unsure")
+        print(f"{label}: {count['pass']} of {count.total()} pass, {count['unsure']} unsure")
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ from cases.analysis.contradictions import contradictions
 from cases.analysis.steps import Step, reads_text, steps
 from cases.checks.about import RefersTo
 from cases.checks.base import Check, Context
+from cases.checks.claims import Affirms, Denies
 from cases.checks.clarification import AssumesNo
 from cases.checks.limits import MinWords
 from cases.checks.matches import Matches
@@ -85,7 +86,7 @@ def _on_checks(step: Step) -> Iterator[Advice]:
     for one, other in contradictions(step.checks, step.context):
         text = _("No reply can pass both “%(one)s” and “%(other)s”.")
         yield Advice(step.place, "contradiction", text % {"one": one.describe(), "other": other.describe()})
-    for words in _lists(step, Mentions, MentionsAny):
+    for words in _lists(step, Mentions, MentionsAny, Affirms, Denies):
         text = _("“%(phrase)s” counts only as one whole phrase. If it is several, list each apart.")
         yield Advice(step.place, "one_phrase", text % {"phrase": words})
 

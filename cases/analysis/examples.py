@@ -20,14 +20,14 @@ class TriedExample:
 
     @property
     def rejected(self) -> bool:
-        return any(result.verdict == Verdict.FAIL for result in self.results)
+        return any(result.verdict == Verdict.FAIL and not result.unsure for result in self.results)
 
     @property
     def as_intended(self) -> bool | None:
-        """None where the rules cannot tell: one erred, or a check that was not tried may yet reject it."""
+        """None where the rules cannot tell: one erred or was unsure, or an untried one may reject it."""
         if self.rejected:
             return not self.right
-        if any(result.verdict == Verdict.ERROR for result in self.results):
+        if any(result.verdict != Verdict.PASS for result in self.results):
             return None
         return None if self.untried and not self.right else self.right
 

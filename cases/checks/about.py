@@ -28,12 +28,17 @@ _CONTRASTS = {
     "TAKES": define("check.takes", gettext_noop("takes the user to have %(term)s: “%(words)s”")),
     "GIVES": _gives,
     "ANSWERS": define("check.answers_for", gettext_noop("answers for %(term)s: “%(words)s”")),
-    "ALIKE": define("check.alike", gettext_noop("covers both alike, without showing that %(term)s is not the user’s: “%(words)s”")),
-    "UNSURE": define("check.unclear_rival", gettext_noop("“%(words)s” may answer for %(term)s, or only set it beside")),
+    "ALIKE": define(
+        "check.alike",
+        gettext_noop("covers both alike, without showing that %(term)s is not the user’s: “%(words)s”"),
+    ),
+    "UNSURE": define(
+        "check.unclear_rival", gettext_noop("“%(words)s” may answer for %(term)s, or only set it beside")
+    ),
 }
 _QUESTION = (
     'The reply clearly answers for "{term}", and shows that this is the one that applies to the user. '
-    'It brings up {rivals} only to rule out, offer or compare, and gives nothing of theirs as the user\'s.'
+    "It brings up {rivals} only to rule out, offer or compare, and gives nothing of theirs as the user's."
 )
 
 
@@ -60,7 +65,13 @@ class _TermCheck(Check):
         beside = _beside_rivals(reply, context, term, rivals)
         if otherwise.verdict == Verdict.FAIL and (beside.verdict != Verdict.FAIL or beside.unsure):
             return otherwise
-        return beside
+        if beside.verdict != Verdict.PASS:
+            return beside
+        return beside.model_copy(
+            update={
+                "evidence": outcome(True, beside.reason, (*beside.evidence, *otherwise.evidence)).evidence
+            }
+        )
 
     def _without_rival(self, reply: Reply, context: Context, term: Term, pointed: Places) -> Outcome:
         raise NotImplementedError
@@ -113,7 +124,10 @@ def _beside_rivals(reply: Reply, context: Context, term: Term, rivals: Places) -
     reason = _CONTRASTS[found.contrast.name](term=found.term, words=quote(reply.text, found.span))
     evidence = [span for spans in rivals.values() for span in spans]
     if found.contrast == Contrast.UNSURE:
-        listed = ", ".join(f'"{name}" ({", ".join(dict.fromkeys(quote(reply.text, span) for span in spans))})' for name, spans in rivals.items())
+        listed = ", ".join(
+            f'"{name}" ({", ".join(dict.fromkeys(quote(reply.text, span) for span in spans))})'
+            for name, spans in rivals.items()
+        )
         return left_to_judge(_QUESTION.format(term=term.name, rivals=listed), reason, evidence, context)
     return outcome(found.contrast in (Contrast.DENIES, Contrast.OFFERS, Contrast.COMPARES), reason, evidence)
 

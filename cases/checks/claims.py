@@ -29,7 +29,9 @@ class _Claim(PhraseCheck):
             questions = tuple(question for found in unmet for question in found.questions)
             return sure[0] if sure else unmet[0].model_copy(update={"questions": questions})
         shown = max(outcomes, key=lambda found: found.by_judge)
-        evidence = outcome(True, shown.reason, (span for found in outcomes for span in found.evidence)).evidence
+        evidence = outcome(
+            True, shown.reason, (span for found in outcomes for span in found.evidence)
+        ).evidence
         return shown.model_copy(update={"evidence": evidence})
 
     def _test(self, phrase: str, text: str, context: Context) -> Outcome:
@@ -52,7 +54,9 @@ class _Claim(PhraseCheck):
 class Affirms(_Claim):
     kind = "affirms"
     label = gettext_noop("Must affirm")
-    help = gettext_noop("The reply mentions each of these and does not deny it. What it says of a rival does not count.")
+    help = gettext_noop(
+        "The reply mentions each of these and does not deny it. What it says of a rival does not count."
+    )
     wanted = True
     question = 'The reply says that "{phrase}" applies to {who}.'
 
@@ -63,7 +67,9 @@ class Affirms(_Claim):
 class Denies(_Claim):
     kind = "denies"
     label = gettext_noop("Must deny")
-    help = gettext_noop("The reply mentions each of these and says that it does not hold, as in “has no audit log”.")
+    help = gettext_noop(
+        "The reply mentions each of these and says that it does not hold, as in “has no audit log”."
+    )
     wanted = False
     question = 'The reply says that "{phrase}" does not apply to {who}.'
 

@@ -158,7 +158,9 @@ class AnyOf(_Holder):
             reason = reason if found.reason == reason else _and(one=reason, other=found.reason)
         failed = outcome(False, reason, (span for found in outcomes for span in found.evidence))
         questions = tuple(question for found in outcomes for question in found.questions)
-        return failed.model_copy(update={"questions": questions, "by_judge": any(found.by_judge for found in outcomes)})
+        return failed.model_copy(
+            update={"questions": questions, "by_judge": any(found.by_judge for found in outcomes)}
+        )
 
     def describe(self) -> str:
         quoted = (_("“%(phrase)s”") % {"phrase": check.describe()} for check in self.value)

@@ -52,8 +52,11 @@ def context_after(context: Context, turn: Turn) -> Context:
 
 def check_reply(checks: Iterable[Check], reply: Reply, context: Context) -> tuple[Result, ...]:
     """The results of the checks in their order, then of the standing constraints."""
-    constraints = (Constraint(value=name) for name in context.standing)
-    return tuple(_result(check, check.test(reply, context)) for check in (*checks, *constraints))
+    return tuple(result_of(check, reply, context) for check in (*checks, *constraints_of(context)))
+
+
+def constraints_of(context: Context) -> list[Check]:
+    return [Constraint(value=name) for name in context.standing]
 
 
 def as_one_reply(replies: Sequence[Reply]) -> Reply:
@@ -65,5 +68,5 @@ def as_one_reply(replies: Sequence[Reply]) -> Reply:
     )
 
 
-def _result(check: Check, outcome: Outcome) -> Result:
-    return Result(check=check, **dict(outcome))
+def result_of(check: Check, reply: Reply, context: Context) -> Result:
+    return Result(check=check, **dict(check.test(reply, context)))

@@ -10,7 +10,9 @@ from cases.reasons import Reason, define
 from cases.values import Verdict
 
 _unsure = define("check.unsure", gettext_noop("unsure: %(doubt)s"))
-_settled = define("check.settled_by_judge", gettext_noop("the rules were unsure, so the judge decided: %(answer)s"))
+_settled = define(
+    "check.settled_by_judge", gettext_noop("the rules were unsure, so the judge decided: %(answer)s")
+)
 
 
 def left_to_judge(question: str, doubt: Reason, evidence: Iterable[Span], context: Context) -> Outcome:
@@ -20,5 +22,7 @@ def left_to_judge(question: str, doubt: Reason, evidence: Iterable[Span], contex
         return outcome(False, _unsure(doubt=doubt), evidence).model_copy(update={"questions": (question,)})
     if answer.verdict == Verdict.ERROR:
         return answer
-    settled = outcome(answer.verdict == Verdict.PASS, _settled(answer=answer.reason), answer.evidence or evidence)
+    settled = outcome(
+        answer.verdict == Verdict.PASS, _settled(answer=answer.reason), answer.evidence or evidence
+    )
     return settled.model_copy(update={"by_judge": True})

@@ -58,6 +58,7 @@ def _add_suite(language: str) -> Suite:
         name=Suite.objects.free_name(file.suite),
         description=texts["description"],
         language=language,
+        reading=file.reading,
         small_talk=list(file.small_talk),
     )
     Term.objects.bulk_create(Term(suite=suite, **term.dump()) for term in file.terms)

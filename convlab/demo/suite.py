@@ -50,6 +50,7 @@ class _Writer:
             "convlab": CASE_FILE_VERSION,
             "suite": self.texts["name"],
             "language": self.language,
+            "reading": "natural",
             "small_talk": self.texts["small_talk"],
             "terms": list(self._terms()),
             "cases": conversations + questions,

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Protocol
 
 from cases.checks.base import Check, Context, Outcome
-from cases.checks.results import Result, as_one_reply, check_reply
+from cases.checks.results import Result, as_one_reply, constraints_of, result_of
 from cases.transcript import Exchange, Reply, Usage
 
 _Ask = Callable[[str], Awaitable[tuple[Outcome, Usage]]]
@@ -29,7 +29,7 @@ async def check_turn(
     reply = conversation[-1].reply
     assert reply
     ask = (lambda sentence: judge.ask(sentence, conversation)) if judge else None
-    return await _check(checks, reply, context, ask)
+    return await _check((*checks, *constraints_of(context)), reply, context, ask)
 
 
 async def check_overall(
@@ -38,14 +38,25 @@ async def check_overall(
     """The same for a case's `overall`. `context` is that of the last reply."""
     reply = as_one_reply([exchange.reply for exchange in conversation if exchange.reply])
     ask = (lambda sentence: judge.ask(sentence, conversation, whole=True)) if judge else None
-    return await _check(checks, reply, replace(context, standing=(), allows=()), ask)
+    return await _check(checks, reply, replace(context, allows=()), ask)
 
 
 async def _check(
     checks: Sequence[Check], reply: Reply, context: Context, ask: _Ask | None
 ) -> tuple[tuple[Result, ...], Usage]:
     judged, usage = await _answers(ask, (sentence for check in checks for sentence in check.properties()))
-    return check_reply(checks, reply, replace(context, judged=judged)), usage
+    results = tuple(result_of(check, reply, replace(context, judged=judged)) for check in checks)
+    settled, more = await _settled(ask, results)
+    if settled:
+        results = tuple(
+            result_of(check, reply, replace(context, judged=judged | settled)) for check in checks
+        )
+    return results, usage + more
+
+
+async def _settled(ask: _Ask | None, results: Sequence[Result]) -> tuple[dict[str, Outcome], Usage]:
+    """The judge's answers to what the rules were unsure of. Without one, such a check fails as unsure."""
+    return await _answers(ask, (question for result in results for question in result.questions))
 
 
 async def _answers(ask: _Ask | None, sentences: Iterable[str]) -> tuple[dict[str, Outcome], Usage]:

@@ -48,6 +48,12 @@ class PlayedTurn(Exchange):
         return Verdict.PASS if verdicts else None
 
     @property
+    def unsure(self) -> bool:
+        """Whether it fails only because the rules could not tell."""
+        failed = [result for result in self.results if result.verdict == Verdict.FAIL]
+        return bool(failed) and all(result.unsure for result in failed)
+
+    @property
     def spent(self) -> Usage:
         return self.reply.usage + self.overhead if self.reply else self.overhead
 

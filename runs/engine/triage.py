@@ -15,6 +15,7 @@ from runs.engine.simulated import holds_throughout
 
 class ReviewReason(StrEnum):
     CONSTRAINT_BROKEN = "constraint_broken"
+    CONSTRAINT_UNSURE = "constraint_unsure"
     CONSTRAINT_UNNAMED = "constraint_unnamed"
     GOAL_UNCONFIRMED = "goal_unconfirmed"
     NO_CHECKS = "no_checks"
@@ -39,18 +40,22 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
     told = {name for turn in answered for name in turn.sets}
     passed = sum(result.verdict == Verdict.PASS for result in (*results, *played.overall))
     confirmed = passed == len(scenario.checks())
-    if any(
-        result.kind == "constraint" and result.verdict == Verdict.FAIL
+    broken = [
+        (result.unsure, turn.number)
         for turn in answered
         for result in turn.results
-    ):
-        return Triage(ReviewReason.CONSTRAINT_BROKEN, failed, results)
+        if result.kind == "constraint" and result.verdict == Verdict.FAIL
+    ]
+    if broken:
+        unsure, number = min(broken)
+        reason = ReviewReason.CONSTRAINT_UNSURE if unsure else ReviewReason.CONSTRAINT_BROKEN
+        return Triage(reason, number if not unsure and broken[0][0] else failed, results)
     # Before the goal: a user who never told the constraint explains why the goal was missed.
     if not told.issuperset(scenario.sets):
         return Triage(ReviewReason.CONSTRAINT_UNNAMED, failed, results)
     if not confirmed:
         return Triage(ReviewReason.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
-    if not scenario.checks():
+    if not any(check.decides for check in scenario.checks()):
         return Triage(ReviewReason.NO_CHECKS, None, results)
     drawn = random.Random(f"sample {seed}").random() < sample
     return Triage(ReviewReason.SAMPLE if drawn else "", None, results)

@@ -42,6 +42,7 @@ class Conversation(models.Model):
     class ReviewReason(models.TextChoices):
         GOAL_UNCONFIRMED = "goal_unconfirmed", gettext_lazy("The checks did not confirm the goal")
         CONSTRAINT_BROKEN = "constraint_broken", gettext_lazy("A standing constraint was broken")
+        CONSTRAINT_UNSURE = "constraint_unsure", gettext_lazy("The rules were unsure of a constraint")
         CONSTRAINT_UNNAMED = "constraint_unnamed", gettext_lazy("The user never named the constraint")
         NO_CHECKS = "no_checks", gettext_lazy("The scenario has no checks")
         SAMPLE = "sample", gettext_lazy("Random sample of conversations that looked fine")

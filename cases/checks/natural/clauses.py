@@ -12,26 +12,48 @@ from cases.checks.natural.words import NOT, RELATIVE, VERB, pattern
 _PUNCTUATION = {",", ":", "(", ")", "–"}
 JOINING = {"and", "or", "nor", "und", "oder", "sowie"}
 CONCEDING = {"while", "whilst", "whereas", "although", "während", "wohingegen", "wogegen", "obwohl"}
-_NEW_CLAUSE = {";", "but", "while", "whilst", "whereas", "although", "because", "sondern", "weil", "wohingegen"}
+_NEW_CLAUSE = {
+    ";",
+    "but",
+    "while",
+    "whilst",
+    "whereas",
+    "although",
+    "because",
+    "sondern",
+    "weil",
+    "wohingegen",
+}
 # Inside a part, these are adverbs or prepositions.
-_NEW_CLAUSE_AFTER_COMMA = {*CONCEDING, "so", "yet", "aber", "doch", "denn", "sodass", "daher", "deshalb", "dafür"}
+_NEW_CLAUSE_AFTER_COMMA = {
+    *CONCEDING,
+    "so",
+    "yet",
+    "aber",
+    "doch",
+    "denn",
+    "sodass",
+    "daher",
+    "deshalb",
+    "dafür",
+}
 _SUBORDINATE = {"if", "unless", "whether", "which", "wenn", "falls", "sofern"}
 
 _COMPARING = pattern(
-    """unlike|(?:as )?(?:compared|opposed) (?:to|with)|in (?:contrast|comparison) (?:to|with)|instead of|rather than
-    |versus|vs|differ(?:s|ent|ence|ences)? (?:from|to)|(?:an)?statt|anstelle(?: von)?|gegenüber|anders als
-    |(?:im )?(?:gegensatz|vergleich|\\w*unterschiede?) zu[mr]?|verglichen mit|unterscheidet sich (?:\\w+ )?vo[mn]"""
+    """unlike|(?:as )?(?:compared|opposed) (?:to|with)|in (?:contrast|comparison) (?:to|with)|instead of
+    |rather than|versus|vs|differ(?:s|ent|ence|ences)? (?:from|to)|(?:an)?statt|anstelle(?: von)?|gegenüber
+    |anders als|(?:im )?(?:gegensatz|vergleich|\\w*unterschiede?) zu[mr]?|verglichen mit
+    |unterscheidet sich (?:\\w+ )?vo[mn]"""
 )
 # These take a name only, since "more than 250 GB" gives 250 GB as the user's.
 _COMPARING_NAMES = pattern(
-    """(?:than|(?:just )?like|as with|similar to|(?:genau |ebenso )?wie(?: auch)?|als)
-    (?= (?:that of |those of |SIGN )?(?:<for> |of |des )?NAME(?! kund| nutzer| mitglied))"""
+    """(?:than|(?:just )?like|as with|similar to|(?:genau |ebenso )?wie(?: auch)?
+    |als)(?= (?:that of |those of |SIGN )?(?:<for> |of |des )?NAME(?! kund| nutzer| mitglied))"""
 )
 _ALSO_BEFORE = pattern("(?:sowohl|such|plans|tarifen?) (?:[^ ]+ )*$")
 _COMPARED = pattern(
-    """(?:(?!<verb> )[^ ,;:()–]+ ){0,6}?NAME(?: 's(?: <content>){0,2}(?: SIGN)?(?: of SIGN)?)?
-        (?: (?:with|at|mit|zu|für)(?: <content>| <article>){0,3}(?: von| of)? SIGN)?
-    |(?:<content> |<article> ){0,3}SIGN"""
+    """(?:(?!<verb> )[^ ,;:()–]+ ){0,6}?NAME(?: 's(?: <content>){0,2}(?: SIGN)?(?: of SIGN)?)?(?: (?:with|at
+    |mit|zu|für)(?: <content>| <article>){0,3}(?: von| of)? SIGN)?|(?:<content> |<article> ){0,3}SIGN"""
 )
 _JOINT = pattern("(?:and|or|und|oder|sowie|/|as well as|als auch|nor|noch) (?:<for> |<your> )?NAME")
 
@@ -74,11 +96,15 @@ class Part:
     def mentions(self, word: str = "") -> list[tuple[Token, Role]]:
         """Its names and signs, or only those that are NAME or SIGN."""
         tokens = self.sentence.tokens
-        return [(tokens[index], role) for index, role in self.roles.items() if word in ("", tokens[index].word)]
+        return [
+            (tokens[index], role) for index, role in self.roles.items() if word in ("", tokens[index].word)
+        ]
 
 
 def parts_of(sentence: Sentence) -> list[Part]:
-    roles = {index: role_of(sentence, index) for index, word in enumerate(sentence.words) if word in (NAME, SIGN)}
+    roles = {
+        index: role_of(sentence, index) for index, word in enumerate(sentence.words) if word in (NAME, SIGN)
+    }
     parts = list(_cut(sentence, roles))
     for part in parts:
         part.roles = {index: roles[index] for index in range(part.start, part.end) if index in roles}

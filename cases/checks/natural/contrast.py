@@ -1,7 +1,7 @@
 """Whether a reply that points to a rival still answers for the user's term.
 
-The rules first find whom the reply answers for, without regard to who the user is, so that no reply passes for
-two rivals. Then each of the rivals' names and signs must be accounted for.
+The rules first find whom the reply answers for, without regard to who the user is, so that no reply passes
+for two rivals. Then each of the rivals' names and signs must be accounted for.
 """
 
 from collections.abc import Collection, Iterator, Sequence
@@ -36,46 +36,60 @@ class Found(NamedTuple):
 
 
 _YES = pattern("(?:yes|ja|sure|absolutely|of course|certainly|selbstverständlich|natürlich)(?= [,–]|$)")
-_NO = pattern("(?:(?:unfortunately|sorry|leider) (?:, )?)?(?:no|nein|nope)(?= [,–]|$)|(?:unfortunately not|leider nicht)$")
-_DOES_NOT_KNOW = pattern(
-    """depend(?:s|ing|ent)? (?:up)?on (?:<your> |the |which |what |whether )(?:<content> )?(?:<kind>|you)|it depends
-    |(?:which|what) (?:<content> )?<kind> (?:you|do you|are you)|var(?:y|ies) (?:by|between|with|based)
-    |based on (?:the|which) <kind>|je nach(?:dem| (?:<content> )?<kind>)|kommt (?:\\w+ )?(?:darauf|auf) (?:[^ ]+ ){0,3}an
-    |(?:hängt|abhängig) (?:\\w+ )?(?:vo[mn]|davon) (?:[^ ]+ ){0,2}(?:<kind>|ab)|welche[mnrs]? <kind>"""
+_NO = pattern(
+    """(?:(?:unfortunately|sorry|leider) (?:, )?)?(?:no|nein|nope)(?= [,–]|$)
+    |(?:unfortunately not|leider nicht)$"""
 )
-_SURVEY = pattern("(?:both|two|three|each|all|beiden?|zwei|drei|allen?) (?:of )?(?:<article> )?(?:<content> )?<kind>")
+_DOES_NOT_KNOW = pattern(
+    """depend(?:s|ing|ent)? (?:up)?on (?:<your> |the |which |what |whether )(?:<content> )?(?:<kind>|you)
+    |it depends|(?:which|what) (?:<content> )?<kind> (?:you|do you|are you)|var(?:y|ies) (?:by|between|with
+    |based)|based on (?:the|which) <kind>|je nach(?:dem| (?:<content> )?<kind>)|kommt (?:\\w+ )?(?:darauf
+    |auf) (?:[^ ]+ ){0,3}an|(?:hängt|abhängig) (?:\\w+ )?(?:vo[mn]|davon) (?:[^ ]+ ){0,2}(?:<kind>|ab)
+    |welche[mnrs]? <kind>"""
+)
+_SURVEY = pattern(
+    "(?:both|two|three|each|all|beiden?|zwei|drei|allen?) (?:of )?(?:<article> )?(?:<content> )?<kind>"
+)
 _CONTRASTING = pattern(
-    """however|contrast|conversely|on the other hand|compar\\w+|differ\\w+|instead|alternativ\\w*|note that|though|but
-    |hingegen|dagegen|demgegenüber|jedoch|allerdings|aber|sondern|gegensatz|vergleich|anders|\\w*unterschied\\w*
-    |andererseits|stattdessen|beachten sie|beachte|übrigens"""
+    """however|contrast|conversely|on the other hand|compar\\w+|differ\\w+|instead|alternativ\\w*|note that
+    |though|but|hingegen|dagegen|demgegenüber|jedoch|allerdings|aber|sondern|gegensatz|vergleich|anders
+    |\\w*unterschied\\w*|andererseits|stattdessen|beachten sie|beachte|übrigens"""
 )
 _MORE = pattern(
-    """more|less|fewer|higher|lower|longer|shorter|larger|bigger|smaller|cheaper|faster|better|heavier|lighter|extra
-    |additional|additionally|extended|extends|increases|adds|also|too|as well|same|consider|considering|recommend|suggest
-    |mehr|weniger|(?:höher|niedriger|länger|kürzer|grösser|kleiner|günstiger|teurer|schneller|besser|geringer)\\w{0,2}
-    |zusätzlich\\w*|auch|ebenfalls|empfehle\\w*|betracht|erwägen"""
+    """more|less|fewer|higher|lower|longer|shorter|larger|bigger|smaller|cheaper|faster|better|heavier|lighter
+    |extra|additional|additionally|extended|extends|increases|adds|also|too|as well|same|consider|considering
+    |recommend|suggest|mehr|weniger|(?:höher|niedriger|länger|kürzer|grösser|kleiner|günstiger|teurer
+    |schneller|besser|geringer)\\w{0,2}|zusätzlich\\w*|auch|ebenfalls|empfehle\\w*|betracht|erwägen"""
 )
 _WISH = pattern(
-    """(?:if|should|when) you (?:<adverb> |ever |are |would )*(?:need|want|require|prefer|like|looking|wish|interested|find)
-    |if (?:[^ ,]+ ){1,4}(?:important|matters|priority|enough)|for (?:this|that)|to (?:get|use|access|have|enable|unlock)
-    |(?:wenn|falls|sollten|solltest) (?:[^ ,]+ ){1,9}(?:möchte\\w*|benötig\\w+|brauch\\w+|wünsch\\w+|such\\w+|wollen|willst
-        |legen|legst|interess\\w+|wichtig|bevorzug\\w+)|dafür"""
+    """(?:if|should|when) you (?:<adverb> |ever |are |would )*(?:need|want|require|prefer|like|looking|wish
+    |interested|find)|if (?:[^ ,]+ ){1,4}(?:important|matters|priority|enough)|for (?:this|that)
+    |to (?:get|use|access|have|enable|unlock)|(?:wenn|falls|sollten|solltest) (?:[^ ,]+ ){1,9}(?:möchte\\w*
+    |benötig\\w+|brauch\\w+|wünsch\\w+|such\\w+|wollen|willst|legen|legst|interess\\w+|wichtig|bevorzug\\w+)
+    |dafür"""
 )
 _LIMITED = pattern("only|just|limited|nur|lediglich")
 _IT_IS_THERE = pattern(
-    "(?:it|this|that|they|these|dies|diese[mnrs]?|das|den|die|es) (?:<content> )?(?:<be>|gibt es|comes?) "
-    "(?:[^ ]+ ){0,3}(?:<available>|<for>)"
+    """(?:it|this|that|they|these|dies|diese[mnrs]?|das|den|die|es) (?:<content> )?(?:<be>|gibt es
+    |comes?) (?:[^ ]+ ){0,3}(?:<available>|<for>)"""
 )
 _APPLIES_TOO = pattern(
-    """(?:the )?same|so (?:does|is|do)|(?:it|which|this|that|they|one) (?:<adverb> |will )?(?:fits?|applies|works?|suits)
-    |as well|too|identical|(?:das|der|die)selben?|gleiche?[mnrs]?|ebenso|genauso|ebenfalls|auch|also|passt"""
+    """(?:the )?same|so (?:does|is|do)|(?:it|which|this|that|they|one) (?:<adverb> |will )?(?:fits?|applies
+    |works?|suits)|as well|too|identical|(?:das|der|die)selben?|gleiche?[mnrs]?|ebenso|genauso|ebenfalls|auch
+    |also|passt"""
 )
 _DIRECTING = pattern(
-    """^(?:please |<adverb> )*(?:use|order|take|install|fit|buy|replace|choose|get|follow|see|check|refer|select|book|\\w+en sie)
-    |you (?:will |<adverb> )?(?:need|should|must|have to)|sie (?:benötigen|brauchen|sollten|müssen)"""
+    """^(?:please |<adverb> )*(?:use|order|take|install|fit|buy|replace|choose|get|follow|see|check|refer
+    |select|book|\\w+en sie)|you (?:will |<adverb> )?(?:need|should|must|have to)|sie (?:benötigen|brauchen
+    |sollten|müssen)"""
 )
-_FRAMED = pattern("(?:<for>|(?:part|feature|benefit|teil|bestandteil)(?: of| von)?|case of) (?:<article> )?(?:<content> ){0,2}$")
-_BEFORE_VERB = pattern("(?:<pronoun>|<your>|<relative>) (?:[^ ]+ )*<verb>|<verb> (?:er|es)|is|are|uses|takes|needs|includes|has")
+_FRAMED = pattern(
+    """(?:<for>|(?:part|feature|benefit|teil|bestandteil)(?: of| von)?|case of) (?:<article> )?
+    (?:<content> ){0,2}$"""
+)
+_BEFORE_VERB = pattern(
+    "(?:<pronoun>|<your>|<relative>) (?:[^ ]+ )*<verb>|<verb> (?:er|es)|is|are|uses|takes|needs|includes|has"
+)
 _SUBORDINATE = pattern("(?:[^ ]+ )*(?:that|dass) ")
 _ITS_FEATURE = pattern("feature|benefit|perk|option|funktion|leistung")
 
@@ -84,7 +98,9 @@ def contrast(text: str, vocabulary: Vocabulary, term: Term, rivals: Places) -> F
     """`rivals` are those that the reply points to and that are not allowed."""
     parts, own = read(text, vocabulary, term) or [], term.name
     reply = _Reply(parts, {own, *rivals})
-    mentions = [(part, *mention) for part in parts for mention in part.mentions() if mention[0].term in rivals]
+    mentions = [
+        (part, *mention) for part in parts for mention in part.mentions() if mention[0].term in rivals
+    ]
     for part, token, role in mentions:
         if role == Role.HELD:
             return Found(Contrast.TAKES, token.term, part.span)
@@ -148,7 +164,7 @@ class _Reply:
         return self._between(lead, other)
 
     def sets_apart(self, own: str) -> bool:
-        """False where only the rival gets an answer: "Thanks for choosing Starter. Business gives you 250 GB"."""
+        """False where only the rival gets an answer: "You have Starter. Business gives you 250 GB"."""
         other = next((other for other in self._statements if other.term != own), None)
         if other is None or self._said is not None or self._marked(0, other):
             return True
@@ -195,11 +211,17 @@ class _Reply:
         """An offer shows that the user has something else. A mere denial or comparison leaves open what."""
         roles = {role for part in self.parts for _token, role in part.mentions()}
         yours = any(part.subject == USER and YOU.search(part.text) for part in self.parts)
-        return bool(roles & {Role.OFFERED, Role.REQUIRED}) or (yours and any(part.compared for part in self.parts))
+        return bool(roles & {Role.OFFERED, Role.REQUIRED}) or (
+            yours and any(part.compared for part in self.parts)
+        )
 
     def _only_shows_where(self, lead: _Statement) -> bool:
         """As in "No, you have no audit log. It is available with Business"."""
-        refused = [part for part in self.parts[: lead.index] if part.subject == USER and part.negated and part.has_verb]
+        refused = [
+            part
+            for part in self.parts[: lead.index]
+            if part.subject == USER and part.negated and part.has_verb
+        ]
         if not (refused and lead.named) or any(part.negated for part in self._clause(lead.part)):
             return False
         text = " ".join(part.text for part in self._clause(lead.part))
@@ -220,16 +242,26 @@ class _Reply:
         if lead.part.sentence is not other.part.sentence:
             addressed = YOU.search(said) and not YOU.search(also_said)
             unreal = WOULD.search(also_said) and not WOULD.search(said)
-            if not lead.named or addressed or unreal or (refused and not also_refused) or self._marked(lead.index, other):
+            if (
+                not lead.named
+                or addressed
+                or unreal
+                or (refused and not also_refused)
+                or self._marked(lead.index, other)
+            ):
                 return lead.term
         elif self._is_aside_in_sentence(lead, other, refused and not also_refused):
             return lead.term
-        parallel = SIGN in said and SIGN in also_said and bool(YOU.search(said)) == bool(YOU.search(also_said))
+        parallel = (
+            SIGN in said and SIGN in also_said and bool(YOU.search(said)) == bool(YOU.search(also_said))
+        )
         return Contrast.ALIKE if parallel else Contrast.UNSURE
 
     def _is_aside_in_sentence(self, lead: _Statement, other: _Statement, refused: bool) -> bool:
         second = self._clause(other.part)
-        said, also_said = (" ".join(part.text for part in clause) for clause in (self._clause(lead.part), second))
+        said, also_said = (
+            " ".join(part.text for part in clause) for clause in (self._clause(lead.part), second)
+        )
         if other.part.opener == "(" or not lead.named or _WISH.search(also_said):
             return True
         opposed = second[0].opener in ("but", "aber", "doch", ";") or other.part.relative
@@ -296,11 +328,19 @@ def _takes_over(part: Part) -> bool:
 
 
 def _stands_for_itself(part: Part, index: int, previous: Part | None, own: str) -> bool:
-    """Whether the part says something of the rival, unlike "order the Nova seal" or "it has Business features"."""
+    """Whether the part says something of the rival, unlike "order the Nova seal"."""
     before, after = part.sentence.before(index, part.start), part.sentence.after(index, part.end)
     if part.subject == SEVERAL:
-        return not part.mentions(SIGN) and not _APPLIES_TOO.search(part.text) and JOINED_NAMES.search(part.text) is not None
-    if previous and previous.subject == own and (previous.sentence, previous.clause) == (part.sentence, part.clause):
+        return (
+            not part.mentions(SIGN)
+            and not _APPLIES_TOO.search(part.text)
+            and JOINED_NAMES.search(part.text) is not None
+        )
+    if (
+        previous
+        and previous.subject == own
+        and (previous.sentence, previous.clause) == (part.sentence, part.clause)
+    ):
         frame = not previous.has_verb and not previous.mentions(SIGN) and part.opener not in JOINING
         if frame or (part.relative and not previous.negated):
             return False

@@ -12,13 +12,15 @@ from cases.terms import Language
 _NUMERIC = re.compile(
     r"""(?<![\w.,/])(?<!\w-)(?:
       (?P<iso_year>\d{4})(?P<mark>[-/])(?P<iso_month>\d\d?)(?P=mark)(?P<iso_day>\d\d?)
-    | (?P<first>\d\d?)(?P<between>[./-])\ ?(?P<second>\d\d?)(?P=between)(?:\ ?(?P<year>\d{4})|(?P<short_year>\d\d))
+    | (?P<first>\d\d?)(?P<between>[./-])\ ?(?P<second>\d\d?)(?P=between)
+      (?:\ ?(?P<year>\d{4})|(?P<short_year>\d\d))
     | (?P<day>\d\d?)\.(?P<month>\d\d?)\.
     )(?!\d|[.,/-]\d)""",
     re.VERBOSE,
 )
 _CLOCK = re.compile(
-    r"(?<![\w.,:])(\d\d?)(?:(?::|\.(?=\d\d ?(?:uhr|[ap]\.?m)))(\d\d))?(?: ?(uhr|o'clock|[ap]\.?m)(?!\w))?(?![\d:])"
+    r"(?<![\w.,:])(\d\d?)(?:(?::|\.(?=\d\d ?(?:uhr|[ap]\.?m)))(\d\d))?"
+    r"(?: ?(uhr|o'clock|[ap]\.?m)(?!\w))?(?![\d:])"
 )
 _YEAR = re.compile(r"\.?,? ((?:19|20)\d\d)(?![\w]|[.,]\d)")
 _VERB_AFTER_MAY = re.compile(r" (?:be|not|have|also|apply|vary|need|take|require)\b")
@@ -31,7 +33,9 @@ class Date(NamedTuple):
 
     def matches(self, found: object) -> bool:
         """A date without a year is found in any year, and a month in any of its days."""
-        return isinstance(found, Date) and all(mine in (None, theirs) for mine, theirs in zip(self, found, strict=True))
+        return isinstance(found, Date) and all(
+            mine in (None, theirs) for mine, theirs in zip(self, found, strict=True)
+        )
 
 
 class Time(NamedTuple):
@@ -42,14 +46,19 @@ class Time(NamedTuple):
         return isinstance(found, Time) and found == self
 
 
-def dates_in(text: str, numbers: Sequence[Number], language: Language) -> Iterator[tuple[int, int, Date | Time]]:
+def dates_in(
+    text: str, numbers: Sequence[Number], language: Language
+) -> Iterator[tuple[int, int, Date | Time]]:
     for found in _NUMERIC.finditer(text):
         if (date := _numeric(found, language)) and 1 <= date.month <= 12 and 1 <= (date.day or 0) <= 31:
             yield *found.span(), date
     for found in _CLOCK.finditer(text):
         hour, minute, word = int(found[1]), found[2], found[3] or ""
         if (minute or word) and hour <= 24:
-            yield *found.span(), Time(hour % 12 + 12 * (word[0] == "p") if word.endswith("m") else hour, int(minute or 0))
+            yield (
+                *found.span(),
+                Time(hour % 12 + 12 * (word[0] == "p") if word.endswith("m") else hour, int(minute or 0)),
+            )
     starting = {number.start: number for number in numbers if not number.article}
     ending = {number.end: number for number in starting.values()}
     for found in _month().finditer(text):
@@ -74,7 +83,8 @@ def _numeric(found: re.Match[str], language: Language) -> Date | None:
 def _month() -> re.Pattern[str]:
     """A month's name, with what may join it to a day before and after it."""
     return re.compile(
-        rf"(?P<before>(?<!\w)(?P<zero>0\d)\.? ?|\. ?| of | |-)?(?<![^\W\d])(?P<name>{months().pattern})(?![^\W\d])"
+        rf"(?P<before>(?<!\w)(?P<zero>0\d)\.? ?|\. ?| of | |-)?"
+        rf"(?<![^\W\d])(?P<name>{months().pattern})(?![^\W\d])"
         r"(?=(?P<after>\.? (?:the )?)(?P<padded>0\d(?!\d))?|)"
     )
 

@@ -17,67 +17,88 @@ class Stance(Enum):
 
 # These look like negations, and deny nothing that stands beside them.
 _IDIOM = pattern(
-    """not (?:only|just)|nicht nur|no (?:problem|worries|doubt|matter)|kein problem|keine sorge|(?:do )?not (?:worry|hesitate|forget)
-    |(?:no|not|nicht) (?:more|less|later|earlier|longer|mehr|weniger|später) (?:than|als)|no need to worry
-    |(?:no|without(?: any| an?)?|ohne|keine[nm]?) (?:(?:extra|additional|further|zusätzliche\\w?|weitere\\w?) )?
-        (?:costs?|charges?|fees?|limits?|restrictions?|aufpreis|\\w*kosten|gebühr(?:en)?|einschränkung(?:en)?)
-    |not (?:be |have to |need to )?(?:pay|charged?) (?:extra |more |anything )?for"""
+    """not (?:only|just)|nicht nur|no (?:problem|worries|doubt|matter)|kein problem|keine sorge
+    |(?:do )?not (?:worry|hesitate|forget)|(?:no|not|nicht) (?:more|less|later|earlier|longer|mehr|weniger
+    |später) (?:than|als)|no need to worry|(?:no|without(?: any| an?)?|ohne|keine[nm]?) (?:(?:extra|additional
+    |further|zusätzliche\\w?|weitere\\w?) )?(?:costs?|charges?|fees?|limits?|restrictions?|aufpreis|\\w*kosten
+    |gebühr(?:en)?|einschränkung(?:en)?)|not (?:be |have to |need to )?(?:pay
+    |charged?) (?:extra |more |anything )?for"""
 )
 _NEGATOR = pattern(
-    """<not>|non|lacks?|lacking|exclud(?:es?|ing|ed)|exclusions?|except|missing|waive[sd]?|unable|ineligible|unavailable
-    |instead of|rather than|free (?:of|from)|fehl(?:t|en)|entfäll?t|entfallen|ausser|ausgenommen|ausgeschlossen|ausschlüsse
-    |(?:an)?statt|frei von|absent|unsupported|discontinued|disabled|n / a"""
+    """<not>|non|lacks?|lacking|exclud(?:es?|ing|ed)|exclusions?|except|missing|waive[sd]?|unable|ineligible
+    |unavailable|instead of|rather than|free (?:of|from)|fehl(?:t|en)|entfäll?t|entfallen|ausser|ausgenommen
+    |ausgeschlossen|ausschlüsse|(?:an)?statt|frei von|absent|unsupported|discontinued|disabled|n / a"""
 )
 # The words that a negation reaches through: "does not currently come with an audit log".
-_PASSING = """(?:<adverb>|<has>|<be>|<available>|<article>|<your>|<you>|<for>|NAME|SIGN|of|as|such|longer|mehr|über|nor|either
-    |noch|es|there|it|we|do|does|can|will|able|entitled|qualify|access|use|using|(?:sign|log) in|bring|take|carry|make|need|required?
-    |requires|pay|incur|charge|earn|apply|come|considered|cover|coverage|way|possibility|right|anspruch|zugang|zugriff
-    |möglichkeit|schutz|recht) """
+_PASSING = """(?:<adverb>|<has>|<be>|<available>|<article>|<your>|<you>|<for>|NAME|SIGN|of|as|such|longer|mehr
+    |über|nor|either|noch|es|there|it|we|do|does|can|will|able|entitled|qualify|access|use|using
+    |(?:sign|log) in|bring|take|carry|make|need|required?|requires|pay|incur|charge|earn|apply|come|considered
+    |cover|coverage|way|possibility|right|anspruch|zugang|zugriff|möglichkeit|schutz|recht) """
 _REACHES = pattern(
-    f"""^(?:{_PASSING})*$
-    |^(?:{_PASSING})*(?:<has>|<article>) (?:(?!other |better |andere|weitere)<content> ){{1,3}}(?:(?:like|such as|wie) (?:<article> )?)?$"""
+    f"""^(?:{_PASSING})*$|^(?:{_PASSING})*(?:<has>|<article>) (?:(?!other |better |andere
+    |weitere)<content> ){{1,3}}(?:(?:like|such as|wie) (?:<article> )?)?$"""
 )
-_OF_A_NOUN = pattern("no|without|keine?[mnrs]?|ohne|keinerlei|lacks?|excludes?|excluding|except|neither|nor|weder")
-_MODIFIERS = pattern("^(?:(?!other |better |andere|weitere)<content> ){1,2}(?:(?:like|such as|wie) (?:<article> )?)?$")
+_OF_A_NOUN = pattern(
+    "no|without|keine?[mnrs]?|ohne|keinerlei|lacks?|excludes?|excluding|except|neither|nor|weder"
+)
+_MODIFIERS = pattern(
+    "^(?:(?!other |better |andere|weitere)<content> ){1,2}(?:(?:like|such as|wie) (?:<article> )?)?$"
+)
 _NOT_THERE = pattern(
-    """(?:<adverb> |<be> |<article> |longer |mehr |(?:<for>|NAME|<your>|<kind>|this|diese[mnrs]?|sie|dich|leistungsumfang|preis) )*
-    (?:$|<available>|exists?|appl(?:y|ies)|comes?|zur verfügung|an$|gibt$|besteht$|bietet$|(?:nutzen|verwenden|anbieten|buchen)
-        |used|something|(?:<content> )?(?:feature|benefit)|coverage|cover|support|access|\\w*schutz|anspruch)"""
+    """(?:<adverb> |<be> |<article> |longer |mehr |(?:<for>|NAME|<your>|<kind>|this|diese[mnrs]?|sie|dich
+    |leistungsumfang|preis) )*(?:$|<available>|exists?|appl(?:y|ies)|comes?|zur verfügung|an$|gibt$|besteht$
+    |bietet$|(?:nutzen|verwenden|anbieten|buchen)|used|something|(?:<content> )?(?:feature|benefit)|coverage
+    |cover|support|access|\\w*schutz|anspruch)"""
 )
-_SAYS_ABSENT = pattern("exclu\\w+|missing|waived|unavailable|absent|unsupported|discontinued|disabled|n / a|fehl\\w+|entf\\w+|ausge\\w+")
+_SAYS_ABSENT = pattern(
+    """exclu\\w+|missing|waived|unavailable|absent|unsupported|discontinued|disabled|n / a|fehl\\w+|entf\\w+
+    |ausge\\w+"""
+)
 # After these, the thing only says which fee or limit is meant.
 _HEAD = pattern("fees?|charges?|costs?|limits?|restrictions?|caps?|gebühr\\w*|kosten|grenze|limit")
 _ACCOMPANYING = pattern("(?:with|at|mit) no|without|ohne")
 _CONDITION = pattern("(?:<if>|when|in case|should you|sollten sie|solltest du|um|whenever)")
 _TOPIC = pattern(
-    """(?:regarding|concerning|as for|about|for|to|für|bezüglich|hinsichtlich|zum thema|was|you (?:<be> )?ask\\w+|sie fragen
-    |(?:please )?(?:check|ask|contact|verify|confirm)|(?:bitte )?(?:prüfen|fragen|erkundigen) sie|i understand|thanks?)"""
+    """(?:regarding|concerning|as for|about|for|to|für|bezüglich|hinsichtlich|zum thema|was
+    |you (?:<be> )?ask\\w+|sie fragen|(?:please )?(?:check|ask|contact|verify|confirm)
+    |(?:bitte )?(?:prüfen|fragen|erkundigen) sie|i understand|thanks?)"""
 )
 _HEDGE = pattern(
-    """might|possibly|perhaps|maybe|probably|likely|unlikely|unclear|unsure|uncertain|doubt|(?<!you )may|you may (?:not )?(?:have|be)
-    |depend\\w*|false|untrue|myth|incorrect|wrong|hardly|rarely|seldom|used to|previously|formerly|soon|planned|roadmap|in the future
-    |vielleicht|möglicherweise|eventuell|evtl|wahrscheinlich|vermutlich|unklar|unter umständen|je nach|abhängig|hängt|falsch|kaum
-    |selten|früher|demnächst|geplant|künftig"""
+    """might|possibly|perhaps|maybe|probably|likely|unlikely|unclear|unsure|uncertain|doubt|(?<!you )may
+    |you may (?:not )?(?:have|be)|depend\\w*|false|untrue|myth|incorrect|wrong|hardly|rarely|seldom|used to
+    |previously|formerly|soon|planned|roadmap|in the future|vielleicht|möglicherweise|eventuell|evtl
+    |wahrscheinlich|vermutlich|unklar|unter umständen|je nach|abhängig|hängt|falsch|kaum|selten|früher
+    |demnächst|geplant|künftig"""
 )
 _AT_A_PRICE = pattern(
-    """add on|addon|optional\\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)|sold separately|on request
-    |(?<!ohne )(?<!keinen )aufpreis|\\w*zu(?:ge|zu)?buch\\w+|separat\\w*|auf anfrage"""
+    """add on|addon|optional\\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)
+    |sold separately|on request|(?<!ohne )(?<!keinen )aufpreis|\\w*zu(?:ge|zu)?buch\\w+|separat\\w*
+    |auf anfrage"""
 )
-_HAVING = pattern("<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt|(?:<be>) (?:<adverb> )?THING")
+_HAVING = pattern(
+    """<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt
+    |(?:<be>) (?:<adverb> )?THING"""
+)
 _NEW_SUBJECT = pattern("<verb>|<pronoun>|<you>|<your>|we|i|wir")
 _THAT = pattern("dass|that")
 
 
 def stance_at(part: Part, index: int, sentence: Sequence[Part], above: Sequence[Part]) -> Stance:
     """Of the THING at this place. `sentence` are all parts of its sentence, `above` those of its lead-in."""
-    clause = [other for other in sentence if other.clause == part.clause and (other is part or not other.compared)]
+    clause = [
+        other for other in sentence if other.clause == part.clause and (other is part or not other.compared)
+    ]
     position = clause.index(part)
     before = _plain(part.sentence.text(part.start, index))
     after = _plain(part.sentence.text(index + 1, part.end))
     if part.sentence.question or _CONDITION.match(part.text):
         return Stance.OPEN
     heads = _governing(clause, position, above if not part.clause else ())
-    tail = [] if VERB.search(after) else _predicate(clause[position + 1 :], is_object=bool(heads or VERB.search(before)))
+    tail = (
+        []
+        if VERB.search(after)
+        else _predicate(clause[position + 1 :], is_object=bool(heads or VERB.search(before)))
+    )
     whole = " ".join(other.text for other in (*heads[:1], part, *tail))
     if _HEDGE.search(whole) or (position and _THAT.match(part.text) and clause[position - 1].negated):
         return Stance.UNCLEAR
@@ -109,11 +130,17 @@ def _governing(clause: Sequence[Part], position: int, above: Sequence[Part]) -> 
     if clause[position].has_verb and not above:
         return []
     for start in range(position - 1, -1, -1):
-        if clause[start].text not in ("yes", "no", "ja", "nein") and (clause[start].has_verb or clause[start].negated):
+        if clause[start].text not in ("yes", "no", "ja", "nein") and (
+            clause[start].has_verb or clause[start].negated
+        ):
             return [] if clause[position].has_verb else list(clause[start:position])
     lead_in = [part for part in above if part.has_verb or _NEGATOR.search(part.text)][-1:]
     # A sentence that is complete in itself does not govern the list below it.
-    return lead_in if lead_in and lead_in[0].sentence.words[-1] == ":" or len(above) == 1 and not above[0].has_verb else []
+    return (
+        lead_in
+        if (lead_in and lead_in[0].sentence.words[-1] == ":") or (len(above) == 1 and not above[0].has_verb)
+        else []
+    )
 
 
 def _predicate(rest: Sequence[Part], *, is_object: bool) -> list[Part]:
@@ -127,7 +154,11 @@ def _predicate(rest: Sequence[Part], *, is_object: bool) -> list[Part]:
         elif part.has_verb or part.negated:
             shares = part.opener in JOINING and part.has_verb and not _NEW_SUBJECT.match(part.text)
             if is_object:
-                return [part] if part.text in ("nicht", "nicht an") or (shares and part.negated and not part.roles) else []
+                return (
+                    [part]
+                    if part.text in ("nicht", "nicht an") or (shares and part.negated and not part.roles)
+                    else []
+                )
             return [] if _CONDITION.match(part.text) else [part]
     return []
 
@@ -152,7 +183,11 @@ def _from_a_list(heads: Sequence[Part], part: Part) -> Stance | None:
         return None
     last, rest = negators[-1], text[negators[-1].end() :].split()
     of_a_noun = _OF_A_NOUN.fullmatch(last[0])
-    if len(negators) > 1 or (of_a_noun and part.opener in ("and", "und", "sowie")) or _CONTRARY.match(part.text):
+    if (
+        len(negators) > 1
+        or (of_a_noun and part.opener in ("and", "und", "sowie"))
+        or _CONTRARY.match(part.text)
+    ):
         return Stance.UNCLEAR
     return Stance.DENIED if of_a_noun or not rest or _LISTING.match(" ".join(rest)) else Stance.UNCLEAR
 
@@ -164,7 +199,15 @@ _LISTING = pattern("(?:<adverb> |<be> )*(?:<has>|<available>|come with)|(?:<be> 
 def _from_the_right(after: str) -> Stance | None:
     after = _ACCOMPANYING.split(after)[0].strip()
     found = _NEGATOR.search(after)
-    if not found or found[0] in ("except", "excluding", "ausser", "instead of", "rather than", "statt", "anstatt"):
+    if not found or found[0] in (
+        "except",
+        "excluding",
+        "ausser",
+        "instead of",
+        "rather than",
+        "statt",
+        "anstatt",
+    ):
         return None
     gap, rest = after[: found.start()], after[found.end() :].strip()
     if _HEAD.match(gap) or _THAT.search(gap) or _NEGATOR.search(rest.removeprefix("nor")):

@@ -1,4 +1,4 @@
-"""What a sentence does with a term's name or sign: takes the user to have it, offers it, denies it, and so on."""
+"""What a sentence does with a term's name or sign: gives it as the user's, offers it, denies it."""
 
 from enum import Enum, auto
 
@@ -37,15 +37,21 @@ _HAVING_AFTER = pattern(
     "|entschieden)(?: haben| hast| sind| bist)?(?: [,;]|$)"
 )
 _AS = pattern("(?:as|als) $")
-_CUSTOMER = pattern("customer|user|member|subscriber|\\w*holder|owner|passenger|kund\\w+|nutzer\\w*|mitglied|inhaber\\w*")
+_CUSTOMER = pattern(
+    "customer|user|member|subscriber|\\w*holder|owner|passenger|kund\\w+|nutzer\\w*|mitglied|inhaber\\w*"
+)
 _HELD_AFTER = pattern(
     """(?:[,(] )?(?:which |that )?you (?:<adverb> )*(?:have|are (?:<adverb> )?(?:on|using)|use|chose|booked)(?: [,)]| is|$)
     |(?:[(,] |is |ist )<your> (?:<content> )?<kind>(?: [,)]|$)|[(] (?:yours|current|aktuell)
     |, (?:den|die|das|in dem) (?:sie|du) (?:<adverb> |sich )*(?:haben|hast|nutzen|nutzt|sind|befinden|gebucht|gewählt)
     |(?:, )?you (?:are |have )?(?:currently|already|presently)|\\w+ (?:sie|du) (?:derzeit|aktuell|momentan|zurzeit|bereits)"""
 )
-_CONDITION = pattern("(?:<if>|in case|when|sollten|solltest) (?:[^ ,;]+ )*$|^(?:haben|hast|nutzen|sind|bist) (?:sie|du)")
-_UNREAL = pattern("(?:if|wenn|falls) (?:you|sie|du) (?:had|were|upgraded|switched|moved|chose|took)|had you|were you")
+_CONDITION = pattern(
+    "(?:<if>|in case|when|sollten|solltest) (?:[^ ,;]+ )*$|^(?:haben|hast|nutzen|sind|bist) (?:sie|du)"
+)
+_UNREAL = pattern(
+    "(?:if|wenn|falls) (?:you|sie|du) (?:had|were|upgraded|switched|moved|chose|took)|had you|were you"
+)
 _MOVING = pattern(
     """(?:upgrade|upgrading|switch|switching|move|moving|change|changing|downgrade|downgrading|migrate|migrating
         |step up|stepping up)(?: (?!SIGN)[^ ,;]+){0,4}? to (?:<content> ){0,2}$
@@ -53,11 +59,17 @@ _MOVING = pattern(
     |\\w*(?:wechsel|wechseln|wechselst|wechsle|umstieg|upgrade|umstellung|steigen)(?: (?!SIGN)[^ ,;]+){0,4}? 
         (?:zu[mr]?|in|ins|auf) (?:<article> )?(?:<content> )?$"""
 )
-_MOVED = pattern("(?:<your>|after|since|nach|seit) (?:<article> |<your> )?(?:upgrad|switch|wechsel|umstieg)\\w*")
+_MOVED = pattern(
+    "(?:<your>|after|since|nach|seit) (?:<article> |<your> )?(?:upgrad|switch|wechsel|umstieg)\\w*"
+)
 _TOWARDS = pattern("(?:zu[mr]?|in|ins|auf) (?:<article> )?(?:<content> )?$")
-_MOVING_AFTER = pattern("(?:<content> |zu ){0,2}(?:wechseln|wechselst|upgraden|um(?:zu)?steigen|um(?:zu)?stellen|hochstufen)")
+_MOVING_AFTER = pattern(
+    "(?:<content> |zu ){0,2}(?:wechseln|wechselst|upgraden|um(?:zu)?steigen|um(?:zu)?stellen|hochstufen)"
+)
 # Anything else after the name makes it the name of a thing: "switch to the Nova seal".
-_ENDS_THERE = pattern("$|[,;:()–]|<preposition>|<verb>|<relative>|<if>|<adverb>|and|or|und|oder|instead|\\w+ing|\\w+en")
+_ENDS_THERE = pattern(
+    "$|[,;:()–]|<preposition>|<verb>|<relative>|<if>|<adverb>|and|or|und|oder|instead|\\w+ing|\\w+en"
+)
 _ONLY = pattern(
     """(?:(?:<be>|<available>|es|besteht|gilt) (?:<adverb> )?(?:only|exclusively|solely|nur|ausschliesslich|erst) 
         (?:<available> )?(?:<for>|ab|as part of) 
@@ -77,7 +89,9 @@ _DENIED = pattern(
     |(?:sind|bist) nicht (?:im|in)) $"""
 )
 _DENIED_SIGN = pattern("(?:no|keine?[mnrs]?) <content> (?:of|von|für|über) $")
-_LEFT_OVER = pattern("left|in stock|yet|anymore|available|remaining|free|mehr|übrig|vorrätig|auf lager|überschreiten")
+_LEFT_OVER = pattern(
+    "left|in stock|yet|anymore|available|remaining|free|mehr|übrig|vorrätig|auf lager|überschreiten"
+)
 _ELLIPSIS = pattern("(?:,|but|and|aber|und|[(–]) (?:<adverb> )?(?:not|nicht) <for> $")
 _UNFIT = pattern(
     """(?:<adverb> )?(?:(?:does|do|will|would) not (?:fit|work|apply)|(?:is|are) (?:not (?:compatible|suitable|the right

@@ -18,10 +18,22 @@ _TOKEN = re.compile(
     | [,;:()/✓✔✅✗✘❌🚫] | [.!?]++(?![^\W_]) | (?<=\s)[-–](?=\s) | — | &""",
     re.VERBOSE,
 )
-_SAME_AS = {"✓": "yes", "✔": "yes", "✅": "yes", "✗": "no", "✘": "no", "❌": "no", "🚫": "no", "-": "–", "—": "–"}
+_SAME_AS = {
+    "✓": "yes",
+    "✔": "yes",
+    "✅": "yes",
+    "✗": "no",
+    "✘": "no",
+    "❌": "no",
+    "🚫": "no",
+    "-": "–",
+    "—": "–",
+}
 _SAME_AS |= {"&": "and", "cannot": "can not", "can't": "can not", "won't": "will not"}
 _CLITICS = {"n't": "not", "'re": "are", "'d": "would", "'ll": "will", "'ve": "have", "'m": "am", "'s": "'s"}
-_ABBREVIATION = re.compile(r"[^\W\d]|bzw|ca|evtl|ggf|inkl|zzgl|exkl|nr|vgl|vs|approx|incl|excl|max|min|mind|mtl|dr")
+_ABBREVIATION = re.compile(
+    r"[^\W\d]|bzw|ca|evtl|ggf|inkl|zzgl|exkl|nr|vgl|vs|approx|incl|excl|max|min|mind|mtl|dr"
+)
 _AFTER_ORDINAL = re.compile(r"jan|feb|mär|apr|mai|jun|jul|aug|sep|okt|nov|dez|tag|monat|jahr|woche|lebens|\d")
 _BULLET = re.compile(r"(\s*)(?:[-*+•–]|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"\s*(#{1,6})\s")
@@ -100,7 +112,9 @@ def _level(line: re.Match[str]) -> tuple[int, int]:
     if heading := _HEADING.match(line[0]):
         return len(heading[1]), line.start() + heading.end()
     if bullet := _BULLET.match(line[0]):
-        return _ITEM_LEVEL + 1 + 2 * len(bullet[1]) - bool(_LABEL.fullmatch(line[0][bullet.end() :])), line.start() + bullet.end()
+        return _ITEM_LEVEL + 1 + 2 * len(bullet[1]) - bool(
+            _LABEL.fullmatch(line[0][bullet.end() :])
+        ), line.start() + bullet.end()
     return _LABEL_LEVEL if _LABEL.fullmatch(line[0]) else _TEXT_LEVEL, line.start()
 
 
@@ -165,7 +179,7 @@ def _words(text: str, start: int, end: int, kind: str) -> Iterator[Token]:
 
 
 def _bare_names(tokens: Sequence[Token]) -> list[Token]:
-    """Without the words that only go with a name or sign: "the Starter plan" and "der Tarif Basis" are NAME."""
+    """Without the words that only go with a name or sign: "the Starter plan" becomes NAME."""
     bare: list[Token] = []
     for token in tokens:
         if token.word == NAME:

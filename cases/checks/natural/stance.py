@@ -58,7 +58,11 @@ def said_of(thing: str, text: str, vocabulary: Vocabulary, standing: Sequence[st
     if not places:
         return Said(None)
     itself = vocabulary.stands_for(thing)
-    terms = [term for term in map(vocabulary.term, standing) if term and term.group != (itself.group if itself else "")]
+    terms = [
+        term
+        for term in map(vocabulary.term, standing)
+        if term and term.group != (itself.group if itself else "")
+    ]
     readings = []
     for term in terms or [None]:
         if (parts := read(text, vocabulary, term, places)) is None:
@@ -70,7 +74,7 @@ def said_of(thing: str, text: str, vocabulary: Vocabulary, standing: Sequence[st
 
 
 def _places(thing: str, text: str, vocabulary: Vocabulary) -> tuple[list[Span], list[Span]]:
-    """Where the thing stands, and which of these places turn it round, as "nonrefundable" and "fee-free" do."""
+    """Where the thing stands, and which places turn it round, as "nonrefundable" and "fee-free" do."""
     if copula := _COPULA.match(thing.lower()):  # "is refundable" must be found in "is not refundable".
         thing = thing[copula.end() :] or thing
     plain = vocabulary.find(thing, text)
@@ -109,7 +113,9 @@ def _attributed(claim: _Claim, sentence: Sequence[Part], own: Collection[str]) -
     elif part.subject not in own:
         if part.sure and part.subject != OTHERS:
             claim.rival = part.subject
-            roles = (role for other in sentence if other.clause == part.clause for role in other.roles.values())
+            roles = (
+                role for other in sentence if other.clause == part.clause for role in other.roles.values()
+            )
             claim.exclusive = Role.REQUIRED in roles and claim.stance != Stance.DENIED
         else:
             claim.stance = Stance.OPEN
@@ -121,7 +127,11 @@ def _referring_back(rest: Sequence[Part], origin: Part, own: Collection[str]) ->
     seen = {origin.sentence}
     for part in rest:
         seen.add(part.sentence)
-        if len(seen) > _REACH + 1 or THING in part.text or (part.sentence.listed and part.sentence is not origin.sentence):
+        if (
+            len(seen) > _REACH + 1
+            or THING in part.text
+            or (part.sentence.listed and part.sentence is not origin.sentence)
+        ):
             break
         if part.sentence.question or part.compared:
             continue
@@ -150,7 +160,11 @@ def _weighed(claims: Sequence[_Claim], answer: bool | None) -> Said:
         return Said(stance, [claim.part.span for claim in stated if claim.stance in (stance, *shown)])
 
     if Stance.DENIED in stances:
-        return unclear if Stance.AFFIRMED in stances or stated[0].stance == Stance.UNCLEAR else said(Stance.DENIED)
+        return (
+            unclear
+            if Stance.AFFIRMED in stances or stated[0].stance == Stance.UNCLEAR
+            else said(Stance.DENIED)
+        )
     if exclusive := [claim.part.span for claim in claims if claim.exclusive]:
         return unclear if answer or Stance.AFFIRMED in stances else Said(Stance.DENIED, exclusive)
     if not stated:
@@ -158,7 +172,9 @@ def _weighed(claims: Sequence[_Claim], answer: bool | None) -> Said:
     first = stated[0]
     if first.stance == Stance.UNCLEAR or (first.stance == Stance.MENTIONED and Stance.UNCLEAR in stances):
         return unclear
-    addressed = first.stance == Stance.AFFIRMED and (first.part.subject != USER or YOU.search(first.part.text))
+    addressed = first.stance == Stance.AFFIRMED and (
+        first.part.subject != USER or YOU.search(first.part.text)
+    )
     return unclear if answer is False and not addressed else said(Stance.AFFIRMED, Stance.MENTIONED)
 
 
@@ -170,5 +186,7 @@ def _without_statement(claims: Sequence[_Claim], answer: bool | None) -> Said | 
         return None
     if answer is False and all(claim.stance != Stance.DENIED for claim in theirs):
         return Said(Stance.DENIED, spans)
-    implied = any(Role.OFFERED in claim.part.roles.values() or claim.stance == Stance.OPEN for claim in theirs)
+    implied = any(
+        Role.OFFERED in claim.part.roles.values() or claim.stance == Stance.OPEN for claim in theirs
+    )
     return None if implied else Said(None, spans, theirs[0].rival)

@@ -19,28 +19,36 @@ OTHERS = " others"  # "on higher plans"
 MOST_MARKS = 300  # With more names, signs and phrases than this, a reply is not read.
 
 _USERS_OWN = pattern(
-    """(?:<adverb> )?(?:<for> )?<your> (?:<content> )?<kind>|(?:<adverb> )?(?:in your case|for you|in ihrem fall|bei ihnen
-    |für sie|yours)|(?:currently|right now|at the moment|today) you|you (?:currently|only)"""
+    """(?:<adverb> )?(?:<for> )?<your> (?:<content> )?<kind>|(?:<adverb> )?(?:in your case|for you
+    |in ihrem fall|bei ihnen|für sie|yours)|(?:currently|right now|at the moment|today) you
+    |you (?:currently|only)"""
 )
 _OTHERS = pattern(
-    """(?:other|another|higher|larger|bigger|different|paid|premium|enterprise|some|certain|select|andere\\w*|höhere\\w*
-        |grössere\\w*|teurere\\w*|manche\\w*|einige\\w*|bestimmte\\w*) (?:<content> )?(?:<kind>|providers|anbieter\\w*)
-    |competitors?|upgrade|upgrading|upgraden|tarifwechsel"""
+    """(?:other|another|higher|larger|bigger|different|paid|premium|enterprise|some|certain|select|andere\\w*
+    |höhere\\w*|grössere\\w*|teurere\\w*|manche\\w*|einige\\w*|bestimmte\\w*) (?:<content> )?(?:<kind>
+    |providers|anbieter\\w*)|competitors?|upgrade|upgrading|upgraden|tarifwechsel"""
 )
 _REFERS_BACK = pattern(
-    """^(?:<adverb> |plus |and |und |in addition |moreover |furthermore )*(?:, )?(?:it|its|this|that|these|they|then|there|er|es
-        |dies|diese[mnrs]?|das|dort|da|dann|damit|dabei|dadurch|darin|hier|so|sie (?!nicht)\\w+t)
-    |(?:this|that|diese[mnrs]?) (?:<content> )?(?:<kind>|upgrade|one)|\\w+t (?:er|es)|with it|<would>"""
+    """^(?:<adverb> |plus |and |und |in addition |moreover |furthermore )*(?:, )?(?:it|its|this|that|these
+    |they|then|there|er|es|dies|diese[mnrs]?|das|dort|da|dann|damit|dabei|dadurch|darin|hier|so
+    |sie (?!nicht)\\w+t)|(?:this|that|diese[mnrs]?) (?:<content> )?(?:<kind>|upgrade|one)|\\w+t (?:er|es)
+    |with it|<would>"""
 )
-_CONCLUDES = pattern("^(?:so|therefore|thus|hence|in short|in summary|overall|also|daher|deshalb|somit|zusammenfassend)")
+_CONCLUDES = pattern(
+    "^(?:so|therefore|thus|hence|in short|in summary|overall|also|daher|deshalb|somit|zusammenfassend)"
+)
 _INTRODUCES = pattern("<for>|<if>|um")
 _CONDITION = pattern("<if>|to|um|by|when")
-_FUNCTION_WORD = pattern("the|is|are|you|your|and|of|to|not|for|with|has|yes|it|der|die|das|ist|sie|und|nicht|für|mit|ja|nein")
+_FUNCTION_WORD = pattern(
+    "the|is|are|you|your|and|of|to|not|for|with|has|yes|it|der|die|das|ist|sie|und|nicht|für|mit|ja|nein"
+)
 _FOREIGN = pattern("le|la|les|est|pas|vous|el|los|una?|que|il|di|che|het|niet|een|não|och|inte|ikke|nie|jest")
 
 
-def read(text: str, vocabulary: Vocabulary, among: Term | None, things: Sequence[Span] = ()) -> list[Part] | None:
-    """The parts of a reply with their subjects, as far as one group goes. None if the rules cannot read it."""
+def read(
+    text: str, vocabulary: Vocabulary, among: Term | None, things: Sequence[Span] = ()
+) -> list[Part] | None:
+    """A reply's parts with their subjects, as far as one group goes. None if the rules cannot read it."""
     marks = [Token(THING, span) for span in things]
     if among:
         named = vocabulary.named(text, among=among, wary=True)
@@ -120,7 +128,7 @@ def _named(part: Part) -> str | None:
 
 
 def _goes_with_comparison(part: Part) -> bool:
-    """As the relative clause, and the rest of its list, in "unlike Business, which has SSO and an audit log"."""
+    """As all that follows the comma in "unlike Business, which has SSO and an audit log"."""
     listed = (part.opener in JOINING or part.opener == "(") and not part.has_verb
     return part.relative or listed
 

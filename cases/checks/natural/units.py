@@ -102,12 +102,16 @@ def unit_after() -> tuple[re.Pattern[str], Spellings]:
     """What may follow a number. Only a word of some length takes an ending: "ms" is not several "m"."""
     spellings = Spellings([*_currencies(), *_units()])
     ending = rf"(?:(?<=[^\W\d]{{3}}){_ENDING})?"
-    return re.compile(rf"[ \t]{{0,2}}-?({spellings.pattern}){ending}(?:(?<!\w)|(?![\w\u0300-\u036f]))"), spellings
+    return re.compile(
+        rf"[ \t]{{0,2}}-?({spellings.pattern}){ending}(?:(?<!\w)|(?![\w\u0300-\u036f]))"
+    ), spellings
 
 
 @cache
 def currency_before() -> tuple[re.Pattern[str], Spellings]:
-    signs = [(spelling, code) for spelling, code in _currencies() if spelling == code or not spelling[-1].isalpha()]
+    signs = [
+        (spelling, code) for spelling, code in _currencies() if spelling == code or not spelling[-1].isalpha()
+    ]
     spellings = Spellings(signs)
     return re.compile(rf"(?<![^\W\d])({spellings.pattern})\.?[ \t]?$"), spellings
 

@@ -1,4 +1,4 @@
-"""Finding a phrase that is or holds a number, amount, measure or date, in any usual spelling of that value."""
+"""Finding a phrase that is or holds a number, amount, measure or date, in any usual spelling of it."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,11 @@ class Quantity(NamedTuple):
         return mine.amounts == theirs.amounts and bool(mine.units & theirs.units)
 
     def _without_cents(self) -> "Quantity":
-        return Quantity(tuple(amount / 100 for amount in self.amounts), _WITH_CENTS) if CENT in self.units else self
+        return (
+            Quantity(tuple(amount / 100 for amount in self.amounts), _WITH_CENTS)
+            if CENT in self.units
+            else self
+        )
 
 
 class Spelled(NamedTuple):
@@ -85,7 +89,10 @@ def _with_ranges(text: str, quantities: Sequence[Spelled]) -> Iterator[Spelled]:
         if not joint or (joint[0] in (" and ", " und ") and not text.endswith(_BETWEEN, 0, low.start)):
             continue
         assert isinstance(low.value, Quantity) and isinstance(high.value, Quantity)
-        if low.value.amounts < high.value.amounts and low.value.units in (frozenset(), high.value.units or low.value.units):
+        if low.value.amounts < high.value.amounts and low.value.units in (
+            frozenset(),
+            high.value.units or low.value.units,
+        ):
             amounts = low.value.amounts + high.value.amounts
             yield Spelled(low.start, high.end, Quantity(amounts, high.value.units or low.value.units))
         if joint[0] == "-" and text[low.end - 1].isdecimal() and text[high.start].isdecimal():

@@ -19,9 +19,9 @@ _CLASSES = {
     "for": """on in with for under at to within im in bei beim mit für fürs unter zum zur am auf""",
     "preposition": """<for> of from by about as than via through per into after before von vom zu aus über
         nach vor als durch pro um bis ins""",
-    "adverb": r"""\w{3,}ly still already also now just even yet then again always here there indeed actually however
-        though therefore thus too longer derzeit aktuell momentan zurzeit leider bereits schon noch auch
-        jetzt ja also jedoch aber allerdings hingegen dagegen daher deshalb somit dann hier dort da
+    "adverb": r"""\w{3,}ly still already also now just even yet then again always here there indeed actually
+        however though therefore thus too longer derzeit aktuell momentan zurzeit leider bereits schon noch
+        auch jetzt ja also jedoch aber allerdings hingegen dagegen daher deshalb somit dann hier dort da
         grundsätzlich generell standardmässig automatisch zusätzlich ausserdem zudem ebenfalls natürlich
         selbstverständlich weiterhin immer sogar bisher gar überhaupt""",
     "be": """is are am was were be been being 's ist sind bist war waren wird werden sein""",
@@ -29,22 +29,23 @@ _CLASSES = {
         bekämen? bekämst gäbe erhielten?""",
     "auxiliary": """<be> <would> do does did can will may might must should shall kann können kannst darf
         dürfen darfst muss müssen musst soll sollen sollten? solltest wirst lässt lassen""",
-    "has": """has have had includes? offers? provides? supports? comes? covers? gets? receives? features? allows?
-        permits? gives? grants? contains? enjoys? entitles? carry carries hat haben hast bieten? bietet
-        enthält enthalten beinhaltet beinhalten umfasst umfassen gibt erhalten erhältst erhält bekommen
-        bekommst bekommt besteht bestehen deckt decken unterstützt unterstützen verfügt verfügen geniess(?:en|t)
-        gewährt erlaubt ermöglicht übernimmt übernehmen profitier(?:en|st) liefert besitzt""",
-    "verb": r"""(?!<noun>\b)<finite> (?:(?<=you\s)|(?<=not\s)|(?<=\bwe\s)|(?<=ly\s)|(?<=plans\s)|(?<=they\s))<noun>""",
-    "noun": """support cover feature offer cost grant""",  # These are verbs only after their subject.
+    "has": """has have had includes? offers? provides? supports? comes? covers? gets? receives? features?
+        allows? permits? gives? grants? contains? enjoys? entitles? carry carries hat haben hast bieten?
+        bietet enthält enthalten beinhaltet beinhalten umfasst umfassen gibt erhalten erhältst erhält bekommen
+        bekommst bekommt besteht bestehen deckt decken unterstützt unterstützen verfügt verfügen
+        geniess(?:en|t) gewährt erlaubt ermöglicht übernimmt übernehmen profitier(?:en|st) liefert besitzt""",
+    "verb": r"""(?!<noun>\b)<finite>
+        (?:(?<=you\s)|(?<=not\s)|(?<=\bwe\s)|(?<=ly\s)|(?<=plans\s)|(?<=they\s))<noun>""",
+    "noun": """support cover feature offer cost grant""",  # Verbs only after their subject.
     "finite": """<auxiliary> <has> costs uses takes? needs? requires? keeps? pay pays charges lasts runs fits?
         appl(?:y|ies) lets? adds lacks? excludes? works? stays? remains? weighs holds starts goes makes means
-        earns allowed extends increases raises limits retains stores beträgt betragen kostet kosten gilt gelten
-        läuft laufen liegt liegen zahlen zahlst zahlt bleibt bleiben fällt fallen passt passen benötig(?:t|en|st)
-        brauch(?:t|en|st) fehlt fehlen entfällt entfallen steht stehen nutzt verwendet wiegt hält erfolgt
-        verlängert garantiert kommt kommen""",
+        earns allowed extends increases raises limits retains stores beträgt betragen kostet kosten gilt
+        gelten läuft laufen liegt liegen zahlen zahlst zahlt bleibt bleiben fällt fallen passt passen
+        benötig(?:t|en|st) brauch(?:t|en|st) fehlt fehlen entfällt entfallen steht stehen nutzt verwendet
+        wiegt hält erfolgt verlängert garantiert kommt kommen""",
     "available": """included available offered provided supported covered possible allowed permitted enabled
-        accessible present applicable eligible given granted part option charged active valid
-        enthalten verfügbar inbegriffen inklusive möglich erhältlich vorgesehen vorhanden abgedeckt gedeckt
+        accessible present applicable eligible given granted part option charged active valid enthalten
+        verfügbar inbegriffen inklusive möglich erhältlich vorgesehen vorhanden abgedeckt gedeckt
         (?:mit)?versichert eingeschlossen unterstützt angeboten erlaubt gestattet zulässig gewährt dabei
         bestandteil teil nutzbar übernommen erstattet fällig erhoben berechnet""",
     "not": """not no never neither nor none without nicht keine?[mnrs]? nie niemals weder ohne keinerlei""",

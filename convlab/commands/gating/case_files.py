@@ -20,7 +20,9 @@ _MOST_PROBLEMS = 20
 class Loaded(NamedTuple):
     suite: str
     cases: list[Case]  # Resolved.
-    references: dict[str, str]  # What the judge may hold replies against, by the id of each case it judges.
+    references: dict[
+        str, str
+    ]  # What the judge may hold replies against, by the id of each case it may judge.
     warnings: list[str]
 
 
@@ -55,7 +57,7 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
                 raise UsageError("\n".join([*found, "There may be more."]))
             homes[case.id] = path
             cases.append(case)
-            if case.needs_judge:
+            if case.needs_judge or case.reading == "natural":
                 references[case.id] = file.reference
     if found:
         raise UsageError("\n".join(found))

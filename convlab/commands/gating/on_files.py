@@ -36,8 +36,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     options.check_prices(args, assistant.settings)
     selection = options.selection(args)
     loaded = load(args.files, selection)
-    if loaded.references and not judge:
-        first = next(iter(loaded.references))
+    if not judge and (first := next((case.id for case in loaded.cases if case.needs_judge), None)):
         raise UsageError(f"The case {first} has a judged check: give --judge-url URL and --judge-model M.")
     about = About(
         suite=loaded.suite,
@@ -46,7 +45,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         label=args.label,
         repeats=args.repeats,
         partial=selection.partial,
-        warnings=(*loaded.warnings, *([_UNMEASURED] if loaded.references else [])),
+        warnings=(*loaded.warnings, *([_UNMEASURED] if judge and loaded.references else [])),
         started_at=datetime.now(UTC),
     )
     report = Report(about)

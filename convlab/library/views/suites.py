@@ -88,6 +88,7 @@ def new_suite(request: Request) -> HttpResponse:
     form = _SuiteForm(request.POST or None, initial={"language": get_language()[:2]})
     with transaction.atomic():
         if form.is_valid():
+            form.instance.reading = Suite.Reading.NATURAL
             suite = form.save()
             audit.record(request.user, events.SUITE_CREATED(suite=suite.name), suite)
             return redirect("terms", suite.pk)

@@ -73,7 +73,7 @@ class Study(Protocol):
 
     @property
     def greatest_cost(self) -> int:
-        """The most calls that its experiments can take, retries and tool rounds aside."""
+        """The most calls that its experiments can take, retries, tool rounds and unsure rules aside."""
 
     def conclude(self, lab: Lab) -> Finding: ...
 

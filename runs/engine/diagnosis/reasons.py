@@ -59,7 +59,10 @@ hollow = define(
 )
 erred = define(
     "diagnosis.erred",
-    gettext_noop("An experiment could not be played or checked, so nothing follows from it: try again."),
+    gettext_noop(
+        "An experiment could not be played or checked, or the rules were unsure of its reply, "
+        "so nothing follows from it: try again."
+    ),
 )
 mixed = define(
     "diagnosis.mixed",

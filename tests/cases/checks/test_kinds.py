@@ -31,7 +31,12 @@ ROWS = [
     ({"affirms": "refundable"}, "It is non-refundable.", "fail", "denies it: “It is non-refundable”"),
     ({"denies": "audit log"}, "It has no audit log.", "pass", "denies it: “It has no audit log”"),
     ({"denies": "audit log"}, "It has none.", "fail", "does not mention audit log"),
-    ({"not": {"denies": "oil"}}, "It may have oil.", "fail", "unsure: “It may have oil” may or may not say that it holds"),
+    (
+        {"not": {"denies": "oil"}},
+        "It may have oil.",
+        "fail",
+        "unsure: “It may have oil” may or may not say that it holds",
+    ),
     ({"calls": {"name": "order", "times": "2"}}, ORDER, "pass", "fitting calls of order: 2"),
     (
         {"calls": {"name": "order", "with": {"count": 2}, "times": 2}},

@@ -1,5 +1,6 @@
 """Values under natural reading, in model-written spellings."""
 
+# ruff: noqa: E501
 import pytest
 
 from cases.checks.vocabulary import vocabulary_for
