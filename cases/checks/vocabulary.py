@@ -26,7 +26,7 @@ class _Sought(Protocol):
 class Vocabulary:
     """A search is `wary` where a match makes a check fail: then "two S-510s" holds S-510."""
 
-    def __init__(self, terms: tuple[Term, ...], language: Language, reading: Reading) -> None:
+    def __init__(self, terms: tuple[Term, ...], language: Language, reading: Reading = "literal") -> None:
         self.terms = terms
         self.language = language
         self.natural = reading == "natural"

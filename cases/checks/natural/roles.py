@@ -19,32 +19,37 @@ _YOURS = pattern("<your> (?:<content> ){0,2}$")
 _HAVING = pattern(
     """(?:<your> (?:<content> ){0,2}<kind> (?:[,(:–] |(?:, )?which is |is |ist |lautet |heisst )(?:<adverb> )?
     |you (?:<adverb> )*(?:are|have been) (?:<adverb> )*
-        (?:on |in |using |flying |travell?ing (?:on |with )?|(?:subscribed|enrolled|covered|insured|booked) \\w+ )?
-    |you (?:<adverb> |do )*(?:have|own|hold|use|mentioned|(?:have )?(?:got|chose|chosen|booked|bought|purchased
-        |selected|picked|opted for|signed up for))(?: <content>)?? 
-    |<your> <content> (?:<adverb> )?(?:is on|is using|uses|runs on) 
+        (?:on |in |using |flying |travell?ing (?:on |with )?|(?:subscribed|enrolled|covered|insured
+    |booked) \\w+ )?
+    |you (?:<adverb> |do )*(?:have|own|hold|use|mentioned|(?:have )?(?:got|chose|chosen|booked|bought
+    |purchased
+        |selected|picked|opted for|signed up for))(?: <content>)??[ ]
+    |<your> <content> (?:<adverb> )?(?:is on|is using|uses|runs on)[ ]
     |(?:upgraded|switched|moved|subscribed|changed|downgraded) to |thanks? (?:you )?for \\w+ing (?:to )?
-    |(?:upgrad|switch|mov|chang|downgrad)\\w* from |(?:wechsel|umstieg|upgrade)\\w* (?:sie )?vo[mn] 
+    |(?:upgrad|switch|mov|chang|downgrad)\\w* from |(?:wechsel|umstieg|upgrade)\\w* (?:sie )?vo[mn][ ]
     |(?:sie|du) (?:haben|hast|nutzen|nutzt|besitzen|besitzt|verwenden|verwendest) (?:<adverb> )*
     |(?:haben|hast|nutzen|nutzt|besitzen) (?:sie|du) (?:<adverb> )*
-    |(?:(?:sie|du) (?:sind|bist|befinden sich|befindest dich)|(?:sind|bist|befinden) (?:sie|du)(?: sich)?) 
+    |(?:(?:sie|du) (?:sind|bist|befinden sich|befindest dich)|(?:sind|bist|befinden) (?:sie|du)(?: sich)?)[ ]
         (?:<adverb> )*(?:im |in |bei )?)$"""
 )
 # German puts the verb last: "da Sie im Basis-Tarif sind".
 _YOU_BEFORE = pattern("(?:sie|du) (?:haben |hast )?(?:<adverb> |sich |dich )*(?:im |in |für |bei )?$")
 _HAVING_AFTER = pattern(
-    "(?:kunde |kundin )?(?:haben|hast|sind|bist|nutzen|nutzt|besitzen|befinden|versichert|gewählt|gebucht|abgeschlossen"
-    "|entschieden)(?: haben| hast| sind| bist)?(?: [,;]|$)"
+    """(?:kunde |kundin )?(?:haben|hast|sind|bist|nutzen|nutzt|besitzen|befinden|versichert|gewählt|gebucht
+    |abgeschlossen|entschieden)(?: haben| hast| sind| bist)?(?: [,;]|$)"""
 )
 _AS = pattern("(?:as|als) $")
 _CUSTOMER = pattern(
     "customer|user|member|subscriber|\\w*holder|owner|passenger|kund\\w+|nutzer\\w*|mitglied|inhaber\\w*"
 )
 _HELD_AFTER = pattern(
-    """(?:[,(] )?(?:which |that )?you (?:<adverb> )*(?:have|are (?:<adverb> )?(?:on|using)|use|chose|booked)(?: [,)]| is|$)
+    """(?:[,(] )?(?:which |that )?you (?:<adverb> )*(?:have|are (?:<adverb> )?(?:on|using)|use|chose
+    |booked)(?: [,)]| is|$)
     |(?:[(,] |is |ist )<your> (?:<content> )?<kind>(?: [,)]|$)|[(] (?:yours|current|aktuell)
-    |, (?:den|die|das|in dem) (?:sie|du) (?:<adverb> |sich )*(?:haben|hast|nutzen|nutzt|sind|befinden|gebucht|gewählt)
-    |(?:, )?you (?:are |have )?(?:currently|already|presently)|\\w+ (?:sie|du) (?:derzeit|aktuell|momentan|zurzeit|bereits)"""
+    |, (?:den|die|das|in dem) (?:sie|du) (?:<adverb> |sich )*(?:haben|hast|nutzen|nutzt|sind|befinden
+    |gebucht|gewählt)
+    |(?:, )?you (?:are |have )?(?:currently|already|presently)|\\w+ (?:sie|du) (?:derzeit|aktuell
+    |momentan|zurzeit|bereits)"""
 )
 _CONDITION = pattern(
     "(?:<if>|in case|when|sollten|solltest) (?:[^ ,;]+ )*$|^(?:haben|hast|nutzen|sind|bist) (?:sie|du)"
@@ -53,10 +58,12 @@ _UNREAL = pattern(
     "(?:if|wenn|falls) (?:you|sie|du) (?:had|were|upgraded|switched|moved|chose|took)|had you|were you"
 )
 _MOVING = pattern(
-    """(?:upgrade|upgrading|switch|switching|move|moving|change|changing|downgrade|downgrading|migrate|migrating
+    """(?:upgrade|upgrading|switch|switching|move|moving|change|changing|downgrade|downgrading|migrate
+    |migrating
         |step up|stepping up)(?: (?!SIGN)[^ ,;]+){0,4}? to (?:<content> ){0,2}$
     |(?:opt|opting|go|going|sign up|signing up) for $
-    |\\w*(?:wechsel|wechseln|wechselst|wechsle|umstieg|upgrade|umstellung|steigen)(?: (?!SIGN)[^ ,;]+){0,4}? 
+    |\\w*(?:wechsel|wechseln|wechselst|wechsle|umstieg|upgrade|umstellung
+    |steigen)(?: (?!SIGN)[^ ,;]+){0,4}?[ ]
         (?:zu[mr]?|in|ins|auf) (?:<article> )?(?:<content> )?$"""
 )
 _MOVED = pattern(
@@ -71,9 +78,11 @@ _ENDS_THERE = pattern(
     "$|[,;:()–]|<preposition>|<verb>|<relative>|<if>|<adverb>|and|or|und|oder|instead|\\w+ing|\\w+en"
 )
 _ONLY = pattern(
-    """(?:(?:<be>|<available>|es|besteht|gilt) (?:<adverb> )?(?:only|exclusively|solely|nur|ausschliesslich|erst) 
-        (?:<available> )?(?:<for>|ab|as part of) 
-    |(?:only|exclusively) (?:comes?|<available>) <for> |(?:^|[,;] |but |aber |sondern )(?:only|nur) (?:<for> )?
+    """(?:(?:<be>|<available>|es|besteht|gilt) (?:<adverb> )?(?:only|exclusively|solely|nur
+    |ausschliesslich|erst)[ ]
+        (?:<available> )?(?:<for>|ab|as part of)[ ]
+    |(?:only|exclusively) (?:comes?|<available>) <for> |(?:^|[,;] |but |aber |sondern )(?:only
+    |nur) (?:<for> )?
     |(?:exclusive|reserved|restricted|unique) (?:to|for) )$"""
 )
 _ONLY_AFTER = pattern("(?:customers |users |kunden )?(?:only(?: feature| [,;)]|$)|exclusive|vorbehalten)")
@@ -84,7 +93,8 @@ _NEEDING = pattern(
 _PURPOSE = pattern("for|to|if|THING|requires?|für|dafür|dazu|hierfür|um|wenn")
 _DENIED = pattern(
     """(?:not|no|never|nor|nicht|keine?[mnrs]?|weder
-    |not (?:<adverb> )?(?:use|order|take|install|fit|buy|need|get|have|include|offer|come with|accept|require|be)
+    |not (?:<adverb> )?(?:use|order|take|install|fit|buy|need|get|have|include|offer|come with|accept
+    |require|be)
     |not (?:to )?(?:be )?(?:confus|mix)\\w+ (?:it |this |them )?(?:up )?with|you are not (?:on|in)
     |(?:sind|bist) nicht (?:im|in)) $"""
 )
@@ -94,9 +104,11 @@ _LEFT_OVER = pattern(
 )
 _ELLIPSIS = pattern("(?:,|but|and|aber|und|[(–]) (?:<adverb> )?(?:not|nicht) <for> $")
 _UNFIT = pattern(
-    """(?:<adverb> )?(?:(?:does|do|will|would) not (?:fit|work|apply)|(?:is|are) (?:not (?:compatible|suitable|the right
+    """(?:<adverb> )?(?:(?:does|do|will|would) not (?:fit|work|apply)|(?:is|are) (?:not (?:compatible
+    |suitable|the right
         |right|correct|for you)|incompatible|unsuitable|wrong|the wrong)
-    |(?:passt|passen|gilt|gelten) (?:[^ ,;]+ ){0,3}nicht|(?:ist|sind) (?:[^ ,;]+ ){0,3}(?:nicht (?:kompatibel|geeignet)|falsch)
+    |(?:passt|passen|gilt|gelten) (?:[^ ,;]+ ){0,3}nicht|(?:ist
+    |sind) (?:[^ ,;]+ ){0,3}(?:nicht (?:kompatibel|geeignet)|falsch)
     |nicht(?: verwenden| einbauen| bestellen)?$)"""
 )
 

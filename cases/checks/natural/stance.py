@@ -20,12 +20,16 @@ _OPPOSITES = ("non{}", "un{}", "{}less", "{}frei", "{}nfrei", "{}enfrei", "{}sfr
 _IT = """(?:it|this|that|they|them|these|one|any|which|es|er|ihn|dies|das|den|die|diese[mnrs]?|eine[ns]?|such)
     (?: (?:feature|option|benefit|service|function\\w*|cover\\w*|funktion|leistung|vorteil))?"""
 _NOT_IT = pattern(
-    f"""not (?:<adverb> )?(?:<has>|come with|have access to|eligible for|use) (?:an? )?{_IT}(?: <for>| <adverb>|$)
+    f"""not (?:<adverb> )?(?:<has>|come with|have access to|eligible for|use) (?:an? )?{_IT}(?: <for>
+    | <adverb>|$)
     |(?:lacks?|excludes?) {_IT}$|(?:has|have) none|keine[nrs]?$
-    |^(?:<adverb> |<for> NAME )?{_IT} (?:<be>|'s) (?:<adverb> )?(?:not (?:<adverb> )?(?:an? )?<available>|unavailable|excluded)
-    |(?:{_IT} <verb>|<verb> (?:es |sie |du |NAME )?{_IT}) (?:<adverb> |<for> |NAME |<your> |<kind> |sie )*nicht
+    |^(?:<adverb> |<for> NAME )?{_IT} (?:<be>
+    |'s) (?:<adverb> )?(?:not (?:<adverb> )?(?:an? )?<available>|unavailable|excluded)
+    |(?:{_IT} <verb>|<verb> (?:es |sie |du |NAME )?{_IT}) (?:<adverb> |<for> |NAME |<your> |<kind>[ ]
+    |sie )*nicht
         (?: (?:<for>|NAME|<your>|<kind>))*(?: <available>| an| zur verfügung|$)
-    |(?:NAME|<kind>|you|yours|NAME <content>) (?:<adverb> )?(?:does|do|is|can|has) not$|(?:NAME|<kind>) (?:<adverb> )*nicht$
+    |(?:NAME|<kind>|you|yours|NAME <content>) (?:<adverb> )?(?:does|do|is|can|has) not$|(?:NAME
+    |<kind>) (?:<adverb> )*nicht$
     |^(?:<adverb> )?(?:not|nicht) (?:<available> )?<for> (?:<your> )?(?:NAME|<kind>|you)(?: <available>)?$"""
 )
 _HAS_IT = pattern(

@@ -13,8 +13,8 @@ _CLASSES = {
     # What the terms of a group are: "the Starter plan".
     "kind": r"""plans? tiers? packages? fares? tickets? models? variants? versions? editions? accounts? cards?
         polic(?:y|ies) subscriptions? memberships? options? tariffs? class level series range contract bundle
-        \w*(?:tarif|paket|modell|konto|karte|variante|version|vertrag|abo|klasse|police|mitgliedschaft)(?:e?[sn]?)
-        \w*versicherung ausführung stufe serie baureihe""",
+        \w*(?:tarif|paket|modell|konto|karte|variante|version|vertrag|abo|klasse|police)e?[sn]?
+        \w*mitgliedschaft(?:en)? \w*versicherung ausführung stufe serie baureihe""",
     # Before a name, these say for whom something holds.
     "for": """on in with for under at to within im in bei beim mit für fürs unter zum zur am auf""",
     "preposition": """<for> of from by about as than via through per into after before von vom zu aus über
@@ -57,7 +57,7 @@ _FUNCTION_WORDS = "<preposition>|<verb>|<not>|<you>|and|or|but|und|oder|aber|NAM
 
 
 def pattern(source: str) -> re.Pattern[str]:
-    """It matches whole words only. A line break in the source is nothing, and so is the indentation after it."""
+    """It matches whole words only. Line breaks in the source, and the indentation after them, are nothing."""
     joined = re.sub(r"\n *", "", source)
     return re.compile(rf"(?<![^ ])(?:{_expanded(joined)})(?:(?![^ ])|(?<= ))")
 

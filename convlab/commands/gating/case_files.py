@@ -20,9 +20,7 @@ _MOST_PROBLEMS = 20
 class Loaded(NamedTuple):
     suite: str
     cases: list[Case]  # Resolved.
-    references: dict[
-        str, str
-    ]  # What the judge may hold replies against, by the id of each case it may judge.
+    references: dict[str, str]  # What the judge may hold replies against, by the id of each case.
     warnings: list[str]
 
 

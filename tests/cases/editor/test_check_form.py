@@ -11,6 +11,8 @@ TYPED = [
     ({"kind": "mentions", "phrases": " 1,5 mm \r\n\r\n"}, {"mentions": "1,5 mm"}),
     ({"kind": "mentions_any", "phrases": "a\r\nb"}, {"mentions_any": ["a", "b"]}),
     ({"kind": "avoids", "phrases": "Nova"}, {"avoids": "Nova"}),
+    ({"kind": "affirms", "phrases": "refundable"}, {"affirms": "refundable"}),
+    ({"kind": "denies", "phrases": "audit log"}, {"denies": "audit log"}),
     ({"kind": "about", "term": "Nova"}, {"about": "Nova"}),
     ({"kind": "refers_to", "term": "shaft seal"}, {"refers_to": "shaft seal"}),
     ({"kind": "assumes_no", "group": "variant"}, {"assumes_no": "variant"}),
