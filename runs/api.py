@@ -19,6 +19,7 @@ from runs.analytics.figures import figures_of
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.engine.selection import Selection
 from runs.models import Run
+from runs.services.check_again import check_again
 from runs.services.diagnoses.start_diagnosis import MOST_CALLS, diagnose_run
 from runs.services.finish_run import stop_run
 from runs.services.lookup import selected_keys, suite_named, target_named
@@ -68,6 +69,7 @@ class RunState(Schema):
     finished: bool
     verdict: Literal["pass", "fail", "incomplete"] | None = Field(description="Null until it has finished.")
     partial: bool
+    replayed: bool = Field(description="It reuses earlier replies, and says nothing about today's assistant.")
     total: int = Field(description="Conversations in the run.")
     done: int
     not_passed: int = Field(description="Finished conversations that failed or erred.")
@@ -120,6 +122,20 @@ def cancel(request: Request, id: int) -> RunState:
     """End a run now. What was played is kept, and a finished run stays as it is."""
     stop_run(_run(id).pk, reasons.CANCELLED())
     return _state(request, _run(id))
+
+
+@router.post(
+    "/runs/{int:id}/check-again",
+    auth=_MAY_RUN,
+    response={201: RunState, **REFUSALS},
+    operation_id="check_again",
+)
+def check_run_again(request: Request, id: int) -> Status[RunState]:
+    """Hold a finished gate's replies to today's frozen checks, in a new run. The assistant is not asked."""
+    try:
+        return Status(201, _state(request, check_again(_finished_gate(id), request.user)))
+    except CannotStart as error:
+        raise HttpError(422, str(error)) from None
 
 
 @router.get("/runs/{int:id}/report", response={200: dict, **REFUSALS}, operation_id="report")
@@ -175,6 +191,7 @@ def _state(request: Request, run: Run) -> RunState:
         # A trial's verdict is about experiments, and must not be taken for a gate's.
         verdict=cast(Any, run.verdict or None) if run.kind == Run.Kind.GATE else None,
         partial=run.partial,
+        replayed=run.replayed,
         total=run.total,
         done=run.done,
         not_passed=run.conversations.filter(verdict__in=[Verdict.FAIL, Verdict.ERROR]).count(),

@@ -8,6 +8,7 @@ _REASONS = (
     "runs.reasons",
     "runs.engine.caps",
     "runs.engine.judge",
+    "runs.engine.replay",
     "runs.engine.simulated",
     "runs.targets.registry",
 )

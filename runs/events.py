@@ -15,6 +15,7 @@ TARGET_ARCHIVED = define("target.archived", gettext_noop("Archived the target %(
 TARGET_BROUGHT_BACK = define("target.brought_back", gettext_noop("Brought back the target %(target)s"))
 
 GATE_CANCELLED = define("gate.cancelled", gettext_noop("Cancelled run %(run)s"))
+CHECKED_AGAIN = define("gate.checked_again", gettext_noop("Checked the replies of run %(run)s again"))
 PINNED = define("baseline.pinned", gettext_noop("Pinned run %(run)s as the baseline of %(suite)s"))
 UNPINNED = define("baseline.unpinned", gettext_noop("Removed the baseline of %(suite)s"))
 WEBHOOK_ADDED = define("webhook.added", gettext_noop("Added the notification %(name)s, sent to %(host)s"))

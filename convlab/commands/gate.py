@@ -26,7 +26,12 @@ def run(args: argparse.Namespace) -> int:
             with _play(args, interruption) as report:
                 written = [_write(report, name, path) for name, path in options.outputs(args).items()]
                 print_summary(report)
-                if (args.token_cap or args.cost_cap) and report.replies and report.usage == Usage():
+                if (
+                    (args.token_cap or args.cost_cap)
+                    and report.replies
+                    and not report.reused
+                    and report.usage == Usage()
+                ):
                     say("The cap had no effect, because the assistant's server counts no tokens.")
             if interruption.happened or (report.verdict == Verdict.PASS and not all(written)):
                 return INCOMPLETE

@@ -57,11 +57,17 @@ def carried_over(conversation: Conversation) -> set[int]:
 
 
 def replays_of(conversations: Collection[int]) -> set[int]:
-    """The trials of drafts that were promoted from these conversations."""
+    """The trials of drafts that were promoted from these conversations, and what shares their replies."""
     trials = Conversation.objects.filter(
         run_case__case__promotion__conversation__in=conversations, run_case__version=None
     )
-    return set(trials.values_list("pk", flat=True))
+    checked_again = Conversation.objects.filter(replay_of__in=conversations)
+    sources = Conversation.objects.filter(pk__in=conversations, replay_of__isnull=False)
+    return {
+        *trials.values_list("pk", flat=True),
+        *checked_again.values_list("pk", flat=True),
+        *sources.values_list("replay_of", flat=True),
+    }
 
 
 def played_by(cases: Collection[int]) -> set[int]:

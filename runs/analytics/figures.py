@@ -29,7 +29,12 @@ def figures_of(runs: Collection[Run]) -> dict[int, list[Figure]]:
 
 
 def headline(run: Run) -> str:
-    if run.partial or run.kind != Run.Kind.GATE:
+    if run.replayed:
+        passed, failed = (
+            _("The earlier replies pass these checks"),
+            _("The earlier replies fail these checks"),
+        )
+    elif run.partial or run.kind != Run.Kind.GATE:
         passed, failed = _("These cases passed"), _("Some of these cases failed")
     else:
         passed, failed = _("Ready to ship"), _("Not ready to ship")

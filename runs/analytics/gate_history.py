@@ -8,9 +8,9 @@ from runs.models import Run
 
 
 def whole_gates() -> QuerySet[Run]:
-    """Newest first. A partial run never becomes a suite's verdict."""
+    """Newest first. A partial or replayed run never becomes a suite's verdict."""
     gates = Run.objects.filter(kind=Run.Kind.GATE, partial=False, finished_at__isnull=False)
-    return gates.defer("reference").order_by("-id")
+    return gates.filter(replies_from=None).defer("reference").order_by("-id")
 
 
 def was_cancelled() -> Q:

@@ -14,6 +14,7 @@ class Ended(StrEnum):
     TURN_LIMIT = "turn_limit"
     SIMULATOR_FAULT = "simulator_fault"
     TARGET_ERROR = "target_error"
+    NOT_RECORDED = "not_recorded"  # In a replay, the earlier replies do not answer it.
     STOPPED = "stopped"  # Cancelled, capped, or given up by the workers.
 
 

@@ -6,7 +6,7 @@ from cases.checks.base import Context
 from cases.checks.results import context_after
 from cases.resolve import vocabulary_of
 from cases.script import Case, Turn, walk
-from cases.transcript import Reply
+from cases.transcript import Exchange, Reply
 from cases.values import Verdict
 from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
@@ -38,7 +38,7 @@ class ScriptedUser:
         cues = self.cues(history)
         return cues[len(history)] if len(cues) > len(history) else Ending(ended=Ended.SCRIPT_END)
 
-    def cues(self, history: Sequence[PlayedTurn]) -> list[Cue]:
+    def cues(self, history: Sequence[Exchange]) -> list[Cue]:
         """The script's turns along the path that these replies took, and the next one if there is one."""
         cues: list[Cue] = []
         ahead = list(self._placed(self._turns, ""))

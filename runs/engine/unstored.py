@@ -12,6 +12,7 @@ from runs.engine.caps import Caps
 from runs.engine.checking import Judge
 from runs.engine.play import Cue, play
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
+from runs.engine.replay import Recording, session_for
 from runs.engine.scripted import ScriptedUser
 from runs.targets.base import Client
 
@@ -21,7 +22,9 @@ _SENT_TOGETHER = 8
 
 
 class UnstoredRun:
-    def __init__(self, client: Client, *, concurrency: int, caps: Caps) -> None:
+    def __init__(self, client: Client | None, *, concurrency: int, caps: Caps) -> None:
+        """With no client it can only replay."""
+        self.has_target = client is not None
         self.concurrency = concurrency
         self.stopped: Reason | None = None  # Set once no further turn may be sent.
         self._spent = Usage()
@@ -38,7 +41,9 @@ class UnstoredRun:
         while self._going:
             self._going.pop().reschedule(0)
 
-    async def play(self, case: Case, wording: int = 0, judge: Judge | None = None) -> Played:
+    async def play(
+        self, case: Case, wording: int = 0, judge: Judge | None = None, recording: Recording | None = None
+    ) -> Played:
         turns: list[PlayedTurn] = []
 
         async def on_turn(turn: PlayedTurn) -> None:
@@ -50,7 +55,7 @@ class UnstoredRun:
             async with self._slots, asyncio.timeout(None) as deadline:
                 self._going.add(deadline)
                 try:
-                    session = self._client.session()
+                    session = session_for(self._client, recording)
                     played = await play(
                         user, session, judge=judge, on_turn=on_turn, on_down=self._breaker.down
                     )

@@ -18,6 +18,7 @@ from runs.reports.build import conversation_report
 from runs.reports.values import ConversationReport
 
 MARKS = {Verdict.PASS: "p", Verdict.FAIL: "f", Verdict.ERROR: "e", None: "-"}
+RECORDED = 0  # The attempt that holds the replies which a report brought.
 
 
 def stored_overall(played: Played) -> dict[str, Any] | None:
@@ -58,6 +59,9 @@ class Conversation(models.Model):
     script = models.JSONField(null=True)  # A draft, an experiment or a scenario; else the version has it.
     wording = models.PositiveIntegerField(default=0)
     repeat = models.PositiveIntegerField(default=1)
+    # The assistant is not asked. The replies are those of `replay_of`, or else its own turns of RECORDED.
+    replayed = models.BooleanField(default=False)
+    replay_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="replays", db_index=False)
 
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     lease = models.UUIDField(null=True)
@@ -121,6 +125,9 @@ class Conversation(models.Model):
                 name="conversation_queued",
             ),
             models.Index(fields=["id"], condition=Q(review_reason="sample"), name="conversation_sampled"),
+            models.Index(
+                fields=["replay_of"], condition=Q(replay_of__isnull=False), name="conversation_replay"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -162,7 +169,7 @@ class Conversation(models.Model):
         """Of a scripted conversation that is done. It has the recorded verdict, whatever a purge has left."""
         played = self.played()
         unsaid = went_unsaid(case, self.wording, played)
-        report = conversation_report(played, self.wording, self.repeat, unsaid=unsaid)
+        report = conversation_report(played, self.wording, self.repeat, unsaid=unsaid, replayed=self.replayed)
         return report.model_copy(update={"verdict": Verdict(self.verdict)})
 
 

@@ -55,6 +55,9 @@ class Run(models.Model):
     drafts_left_out = models.PositiveIntegerField(default=0)
     cases_behind = models.PositiveIntegerField(default=0)
     rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
+    # Set in a replayed run, which reuses replies of that time: those of `replay_of`, or of a report.
+    replies_from = models.DateTimeField(null=True)
+    replay_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="replays")
     campaign = models.ForeignKey(Campaign, models.PROTECT, null=True, related_name="runs")
     sample_rate = models.FloatField(default=0)
     token_cap = models.PositiveBigIntegerField(null=True)
@@ -90,7 +93,7 @@ class Run(models.Model):
                 condition=Q(token_cap__gt=0) & Q(cost_cap__gt=0), name="run_caps_are_positive_if_set"
             ),
             models.CheckConstraint(
-                condition=Q(target__isnull=False) | Q(held_until__isnull=False),
+                condition=Q(target__isnull=False) | Q(held_until__isnull=False) | Q(replay_of__isnull=False),
                 name="workers_play_only_stored_targets",
             ),
         ]
@@ -105,6 +108,10 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
+
+    @property
+    def replayed(self) -> bool:
+        return self.replies_from is not None
 
     @property
     def spent(self) -> Usage:

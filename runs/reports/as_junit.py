@@ -40,6 +40,7 @@ def _suite(report: Report, kind: Kind, name: str, counts: Counter[str]) -> Itera
     started = about.started_at.strftime("%Y-%m-%dT%H:%M:%S")
     yield f"<testsuite{_attributes(name=name, timestamp=started, **_totals(counts))}>\n<properties>\n"
     properties = {"verdict": report.verdict, "partial": json.dumps(about.partial)}
+    properties["replayed"] = json.dumps(about.replayed)
     properties |= {name: str(count) for name, count in Figure(kind, counts).data().items()}
     for key, value in (properties | about.model_dump(include={"target", "judge", "label", "url"})).items():
         if value:

@@ -62,7 +62,7 @@ def print_summary(report: Report) -> None:
         console.print(Text.assemble(("Note: ", "yellow"), _line(note)))
     if about.url:
         console.print(_line(about.url))
-    verdict = report.verdict.upper() + (" (partial)" if about.partial else "")
+    verdict = report.verdict.upper() + "".join(f" ({mark})" for mark in words.verdict_marks(about))
     effort = f"({', '.join(words.effort(report))})"
     console.print(
         Text(verdict, f"bold {_COLOURS[report.verdict]}"),

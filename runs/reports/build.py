@@ -13,6 +13,7 @@ from cases.script import Case
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
+from runs.engine.replay import inputs_of
 from runs.engine.scripted import wordings
 from runs.engine.verdicts import conversation_verdict
 from runs.reports.standings import Allowance, settle
@@ -35,6 +36,7 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
         tags=case.tags,
         known_failure=case.known_failure,
         warnings=tuple(dict.fromkeys(map(str, (*untested, *_warned(ordered))))),
+        inputs=inputs_of(case),
         conversations=ordered,
         standing=standing,
     )
@@ -66,7 +68,7 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
 
 
 def conversation_report(
-    played: Played, wording: int, repeat: int, *, unsaid: bool = False
+    played: Played, wording: int, repeat: int, *, unsaid: bool = False, replayed: bool = False
 ) -> ConversationReport:
     verdict = conversation_verdict(played)
     return ConversationReport(
@@ -74,6 +76,7 @@ def conversation_report(
         wording=wording,
         unsaid=unsaid,
         repeat=repeat,
+        replayed=replayed and played.ending.ended != Ended.NOT_RECORDED,
         first_failed_turn=played.first_failed_turn,
         error=_error(played, verdict),
         usage=sum((turn.spent for turn in played.turns), played.ending.usage),

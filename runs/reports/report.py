@@ -30,6 +30,7 @@ class Report:
         self.about = about
         self.usage = Usage()
         self.replies = 0
+        self.conversations = self.reused = 0
         self.notes: Counter[str] = Counter()  # Retries and dropped parameters, with the turns that had them.
         self.warnings: list[tuple[int, str, str]] = []  # A case's position and id, and what it left untested.
         self._entries: dict[int, _Entry] = {}
@@ -49,6 +50,8 @@ class Report:
         self._keep(position, case)
         self.warnings += [(position, case.id, text) for text in case.warnings]
         for conversation in case.conversations:
+            self.conversations += 1
+            self.reused += conversation.replayed
             self.usage += conversation.usage
             self.replies += sum(turn.reply is not None for turn in conversation.turns)
             for note in (note for turn in conversation.turns for note in dict.fromkeys(turn.notes)):

@@ -35,6 +35,8 @@ def report_of(run: Run) -> Report:
             seconds=round((run.finished_at - run.created_at).total_seconds(), 3),
             repeats=run.repeats,
             partial=run.partial,
+            replayed=run.replayed,
+            replies_from=run.replies_from and timezone.localtime(run.replies_from),
             stopped=str(run.stop_reason) if run.stopped else None,
             warnings=tuple(filter(None, (warn(run) for warn in (*warnings, _unplayed_drafts, _older_terms)))),
             run=run.pk,

@@ -48,6 +48,7 @@ class ConversationReport(ReportPart):
     wording: int = 0  # 0 is the script as written.
     unsaid: bool = False  # The wording's branch was not taken, so this was the script as written.
     repeat: int = 1
+    replayed: bool = False  # Its replies are those of an earlier run.
     first_failed_turn: int | None = None
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
     usage: Usage = Usage()
@@ -83,6 +84,7 @@ class CaseReport(ReportPart):
     tags: tuple[str, ...] = ()
     known_failure: str = ""
     warnings: tuple[str, ...] = ()  # Parts of a passing case that tested nothing, and what `warn` found.
+    inputs: str = ""  # See `runs.engine.replay.inputs_of`.
     conversations: tuple[ConversationReport, ...] = ()
     standing: CaseStanding = Field(default_factory=_unrecorded_standing)
 
@@ -101,6 +103,8 @@ class About(ReportPart):
     label: str = ""
     repeats: int = 1
     partial: bool = False
+    replayed: bool = False
+    replies_from: datetime | None = None  # When the reused replies were given.
     stopped: str | None = None  # Why the run ended early.
     warnings: tuple[str, ...] = ()  # Such as that the judge is not known to be any good.
     run: int | None = None  # The id of a stored run.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext, numeral
@@ -9,7 +10,7 @@ from cases.values import Verdict
 from runs.engine.verdicts import CaseStanding
 from runs.reports import standings
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, ConversationReport, DiagnosisReport
+from runs.reports.values import About, CaseReport, ConversationReport, DiagnosisReport
 
 _MOST_WARNINGS = 10
 
@@ -58,6 +59,11 @@ def conclusion(counts: Counter[str]) -> str:
 
 def notes(report: Report) -> Iterator[str]:
     """What a reader should know before trusting the verdict."""
+    if when := report.about.replies_from:
+        yield _(
+            "This run was replayed: %(reused)d of %(total)d conversations reuse replies from %(when)s, "
+            "and say nothing about the assistant as it is today."
+        ) % {"reused": report.reused, "total": report.conversations, "when": moment(when)}
     if report.about.stopped:
         yield _("The run ended early: %(reason)s") % {"reason": report.about.stopped}
     yield from report.about.warnings
@@ -80,6 +86,15 @@ def notes(report: Report) -> Iterator[str]:
     for note, count in report.notes.most_common():
         sentence = ngettext("On %(count)d turn: %(note)s", "On %(count)d turns: %(note)s", count)
         yield sentence % {"count": count, "note": note}
+
+
+def moment(when: datetime) -> str:
+    return when.strftime(_("%Y-%m-%d %H:%M %Z"))
+
+
+def verdict_marks(about: About) -> list[str]:
+    """What stands beside the verdict, so that it is not taken for that of a plain gate."""
+    return [mark for mark, holds in ((_("partial"), about.partial), (_("replayed"), about.replayed)) if holds]
 
 
 def effort(report: Report) -> list[str]:

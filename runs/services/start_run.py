@@ -36,7 +36,7 @@ def new_run(
 ) -> Run:
     """An unsaved run with the suite's judge unless one is given. With `here`, no worker will touch it."""
     snapshot = assistant.snapshot() if isinstance(assistant, Target) else assistant
-    if snapshot.target and snapshot.target.archived_at:
+    if snapshot.target and snapshot.target.archived_at and not fields.get("replay_of"):
         raise CannotStart(_("The target %(name)s is archived.") % {"name": snapshot.name})
     if not judge and (usual := SuiteSettings.of(suite).judge) and not usual.archived_at:
         judge = usual.snapshot()

@@ -53,11 +53,11 @@ def compare(request: Request) -> HttpResponse:
     if asked_csv(request) == "cases":
         return _cases_csv(a, b, pairs)
     if asked_csv(request) == "settings":
-        return csv_file("settings", [_("Setting"), str(a), str(b)], settings)
+        return csv_file("settings", [_("Setting"), _named(a), _named(b)], settings)
     if asked_csv(request):
         return csv_of(request, [chart.table])
     gates = Run.objects.filter(kind=Run.Kind.GATE).select_related("assistant").order_by("-id")
-    gates = gates.only("label", "kind", "partial", "assistant__name")
+    gates = gates.only("label", "kind", "partial", "replies_from", "assistant__name")
     offered = {*gates.filter(suite=suite)[:_OFFERED], *gates.filter(pk__in=[a.pk, b.pk, baseline or 0])}
     context |= {
         "differences": both,
@@ -86,6 +86,8 @@ def _chosen(request: Request) -> tuple[Run | None, Run | None]:
 
 def _with_counterpart(run: Run, baseline: int | None) -> tuple[Run | None, Run]:
     """Before and after. The first gate has nothing before it, so it is set against the next."""
+    if run.replay_of:
+        return run.replay_of, run
     if baseline and baseline != run.pk:
         return Run.objects.get(pk=baseline), run
     others = whole_gates().filter(suite=run.suite_id)
@@ -150,13 +152,17 @@ def _chart(a: Run, b: Run, both: Sequence[RateDifference]) -> Chart:
     )
 
 
+def _named(run: Run) -> str:
+    return f"{run} ({_('replayed')})" if run.replayed else str(run)
+
+
 def _cases_csv(a: Run, b: Run, pairs: Sequence[Pair]) -> HttpResponse:
     cases = Case.objects.filter(suite__in=[a.suite_id, b.suite_id]).only("key", "title").in_bulk()
     rows = (
         [cases[pair.case_id].key, cases[pair.case_id].title, pair.kind, pair.change, pair.a, pair.b]
         for pair in pairs
     )
-    return csv_file("comparison", [_("Id"), _("Case"), _("Kind"), _("Change"), str(a), str(b)], rows)
+    return csv_file("comparison", [_("Id"), _("Case"), _("Kind"), _("Change"), _named(a), _named(b)], rows)
 
 
 def compare_case(request: Request, a: int, b: int, case: int) -> HttpResponse:

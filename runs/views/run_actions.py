@@ -17,6 +17,7 @@ from runs import events, reasons
 from runs.analytics.gate_history import whole_gates
 from runs.forms.runs import StartRunForm
 from runs.models import Run, SuiteSettings
+from runs.services.check_again import check_again
 from runs.services.finish_run import stop_run
 from runs.services.start_run import CannotStart, start_rerun
 
@@ -67,6 +68,17 @@ def rerun(request: Request, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk, kind=Run.Kind.GATE, finished_at__isnull=False)
     try:
         return redirect(run.reruns.filter(finished_at=None).first() or start_rerun(run, request.user))
+    except CannotStart as error:
+        messages.error(request, str(error))
+        return redirect(run)
+
+
+@require_POST
+@requires(Role.AUTHOR, Role.REVIEWER)
+def check_run_again(request: Request, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    try:
+        return redirect(check_again(run, request.user))
     except CannotStart as error:
         messages.error(request, str(error))
         return redirect(run)

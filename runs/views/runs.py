@@ -73,8 +73,8 @@ def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
             row += [run.verdict, int(run.partial), run.repeats]
             for figure in figures[run.pk]:
                 row += figure.data().values()
-            rows.append([*row, run.tokens_in + run.tokens_out, run.cost])
-    return csv_file("runs", [*columns, _("Tokens"), _("Cost")], rows)
+            rows.append([*row, run.tokens_in + run.tokens_out, run.cost, int(run.replayed)])
+    return csv_file("runs", [*columns, _("Tokens"), _("Cost"), _("Replayed")], rows)
 
 
 def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
@@ -121,6 +121,8 @@ def _head(summary: Summary) -> dict[str, Any]:
         "unattended": is_unattended(run),
         "poll_seconds": 3 if run.total > LARGE else 1,
         "baseline_id": SuiteSettings.of(run.suite).baseline_id,
+        "frozen_since": run.finished_at
+        and run.suite.cases.filter(archived_at=None, current__created_at__gt=run.created_at).exists(),
         "may_rerun": run.target_id and summary.size("all") > summary.size("pass") + summary.size("mended"),
     }
 

@@ -165,7 +165,7 @@ class Player:
             progress().turns.append(turn)
 
         try:
-            ending, spent = await run_context.play(job.row, job.history, on_turn)
+            ending, spent = await run_context.play(job.row, job.history, on_turn, job.recording)
         except Exception as error:
             await self._crashed(job.row, error)
         else:

@@ -16,6 +16,7 @@ from runs.engine.breaker import Breaker
 from runs.engine.judge import JudgeMemory, ModelJudge
 from runs.engine.play import UserSide, play
 from runs.engine.played import Played, PlayedTurn
+from runs.engine.replay import Recording, session_for, unanswered
 from runs.engine.scripted import ScriptedUser
 from runs.engine.simulated import SimulatedUser
 from runs.engine.triage import triage
@@ -53,12 +54,14 @@ class RunContext:
         self._breaker, self._simulator_breaker = Breaker(), Breaker()
         judge_key = run.judge and secrets_of(run.judge, keys.judge)
         simulator_key = run.simulator and secrets_of(run.simulator, keys.simulator)
-        self._client = open_client(
-            run.assistant.settings_value(),
-            secrets_of(run.assistant, keys.assistant),
-            pace=shared_pace(database, run.assistant.target),
-        )
-        self._opened: list[Client | Model] = [self._client]
+        self._client = None
+        if not run.replay_of_id:
+            self._client = open_client(
+                run.assistant.settings_value(),
+                secrets_of(run.assistant, keys.assistant),
+                pace=shared_pace(database, run.assistant.target),
+            )
+        self._opened: list[Client | Model] = [self._client] if self._client else []
         self._simulator = (
             self._model(run.simulator, simulator_key) if run.simulator and simulator_key else None
         )
@@ -81,7 +84,7 @@ class RunContext:
         return None
 
     async def play(
-        self, row: Conversation, history: Sequence[PlayedTurn], on_turn: OnTurn
+        self, row: Conversation, history: Sequence[PlayedTurn], on_turn: OnTurn, recording: Recording | None
     ) -> tuple[dict[str, Any], Usage]:
         """Play one conversation. Returns the fields of its finished row, and what its ending cost."""
         _memory.set(StoredVerdicts(self._database, row.pk))
@@ -97,7 +100,11 @@ class RunContext:
                 "suspected_turn": found.suspected_turn,
             }
         else:
-            played = await self._play(ScriptedUser(row.case_value(), row.wording), history, on_turn)
+            case = row.case_value()
+            if misfit := recording and recording.misfit(case, row.wording):
+                played = unanswered(misfit)
+            else:
+                played = await self._play(ScriptedUser(case, row.wording), history, on_turn, recording)
             fields = {"verdict": conversation_verdict(played).value}
         ending, fields["overall"] = played.ending, stored_overall(played)
         fields |= {"ended": ending.ended.value, "end_reason": ending.reason and ending.reason.dump()}
@@ -106,13 +113,19 @@ class RunContext:
     async def close(self) -> None:
         await asyncio.gather(*(opened.close() for opened in self._opened))
 
-    async def _play(self, user: UserSide, history: Sequence[PlayedTurn], on_turn: OnTurn) -> Played:
+    async def _play(
+        self,
+        user: UserSide,
+        history: Sequence[PlayedTurn],
+        on_turn: OnTurn,
+        recording: Recording | None = None,
+    ) -> Played:
         async def on_played(turn: PlayedTurn) -> None:
             if turn.reply:
                 self._breaker.replied()
             await on_turn(turn)
 
-        session = self._client.session()
+        session = session_for(self._client, recording)
         return await play(
             user, session, judge=self._judge, history=history, on_turn=on_played, on_down=self._breaker.down
         )

@@ -50,7 +50,7 @@ ROUTES = {
     **_each(PUBLIC, "", "api:openapi-json api:api-root"),
     **_each(SIGNED_IN, "run", "api:status api:report"),
     "api:start": Route(EITHER),
-    **_each(EITHER, "run", "api:cancel api:diagnose"),
+    **_each(EITHER, "run", "api:cancel api:diagnose api:check_run_again"),
     "api:post_transcript": Route(REVIEWER),
     # Cases
     **_each(SIGNED_IN, "", "export export_file import_template"),
@@ -81,7 +81,7 @@ ROUTES = {
     "run_new": Route(EITHER),
     "compare_case": Route(SIGNED_IN, "outage run case"),
     **_each(SIGNED_IN, "run", "run run_analysis"),
-    **_each(EITHER, "run", "run_cancel run_rerun run_pin run_unpin"),
+    **_each(EITHER, "run", "run_cancel run_rerun run_check_again run_pin run_unpin"),
     "conversation": Route(SIGNED_IN, "conversation"),
     "conversation_known": Route(AUTHOR, "conversation"),
     "run_report": Route(SIGNED_IN, "run", more=("html",)),

@@ -8,16 +8,17 @@ from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 
 from convlab.commands import UsageError
-from convlab.commands.gating import garbage_collection, options
+from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.playing import Playing
-from convlab.commands.target_options import Endpoint, assistant_from, model_from
+from convlab.commands.target_options import Endpoint, model_from
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
 from runs.engine.checking import Judge
 from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.unstored import UnstoredRun, interrupted
+from runs.reports.recordings import Recordings
 from runs.reports.report import Report
 from runs.reports.values import About
 from runs.targets.base import Model
@@ -25,10 +26,12 @@ from runs.targets.pace import local_pace
 from runs.targets.registry import open_client, open_model
 
 _UNMEASURED = "A gate on files cannot tell how well its judge agrees with people. The web app measures that."
+_OTHER_TARGET = "The reused replies are those of another assistant: {}."
 
 
 def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
-    assistant, judge = assistant_from(args), model_from(args, "judge")
+    earlier = earlier_reports.recordings(args)
+    assistant, judge = earlier_reports.own_assistant(args, earlier), model_from(args, "judge")
     if not assistant:
         from convlab.commands.gating.stored_target import endpoint_named
 
@@ -43,13 +46,17 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         target=assistant.name,
         judge=judge.name if judge else "",
         label=args.label,
-        repeats=args.repeats,
+        repeats=earlier_reports.repeats(args, earlier),
         partial=selection.partial,
         warnings=(*loaded.warnings, *([_UNMEASURED] if judge and loaded.references else [])),
         started_at=datetime.now(UTC),
     )
     report = Report(about)
-    asyncio.run(_play(args, loaded, assistant, judge, report, interruption))
+    asyncio.run(_play(args, loaded, assistant, judge, earlier, report, interruption))
+    if earlier and (report.reused or options.only_replays(args)):
+        report.amend(replayed=True, replies_from=earlier.replies_from)
+        if earlier.about.target != assistant.name:
+            report.amend(warnings=(*report.about.warnings, _OTHER_TARGET.format(earlier.about.target)))
     return report
 
 
@@ -58,13 +65,16 @@ async def _play(
     loaded: Loaded,
     assistant: Endpoint,
     judge: Endpoint | None,
+    earlier: Recordings | None,
     report: Report,
     interruption: Interruption,
 ) -> None:
     async with AsyncExitStack() as stack:
-        pace = local_pace(assistant.per_minute) if assistant.per_minute else None
-        client = open_client(assistant.settings, assistant.secrets, pace=pace)
-        stack.push_async_callback(client.close)
+        client = None
+        if not options.only_replays(args):
+            pace = local_pace(assistant.per_minute) if assistant.per_minute else None
+            client = open_client(assistant.settings, assistant.secrets, pace=pace)
+            stack.push_async_callback(client.close)
         judges: Mapping[str, Judge] = {}
         if judge:
             model = open_model(judge.settings, judge.secrets)
@@ -79,7 +89,9 @@ async def _play(
         stack.callback(interruption.defer)
 
         started = time.monotonic()
-        playing = Playing(loaded.cases, run, judges, report, assistant.settings, diagnose=args.diagnose)
+        playing = Playing(
+            loaded.cases, run, judges, report, assistant.settings, earlier, diagnose=args.diagnose
+        )
         await playing.play_all()
         await playing.diagnose(args.diagnose_cap)
         report.amend(seconds=round(time.monotonic() - started, 3))

@@ -28,9 +28,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     if not (token := secret_from("CONVLAB_TOKEN")):
         raise UsageError("--server needs a token in CONVLAB_TOKEN. Make one under Settings, API tokens.")
     server = Server(args.server, token, interruption)
-    body = {
-        name: getattr(args, name) for name in ("suite", "target", "label", "repeats", "token_cap", "cost_cap")
-    }
+    body = {name: getattr(args, name) for name in ("suite", "target", "label", "token_cap", "cost_cap")}
+    body["repeats"] = args.repeats or 1
     body |= options.selection(args).dump()
     garbage_collection.resume()
     interruption.defer()  # From here on there may be a run to cancel.

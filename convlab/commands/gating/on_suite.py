@@ -2,25 +2,29 @@
 
 import argparse
 
+from django.db import transaction
+
 from cases.values import Verdict
 from convlab.commands import UsageError
-from convlab.commands.gating import garbage_collection, options
+from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.errors import say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
-from convlab.commands.target_options import assistant_from, model_from
+from convlab.commands.target_options import model_from
 from runs import reasons
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.models import Run
 from runs.reports.report import Report
 from runs.reports.stored import report_of
+from runs.services.check_again import reuse_report
 from runs.services.diagnoses.plans import for_run
 from runs.services.diagnoses.start_diagnosis import diagnose_run
 from runs.services.finish_run import stop_run
 from runs.services.lookup import selected_keys, suite_named
 from runs.services.start_run import CannotStart, new_run, start_gate
 from runs.worker.in_process import play_in_process
+from runs.worker.leases import hold
 from runs.worker.run_context import Keys
 
 
@@ -42,7 +46,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
 
 
 def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
-    own, judge = assistant_from(args), model_from(args, "judge")
+    earlier = earlier_reports.recordings(args)
+    own, judge = earlier_reports.own_assistant(args, earlier), model_from(args, "judge")
     suite = suite_named(args.suite)
     assistant, concurrency = assistant_of(args, own)
     options.check_prices(args, assistant.settings_value())
@@ -55,12 +60,17 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         judge=snapshot_of(judge) if judge else None,
         here=True,
         label=args.label,
-        repeats=args.repeats,
+        repeats=earlier_reports.repeats(args, earlier),
         token_cap=args.token_cap,
         cost_cap=args.cost_cap,
     )
     keys = Keys(assistant=secrets_of(own), judge=secrets_of(judge))
-    return start_gate(run, only), keys, concurrency
+    with transaction.atomic():
+        start_gate(run, only)
+        if earlier:
+            reuse_report(run, earlier, play_the_rest=not options.only_replays(args))
+            hold(run.pk)  # Matching a large report takes a while.
+    return run, keys, concurrency
 
 
 def _play(run: Run, keys: Keys, concurrency: int, interruption: Interruption) -> None:

@@ -15,6 +15,7 @@ from runs.targets.base import Settings
 _EXIT_CODES = (
     "Exit codes: 0 pass, 1 fail, 2 bad usage or input (nothing was sent), 3 incomplete or interrupted."
 )
+_NAME_A_TARGET = ("target", "base_url", "model", "system_prompt", "param")
 _DECIDED_BY_SERVER = (
     *("base_url", "model", "system_prompt", "param", "judge_url", "judge_model", "judge_param"),
     *("concurrency", "timeout", "retries", "price_in", "price_out"),
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "%(prog)s FILE... TARGET [OPTIONS]\n"
         "       %(prog)s --suite NAME TARGET [OPTIONS]\n"
         "       %(prog)s --suite NAME --target NAME --server URL [OPTIONS]\n"
+        "       %(prog)s FILE... --replay REPORT.json [TARGET] [OPTIONS]\n"
         "TARGET is --target NAME, or --base-url URL --model M."
     )
     parser.epilog = _EXIT_CODES
@@ -37,7 +39,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--case", metavar="ID", action="append", help="only this case; may be repeated")
     add("--tag", metavar="TAG", action="append", help="only cases with this tag; may be repeated")
     add("--rerun", metavar="FILE", type=Path, help="only cases that did not pass in this --json report")
-    add("--repeats", metavar="N", type=whole_number(1, 100), default=1, help="play each wording N times (1)")
+    add("--repeats", metavar="N", type=whole_number(1, 100), help="play each wording N times (1)")
+    add(
+        "--replay",
+        metavar="FILE",
+        type=Path,
+        help="hold this --json report's replies to today's checks; a TARGET plays what it cannot answer",
+    )
 
     add_target_options(parser)
     add_model_options(parser, "judge")
@@ -69,17 +77,27 @@ def check(args: argparse.Namespace) -> None:
     if args.server is not None:
         if not (args.server and args.suite and args.target):
             raise UsageError("--server URL plays what that server has: give --suite NAME and --target NAME.")
+        if args.replay:
+            raise UsageError("--replay does not go with --server. Use “Check again” on the run's page.")
         if extra := given(args, *_DECIDED_BY_SERVER):
             raise UsageError(f"{extra[0]} does not go with --server, where the target's settings decide.")
     elif args.idempotency_key is not None:
         raise UsageError("--idempotency-key needs --server.")
     if args.diagnose_cap and not args.diagnose:
         raise UsageError("--diagnose-cap needs --diagnose.")
-    check_outputs(outputs(args).values(), filter(None, [*args.files, args.system_prompt]))
+    if args.diagnose and only_replays(args):
+        raise UsageError("--diagnose asks the assistant, so with --replay it needs a TARGET.")
+    # With a TARGET a replay's report has all that the earlier one had, and may take its place.
+    inputs = [*args.files, args.system_prompt, args.replay if only_replays(args) else None]
+    check_outputs(outputs(args).values(), filter(None, inputs))
+
+
+def only_replays(args: argparse.Namespace) -> bool:
+    return bool(args.replay) and not given(args, *_NAME_A_TARGET)
 
 
 def check_prices(args: argparse.Namespace, settings: Settings) -> None:
-    if args.cost_cap and not (settings.price_in or settings.price_out):
+    if args.cost_cap and not only_replays(args) and not (settings.price_in or settings.price_out):
         raise UsageError("--cost-cap needs the assistant's prices: give --price-in and --price-out.")
 
 

@@ -14,9 +14,11 @@ from convlab.commands.gating.progress import Show, progress
 from runs.engine.checking import Judge
 from runs.engine.diagnosis.subject import subject_of
 from runs.engine.played import Ended, Played
+from runs.engine.replay import Recording, unanswered
 from runs.engine.scripted import went_unsaid, wordings
 from runs.engine.unstored import UnstoredRun
 from runs.reports.build import case_report, conversation_report, diagnosis_of
+from runs.reports.recordings import Recordings
 from runs.reports.report import Report
 from runs.reports.values import ConversationReport
 from runs.targets.base import Settings
@@ -36,11 +38,12 @@ class Playing:
         judges: Mapping[str, Judge],
         report: Report,
         target: Settings,
+        earlier: Recordings | None,
         *,
         diagnose: bool,
     ) -> None:
         self._cases, self._run, self._judges, self._report = cases, run, judges, report
-        self._target = target
+        self._target, self._earlier = target, earlier
         self._wordings = [len(wordings(case)) for case in cases]
         self._repeats = report.about.repeats
         self._total = sum(self._wordings) * self._repeats
@@ -90,16 +93,23 @@ class Playing:
 
     async def _work(self, jobs: Iterator[_Job], show: Show) -> None:
         for job in jobs:
-            self._record(job, await self._play(self._cases[job.position], job.wording))
+            case = self._cases[job.position]
+            recording = self._earlier and self._earlier.find(case, job.wording, job.repeat)
+            if recording and (misfit := recording.misfit(case, job.wording)):
+                recording = None
+                played = await self._play(case, job.wording) if self._run.has_target else unanswered(misfit)
+            else:
+                played = await self._play(case, job.wording, recording)
+            self._record(job, played, replayed=bool(recording))
             show(self._done, self._not_passed, self._total)
 
-    async def _play(self, case: Case, wording: int) -> Played:
-        return await self._run.play(case, wording, self._judges.get(case.id))
+    async def _play(self, case: Case, wording: int, recording: Recording | None = None) -> Played:
+        return await self._run.play(case, wording, self._judges.get(case.id), recording)
 
-    def _record(self, job: _Job, played: Played) -> None:
+    def _record(self, job: _Job, played: Played, *, replayed: bool) -> None:
         case = self._cases[job.position]
         unsaid = went_unsaid(case, job.wording, played)
-        conversation = conversation_report(played, job.wording, job.repeat, unsaid=unsaid)
+        conversation = conversation_report(played, job.wording, job.repeat, unsaid=unsaid, replayed=replayed)
         self._done += 1
         self._not_passed += conversation.verdict != Verdict.PASS
         if played.ending.ended == Ended.STOPPED and not self._report.about.stopped:

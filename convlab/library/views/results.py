@@ -1,4 +1,4 @@
-"""How cases did in recent gate runs. Trials say nothing about a frozen case, so they are left out."""
+"""How cases did in recent gate runs. Trials and replayed runs are left out."""
 
 from collections.abc import Sequence
 from functools import reduce
@@ -23,7 +23,10 @@ _RECENT = 8
 def gate_results(target: int | None = None) -> QuerySet[Any]:
     """Newest first."""
     results = (
-        RunCase.objects.filter(run__kind=Run.Kind.GATE).exclude(verdict="").with_standing().order_by("-id")
+        RunCase.objects.filter(run__kind=Run.Kind.GATE, run__replies_from=None)
+        .exclude(verdict="")
+        .with_standing()
+        .order_by("-id")
     )
     return results.filter(run__target=target) if target else results
 

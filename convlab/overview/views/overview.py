@@ -32,7 +32,7 @@ def overview(request: Request) -> HttpResponse:
     if asked_csv(request):
         return csv_of(request, [chart.table for chart in trends(run)] if run else [])
     figures = figures_of(latest.values())
-    going = suite.runs.filter(kind=Run.Kind.GATE, wrapped_up=False, finished_at=None)
+    going = suite.runs.filter(kind=Run.Kind.GATE, wrapped_up=False, finished_at=None, replies_from=None)
     context: dict[str, Any] = {
         "suite": suite,
         "guide": overview_guide(request, suite),
@@ -74,6 +74,7 @@ def _about(run: Run, suite: Suite) -> dict[str, Any]:
         "halves": list(zip(summary.figures, charts := trends(run), strict=True)),
         "has_marks": any(charts[0].marks),
         "cancelled_since": gates_like(run).filter(pk__gt=run.pk).first(),
+        "checked_again": run.replays.exclude(finished_at=None).order_by("id").last(),
         "failure_before": failure_before(run),
         "before": summary.analysis.before,
         "sizes": summary.analysis.sizes,
