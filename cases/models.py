@@ -50,6 +50,7 @@ class Suite(Archivable):
     description = models.TextField(blank=True)
     language = models.CharField(max_length=10, choices=Language, default=Language.NONE)
     reading = models.CharField(max_length=10, choices=Reading, default=Reading.LITERAL)
+    variables = models.JSONField(default=dict, blank=True)
     always = models.JSONField(default=list, blank=True)  # Checks for every reply of every case.
     reference = models.TextField(blank=True)
     small_talk = models.JSONField(default=list, blank=True)

@@ -5,7 +5,7 @@ and `inherited`. Where it has the value that applied before it existed, `resolve
 older versions stay equal to what freezing gives today.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import Any, TypeVar
 
 from cases.checks.base import Check
@@ -25,18 +25,27 @@ def resolve(script: Script, suite: SuiteDefaults) -> Script:
         update={
             "language": script.language or suite.language,
             "reading": script.reading or (None if suite.reading == "literal" else suite.reading),
+            "variables": dict(sorted((suite.variables | script.variables).items())),
             "terms": _used(script, suite.terms) if script.terms is None else script.terms,
         }
     )
 
 
-def relative(script: Script, suite: SuiteDefaults) -> Script:
-    """A resolved script without what `resolve` would give it anyway, and with all that sets it apart."""
+def relative(script: Script, suite: SuiteDefaults, own: Container[str] = ()) -> Script:
+    """A resolved script without what `resolve` would give it anyway, and with all that sets it apart.
+
+    The variables named in `own` stay even if the suite has the same value, since `--var` spares them.
+    """
     same_terms = script.terms is not None and set(script.terms) == set(_used(script, suite.terms))
     reading = script.reading or "literal"
     update: dict[str, Any] = {
         "language": None if script.language == suite.language else script.language,
         "reading": None if reading == suite.reading else reading,
+        "variables": {
+            name: value
+            for name, value in script.variables.items()
+            if name in own or suite.variables.get(name) != value
+        },
         "terms": None if same_terms else script.terms,
     }
     if isinstance(script, Case) and script.suite_always:
@@ -52,6 +61,7 @@ def inherited(resolved: dict[str, Any], own_checks: int) -> tuple[object, ...]:
     return (
         resolved.get("language"),
         resolved.get("reading"),
+        resolved.get("variables") or {},
         # The order of terms means nothing, and differs between suites.
         {Term.model_validate(term) for term in resolved.get("terms") or ()},
         (resolved.get("always") or [])[own_checks:],

@@ -11,6 +11,7 @@ from cases.checks.registry import AnyCheck
 from cases.i18n import gettext as _
 from cases.terms import Language, Reading, Term
 from cases.values import Name, Text, Value, Words
+from cases.variables import Variables
 
 CASE_FILE_VERSION = 1
 
@@ -99,6 +100,7 @@ class Case(Value):
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
     reading: Reading | None = None
+    variables: Variables = {}
     always: tuple[AnyCheck, ...] = ()
     suite_always: bool = True  # Whether the suite's `always` is added to its own.
     overall: tuple[AnyCheck, ...] = ()  # Held once, to the whole conversation.
@@ -148,6 +150,7 @@ class Scenario(Value):
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
     reading: Reading | None = None
+    variables: Variables = {}
     sets: tuple[Name, ...] = ()
     tool_results: dict[Words, _Message] = {}
     max_turns: Annotated[int, Field(ge=1, le=100)] = 8
@@ -163,6 +166,7 @@ class SuiteDefaults(Value):
 
     language: Language = "none"
     reading: Reading = "literal"
+    variables: Variables = {}
     terms: tuple[Term, ...] = ()
     always: tuple[AnyCheck, ...] = ()
 
@@ -173,6 +177,7 @@ class CaseFile(Value):
     base: Annotated[Text, Field(max_length=64)] = ""  # Names the export that the file was made from.
     language: Language = "none"
     reading: Reading = "literal"
+    variables: Variables = {}
     # What the judge may hold replies against, such as a manual.
     reference: Annotated[Text, Field(max_length=MAX_REFERENCE)] = ""
     small_talk: tuple[Words, ...] = ()  # Neutral turns for measuring how far a constraint holds.

@@ -15,6 +15,20 @@ class ToolCall(Value):
     id: Text = ""
 
 
+class Source(Value):
+    """A passage that the assistant retrieved for its reply."""
+
+    id: Text = ""
+    title: Text = ""
+    url: Text = ""
+    text: Text = ""
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """What it can be cited by."""
+        return tuple(name for name in (self.id, self.title, self.url) if name.strip())
+
+
 class Usage(Value):
     tokens_in: int = 0
     tokens_out: int = 0
@@ -34,6 +48,8 @@ class Reply(Value):
     text: Text = ""
     thinking: Text = ""
     tool_calls: tuple[ToolCall, ...] = ()
+    sources: tuple[Source, ...] | None = None  # None where the target has no path to them.
+    fields: dict[Text, JsonValue] = {}  # All that the target has a path to; None where the answer lacks one.
     seconds: float = 0  # Retries and waiting aside.
     usage: Usage = Usage()
     notes: tuple[Reason, ...] = ()  # Retries and dropped parameters, which can flatter a result.

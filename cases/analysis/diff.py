@@ -46,6 +46,7 @@ def differences(old: Case | None, new: Case) -> list[Difference]:
         *_text(_("Goal"), old.goal, new.goal),
         *_text(_("Language"), _language(old), _language(new)),
         *_text(_("Reading"), _reading(old), _reading(new)),
+        *_variables(old.variables, new.variables),
         *_items(_("Every reply"), _said(old.always), _said(new.always)),
         *_items(_("The whole conversation"), _said(old.overall), _said(new.overall)),
     ]
@@ -143,6 +144,12 @@ def _turn(old: Turn, new: Turn) -> Iterator[Line]:
     yield from _items(_("Check"), _said(old.expect), _said(new.expect))
     yield from _items(_("Right example"), old.examples.right, new.examples.right)
     yield from _items(_("Wrong example"), old.examples.wrong, new.examples.wrong)
+
+
+def _variables(old: dict[str, str], new: dict[str, str]) -> Iterator[Line]:
+    for name in sorted(old | new):
+        values = (side[name] or _("(empty)") if name in side else "" for side in (old, new))
+        yield from _text(_("Variable %(name)s") % {"name": name}, *values)
 
 
 def _items(label: str, old: Sequence[str], new: Sequence[str]) -> Iterator[Line]:

@@ -75,6 +75,7 @@ class DraftState(BaseModel):
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
     reading: Reading | None = None
+    variables: dict[str, str] = {}
     always: list[AnyCheck] = []
     suite_always: bool = True
     overall: list[AnyCheck] = []

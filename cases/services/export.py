@@ -37,7 +37,8 @@ def case_file(suite: Suite, *, drafts: bool = False) -> CaseFile:
         if drafts:
             cases.append(labelled(row, row.draft_value()))
         elif row.current:
-            cases.append(labelled(row, relative(row.current.value(), defaults)))
+            own = row.current.written.get("variables", ())
+            cases.append(labelled(row, relative(row.current.value(), defaults, own)))
     scenarios = suite.scenarios.filter(archived_at=None).order_by("id")
     return CaseFile(
         convlab=1,

@@ -115,7 +115,7 @@ def _as_held(plan: ImportPlan, row: Case, value: script.Case, found: Found) -> s
     frozen = script.Case.model_validate(row.current.written)
     if _has_edits(row) and says_the_same(plan, value, frozen, found):
         return frozen
-    with_older_terms = relative(row.current.value(), plan.defaults)
+    with_older_terms = relative(row.current.value(), plan.defaults, frozen.variables)
     return value if (_has_edits(row) or not row.changed) and value == with_older_terms else None
 
 

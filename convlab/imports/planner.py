@@ -135,7 +135,7 @@ def _fitted(scripts: Sequence[Script], found: Found, plan: ImportPlan) -> Iterat
     theirs = case_planner.defaults_of(found, suite)
     agrees = theirs == suite
     for written in scripts:
-        yield written if agrees else relative(resolve(written, theirs), suite)
+        yield written if agrees else relative(resolve(written, theirs), suite, written.variables)
 
 
 def _plan_case(

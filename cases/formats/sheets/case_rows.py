@@ -23,7 +23,7 @@ _OF_A_TURN = {"user", "means", "expected", *LIST_CHECKS, *SINGLE_CHECKS, *TURN_L
 
 def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     """Returns the roles that it used, as do the others."""
-    used = {"case", "turn", "tags", *CASE_TEXTS, *_OF_A_TURN}
+    used = {"case", "turn", "tags", "variable", *CASE_TEXTS, *_OF_A_TURN}
     records = table.records(used)
     found.from_sheet = True
     if any(column.role == "case" and column.sample for column in table.columns):
@@ -87,7 +87,18 @@ def case_from(id: str, records: list[Record], options: Options) -> Case:
         marks = (record.text("known_failure") for record in records)
         reasons = (Case(id=id, turns=(), known_failure=mark).known_failure for mark in marks if mark)
         texts["known_failure"] = "\n".join(dict.fromkeys(filter(None, reasons)))
-        return Case(id=id, tags=tuple(tags), turns=tuple(turns), **texts)
+        return Case(id=id, tags=tuple(tags), variables=_variables(records), turns=tuple(turns), **texts)
+
+
+def _variables(records: list[Record]) -> dict[str, str]:
+    """A value may stand in any of a case's rows, or in all of them."""
+    variables: dict[str, str] = {}
+    for record in records:
+        for name, value in record.variables:
+            if variables.setdefault(name, value) != value:
+                cause = _("The variable “%(name)s” has two values. Keep one.")
+                raise FormatError(cause % {"name": short(name)}, place=record.place)
+    return variables
 
 
 def _no_user_text() -> FormatError:
@@ -119,7 +130,7 @@ def _checks(record: Record) -> list[dict[str, Any]]:
 
 
 def read_scenarios(table: SheetTable, found: Found) -> set[str]:
-    used = {"case", "goal", "persona", "facts", "sets", "max_turns", *LIST_CHECKS, *SINGLE_CHECKS}
+    used = {"case", "goal", "persona", "facts", "sets", "max_turns", "variable", *LIST_CHECKS, *SINGLE_CHECKS}
     places: dict[str, str] = {}
     found.from_sheet = True
     for record in table.records(used):
@@ -139,6 +150,7 @@ def scenario_from(record: Record) -> Scenario:
         role: record.text(role) for role in ("goal", "persona", "facts", "max_turns") if record.text(role)
     }
     id = id_in(record.text("case")) or id_from(f"{record.text('goal')} {record.text('persona')}")
+    data["variables"] = _variables([record])
     return Scenario.model_validate(
         data | {"id": id, "sets": record.values("sets"), "reached_when": _checks(record)}
     )

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from cases.i18n import gettext_noop
 
+_VARIABLE = re.compile(r"(?:\{\{\s*)?var(?:iable)?\s*[:.：]\s*(.*?)(?: \(\d+\))?\s*(?:\}\})?", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class ColumnRole:
@@ -67,6 +69,7 @@ ROLES = {
     "title": ColumnRole(gettext_noop("Title"), "titel"),
     "goal": ColumnRole(gettext_noop("Goal"), "goals, user goal, ziel, ziele, anliegen"),
     "known_failure": ColumnRole(gettext_noop("Known failure"), "bekannter fehler"),
+    "variable": ColumnRole(gettext_noop("A variable, named as the column is"), several=True),
     "persona": ColumnRole(gettext_noop("Persona of a scenario"), "personas"),
     "facts": ColumnRole(gettext_noop("Facts of a scenario"), "fakten"),
     "max_turns": ColumnRole(gettext_noop("Turn limit of a scenario")),
@@ -98,6 +101,16 @@ def base_in(headings: list[str]) -> str:
     return next((match[1] for match in found if match), "")
 
 
+def variable_heading(name: str) -> str:
+    return f"var:{name}"
+
+
+def variable_in(heading: str) -> str:
+    """The name of the variable that a column holds: `var:customer`, or `Order number` if chosen as one."""
+    prefixed = _VARIABLE.fullmatch(heading)
+    return "_".join((prefixed[1] if prefixed else heading).split())
+
+
 def plain(heading: str) -> str:
     """A heading without what varies between two people's spelling of it."""
     text = unicodedata.normalize("NFKC", heading[:200]).casefold()
@@ -108,11 +121,14 @@ _KNOWN = {
     plain(heading): (name, rank)
     for name, role in ROLES.items()
     for rank, heading in enumerate([name, *filter(None, role.headings.split(", "))])
+    if name != "variable"  # Only a heading with a name says that it is one.
 }
 
 
 def guess(heading: str) -> tuple[str, int]:
     """The role, or "", and a rank that is lower the surer that is."""
+    if _VARIABLE.fullmatch(heading[:200]):
+        return "variable", 0
     if len(heading) > 80:
         return "", 0
     name, rank = _KNOWN.get(plain(re.sub(r"\(.*\)", "", heading)), ("", 0))

@@ -8,7 +8,7 @@ from cases.analysis.pairing import origins
 from cases.checks.base import Check
 from cases.formats.found import Options
 from cases.formats.sheets.case_rows import case_from, scenario_from
-from cases.formats.sheets.columns import guess
+from cases.formats.sheets.columns import guess, variable_in
 from cases.formats.sheets.export import checks_by_column, rows_of
 from cases.formats.sheets.table import Record, join, split
 from cases.formats.sheets.table_writer import fitted_to_cell
@@ -35,7 +35,13 @@ def with_edits(exported: _Item, edited: _Item, *, workbook: bool) -> _Item:
 
 def _record(row: dict[str, str], workbook: bool) -> Record:
     cells = {heading: fitted_to_cell(cell) if workbook else cell for heading, cell in row.items()}
-    return Record("", {guess(heading)[0]: [re.sub(r"\r\n?", "\n", cell)] for heading, cell in cells.items()})
+    record = Record("")
+    for heading, cell in cells.items():
+        role, text = guess(heading)[0], re.sub(r"\r\n?", "\n", cell)
+        record.cells[role] = [text]
+        if role == "variable":
+            record.variables.append((variable_in(heading), text))
+    return record
 
 
 def _carried(exported: _Edited, shown: _Edited, edited: _Edited) -> _Edited:
@@ -46,6 +52,9 @@ def _carried(exported: _Edited, shown: _Edited, edited: _Edited) -> _Edited:
             continue
         if name == "turns":
             update[name] = _turns(whole, was, now)
+        elif name == "variables":
+            untouched = {key: value for key, value in whole.items() if was.get(key) == now.get(key)}
+            update[name] = dict(sorted((now | untouched).items()))
         elif name in ("expect", "reached_when"):
             update[name] = _checks(whole, was, now)
         else:

@@ -6,7 +6,7 @@ from typing import Any
 from cases.checks.base import Check
 from cases.formats.found import ImportNote
 from cases.formats.sheets.case_rows import CASE_TEXTS, LIST_CHECKS, SINGLE_CHECKS, TURN_LISTS
-from cases.formats.sheets.columns import base_heading
+from cases.formats.sheets.columns import base_heading, variable_heading
 from cases.formats.sheets.table import id_cell, join
 from cases.formats.sheets.table_writer import MAX_XLSX_CELL, write_csv, write_xlsx
 from cases.i18n import gettext as _
@@ -16,9 +16,9 @@ from cases.script import Case, CaseFile, Scenario
 _Cells = dict[str, str]
 
 _ALWAYS_SHOWN = ("case", "user", "mentions", "avoids", "judge", "means", "sets", "tags")
-_OF_A_CASE = {"id", "tags", "turns", *CASE_TEXTS}
+_OF_A_CASE = {"id", "tags", "variables", "turns", *CASE_TEXTS}
 _OF_A_TURN = {"user", "means", "expect", *TURN_LISTS}
-_OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "reached_when"}
+_OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "variables", "reached_when"}
 _IN_WORDS = {
     "always": gettext_noop("checks for every reply"),
     "branches": gettext_noop("branches"),
@@ -34,6 +34,7 @@ _IN_WORDS = {
     "stands_alone": gettext_noop("that the turn stands alone"),
     "terms": gettext_noop("terms"),
     "tool_results": gettext_noop("tool results"),
+    "variables": gettext_noop("the suite’s variables"),
 }
 
 
@@ -139,6 +140,8 @@ def rows_of(item: Case | Scenario) -> list[_Cells]:
         ]
         if rows:
             rows[0] |= {"tags": join(item.tags)} | {role: getattr(item, role) for role in CASE_TEXTS}
+    if rows:
+        rows[0] |= {variable_heading(name): value for name, value in item.variables.items()}
     return [{heading: cell.strip() for heading, cell in row.items() if cell.strip()} for row in rows]
 
 
@@ -179,6 +182,13 @@ def _left_out(file: CaseFile, held: set[str]) -> Iterator[ImportNote]:
 def _beyond(
     data: dict[str, Any], held: set[str], checks: Sequence[Check], place: str
 ) -> Iterator[ImportNote]:
+    if "variables" in held:
+        for name, value in data.get("variables", {}).items():
+            if value != value.strip() or not value:
+                lost = _(
+                    "A cell cannot hold the variable “%(name)s”, which is empty or has spaces around it."
+                )
+                yield ImportNote(lost % {"name": name}, place=place)
     if keys := [_(_IN_WORDS.get(key, key)) for key in data if key not in held]:
         yield ImportNote(_("The sheet has no place for: %(keys)s.") % {"keys": ", ".join(keys)}, place=place)
     for check in checks_by_column(checks)[1]:

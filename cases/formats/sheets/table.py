@@ -10,7 +10,7 @@ from functools import cached_property
 from cases.formats.chats.dialogue import SPEAKERS
 from cases.formats.errors import FormatError
 from cases.formats.found import Options
-from cases.formats.sheets.columns import ROLES, guess, plain
+from cases.formats.sheets.columns import ROLES, guess, plain, variable_in
 from cases.formats.sheets.grid import Grid, Row
 from cases.i18n import gettext as _
 from cases.messages import short
@@ -38,6 +38,7 @@ class Record:
     place: str
     cells: dict[str, list[str]] = field(default_factory=dict)
     merged: set[str] = field(default_factory=set)  # Roles whose cell is shared with the row above.
+    variables: list[tuple[str, str]] = field(default_factory=list)  # Names and values.
 
     def text(self, role: str) -> str:
         return self.cells.get(role, [""])[0]
@@ -100,6 +101,8 @@ class SheetTable:
                     raise FormatError(why, place=record.place)
                 if column.index < len(cells) and cells[column.index]:
                     record.cells.setdefault(column.role, []).append(cells[column.index])
+                    if column.role == "variable":
+                        record.variables.append((variable_in(column.heading), cells[column.index]))
                     if (number, column.index) in self.grid.merged:
                         record.merged.add(column.role)
             if record.cells:
