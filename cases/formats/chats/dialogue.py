@@ -13,6 +13,7 @@ from cases.formats.text import check_message
 from cases.i18n import gettext as _
 from cases.messages import short
 from cases.script import MAX_ID, MAX_TURNS
+from cases.thinking import split_thinking
 from cases.transcript import Exchange, Reply, ToolCall, Transcript
 
 Speaker = Literal["system", "user", "assistant", "tool"]
@@ -77,10 +78,9 @@ def _reply(messages: list[Message]) -> Reply | None:
         calls += message.calls
         if message.speaker == "tool":
             _answer(calls, message)
-    text = "\n\n".join(
-        message.text for message in messages if message.speaker == "assistant" and message.text
-    )
-    return Reply(text=text, tool_calls=tuple(calls)) if text or calls else None
+    parts = [split_thinking(message.text) for message in messages if message.speaker == "assistant"]
+    thinking, text = ("\n\n".join(part[side] for part in parts if part[side]) for side in (0, 1))
+    return Reply(text=text, thinking=thinking, tool_calls=tuple(calls)) if text or calls else None
 
 
 def _answer(calls: list[ToolCall], result: Message) -> None:
