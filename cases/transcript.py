@@ -48,7 +48,7 @@ class Reply(Value):
     text: Text = ""
     thinking: Text = ""
     tool_calls: tuple[ToolCall, ...] = ()
-    sources: tuple[Source, ...] | None = None  # None where the target has no path to them.
+    sources: tuple[Source, ...] | None = None  # None: the target has no path to them, or that found nothing.
     fields: dict[Text, JsonValue] = {}  # All that the target has a path to; None where the answer lacks one.
     seconds: float = 0  # Retries and waiting aside.
     usage: Usage = Usage()

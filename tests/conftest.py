@@ -9,7 +9,7 @@ from runs.worker.worker import Worker
 from tests.support import making
 from tests.support.chat import ChatServer
 
-pytest_plugins = ["tests.support.services", "tests.support.shop"]
+pytest_plugins = ["tests.support.company", "tests.support.services", "tests.support.shop"]
 
 settings.register_profile(
     "seeded",

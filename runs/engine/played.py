@@ -62,6 +62,7 @@ class PlayedTurn(Exchange):
 class Played(Value):
     turns: tuple[PlayedTurn, ...]
     ending: Ending
+    warning: Reason | None = None  # The session could not be closed.
     overall: tuple[Result, ...] = ()  # Of the checks on the whole conversation, if it came to its end.
 
     def results(self) -> list[Result]:

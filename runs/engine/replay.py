@@ -11,7 +11,7 @@ from cases.script import Case, walk
 from cases.transcript import Exchange, Reply, Usage
 from runs.engine.played import Ended, Ending, Played
 from runs.engine.scripted import ScriptedUser
-from runs.targets.base import Client, Session, TargetError
+from runs.targets.base import Client, ClientSession, TargetError
 
 _missing = define("replay.missing", gettext_noop("There are no earlier replies for this conversation."))
 _erred = define("replay.erred", gettext_noop("The earlier conversation has no reply to turn %(number)s."))
@@ -82,7 +82,7 @@ class RecordedSession:
         pass
 
 
-def session_for(client: Client | None, recording: Recording | None) -> Session:
+def session_for(client: Client | None, recording: Recording | None) -> ClientSession:
     if recording:
         return RecordedSession(recording)
     assert client

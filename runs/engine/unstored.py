@@ -10,10 +10,11 @@ from cases.transcript import Usage
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
 from runs.engine.checking import Judge
-from runs.engine.play import Cue, play
+from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.engine.replay import Recording, session_for
 from runs.engine.scripted import ScriptedUser
+from runs.engine.sessions import play_in_session
 from runs.targets.base import Client
 
 interrupted = define("unstored.interrupted", gettext_noop("The run was interrupted."))
@@ -51,12 +52,14 @@ class UnstoredRun:
             self._count(turn)
 
         user = _StoppableUser(case, wording, self)
+        session = session_for(self._client, recording)
         try:
             async with self._slots, asyncio.timeout(None) as deadline:
+                if self.stopped:  # Before a session is opened for nothing.
+                    return Played(turns=(), ending=Ending(ended=Ended.STOPPED, reason=self.stopped))
                 self._going.add(deadline)
                 try:
-                    session = session_for(self._client, recording)
-                    played = await play(
+                    played = await play_in_session(
                         user, session, judge=judge, on_turn=on_turn, on_down=self._breaker.down
                     )
                     self._spent += played.ending.usage
@@ -66,7 +69,8 @@ class UnstoredRun:
         except TimeoutError:
             if not deadline.expired():
                 raise
-            return Played(turns=tuple(turns), ending=Ending(ended=Ended.STOPPED, reason=self.stopped))
+            ending = Ending(ended=Ended.STOPPED, reason=self.stopped)
+            return Played(turns=tuple(turns), ending=ending, warning=session.warning)
 
     async def queue_to_send(self) -> None:
         """Let a few through at each pass of the event loop, so that theirs are sent before more are built.

@@ -48,6 +48,18 @@ class _Parameters(_Text):
         return {name: _parameter(name, text) for name, text in pairs}
 
 
+class PairsField(_Text):
+    """Lines of a name, an equals sign and a text."""
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return "\n".join(f"{name} = {item}" for name, item in value.items())
+
+    def clean(self, value: Any) -> dict[str, str]:
+        return dict(_pairs(super().clean(value), "=", "name = …"))
+
+
 class HeadersField(_Text):
     def prepare_value(self, value: Any) -> Any:
         return (
@@ -95,6 +107,7 @@ _TEXT_AREAS = {
     SettingInput.TEMPLATE: (_Text, 5),
     SettingInput.JSON: (_Json, 6),
     SettingInput.PARAMETERS: (_Parameters, 3),
+    SettingInput.PATHS: (PairsField, 2),
     SettingInput.HEADERS: (HeadersField, 3),
 }
 

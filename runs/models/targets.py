@@ -66,11 +66,14 @@ class TargetSnapshot(models.Model):
 
     @classmethod
     def of(cls, name: str, settings: Settings, target: Target | None = None) -> "TargetSnapshot":
-        data = settings.model_dump(mode="json")  # With its defaults, which a later release may change.
+        data = settings.recorded()
         # Keys are not sorted: a tool's properties in another order are another setting.
         digest = hashlib.sha256(json.dumps([target and target.pk, name, data]).encode())
         fields = {"target": target, "name": name, "settings": data}
         return cls.objects.get_or_create(digest=digest.hexdigest(), defaults=fields)[0]
+
+    def may_use_secrets_of(self, target: Target) -> bool:
+        return self.settings_value().recipients <= target.settings_value().recipients
 
     def settings_value(self) -> Settings:
         return parse_settings(self.settings)

@@ -22,6 +22,22 @@ def dumps(data: Any) -> str:
     return json.dumps(data, ensure_ascii=False)
 
 
+def is_json(text: str) -> bool:
+    try:
+        loads(text)
+    except ValueError:
+        return False
+    return True
+
+
+def as_object(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else []
+
+
 def cleaned(data: Any, hide: Callable[[str], str] = str, depth: int = _DEEPEST) -> Any:
     """The data without what a database refuses (NUL, lone surrogates, NaN) and with `hide` applied."""
     if isinstance(data, str):

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, Self
 
 from cases.reasons import Reason
 from cases.transcript import Usage
@@ -19,6 +19,15 @@ LONGEST_WAIT = 120  # Seconds. A server that asks for more will not be back with
 
 _SPENT = re.compile(
     r"insufficient_quota|exceeded your current quota|billing_hard_limit|credit balance is too low", re.I
+)
+# Gemini has the same words for a limit that lifts within the minute.
+_SHORT_QUOTA = re.compile(r"Per(Minute|Second)|retryDelay")
+_LONG_QUOTA = re.compile(r"Per(Day|Month)")
+_FLAGGED = re.compile(r"flagged|moderation|guardrail|content[_ ](policy|filter)|prompt injection", re.I)
+_DELAY = re.compile(
+    r"""(?:retryDelay[\\"':\s]+|(?:retry|try again) (?:in|after) )"""
+    r"(?:(\d{1,4})h)?(?:(\d{1,4})m(?!s))?(\d{1,6}(?:\.\d+)?) ?(ms|s)",
+    re.I,
 )
 _BAD_KEY = re.compile(
     r"invalid[_ ]api[_ ]key|api[_ ]key[_ ](is )?(not valid|invalid)|incorrect api key", re.I
@@ -59,6 +68,11 @@ class Failure(TargetError):
         self.wait = wait
         self.answer = answer
 
+    def explained(self, outer: Callable[..., Reason]) -> Self:
+        """The same failure, with its reason as the cause of another."""
+        self.reason = outer(cause=self.reason)
+        return self
+
 
 @contextmanager
 def paid(usage: Usage) -> Iterator[None]:
@@ -77,10 +91,15 @@ def refusal(answer: Answer, redactor: Redactor) -> Failure:
         location = redactor.excerpt(answer.headers.get("Location", ""))
         return Failure(reasons.redirected(status=status, location=location), down=True, answer=answer)
     detail = redactor.excerpt(complaint(answer.text)) or "–"
-    if lasting := _lasting(status, answer.text[:4000]):
+    body = answer.text[:8000]
+    if status == 403 and _FLAGGED.search(body):  # The next message may well be taken.
+        return Failure(reasons.input_refused(status=status, detail=detail), answer=answer)
+    if status == 407:
+        return Failure(reasons.proxy_refused(status=status), down=True, answer=answer)
+    if lasting := _lasting(status, body):
         return Failure(lasting(status=status, detail=detail), down=True, answer=answer)
     passing = status in (408, 429) or status >= 500
-    wait = retry_after(answer.headers) if passing else 0
+    wait = (retry_after(answer.headers) or delay_in(body)) if passing else 0
     if wait > LONGEST_WAIT:
         return Failure(reasons.long_wait(status=status, seconds=round(wait)), down=True, answer=answer)
     return Failure(
@@ -93,6 +112,8 @@ def refusal(answer: Answer, redactor: Redactor) -> Failure:
 
 
 def _lasting(status: int, body: str) -> Callable[..., Reason] | None:
+    if status == 429 and _SHORT_QUOTA.search(body) and not _LONG_QUOTA.search(body):
+        return None
     if status == 402 or (status in (400, 403, 429) and _SPENT.search(body)):
         return reasons.no_quota
     if status == 401 or (status == 400 and _BAD_KEY.search(body)):
@@ -120,9 +141,23 @@ def _sentence(data: Any, depth: int = 4) -> str:
         return ""
     if isinstance(data.get("loc"), list) and "msg" in data:  # FastAPI names the field apart.
         return f"{'.'.join(map(str, data['loc']))}: {data['msg']}"
-    return next(
-        filter(None, (_sentence(data.get(key), depth - 1) for key in ("message", "error", "detail"))), ""
+    places = ("message", "error_description", "error", "detail")
+    sentence = next(filter(None, (_sentence(data.get(key), depth - 1) for key in places)), "")
+    # OpenRouter says only that its provider failed, and puts that provider's own answer beside it.
+    raw = metadata.get("raw") if isinstance(metadata := data.get("metadata"), dict) else None
+    if isinstance(raw, str):
+        with suppress(ValueError):
+            raw = _sentence(loads(raw), depth) or raw
+    return ": ".join(filter(None, (sentence, _sentence(raw, depth - 1))))
+
+
+def delay_in(body: str) -> float:
+    """The seconds that an error's body asks us to wait, as Gemini, Groq and Azure say it; else 0."""
+    delays = (
+        3600 * int(hours or 0) + 60 * int(minutes or 0) + float(rest) / (1000 if unit == "ms" else 1)
+        for hours, minutes, rest, unit in _DELAY.findall(body)
     )
+    return max(delays, default=0)
 
 
 def retry_after(headers: Mapping[str, str]) -> float:

@@ -28,6 +28,10 @@ class Group(StrEnum):
     HISTORY = "history"
     MODEL = "model"
     HEADERS = "headers"
+    OAUTH = "oauth"
+    BEFORE = "before"
+    AFTER = "after"
+    NETWORK = "network"
     LIMITS = "limits"
     PRICES = "prices"
     USE = "use"
@@ -41,6 +45,7 @@ class SettingInput(StrEnum):
     TEMPLATE = "template"
     JSON = "json"
     PARAMETERS = "parameters"
+    PATHS = "paths"  # Names, each with a path.
     HEADERS = "headers"
 
 
@@ -86,7 +91,7 @@ def checked_address(url: str) -> str:
         sound = False
     if not sound or " " in url or not url.isprintable():
         raise ValueError(_("Give a whole address that starts with http:// or https://."))
-    if "@" in parts.netloc or any(_gives_away(name, value) for name, value in parse_qsl(parts.query)):
+    if "@" in parts.netloc or any(gives_away(name, value) for name, value in parse_qsl(parts.query)):
         raise ValueError(
             _("Runs show the address, so it must not hold a key or password. Give that as the key.")
         )
@@ -111,14 +116,31 @@ def sendable_headers(headers: dict[str, str]) -> dict[str, str]:
 
 def _open_headers(headers: dict[str, str]) -> dict[str, str]:
     for name, value in headers.items():
-        if _gives_away(name, value):
+        if gives_away(name, value):
             raise ValueError(_("%(name)s looks like a secret. Put it under secret headers.") % {"name": name})
     return headers
 
 
-def _gives_away(name: str, value: str) -> bool:
+def gives_away(name: str, value: str) -> bool:
     return bool(_SECRET_NAME.search(name)) and "{{" not in value
 
 
+def _path(path: str) -> str:
+    import jmespath  # Late, for the sake of commands that use no HTTP endpoint.
+
+    try:
+        if path := path.strip():
+            jmespath.compile(path)
+    except (ValueError, RecursionError):
+        raise ValueError(_("This is not a path. Write it like data.answer or choices[0].text.")) from None
+    return path
+
+
+def origin(url: str) -> str:
+    parts = urlsplit(url)
+    return f"{parts.scheme}://{parts.netloc}".lower()
+
+
+Path = Annotated[Text, AfterValidator(_path)]
 Address = Annotated[str, AfterValidator(checked_address)]
 Headers = Annotated[dict[str, Text], AfterValidator(sendable_headers), AfterValidator(_open_headers)]

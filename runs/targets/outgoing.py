@@ -4,9 +4,11 @@ import asyncio
 import codecs
 import ipaddress
 import socket
+import ssl
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, Self
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import aiohttp
 
@@ -15,11 +17,13 @@ from runs.targets.base import Secrets
 from runs.targets.failures import Answer, Failure, refusal
 from runs.targets.fields import sendable_headers
 from runs.targets.redaction import Redactor
+from runs.targets.streams import STREAM_TYPES
 
 LARGEST_ANSWER = 2_000_000  # Bytes, after unpacking.
 LARGEST_STREAM = 20_000_000  # Each word of a stream comes in an envelope of its own.
 # Seconds for a complete stream to close. Hanging up at once could stop a server from storing the turn.
 GRACE = 1.0
+_LOOK_UP = 2  # Seconds. Behind a proxy, the name server may not answer for hosts outside.
 
 # Where clouds hand out their machines' credentials outside the link-local ranges: AWS, Google, Alibaba.
 _METADATA = {
@@ -51,16 +55,26 @@ def _guarded_socket(info: tuple[Any, ...]) -> socket.socket:
 class Outgoing:
     """A pool of connections, made inside the event loop. It reads no proxy or login from the environment."""
 
-    def __init__(self, secrets: Secrets | None = None, *, keep_alive: bool = True) -> None:
-        self.redactor = Redactor(secrets or Secrets())
+    def __init__(
+        self,
+        secrets: Secrets | None = None,
+        *,
+        keep_alive: bool = True,
+        proxy: str = "",
+        tls: ssl.SSLContext | None = None,
+    ) -> None:
+        secrets = secrets or Secrets()
+        self.redactor = Redactor(secrets)
         self._has_answered = False
+        self._proxy = _with_login(proxy, secrets.proxy_login) if proxy else None
+        self._vetted: set[str] = set()
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(
-                limit=0, force_close=not keep_alive, socket_factory=_guarded_socket
+                limit=0, force_close=not keep_alive, socket_factory=_guarded_socket, ssl=tls or True
             ),
             cookie_jar=aiohttp.DummyCookieJar(),  # A shared jar would join conversations that must be apart.
             timeout=aiohttp.ClientTimeout(),
-            headers={"User-Agent": "convlab", "Content-Type": "application/json"},
+            headers={"User-Agent": "convlab"},
         )
 
     async def __aenter__(self) -> Self:
@@ -73,23 +87,35 @@ class Outgoing:
         await self._session.close()
 
     async def post(
+        self, url: str, body: bytes, *, headers: Mapping[str, str] | None = None, timeout: float
+    ) -> Answer:
+        return await self.request("POST", url, body, headers=headers, timeout=timeout)
+
+    async def request(
         self,
+        method: str,
         url: str,
-        body: bytes,
+        body: bytes | None,
         *,
         headers: Mapping[str, str] | None = None,
         timeout: float,
         until: Callable[[str], bool] | None = None,
     ) -> Answer:
-        """Send JSON once. Anything but a whole answer with a status of success is a Failure.
+        """Send once, JSON unless a header says otherwise.
 
+        Anything but a whole answer with a status of success is a Failure.
         `until` hears each piece of a successful answer, and returns true once it is complete.
         """
+        sent = {"content-type": "application/json"} if body else {}
+        sent |= {name.lower(): value for name, value in (headers or {}).items()}
         try:
-            sendable_headers(dict(headers or {}))
+            sendable_headers(sent)
+            await self._vet(url)
             async with (
                 asyncio.timeout(timeout),
-                self._session.post(url, data=body, headers=headers, allow_redirects=False) as response,
+                self._session.request(
+                    method, url, data=body, headers=sent, proxy=self._proxy, allow_redirects=False
+                ) as response,
             ):
                 succeeded = 200 <= response.status < 300
                 text = await _read(response, until if succeeded else None)
@@ -102,6 +128,17 @@ class Outgoing:
             raise self._weighed(refusal(answer, self.redactor))
         self._has_answered = True
         return answer
+
+    async def _vet(self, url: str) -> None:
+        """A proxy dials for us, so the host is looked up here. Names that only it knows are its affair."""
+        parts = urlsplit(url)
+        if not self._proxy or (host := parts.hostname or "") in self._vetted:
+            return
+        with suppress(OSError):
+            found = await asyncio.wait_for(asyncio.get_running_loop().getaddrinfo(host, None), _LOOK_UP)
+            if any(is_barred(str(address[0])) for *_, address in found):
+                raise Failure(reasons.barred_address(host=parts.netloc), down=True, delivered=False)
+        self._vetted.add(host)
 
     def _weighed(self, failure: Failure) -> Failure:
         """A time-out or a crash may be one conversation's bad luck, but not at a server that never worked."""
@@ -117,13 +154,18 @@ class Outgoing:
                 getattr(error.os_error, "verify_message", "") or str(error.os_error)
             )
             return Failure(reasons.no_tls(host=host, detail=detail), down=True, delivered=False)
+        if isinstance(error, aiohttp.ClientHttpProxyError):
+            if error.status >= 500:  # The proxy found nobody there.
+                return Failure(reasons.unreachable(host=host), down=True, passing=True, delivered=False)
+            return Failure(reasons.proxy_refused(status=error.status), down=True, delivered=False)
         if isinstance(error, aiohttp.ClientConnectorError):
+            unreachable = reasons.unreachable
+            if self._proxy and error.port == (proxy := urlsplit(self._proxy)).port:
+                host, unreachable = proxy.netloc.rpartition("@")[2], reasons.proxy_unreachable
             if isinstance(error.os_error, _Barred):
                 return Failure(reasons.barred_address(host=host), down=True, delivered=False)
             reason = (
-                reasons.unknown_host
-                if isinstance(error, aiohttp.ClientConnectorDNSError)
-                else reasons.unreachable
+                reasons.unknown_host if isinstance(error, aiohttp.ClientConnectorDNSError) else unreachable
             )
             return Failure(reason(host=host), down=True, passing=True, delivered=False)
         if isinstance(error, TimeoutError):
@@ -131,8 +173,13 @@ class Outgoing:
         return Failure(reasons.connection_lost(host=host), passing=True)
 
 
+def _with_login(proxy: str, login: str) -> str:
+    user, _, password = (quote(part, safe="") for part in login.partition(":"))
+    return proxy.replace("://", f"://{user}:{password}@", 1) if login else proxy
+
+
 async def _read(response: aiohttp.ClientResponse, until: Callable[[str], bool] | None) -> str:
-    limit = LARGEST_STREAM if response.content_type == "text/event-stream" else LARGEST_ANSWER
+    limit = LARGEST_STREAM if response.content_type in STREAM_TYPES else LARGEST_ANSWER
     decoder = codecs.getincrementaldecoder(_encoding(response.charset))("replace")
     pieces, size, complete = [], 0, False
     try:

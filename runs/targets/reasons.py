@@ -25,6 +25,52 @@ connection_lost = define(
     "target.connection_lost", gettext_noop("The connection to %(host)s broke before the answer was complete.")
 )
 too_large = define("target.too_large", gettext_noop("The answer is larger than %(megabytes)s MB."))
+no_variable = define(
+    "target.no_variable", gettext_noop("The target needs the variable “%(name)s”, which has no value here.")
+)
+no_secret = define(
+    "target.no_secret",
+    gettext_noop("The target needs the secret value “%(name)s”. Enter it in its settings."),
+)
+unfit_value = define(
+    "target.unfit_value",
+    gettext_noop(
+        "The value of %(placeholder)s cannot be sent: a header takes no line break or invisible character, "
+        "and an address no part that is only dots."
+    ),
+)
+proxy_unreachable = define(
+    "target.proxy_unreachable", gettext_noop("The proxy at %(host)s cannot be reached. Check its address.")
+)
+proxy_refused = define(
+    "target.proxy_refused",
+    gettext_noop("The proxy refuses the connection (HTTP %(status)s). Check its user name and password."),
+)
+unfit_certificate = define(
+    "target.unfit_certificate",
+    gettext_noop("The client certificate needs its own private key, in PEM format and without a password."),
+)
+
+# Getting a token, and the requests around a conversation.
+client_refused = define(
+    "target.client_refused",
+    gettext_noop("The OAuth server refuses the client id or client secret (HTTP %(status)s): %(detail)s"),
+)
+token_failed = define("target.token_failed", gettext_noop("No OAuth token could be fetched. %(cause)s"))
+no_token = define("target.no_token", gettext_noop("The answer has no access token. Check the token address."))
+before_failed = define(
+    "target.before_failed", gettext_noop("The request before the conversation failed. %(cause)s")
+)
+after_failed = define(
+    "target.after_failed",
+    gettext_noop("The request after the conversation failed, so its session may still be open. %(cause)s"),
+)
+no_value_at = define(
+    "target.no_value_at", gettext_noop("The answer has no value for the variable “%(name)s” at “%(path)s”.")
+)
+no_session_header = define(
+    "target.no_session_header", gettext_noop("The answer has no session id in the header %(name)s.")
+)
 
 # What the server said instead of replying.
 redirected = define(
@@ -33,6 +79,9 @@ redirected = define(
 )
 bad_key = define("target.bad_key", gettext_noop("The server wants a valid key (HTTP %(status)s): %(detail)s"))
 forbidden = define("target.forbidden", gettext_noop("The server denies access (HTTP %(status)s): %(detail)s"))
+input_refused = define(
+    "target.input_refused", gettext_noop("The server refuses this message (HTTP %(status)s): %(detail)s")
+)
 no_quota = define(
     "target.no_quota", gettext_noop("The account's quota is spent (HTTP %(status)s): %(detail)s")
 )
@@ -105,4 +154,15 @@ no_tool_result = define(
 only_calls = define(
     "target.only_calls",
     gettext_noop("The answer has tool calls but no text at “%(path)s”, so the checks saw no text."),
+)
+no_sources_at = define("target.no_sources_at", gettext_noop("The answer has no sources at “%(path)s”."))
+no_field_at = define(
+    "target.no_field_at", gettext_noop("The answer has no value for the field “%(name)s” at “%(path)s”.")
+)
+history_cut = define(
+    "target.history_cut",
+    gettext_noop(
+        "The conversation grew, but the count of tokens that the server read did not. It may be cutting the "
+        "history, which looks like forgetting. In Ollama, raise the context length."
+    ),
 )

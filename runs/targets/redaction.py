@@ -2,6 +2,8 @@
 
 import json
 import re
+from base64 import b64encode
+from collections import deque
 from urllib.parse import quote
 
 from cases.messages import clipped
@@ -10,13 +12,32 @@ from runs.targets.base import Secrets
 MASK = "•••"
 
 _TELLING = 12  # So many characters of a secret do not turn up by chance, as the key "none" would.
+_LEARNT = 32  # A run may go through thousands of tokens, of which the old ones have lapsed.
 _EXCERPT = 300
 _SEARCHED = 20_000
 
 
 class Redactor:
     def __init__(self, secrets: Secrets) -> None:
-        values = [value.strip() for value in (secrets.key, *secrets.headers.values())]
+        login = secrets.proxy_login
+        self._given = [
+            secrets.key,
+            *secrets.headers.values(),
+            *secrets.values.values(),
+            secrets.client_secret,
+        ]
+        self._given += [login.partition(":")[2], b64encode(login.encode(errors="replace")).decode()]
+        self._learnt: deque[str] = deque(maxlen=_LEARNT)
+        self._spell_out()
+
+    def learn(self, secret: str) -> None:
+        """Also hide a secret that came later, such as a token."""
+        if secret not in self._learnt:
+            self._learnt.append(secret)
+            self._spell_out()
+
+    def _spell_out(self) -> None:
+        values = [value.strip() for value in (*self._given, *self._learnt)]
         # "Bearer abc" and "id=abc; lang=de" also come back as "abc".
         parts = [part for value in values for part in re.split(r"[\s;=]+", value) if len(part) >= 8]
         tokens = [value.split()[1] for value in values if len(value.split()) == 2]

@@ -1,20 +1,27 @@
 """The parts of a reply, read the same way for every protocol."""
 
 import unicodedata
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from cases.transcript import Reply, ToolCall
+from cases.transcript import Exchange, Reply, ToolCall
 from runs.targets import reasons
 from runs.targets.data import cleaned, dumps, loads
-from runs.targets.failures import Failure, complaint, paid
+from runs.targets.failures import LONGEST_WAIT, Failure, complaint, delay_in, paid
 from runs.targets.outgoing import LARGEST_ANSWER
 from runs.targets.redaction import Redactor
 
 _THINKING_PARTS = ("thinking", "reasoning")
+_SMALLEST_CONTEXT = 128
 _BLANKS = "\ufffd\u115f\u1160\u2800\u3164\uffa0"  # What is left of broken bytes, and letters with no ink.
-_CUT_OFF = ("length", "max_tokens", "model_length")
-_STOPPED = ("content_filter", "safety", "recitation", "error", "abort", "insufficient_system_resource")
+_FINISH_KEYS = ("finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason")
+_CUT_OFF = ("length", "max_tokens", "max_output_tokens", "model_length", "model_context_window_exceeded")
+_STOPPED = (
+    *("content_filter", "content_filtered", "function_call_filter", "refusal", "sensitive"),
+    *("safety", "recitation", "blocklist", "prohibited_content", "spii", "malformed_function_call"),
+    *("error", "network_error", "abort", "insufficient_system_resource"),
+)
 
 
 def read_json(text: str, redactor: Redactor) -> Any:
@@ -35,17 +42,30 @@ def reported_error(data: Any, redactor: Redactor) -> Failure:
     code = error.get("code") if isinstance(error, dict) else None
     passing = isinstance(code, int) and (code in (408, 429) or 500 <= code < 600)
     detail = redactor.excerpt(complaint(dumps(data)))
-    return Failure(reasons.reported_error(detail=detail or "–"), passing=passing)
+    wait = min(delay_in(dumps(data)[:8000]), LONGEST_WAIT)
+    return Failure(reasons.reported_error(detail=detail or "–"), passing=passing, wait=wait)
 
 
 def require_finished(fields: dict[str, Any]) -> None:
-    """Raise if the server says that the reply is not whole, in OpenAI's, Anthropic's or Ollama's words."""
-    finish = fields.get("finish_reason") or fields.get("stop_reason") or fields.get("done_reason")
-    finish = str(finish).lower()  # Gemini's words come in capitals.
-    if finish in _CUT_OFF:
-        raise Failure(reasons.cut_off())
-    if finish in _STOPPED:
-        raise Failure(reasons.stopped(cause=finish))
+    """Raise if the server says that the reply is not whole, in any of the big providers' words."""
+    finish = next((fields[key] for key in _FINISH_KEYS if fields.get(key)), "")
+    for said in (finish, fields.get("native_finish_reason")):  # A gateway may turn any cause into "stop".
+        kind = str(said).partition(":")[0].strip().lower().replace("-", "_")  # "content_filter: RECITATION"
+        if kind in _CUT_OFF:
+            raise Failure(reasons.cut_off())
+        if kind in _STOPPED:
+            raise Failure(reasons.stopped(cause=kind))
+
+
+def history_was_cut(history: Sequence[Exchange], tokens_in: int) -> bool:
+    """Whether a longer prompt has no more tokens. A small count that never moved is a made-up one."""
+    replies = (exchange.reply for exchange in history)
+    # A tool loop's count is the sum of several prompts.
+    earlier = [
+        reply.usage.tokens_in for reply in replies if reply and reply.usage.tokens_in and not reply.steps
+    ]
+    most = max(earlier, default=0)
+    return 0 < tokens_in <= most and (most >= _SMALLEST_CONTEXT or most > earlier[0])
 
 
 def text_of(content: Any) -> str:

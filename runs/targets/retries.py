@@ -26,9 +26,12 @@ class Success(Generic[T]):
 
 
 async def persist(
-    attempt: Callable[[], Awaitable[T]], *, retries: int, pace: Pace | None = None
+    attempt: Callable[[], Awaitable[T]], *, retries: int, pace: Pace | None = None, at_most_once: bool = False
 ) -> Success[T]:
-    """Try until it works, fails for good, or the retries are used up; then raise the last Failure."""
+    """Try until it works, fails for good, or the retries are used up; then raise the last Failure.
+
+    With `at_most_once`, only what surely never arrived is tried again.
+    """
     notes: list[Reason] = []
     while True:
         if pace:
@@ -37,7 +40,7 @@ async def persist(
         try:
             return Success(await attempt(), time.perf_counter() - started, tuple(notes))
         except Failure as failure:
-            if not failure.passing or len(notes) >= retries:
+            if not failure.passing or len(notes) >= retries or (at_most_once and failure.delivered):
                 raise
             await asyncio.sleep(pause(len(notes), failure.wait))
             notes.append(_note(failure))

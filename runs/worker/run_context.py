@@ -14,10 +14,11 @@ from runs import reasons
 from runs.encryption import Unreadable
 from runs.engine.breaker import Breaker
 from runs.engine.judge import JudgeMemory, ModelJudge
-from runs.engine.play import UserSide, play
+from runs.engine.play import UserSide
 from runs.engine.played import Played, PlayedTurn
 from runs.engine.replay import Recording, session_for, unanswered
 from runs.engine.scripted import ScriptedUser
+from runs.engine.sessions import play_in_session
 from runs.engine.simulated import SimulatedUser
 from runs.engine.triage import triage
 from runs.engine.verdicts import conversation_verdict
@@ -126,7 +127,7 @@ class RunContext:
             await on_turn(turn)
 
         session = session_for(self._client, recording)
-        return await play(
+        return await play_in_session(
             user, session, judge=self._judge, history=history, on_turn=on_played, on_down=self._breaker.down
         )
 
@@ -142,7 +143,7 @@ def secrets_of(snapshot: TargetSnapshot, given: Secrets) -> Secrets:
     if target is None:
         return given
     # The stored key belongs to today's address, and must not go to the one that the run began with.
-    if target.settings["url"] != snapshot.settings["url"]:
+    if not snapshot.may_use_secrets_of(target):
         raise CannotOpen(reasons.ADDRESS_CHANGED(target=target.name))
     try:
         return target.secrets()

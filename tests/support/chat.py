@@ -44,11 +44,14 @@ class ChatServer:
 
     async def _start(self):
         app = web.Application(client_max_size=2**26)
-        app.router.add_post("/{path:.*}", self._handle)
+        self._route(app.router)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         return f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    def _route(self, router):
+        router.add_post("/{path:.*}", self._handle)
 
     async def _handle(self, request):
         body = await request.json()

@@ -43,7 +43,7 @@ class DiagnosisPlan:
 
 def reachable(snapshot: TargetSnapshot | None) -> TargetSnapshot | None:
     target = snapshot.target if snapshot else None
-    if snapshot and target and not target.archived_at and target.settings["url"] == snapshot.settings["url"]:
+    if snapshot and target and not target.archived_at and snapshot.may_use_secrets_of(target):
         return snapshot
     return None
 

@@ -1,6 +1,6 @@
 """Picking the reply out of an endpoint's answer. A plain answer is read as a stream of one event."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -8,12 +8,15 @@ from typing import Any
 
 import jmespath
 
+from cases.reasons import Reason
 from cases.thinking import split_thinking
 from cases.transcript import Reply
 from runs.targets import reasons
-from runs.targets.data import cleaned, dumps, loads
-from runs.targets.failures import Failure
+from runs.targets.data import as_list, as_object, cleaned, dumps, loads
+from runs.targets.failures import Answer, Failure
+from runs.targets.http.reply_paths import likely_paths
 from runs.targets.http.settings import HttpSettings
+from runs.targets.http.sources import field_in, sources_in
 from runs.targets.redaction import Redactor
 from runs.targets.replies import (
     is_error,
@@ -25,10 +28,13 @@ from runs.targets.replies import (
     tool_call,
     usable,
 )
-from runs.targets.sse import DONE, Event, EventReader, is_stream
+from runs.targets.sse import DONE, Event
+from runs.targets.streams import events_of
 
 _SUGGESTIONS = 8
 _IDLE = ("ping", "heartbeat", "keepalive")  # Events that only keep the connection open.
+_TOTAL = "usage.total_tokens || usage.totalTokens || usageMetadata.totalTokenCount"
+_NO_COINCIDENCE = 8  # Characters.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,10 +48,9 @@ class Picker:
         self._settings = settings
         self._redactor = redactor
 
-    def pick(self, answer: str) -> Picked:
+    def pick(self, answer: Answer, user: str) -> Picked:
         settings = self._settings
-        streamed = is_stream(answer)
-        documents = self._events(answer) if streamed else [self._whole(answer)]
+        documents, streamed = self._documents(answer)
         contents = self._all(settings.reply_path or "@", documents)
         if not settings.reply_path:
             contents = [content for content in contents if isinstance(content, str)]
@@ -53,20 +58,31 @@ class Picker:
         found = self._all(settings.tool_calls_path, documents)
         calls = [call for match in found for call in (match if isinstance(match, list) else [match])]
         if not (texts or calls or "" in contents):
-            raise self._nothing_there(documents, answer)
-        thinking, text = split_thinking("".join(texts[-1:] if settings.cumulative else texts))
+            raise self._nothing_there(answer, user)
+        whole = settings.cumulative or self._ends_with_the_whole(documents)
+        thinking, text = split_thinking("".join(texts[-1:] if whole else texts))
         reply = Reply(
             text=self._redactor.in_reply(text),  # Once more, since an echoed key comes in pieces too.
             thinking=self._redactor.in_reply(thinking or "".join(map(thinking_of, contents))),
             tool_calls=tuple(tool_call(call, self._redactor) for call in calls),
+            sources=sources_in(self._all(settings.sources_path, documents)),
+            fields={
+                name: field_in([self.search(path, document) for document in documents])
+                for name, path in settings.fields.items()
+            },
             usage=settings.usage(
                 self._last(settings.tokens_in_path, documents),
                 self._last(settings.tokens_out_path, documents),
+                self._last(_TOTAL, documents) if settings.tokens_in_path and settings.tokens_out_path else 0,
             ),
         )
-        if calls and not text.strip():  # The path may be wrong, and then every prohibition passes.
-            reply = reply.model_copy(update={"notes": (reasons.only_calls(path=settings.reply_path or "@"),)})
+        reply = reply.model_copy(update={"notes": tuple(self._misses(reply))})
         return Picked(usable(reply), self._last(settings.session_path, documents))
+
+    def reply_paths(self, answer: Answer, said: Collection[str]) -> list[str]:
+        """Where else the reply may be."""
+        paths = likely_paths(self._documents(answer)[0], said)
+        return [self._redactor.excerpt(path) for path in paths[:_SUGGESTIONS]]
 
     def is_last(self, event: Event) -> bool:
         if self._settings.end_path:
@@ -78,6 +94,22 @@ class Picker:
             return jmespath.search(path, document)
         except (ValueError, TypeError) as error:
             raise Failure(reasons.path_failed(path=path, detail=self._redactor.excerpt(str(error)))) from None
+
+    def _misses(self, reply: Reply) -> Iterator[Reason]:
+        """A note for each path that found nothing, and so may be wrong."""
+        settings = self._settings
+        if reply.tool_calls and not reply.text.strip():  # Every prohibition would pass.
+            yield reasons.only_calls(path=settings.reply_path or "@")
+        if settings.sources_path and reply.sources is None:
+            yield reasons.no_sources_at(path=settings.sources_path)
+        for name, path in settings.fields.items():
+            if reply.fields[name] is None:
+                yield reasons.no_field_at(name=name, path=path)
+
+    def _documents(self, answer: Answer) -> tuple[list[Any], bool]:
+        """What the paths are applied to, and whether that is a stream."""
+        stream = events_of(answer.text, answer.headers.get("Content-Type", ""))
+        return (self._events(*stream), True) if stream else ([self._whole(answer.text)], False)
 
     def _whole(self, answer: str) -> Any:
         if not answer.strip():
@@ -93,9 +125,7 @@ class Picker:
                 return data
         return answer
 
-    def _events(self, answer: str) -> list[Any]:
-        reader = EventReader()
-        events, unfinished = reader.feed(answer), reader.rest()
+    def _events(self, events: list[Event], unfinished: list[Event]) -> list[Any]:
         events = [event for event in events + unfinished if event.name not in _IDLE]
         documents = [
             self._sound(self._document(event), event.name) for event in events if event.data.strip() != DONE
@@ -113,8 +143,19 @@ class Picker:
             return True
         if self._settings.end_path or not events:
             return False
-        last = self.search(self._settings.reply_path or "@", self._document(events[-1]))
-        return not _text(last) if self._settings.reply_path else not (isinstance(last, str) and last)
+        last = self._document(events[-1])
+        if not self._settings.reply_path:
+            return not (isinstance(last, str) and last)
+        if as_object(last).get("done") is True or not _text(self.search(self._settings.reply_path, last)):
+            return True
+        return not self._settings.cumulative and self._ends_with_the_whole(list(map(self._document, events)))
+
+    def _ends_with_the_whole(self, documents: Sequence[Any]) -> bool:
+        """Some streams send the reply in pieces, and then once more as a whole."""
+        path = self._settings.reply_path
+        *pieces, last = [text for text in map(_text, self._all(path, documents)) if text] or [""]
+        repeats = len(last) >= _NO_COINCIDENCE and last == "".join(pieces)
+        return repeats and (len(pieces) > 1 or bool(self._all(path, documents[-1:])))
 
     def _document(self, event: Event) -> Any:
         """An event's data, with its name under `_event` so that a path can ask for it."""
@@ -133,17 +174,16 @@ class Picker:
         fields = document if isinstance(document, dict) else {}
         if event_name == "error" or is_error(fields):
             raise reported_error(document, self._redactor)
-        choices = fields.get("choices")
-        for part in (fields, fields.get("delta"), *(choices[:1] if isinstance(choices, list) else ())):
+        choices = as_list(fields.get("choices") or fields.get("candidates"))
+        for part in (fields, fields.get("delta"), *choices[:1]):
             if isinstance(part, dict):
                 require_finished(part)
         return document
 
     def _all(self, path: str, documents: Sequence[Any]) -> list[Any]:
         found = (self.search(path, document) for document in documents if path)
-        return [
-            match for match in found if match is not None and match is not False
-        ]  # `a && b` gives false for a miss.
+        # `a && b` gives false for a miss.
+        return [match for match in found if match is not None and match is not False]
 
     def _last(self, path: str, documents: Sequence[Any]) -> str | int | None:
         return next(
@@ -151,12 +191,10 @@ class Picker:
             None,
         )
 
-    def _nothing_there(self, documents: Sequence[Any], answer: str) -> Failure:
-        paths = list(dict.fromkeys(path for document in documents for path in _text_paths(document)))
+    def _nothing_there(self, answer: Answer, user: str) -> Failure:
         path = self._settings.reply_path
-        if not paths:
-            return Failure(reasons.no_reply_at(path=path or "@", detail=self._redactor.excerpt(answer)))
-        paths = [self._redactor.excerpt(path) for path in paths[:_SUGGESTIONS]]
+        if not (paths := self.reply_paths(answer, [user.strip()])):
+            return Failure(reasons.no_reply_at(path=path or "@", detail=self._redactor.excerpt(answer.text)))
         return Failure(
             reasons.reply_elsewhere(path=path, paths=paths) if path else reasons.no_path(paths=paths)
         )
@@ -192,14 +230,3 @@ def _paragraphs(content: Any) -> str:
 
 def _goes_on(end: str, start: str) -> bool:
     return end.isspace() or start.isspace() or end in "([„-" or start in ".,;:!?)]"
-
-
-def _text_paths(data: Any, path: str = "") -> Iterator[str]:
-    if isinstance(data, str) and data.strip() and path not in ("", "_event"):
-        yield path
-    elif isinstance(data, list) and data:
-        yield from _text_paths(data[0], f"{path}[0]")
-    elif isinstance(data, dict):
-        for key, value in data.items():
-            step = key if key.isascii() and key.isidentifier() else dumps(key)
-            yield from _text_paths(value, f"{path}.{step}" if path else step)

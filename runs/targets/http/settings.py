@@ -5,10 +5,23 @@ from pydantic import AfterValidator, Field, model_validator
 
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
-from cases.values import Text, Words
 from runs.targets.base import Settings
-from runs.targets.fields import Address, Group, Headers, SettingError, SettingInput, Shown
-from runs.targets.http.template import PLACEHOLDERS, parse, placeholders
+from runs.targets.fields import (
+    Address,
+    Group,
+    Headers,
+    Path,
+    SettingError,
+    SettingInput,
+    Shown,
+    origin,
+    sendable_headers,
+)
+from runs.targets.http.session_settings import After, Before, Body, NamedPaths
+from runs.targets.template import SECRET, VARIABLE, names_under, placeholders
+
+_ANYWHERE = ("session", "key", "uuid")
+_IN_A_TURN = ("message", "messages", "history", "tool_results", *_ANYWHERE)
 
 
 class Memory(StrEnum):
@@ -27,23 +40,10 @@ _EXAMPLES: dict[str, str] = {
 }
 
 
-def _path(path: str) -> str:
-    import jmespath  # Late, for the sake of commands that use no HTTP endpoint.
-
-    try:
-        if path := path.strip():
-            jmespath.compile(path)
-    except (ValueError, RecursionError):
-        raise ValueError(_("This is not a path. Write it like data.answer or choices[0].text.")) from None
-    return path
-
-
-def _body(template: str) -> str:
-    parse(template)
-    return template
-
-
-Path = Annotated[Text, AfterValidator(_path)]
+def _header_name(name: str) -> str:
+    if name := name.strip():
+        sendable_headers({name: ""})
+    return name
 
 
 class HttpSettings(Settings):
@@ -78,15 +78,15 @@ class HttpSettings(Settings):
         ),
     ] = Memory.HISTORY
     body: Annotated[
-        Words,
-        AfterValidator(_body),
+        Body,
         Field(title=gettext_noop("Body")),
         Shown(
             Group.REQUEST,
             gettext_noop(
                 "JSON with placeholders: {{message}} is the user's message, {{history}} the turns before it, "
-                "{{messages}} both, {{session}} the session id, {{key}} the key, and {{tool_results}} what "
-                "the case says that tools return."
+                "{{messages}} both, {{session}} the session id, {{key}} the key, {{var.NAME}} a case's "
+                "variable, {{uuid}} a new id each time, and {{tool_results}} what the case says that tools "
+                "return."
             ),
             SettingInput.TEMPLATE,
             follows={"memory": _EXAMPLES},
@@ -125,6 +125,26 @@ class HttpSettings(Settings):
             "tool_calls",
         ),
     ] = ""
+    sources_path: Annotated[
+        Path,
+        Field(title=gettext_noop("Where the sources are")),
+        Shown(
+            Group.ANSWER,
+            gettext_noop("If it names them, each with an id, a title, a url or a text."),
+            SettingInput.CODE,
+            "sources",
+        ),
+    ] = ""
+    fields: Annotated[
+        NamedPaths,
+        Field(title=gettext_noop("Further fields of the answer")),
+        Shown(
+            Group.ANSWER,
+            gettext_noop("One on each line: a name, and where the answer has the value."),
+            SettingInput.PATHS,
+            "handover = meta.handover",
+        ),
+    ] = {}
     end_path: Annotated[
         Path,
         Field(title=gettext_noop("What marks the last event")),
@@ -152,13 +172,26 @@ class HttpSettings(Settings):
         Shown(
             Group.HEADERS,
             gettext_noop(
-                "One on each line; {{session}} and {{key}} work here and in the address. Without {{key}} "
-                "anywhere, the key is sent as a bearer token."
+                "One on each line; {{session}}, {{key}}, {{var.NAME}} and {{uuid}} work here and in the "
+                "address. Without {{key}} anywhere, the key is sent as a bearer token."
             ),
             SettingInput.HEADERS,
             "X-Api-Key: {{key}}",
         ),
     ] = {}
+    session_header: Annotated[
+        str,
+        AfterValidator(_header_name),
+        Field(title=gettext_noop("Header with the session id")),
+        Shown(
+            Group.HEADERS,
+            gettext_noop("If the id comes in a header of the answer, and goes back in the same one."),
+            SettingInput.CODE,
+            "X-Session-Id",
+        ),
+    ] = ""
+    before: Annotated[Before | None, Field(title=gettext_noop("Before each conversation"))] = None
+    after: Annotated[After | None, Field(title=gettext_noop("After each conversation"))] = None
     message_shape: Annotated[
         Path,
         Field(title=gettext_noop("Shape of a message in the history")),
@@ -184,27 +217,51 @@ class HttpSettings(Settings):
 
     @property
     def stateless(self) -> bool:
-        return self.memory == Memory.HISTORY
+        in_a_session = self.before or self.after or self.session_header
+        return self.memory == Memory.HISTORY and not (in_a_session or self.side_effects)
 
     @property
     def shows_tool_calls(self) -> bool:
         return bool(self.tool_calls_path)
 
     @property
+    def turn_placeholders(self) -> set[str]:
+        return placeholders(self.url, self.body, *self.headers.values())
+
+    @property
     def placeholders(self) -> set[str]:
-        return placeholders(" ".join((self.url, self.body, *self.headers.values())))
+        around = (request.placeholders for request in (self.before, self.after) if request)
+        return self.turn_placeholders.union(*around)
+
+    @property
+    def variables_needed(self) -> frozenset[str]:
+        if not self.before:
+            return super().variables_needed
+        return super().variables_needed.difference(self.before.variables) | names_under(
+            VARIABLE, self.before.placeholders
+        )
+
+    @property
+    def recipients(self) -> set[tuple[str, str]]:
+        urls = (self.url, *(request.url for request in (self.before, self.after) if request))
+        return super().recipients | {("host", origin(url)) for url in urls}
 
     @model_validator(mode="after")
     def _knows_its_placeholders(self) -> Self:
-        for setting, text, known in (
-            ("body", self.body, PLACEHOLDERS),
-            ("url", self.url, ("session", "key")),
-            ("headers", " ".join(self.headers.values()), ("session", "key")),
-        ):
-            if unknown := sorted(placeholders(text).difference(known)):
+        places = [("body", [self.body], _IN_A_TURN), ("url", [self.url], _ANYWHERE)]
+        places.append(("headers", [*self.headers.values()], _ANYWHERE))
+        for name, request in (("before", self.before), ("after", self.after)):
+            # Before it has answered, only an id of our own is there.
+            known = _ANYWHERE if name == "after" or self.memory == Memory.OUR_ID else ("key", "uuid")
+            if request:
+                places += [(f"{name}.url", [request.url], known), (f"{name}.body", [request.body], known)]
+                places.append((f"{name}.headers", [*request.headers.values()], known))
+        for setting, texts, known in places:
+            used = placeholders(*texts).difference(known)
+            if unknown := sorted(name for name in used if not name.startswith((VARIABLE, SECRET))):
                 names = {
                     "name": "{{" + unknown[0] + "}}",
-                    "known": ", ".join("{{" + placeholder + "}}" for placeholder in known),
+                    "known": ", ".join("{{" + placeholder + "}}" for placeholder in (*known, "var.NAME")),
                 }
                 raise SettingError(setting, _("%(name)s cannot stand here. You can use %(known)s.") % names)
         return self
@@ -212,22 +269,26 @@ class HttpSettings(Settings):
     @model_validator(mode="after")
     def _carries_the_conversation(self) -> Self:
         """Otherwise each turn would seem to be the first, and the assistant would get the blame."""
-        used = self.placeholders
+        used = self.turn_placeholders
         has_id = self.memory in (Memory.OUR_ID, Memory.THEIR_ID)
+        told_id = self.session_header or (self.before and self.before.session_path)
+        id_in_variable = self.before and names_under(VARIABLE, used).intersection(self.before.variables)
         if not used & {"message", "messages"}:
             raise SettingError("body", _("The body needs {{message}} or {{messages}}."))
-        if self.stateless and not used & {"history", "messages"}:
+        if self.memory == Memory.HISTORY and not used & {"history", "messages"}:
             raise SettingError(
                 "body", _("To carry the whole history, the body needs {{messages}} or {{history}}.")
             )
-        if has_id and "session" not in used:
+        if has_id and not ("session" in used or self.session_header or id_in_variable):
             raise SettingError("body", _("Put {{session}} into the body, a header or the address."))
-        if not has_id and "session" in used:
+        if not (has_id or told_id) and "session" in self.placeholders:
             raise SettingError(
                 "memory", _("The request has {{session}}, so choose where that id comes from.")
             )
-        if self.memory == Memory.THEIR_ID and not self.session_path:
-            raise SettingError("session_path", _("Say where the answer has the session id."))
+        wants_id = "session" in self.placeholders and self.memory == Memory.THEIR_ID
+        if wants_id and not (self.session_path or told_id):
+            setting = "before.session_path" if self.before else "session_path"
+            raise SettingError(setting, _("Say where the answer has the session id."))
         return self
 
     @model_validator(mode="after")

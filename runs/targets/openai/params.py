@@ -38,7 +38,7 @@ def next_change(answer: Answer, params: Mapping[str, Any], changes: Changes, *, 
         return {"response_format": None} if schema_sent and re.search(_SCHEMA_WORDS, said, re.I) else {}
     if answer.status not in (400, 422) or _TOO_LONG.search(said):
         return {}
-    blamed = re.search(r'"param":\s*"(\w+)', answer.text)
+    blamed = re.search(r'"param\\?":\s*\\?"(\w+)', answer.text)
     places = {name: found.start() for name in sent if (found := _mention(name, said))}
     refused = blamed[1] if blamed and blamed[1] in sent else min(places, key=places.__getitem__, default=None)
     if refused is None:

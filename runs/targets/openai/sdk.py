@@ -1,35 +1,38 @@
 """The openai SDK, blind to the environment and sending through our one exit."""
 
+import string
 from collections.abc import Mapping
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, unquote, urlsplit
 
 import httpx2
 import openai
 
 from runs.targets import reasons
 from runs.targets.base import Secrets
+from runs.targets.connection import Connection
 from runs.targets.failures import Failure
+from runs.targets.filling import filled_address, filled_headers, require_values
 from runs.targets.openai.settings import OpenAISettings
-from runs.targets.outgoing import Outgoing
+from runs.targets.template import SECRET, VARIABLE, placeholders, prefixed
 
 _PATH = "/chat/completions"
 _NOT_SENT = ("authorization", "x-stainless-retry-count", "x-stainless-read-timeout")
+_PLAIN = string.punctuation.replace("%", " ")
 _LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length", "host"}
 
 
 class _Transport(httpx2.AsyncBaseTransport):
     """Stands in for the SDK's own aiohttp transport, which would dial any address and read any size."""
 
-    def __init__(self, outgoing: Outgoing, timeout: float) -> None:
-        self._outgoing = outgoing
-        self._timeout = timeout
+    def __init__(self, connection: Connection) -> None:
+        self._connection = connection
 
     async def handle_async_request(self, request: httpx2.Request) -> httpx2.Response:
-        headers = {name: value for name, value in request.headers.items() if name not in _LEFT_TO_AIOHTTP}
-        answer = await self._outgoing.post(
-            str(request.url), request.content, headers=headers, timeout=self._timeout
-        )
+        headers = {
+            name: unquote(value) for name, value in request.headers.items() if name not in _LEFT_TO_AIOHTTP
+        }
+        answer = await self._connection.request("POST", str(request.url), request.content, headers)
         # The text is decoded already, and need not go through bytes again.
         return httpx2.Response(answer.status, extensions={"text": answer.text})
 
@@ -46,24 +49,29 @@ class _Sdk(openai.AsyncOpenAI):
 
 
 class Completions:
-    def __init__(self, settings: OpenAISettings, secrets: Secrets, outgoing: Outgoing) -> None:
+    def __init__(self, settings: OpenAISettings, secrets: Secrets, connection: Connection) -> None:
         self._url = _completions_url(settings.url)
-        self._options: openai.RequestOptions = {"headers": _headers(settings, secrets), "security": {}}
+        self._settings = settings
+        self._secrets = secrets
+        self._placeholders = placeholders(settings.url, *settings.headers.values())
         self._sdk = _Sdk(
             api_key="",  # None would mean OPENAI_API_KEY. Ours is among the headers.
             admin_api_key="",
             base_url="http://unused.invalid",  # Each request has its whole address, with Azure's query.
             max_retries=0,
             http_client=openai.DefaultAioHttpClient(
-                transport=_Transport(outgoing, settings.timeout), trust_env=False, follow_redirects=False
+                transport=_Transport(connection), trust_env=False, follow_redirects=False
             ),
         )
 
-    async def create(self, body: Mapping[str, Any]) -> str:
+    async def create(self, body: Mapping[str, Any], variables: Mapping[str, str]) -> str:
         """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
+        values = prefixed(VARIABLE, variables) | prefixed(SECRET, self._secrets.values)
+        require_values(self._placeholders, values)
         try:
+            url, headers = filled_address(self._url, values), _headers(self._settings, self._secrets, values)
             response = await self._sdk.post(
-                self._url, cast_to=httpx2.Response, body=body, options=self._options
+                url, cast_to=httpx2.Response, body=body, options={"headers": headers, "security": {}}
             )
         except (ValueError, httpx2.InvalidURL):  # Its text would quote the header.
             raise Failure(reasons.unsendable(), down=True, delivered=False) from None
@@ -75,9 +83,16 @@ def _completions_url(base: str) -> str:
     return parts._replace(path=parts.path.rstrip("/").removesuffix(_PATH) + _PATH, fragment="").geturl()
 
 
-def _headers(settings: OpenAISettings, secrets: Secrets) -> dict[str, str | openai.Omit]:
+def _headers(
+    settings: OpenAISettings, secrets: Secrets, values: Mapping[str, str]
+) -> dict[str, str | openai.Omit]:
     headers: dict[str, str | openai.Omit] = dict.fromkeys(_NOT_SENT, openai.omit)
     if key := secrets.key.strip():
         azure = "/openai/deployments/" in settings.url or "api-version=" in settings.url
+        key = quote(key, safe=_PLAIN)
         headers |= {"api-key": key} if azure else {"authorization": f"Bearer {key}"}
-    return headers | {name.lower(): value for name, value in (settings.headers | secrets.headers).items()}
+    given = filled_headers(settings.headers, values) | {
+        name.lower(): value for name, value in secrets.headers.items()
+    }
+    # The SDK takes only ASCII, and a customer's name need not be. The transport undoes this.
+    return headers | {name: quote(value, safe=_PLAIN) for name, value in given.items()}

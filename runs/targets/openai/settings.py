@@ -8,6 +8,7 @@ from cases.values import Text, Words
 from runs.targets.base import Settings
 from runs.targets.data import cleaned
 from runs.targets.fields import Address, Group, Headers, SettingInput, Shown
+from runs.targets.template import placeholders
 
 
 def _free_params(params: dict[str, JsonValue]) -> dict[str, JsonValue]:
@@ -54,7 +55,10 @@ class OpenAISettings(Settings):
         Field(title=gettext_noop("System prompt")),
         Shown(
             Group.BASICS,
-            gettext_noop("The instructions that your assistant gets before every conversation."),
+            gettext_noop(
+                "The instructions that your assistant gets before every conversation. {{var.NAME}} stands "
+                "for a case's variable."
+            ),
             SettingInput.PROSE,
         ),
     ] = ""
@@ -93,6 +97,10 @@ class OpenAISettings(Settings):
             "OpenAI-Project: support",
         ),
     ] = {}
+
+    @property
+    def placeholders(self) -> set[str]:
+        return placeholders(self.url, self.system_prompt, *self.headers.values())
 
     @property
     def shows_tool_calls(self) -> bool:

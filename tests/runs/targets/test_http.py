@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 from cases.transcript import Exchange, Reply
 from runs.targets import outgoing
 from runs.targets.base import Secrets
-from runs.targets.http.template import fill, parse
 from runs.targets.probe import probe
 from runs.targets.registry import parse_settings
 from runs.targets.sse import Event, EventReader
+from runs.targets.template import fill, parse
 from tests.support.asking import ask, error_of, in_turn, refuse, stream, talk
 
 HISTORY = {"protocol": "http", "reply_path": "text"}

@@ -185,7 +185,8 @@ async def test_a_call_without_a_result_ends_the_turn_and_leaves_a_sound_history(
     server = chat_server(in_turn(calling(), "Bye"))
     reply, _ = await talk(connect(server.url, tools=TOOLS), "Which seal?", "Thanks")
     assert [note.code for note in reply.notes] == ["target.no_tool_result"]
-    _, called, result, _ = server.requests[1]["messages"]
+    _, called, result, between, _ = server.requests[1]["messages"]
+    assert between["role"] == "assistant" and between["content"]  # Mistral takes no user after a tool.
     assert result["tool_call_id"] == called["tool_calls"][0]["id"] != ""
 
 

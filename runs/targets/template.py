@@ -1,20 +1,32 @@
 """Templates of requests. A body is parsed before it is filled, so a value can never change its shape."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from runs.targets.data import dumps
 from runs.targets.fields import typed_json
 
-PLACEHOLDERS = ("message", "messages", "history", "session", "key", "tool_results")
+VARIABLE = "var."  # What a placeholder's name starts with, if it stands for a case's variable.
+SECRET = "secret."  # Likewise for one of the target's secret values.
+NAME = r"\w[\w.-]*"
 
-_PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-_STRING_OR_PLACEHOLDER = re.compile(r'"(?:[^"\\]|\\.)*"|(\{\{\s*\w+\s*\}\})')
+_INSIDE = rf"(?:var|secret)\.{NAME}|\w+"
+_PLACEHOLDER = re.compile(rf"\{{\{{\s*({_INSIDE})\s*\}}\}}")
+_STRING_OR_PLACEHOLDER = re.compile(rf'"(?:[^"\\]|\\.)*"|(\{{\{{\s*(?:{_INSIDE})\s*\}}\}})')
 
 
-def placeholders(template: str) -> set[str]:
-    return set(_PLACEHOLDER.findall(template))
+def placeholders(*templates: str) -> set[str]:
+    return {name for template in templates for name in _PLACEHOLDER.findall(template)}
+
+
+def names_under(prefix: str, names: Iterable[str]) -> frozenset[str]:
+    """Of these placeholders the variables or the secrets, without their prefix."""
+    return frozenset(name.removeprefix(prefix) for name in names if name.startswith(prefix))
+
+
+def prefixed(prefix: str, values: Mapping[str, Any]) -> dict[str, Any]:
+    return {prefix + name: value for name, value in values.items()}
 
 
 def parse(template: str) -> Any:
@@ -37,11 +49,18 @@ def fill(template: Any, values: Mapping[str, Any]) -> Any:
     if not isinstance(template, str):
         return template
     alone = _PLACEHOLDER.fullmatch(template)
-    return values[alone[1]] if alone else fill_text(template, values)
+    return values[alone[1]] if alone and alone[1] in values else fill_text(template, values)
 
 
 def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], str] = str) -> str:
-    return _PLACEHOLDER.sub(lambda found: escape(_as_text(values[found[1]])), template)
+    """A placeholder that has no value stays as typed."""
+    return _PLACEHOLDER.sub(
+        lambda found: escape(_as_text(values[found[1]])) if found[1] in values else found[0], template
+    )
+
+
+def fill_variables(text: str, variables: Mapping[str, str]) -> str:
+    return fill_text(text, prefixed(VARIABLE, variables))
 
 
 def _as_text(value: Any) -> str:
