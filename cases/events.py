@@ -11,6 +11,9 @@ UNMARKED_KNOWN = define("case.unmarked_known", gettext_noop("Made %(case)s block
 
 SUITE_CREATED = define("suite.created", gettext_noop("Created the suite %(suite)s"))
 SUITE_CHANGED = define("suite.changed", gettext_noop("Changed the settings of the suite %(suite)s"))
+SUITE_CHECKS_CHANGED = define(
+    "suite.checks_changed", gettext_noop("Changed the checks for every reply in %(suite)s")
+)
 SUITE_ARCHIVED = define("suite.archived", gettext_noop("Archived the suite %(suite)s"))
 SUITE_BROUGHT_BACK = define("suite.brought_back", gettext_noop("Brought back the suite %(suite)s"))
 ADDED_TERM = define("term.added", gettext_noop("Added the term %(term)s to %(suite)s"))

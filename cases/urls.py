@@ -1,6 +1,6 @@
 from django.urls import path
 
-from cases.views import comments, editor, history, terms
+from cases.views import comments, editor, history, suite_checks, terms
 
 urlpatterns = [
     path("cases/new/", editor.new_case, name="case_new"),
@@ -12,6 +12,7 @@ urlpatterns = [
     path("suites/<int:pk>/terms/group/", terms.rename_group, name="term_group"),
     path("suites/<int:pk>/terms/<int:term_pk>/", terms.edit_term, name="term"),
     path("suites/<int:pk>/terms/<int:term_pk>/remove/", terms.remove_term, name="term_remove"),
+    path("suites/<int:pk>/checks/", suite_checks.suite_checks, name="suite_checks"),
     path("suites/<int:pk>/refreeze/", history.refreeze_suite, name="suite_refreeze"),
     path("cases/<int:pk>/refreeze/", history.refreeze_case, name="case_refreeze"),
     path("cases/<int:pk>/history/", history.history, name="case_history"),

@@ -154,6 +154,11 @@ def _use_suite_terms(session: EditorSession, action: Action) -> None:
     session.draft_state.terms = session.draft_state.language = None
 
 
+def _suite_always(session: EditorSession, action: Action) -> None:
+    session.draft_state.suite_always = action.value == "yes"
+    session.focus = "always-of-suite"
+
+
 def _undo(session: EditorSession, action: Action) -> None:
     """An edit of the draft as the action left it, so it takes back nothing that came later."""
     undo = Edit.model_validate_json(action.value)
@@ -186,5 +191,6 @@ EDIT_ACTIONS: dict[str, Handler] = {
     "branch": _branch,
     "remove": _remove,
     "use_suite_terms": _use_suite_terms,
+    "suite_always": _suite_always,
     "undo": _undo,
 }

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from cases.checks.about import About
 from cases.editor.actions import Handler, add_check, check_of
-from cases.editor.draft_state import ALWAYS, EditRefused
+from cases.editor.draft_state import ALWAYS, OVERALL, EditRefused
 from cases.editor.session import Action, Dialog, EditorSession
 from cases.forms.checks import CheckForm
 from cases.forms.editor import ConstraintsForm, ToolResultForm
@@ -21,9 +21,11 @@ def _check(session: EditorSession, action: Action) -> None:
     if not form.is_valid():
         if condition:
             title = _("Take this branch if the reply passes")
+        elif action.at == OVERALL:
+            title = _("A check for the whole conversation")
         else:
             title = _("A check for every reply") if action.at == ALWAYS else _("A check for this reply")
-        session.dialog = Dialog(title, _("Save") if old else _("Add"), form)
+        session.dialog = Dialog(title, _("Save") if old in checks else _("Add"), form)
     elif old and old in checks:
         checks[checks.index(old)] = form.check
     else:

@@ -18,6 +18,7 @@ from cases.terms import Language, Reading, Term
 from cases.values import storable
 
 ALWAYS = "always"  # Stands for the whole case where a turn or a branch could be named.
+OVERALL = "overall"  # Likewise, for the checks on the whole conversation.
 TEXT_LISTS = ("also_said", "right", "wrong")
 
 
@@ -128,9 +129,9 @@ class DraftState(BaseModel):
         return next((branch for branch in branches if branch.name == name), None)
 
     def checks(self, name: str) -> list[Check]:
-        """A turn's checks, a branch's conditions, or the checks for every reply."""
-        if name == ALWAYS:
-            return self.always
+        """A turn's checks, a branch's conditions, or those for every reply or the whole conversation."""
+        if name in (ALWAYS, OVERALL):
+            return self.always if name == ALWAYS else self.overall
         return branch.when if (branch := self.branch(name)) else self.turn(name).expect
 
 

@@ -1,18 +1,21 @@
 """All that the template cases/editor/panel.html shows."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cases import script
 from cases.analysis.advice import Advice
 from cases.analysis.diff import Difference, differences
 from cases.analysis.merge import Side, merge
 from cases.analysis.problems import problems
+from cases.checks.base import Context, rules_among
+from cases.checks.results import as_one_reply, context_after, result_of
 from cases.editor.draft_state import DraftState, EditRefused
 from cases.editor.permissions import may_edit
 from cases.editor.session import EditorSession
 from cases.editor.turn_presenters import CheckView, TurnView, TurnViews
 from cases.models import Case
+from cases.resolve import resolve
 from cases.services.versions import in_suite
 from convlab.accounts.access import Request
 
@@ -33,6 +36,8 @@ class Panel:
     editable: bool
     turns: list[TurnView]
     always: list[CheckView]
+    of_suite: list[CheckView]
+    overall: list[CheckView]
     advice: list[Advice]
     has_constraint: bool
     clashes: list[ClashView]
@@ -86,16 +91,34 @@ def panel_of(session: EditorSession) -> Panel:
         draft = session.draft_state.draft(session.case.key)
     except EditRefused:
         draft = None
-    views = TurnViews(session, draft, _problems(session, draft) if draft else ())
+    suite = session.case.suite.defaults(())
+    with_suites_checks = draft and draft.model_copy(update={"always": resolve(draft, suite).always})
+    views = TurnViews(session, with_suites_checks, _problems(session, draft) if draft else ())
     return Panel(
         session,
         may_edit(session.user, session.case) or session.unsaved,
         views.turns,
         [CheckView(check) for check in session.draft_state.always],
+        [CheckView(check) for check in suite.always],
+        _overall(session, views),
         [note for note in views.advice[""] if note.code != "no_check"],
         any(turn.sets for _place, turn in script.walk(draft.turns if draft else ())),
         _clashes(session, draft) if draft and session.clashes else [],
     )
+
+
+def _overall(session: EditorSession, views: TurnViews) -> list[CheckView]:
+    """Rules have a result once the assistant has answered every turn."""
+    checks, last = session.draft_state.overall, views.turns[-1].trial_reply if views.turns else None
+    if not (last and last.reply) or session.trial_replies.waiting:
+        return [CheckView(check) for check in checks]
+    context = Context(session.vocabulary)
+    for turn in views.answered:
+        context = context_after(context, turn)
+    reply, context, rules = as_one_reply(views.replies), replace(context, allows=()), rules_among(checks)
+    return [
+        CheckView(check, result_of(check, reply, context) if check in rules else None) for check in checks
+    ]
 
 
 def _problems(session: EditorSession, draft: script.Case) -> list[Advice]:

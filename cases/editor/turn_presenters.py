@@ -30,9 +30,8 @@ class CheckView:
     result: Result | None = None
 
     def __str__(self) -> str:
-        return (
-            str(self.result) if self.result and self.result.verdict != Verdict.PASS else self.check.describe()
-        )
+        unmet = self.result and (self.result.verdict != Verdict.PASS or self.result.warning)
+        return str(self.result) if unmet else self.check.describe()
 
     @property
     def value(self) -> str:
@@ -92,7 +91,7 @@ class TurnView:
     def verdict(self) -> str:
         if not self.trial_reply:
             return "pending"
-        verdicts = {result.verdict for result in self.trial_reply.results}
+        verdicts = {result.verdict for result in self.trial_reply.results if result.check.decides}
         if self.trial_reply.error:
             verdicts.add(Verdict.ERROR)
         return next(
@@ -108,6 +107,8 @@ class TurnViews:
         vocabulary = session.vocabulary
         self._steps = steps(draft, vocabulary) if draft else {}
         self._trial_replies = follow(session.trial_replies.turns, self._steps, vocabulary)
+        self.replies = [answered.reply for answered in self._trial_replies.values() if answered.reply]
+        self.answered = [self._steps[place].turn for place in self._trial_replies]
         self._taken = session.trial_replies.taken
         self.advice: defaultdict[str, list[Advice]] = defaultdict(list)
         for note in (*problems, *(advise(draft, vocabulary) if draft else ())):
@@ -144,7 +145,9 @@ class TurnViews:
             _examples(turn, try_examples(step) if step else []),
             trial_reply=trial_reply,
             broken=[
-                result for result in results if result.check not in turn.expect and result.verdict != "pass"
+                result
+                for result in results
+                if result.check not in turn.expect and (result.verdict != "pass" or result.warning)
             ],
             advice=[note for note in self.advice[place] if note.code != "no_meaning"],
             unexplained=turn.means is None and any(note.code == "no_meaning" for note in self.advice[place]),

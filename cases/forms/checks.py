@@ -9,7 +9,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from cases.checks.base import Check, CheckInput
 from cases.checks.calls import Calls, pair
-from cases.checks.registry import KINDS, Not, parse_check
+from cases.checks.registry import KINDS, AnyOf, Not, Warn, parse_check
 from cases.checks.vocabulary import Vocabulary
 from cases.forms.terms import LinesField
 from cases.script import MAX_TEXT
@@ -22,14 +22,16 @@ _FIELDS = {
     CheckInput.TEXT: ("text",),
     CheckInput.NUMBER: ("number",),
     CheckInput.YES_NO: ("yes_no",),
-    CheckInput.TOOL_CALL: ("tool", "arguments"),
+    CheckInput.TOOL_CALL: ("tool", "arguments", "times"),
+    CheckInput.TOOLS: ("tools",),
 }
+_AS_IT_IS = "unchanged"  # In place of a kind, for a check that is nested more deeply than the form can say.
+_SPARE_POSSIBILITIES = 2
 
 
-class CheckForm(forms.Form):
-    """Once it is valid, `check` is what was asked for. With `rules_only` it offers no judged check."""
+class _OneCheckForm(forms.Form):
+    """A check of one kind, or its opposite."""
 
-    template_name = "cases/editor/check_form.html"
     use_required_attribute = False  # It may stand in a larger form that is sent without a new check.
 
     kind = forms.ChoiceField(label=gettext_lazy("The reply"))
@@ -60,6 +62,13 @@ class CheckForm(forms.Form):
         help_text=gettext_lazy("One on each line, such as “part = S-110”. Leave it empty for any."),
         rows=2,
     )
+    times = forms.IntegerField(
+        label=gettext_lazy("Exactly this often"),
+        help_text=gettext_lazy("Leave it empty for at least once. 0 means never."),
+        required=False,
+        min_value=0,
+    )
+    tools = LinesField(label=gettext_lazy("The tools’ names in their order, one on each line"))
     opposite = forms.BooleanField(label=gettext_lazy("Ask for the opposite of this"), required=False)
 
     check: Check
@@ -80,7 +89,8 @@ class CheckForm(forms.Form):
             for kind in KINDS.values()
             if kind.input in _FIELDS and not (rules_only and kind.properties is not Check.properties)
         ]
-        self._offer("kind", [(kind.kind, gettext(kind.label)) for kind in self.kinds])
+        kept = [(_AS_IT_IS, editing.describe())] if editing and self.initial["kind"] == _AS_IT_IS else []
+        self._offer("kind", [*kept, *((kind.kind, gettext(kind.label)) for kind in self.kinds)])
         self._offer("term", [(term.name, term.name) for term in vocabulary.terms])
         groups = vocabulary.groups.items()
         self._offer(
@@ -106,13 +116,19 @@ class CheckForm(forms.Form):
     def chosen(self) -> str:
         return self["kind"].value() or self.kinds[0].kind
 
-    def clean_arguments(self) -> dict[str, str]:
-        if self.errors or KINDS[self.cleaned_data["kind"]].input != CheckInput.TOOL_CALL:
+    def clean_arguments(self) -> Mapping[str, Any]:
+        if self.errors or self.cleaned_data["kind"] != Calls.kind:
             return {}
+        old = next(self._editing.leaves()) if self._editing else None
+        if isinstance(old, Calls) and {"kind", "arguments"}.isdisjoint(self.changed_data):
+            return old.call.arguments  # Lines of text would lose their types.
         return dict(map(_argument, self.cleaned_data["arguments"]))
 
     def clean(self) -> None:
         if self.errors:
+            return
+        if self._editing and self.cleaned_data["kind"] == _AS_IT_IS:
+            self.check = Not(value=self._editing) if self.cleaned_data["opposite"] else self._editing
             return
         kind = KINDS[self.cleaned_data["kind"]]
         if self._editing and not self._differs(kind):
@@ -130,6 +146,60 @@ class CheckForm(forms.Form):
         return not {"kind", "opposite", *_FIELDS[kind.input]}.isdisjoint(self.changed_data)
 
 
+class _AlternativeForm(_OneCheckForm):
+    used = forms.BooleanField(label=gettext_lazy("Or else, it may pass another check"), required=False)
+
+
+class CheckForm(_OneCheckForm):
+    """Once it is valid, `check` is what was asked for: one check or any of several, perhaps as a warning.
+
+    With `rules_only` it offers no judged check and no warning.
+    """
+
+    template_name = "cases/editor/check_form.html"
+
+    warn = forms.BooleanField(
+        label=gettext_lazy("Only warn: show it in reports, but do not fail the case"), required=False
+    )
+
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None = None,
+        *,
+        editing: Check | None = None,
+        prefix: str = "check",
+        **options: Any,
+    ) -> None:
+        inner = editing.value if isinstance(editing, Warn) else editing
+        first, *others = inner.value if isinstance(inner, AnyOf) else [inner]
+        super().__init__(data, editing=first, prefix=prefix, **options)
+        self.initial["warn"] = isinstance(editing, Warn)
+        if options.get("rules_only"):
+            del self.fields["warn"]
+        self.alternatives = []
+        for number, other in enumerate([*others, *[None] * _SPARE_POSSIBILITIES], 2):
+            name = f"{prefix}-or{number}"
+            used = bool(other) if data is None else f"{name}-used" in data
+            form = _AlternativeForm(data if used else None, editing=other, prefix=name, **options)
+            form.initial["used"] = used
+            self.alternatives.append(form)
+
+    def clean(self) -> None:
+        super().clean()
+        used = [form for form in self.alternatives if form.is_bound]
+        if not all(form.is_valid() for form in used):
+            self.add_error(None, gettext("One of the other possibilities is not complete."))
+        if self.errors:
+            return
+        try:
+            if others := [form.check for form in used if form.check != self.check]:
+                self.check = parse_check({"any_of": [check.written() for check in (self.check, *others)]})
+            if self.cleaned_data.get("warn"):
+                self.check = parse_check({"warn": self.check.written()})
+        except ValueError as error:
+            self.add_error(None, str(error))
+
+
 def _value(sort: CheckInput, typed: Mapping[str, Any]) -> Any:
     match sort:
         case CheckInput.PHRASES:
@@ -142,8 +212,9 @@ def _value(sort: CheckInput, typed: Mapping[str, Any]) -> Any:
         case CheckInput.YES_NO:
             return typed["yes_no"] != "no"
         case CheckInput.TOOL_CALL:
-            arguments = typed["arguments"]
-            return {"name": typed["tool"], "with": arguments} if arguments else typed["tool"]
+            more = {"with": typed["arguments"] or None, "times": typed["times"]}
+            more = {key: value for key, value in more.items() if value is not None}
+            return {"name": typed["tool"], **more} if more else typed["tool"]
     return typed[sort.value]
 
 
@@ -157,15 +228,22 @@ def _argument(line: str) -> tuple[str, str]:
 def _filled_in(check: Check) -> dict[str, Any]:
     if isinstance(check, Not):
         inner = _filled_in(check.value)
-        return inner | {"opposite": not inner.get("opposite")}
+        return inner if inner["kind"] == _AS_IT_IS else inner | {"opposite": not inner.get("opposite")}
     if isinstance(check, Calls):
         arguments = [pair(name, value) for name, value in check.call.arguments.items()]
-        return {"kind": check.kind, "tool": check.call.name, "arguments": arguments}
+        return {
+            "kind": check.kind,
+            "tool": check.call.name,
+            "arguments": arguments,
+            "times": check.call.times,
+        }
     if check.input not in _FIELDS:
-        return {}
+        return {"kind": _AS_IT_IS}
     value = check.value
     if check.input == CheckInput.PHRASES:
         value = list(check.phrases())
+    elif check.input == CheckInput.TOOLS:
+        value = list(value)
     elif check.input == CheckInput.YES_NO:
         value = "yes" if value else "no"
     return {"kind": check.kind, _FIELDS[check.input][0]: value}

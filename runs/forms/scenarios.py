@@ -19,7 +19,7 @@ from convlab.web.form_base import FormBase
 from runs.forms.personas import habits_field
 from runs.services.campaigns import obstacles
 
-_TYPED = ("phrases", "text", "number", "tool")
+_TYPED = ("phrases", "text", "number", "tool", "tools", "or2-used")
 
 
 def _text(label: Any, rows: int, example: Any, **options: Any) -> forms.CharField:

@@ -7,8 +7,11 @@ from typing import Any
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
+from cases.analysis.observed import observed
 from cases.checks.judged import shown_property
 from cases.checks.results import Result
+from cases.editor.actions import check_value
+from cases.transcript import Reply
 from runs.engine.played import PlayedTurn
 from runs.markup import reply_html
 
@@ -25,6 +28,15 @@ def transcript(
 ) -> dict[str, Any]:
     """`focus` is the number of a turn to single out. Two transcripts on one page need different anchors."""
     return {"turns": turns, "focus": focus, "anchor": anchor, "overall": overall}
+
+
+@register.inclusion_tag("runs/make_check.html", takes_context=True)
+def make_check(context: template.Context, reply: Reply, sort: str, index: int) -> dict[str, Any]:
+    """The button that makes a check of something that a reply came with; see `cases.analysis.observed`."""
+    key = f"{sort}-{index}"
+    if not context.get("editable") or not (check := observed(reply).get(key)):
+        return {}
+    return {"check": check, "value": check_value(check)}
 
 
 @register.filter

@@ -69,6 +69,7 @@ ROUTES = {
     # Suites
     "suite_new": Route(AUTHOR),
     "suite": Route(SIGNED_IN, "suite", post=AUTHOR),
+    "suite_checks": Route(SIGNED_IN, "suite", post=AUTHOR),
     "terms": Route(SIGNED_IN, "suite"),
     **_each(AUTHOR, "suite", "term_new suite_refreeze suite_archive"),
     **_each(AUTHOR, "suite", "cases_bulk quick_entry"),

@@ -28,6 +28,13 @@ TYPED = [
     ({"kind": "calls", "tool": "f", "arguments": "q = a=b"}, {"calls": {"name": "f", "with": {"q": "a=b"}}}),
     ({"kind": "judge", "text": "It is polite"}, {"judge": "It is polite"}),
     ({"kind": "about", "term": "Nova", "opposite": "on"}, {"not": {"about": "Nova"}}),
+    ({"kind": "calls", "tool": "book", "times": "0"}, {"calls": {"name": "book", "times": 0}}),
+    ({"kind": "calls_in_order", "tools": "look\r\nbook"}, {"calls_in_order": ["look", "book"]}),
+    ({"kind": "max_words", "number": "9", "warn": "on"}, {"warn": {"max_words": 9}}),
+    (
+        {"kind": "calls", "tool": "f", "or2-kind": "avoids", "or3-used": "on", "or3-kind": "asks_back"},
+        {"any_of": [{"calls": "f"}, {"asks_back": True}]},
+    ),
 ]
 
 
@@ -35,6 +42,15 @@ def sent(typed, **options):
     return CheckForm(
         {f"check-{name}": value for name, value in typed.items()}, vocabulary=VOCABULARY, **options
     )
+
+
+def as_shown(form):
+    fields = (field for part in (form, *form.alternatives) for field in part)
+    return {
+        field.html_name: field.value()
+        for field in fields
+        if field.value() is not None and field.value() is not False
+    }
 
 
 def test_every_kind_of_check_is_tried_here():
@@ -47,7 +63,7 @@ def test_what_is_typed_becomes_the_check_and_fills_the_form_again(typed, written
     assert form.is_valid(), form.errors
     assert form.check.written() == written
     filled = CheckForm(vocabulary=VOCABULARY, editing=form.check)
-    again = sent({field.name: field.value() for field in filled if field.value() is not None})
+    again = CheckForm(as_shown(filled), vocabulary=VOCABULARY)
     assert again.is_valid()
     assert again.check == form.check
 
@@ -60,6 +76,8 @@ def test_what_is_typed_becomes_the_check_and_fills_the_form_again(typed, written
         ({"kind": "min_words", "number": "many"}, "number", "whole number"),
         ({"kind": "about"}, "term", "must not be empty"),
         ({"kind": "calls", "tool": "f", "arguments": "part"}, "arguments", "“name = value”"),
+        ({"kind": "calls_in_order", "tools": "f"}, "tools", "two or more"),
+        ({"kind": "calls", "tool": "f", "or2-used": "on", "or2-kind": "avoids"}, "__all__", "not complete"),
     ],
 )
 def test_a_refusal_stands_at_its_field(typed, field, says):
@@ -75,3 +93,13 @@ def test_a_check_that_is_not_changed_keeps_what_the_form_cannot_say():
 
 def test_a_condition_cannot_be_judged():
     assert "kind" in sent({"kind": "judge", "text": "It is polite"}, rules_only=True).errors
+
+
+def test_what_is_nested_too_deeply_for_the_form_survives_an_edit_around_it():
+    nested = {"not": {"any_of": [{"mentions": "a"}, {"calls": "f"}]}}
+    check = parse_check({"any_of": [{"mentions": "b"}, nested, {"mentions": "c"}]})
+    typed = as_shown(CheckForm(vocabulary=VOCABULARY, editing=check)) | {"check-warn": "on"}
+    del typed["check-or3-used"]
+    form = CheckForm(typed, vocabulary=VOCABULARY, editing=check)
+    assert form.is_valid()
+    assert form.check.written() == {"warn": {"any_of": [{"mentions": "b"}, nested]}}
