@@ -3,6 +3,11 @@
 from cases.i18n import gettext_noop
 from cases.reasons import define
 
+CREATED = define("case.created", gettext_noop("Created the draft %(case)s"))
+EDITED = define("case.edited", gettext_noop("Edited the draft of %(case)s"))
+TAGGED = define("case.tagged", gettext_noop("Changed the tags of %(case)s"))
+COMMENTED = define("case.commented", gettext_noop("Commented on %(case)s"))
+REMOVED_COMMENT = define("case.comment_removed", gettext_noop("Removed a comment on %(case)s"))
 FROZE = define("case.froze", gettext_noop("Froze version %(number)s of %(case)s"))
 ARCHIVED = define("case.archived", gettext_noop("Archived the case %(case)s"))
 BROUGHT_BACK = define("case.brought_back", gettext_noop("Brought back the case %(case)s"))
@@ -16,6 +21,8 @@ SUITE_CHECKS_CHANGED = define(
 )
 SUITE_ARCHIVED = define("suite.archived", gettext_noop("Archived the suite %(suite)s"))
 SUITE_BROUGHT_BACK = define("suite.brought_back", gettext_noop("Brought back the suite %(suite)s"))
+ADDED_DRAFTS = define("suite.drafts_added", gettext_noop("Added drafts to %(suite)s: %(count)s"))
+TAGGED_MANY = define("suite.tagged", gettext_noop("Changed the tags of cases in %(suite)s: %(count)s"))
 ADDED_TERM = define("term.added", gettext_noop("Added the term %(term)s to %(suite)s"))
 CHANGED_TERM = define("term.changed", gettext_noop("Changed the term %(term)s in %(suite)s"))
 REMOVED_TERM = define("term.removed", gettext_noop("Removed the term %(term)s from %(suite)s"))

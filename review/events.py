@@ -15,3 +15,8 @@ UNLABELLED = define(
     "review.unlabelled", gettext_noop("Withdrew a label from turn %(turn)s of conversation %(number)s")
 )
 TRIED_JUDGE = define("review.tried_judge", gettext_noop("Tried the judge %(judge)s on the stored labels"))
+STOPPED_JUDGE = define("review.stopped_judge", gettext_noop("Cancelled the trial of the judge %(judge)s"))
+NOTED = define("review.noted", gettext_noop("Wrote a note on conversation %(number)s"))
+SEPARATED = define("review.separated", gettext_noop("Separated conversation %(number)s from its look-alikes"))
+ADDED_FAULT = define("review.fault_added", gettext_noop("Added the kind of fault %(name)s"))
+RETIRED_FAULT = define("review.fault_retired", gettext_noop("Retired the kind of fault %(name)s"))

@@ -14,14 +14,13 @@ from convlab.accounts.access import Request
 from convlab.accounts.models import Role
 from convlab.accounts.tokens import TokenAuth
 from convlab.web.refusals import REFUSALS
-from runs import reasons
 from runs.analytics.figures import figures_of
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.engine.selection import Selection
 from runs.models import Run
 from runs.services.check_again import check_again
 from runs.services.diagnoses.start_diagnosis import MOST_CALLS, diagnose_run
-from runs.services.finish_run import stop_run
+from runs.services.finish_run import cancel_run
 from runs.services.lookup import selected_keys, suite_named, target_named
 from runs.services.start_run import CannotStart, new_run, start_gate
 from runs.views.reports import report_file
@@ -120,7 +119,7 @@ def status(request: Request, id: int) -> RunState:
 )
 def cancel(request: Request, id: int) -> RunState:
     """End a run now. What was played is kept, and a finished run stays as it is."""
-    stop_run(_run(id).pk, reasons.CANCELLED())
+    cancel_run(_run(id), request.user)
     return _state(request, _run(id))
 
 

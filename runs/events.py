@@ -14,11 +14,15 @@ TARGET_REKEYED = define(
 TARGET_ARCHIVED = define("target.archived", gettext_noop("Archived the target %(target)s"))
 TARGET_BROUGHT_BACK = define("target.brought_back", gettext_noop("Brought back the target %(target)s"))
 
+GATE_STARTED = define("gate.started", gettext_noop("Started run %(run)s of %(suite)s"))
+TRIED = define("trial.started", gettext_noop("Tried %(case)s on %(target)s"))
+DIAGNOSING = define("diagnosis.started", gettext_noop("Started experiments on %(target)s"))
 GATE_CANCELLED = define("gate.cancelled", gettext_noop("Cancelled run %(run)s"))
 CHECKED_AGAIN = define("gate.checked_again", gettext_noop("Checked the replies of run %(run)s again"))
 PINNED = define("baseline.pinned", gettext_noop("Pinned run %(run)s as the baseline of %(suite)s"))
 UNPINNED = define("baseline.unpinned", gettext_noop("Removed the baseline of %(suite)s"))
 WEBHOOK_ADDED = define("webhook.added", gettext_noop("Added the notification %(name)s, sent to %(host)s"))
+WEBHOOK_TESTED = define("webhook.tested", gettext_noop("Sent a test to the notification %(name)s"))
 WEBHOOK_REMOVED = define("webhook.removed", gettext_noop("Removed the notification %(name)s"))
 
 CAMPAIGN_STARTED = define("campaign.started", gettext_noop("Started simulation %(number)s"))

@@ -6,7 +6,7 @@ from convlab.demo.server import serve
 from convlab.jobs.announce import listeners
 from convlab.jobs.runner import due_jobs, run_now
 from runs.worker.worker import Worker
-from tests.support import making
+from tests.support import audit_watch, making
 from tests.support.chat import ChatServer
 
 pytest_plugins = ["tests.support.company", "tests.support.services", "tests.support.shop"]
@@ -75,6 +75,14 @@ def jobs_at_once():
     listeners["jobs.run"] = lambda: run_now(due_jobs().filter(awaited))
     yield
     listeners.clear()
+
+
+@pytest.fixture(autouse=True)
+def changes_are_audited():
+    audit_watch.unaudited.clear()
+    yield
+    missed = set(audit_watch.unaudited)
+    assert not missed, f"{missed}: record an audit event, or give a reason in audit_watch.EXEMPT."
 
 
 @pytest.fixture

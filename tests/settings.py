@@ -13,8 +13,9 @@ for _name in ("REDIS_URL", "OPENAI_API_KEY", *(f"CONVLAB_{_part}" for _part in _
 os.environ["DATABASE_URL"] = os.environ.get("CONVLAB_TEST_DATABASE_URL", "")
 
 from convlab.settings import *  # noqa: E402, F403
-from convlab.settings import DATABASES  # noqa: E402
+from convlab.settings import DATABASES, MIDDLEWARE  # noqa: E402
 
+MIDDLEWARE.insert(0, "tests.support.audit_watch.watch")
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 if not os.environ.pop("DATABASE_URL"):
     # A file, as in real use: the worker's threads cannot share a database in memory.

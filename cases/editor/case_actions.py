@@ -3,6 +3,7 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from cases import events
 from cases.analysis.advice import advise
 from cases.editor.actions import Handler
 from cases.editor.freeze_checks import blockers, freeze_checked
@@ -11,6 +12,7 @@ from cases.forms.editor import FreezeForm, KnownFailureForm, TagsForm
 from cases.services.drafts import DraftConflict, lock_case
 from cases.services.metadata import set_known_failure, set_tags
 from cases.services.versions import CannotFreeze
+from convlab.accounts import audit
 from convlab.web import params
 from convlab.web.form_base import merged_form
 
@@ -53,6 +55,7 @@ def _tags(session: EditorSession, action: Action) -> None:
     form = merged_form(lambda data: TagsForm(data, initial=stored), action.answers)
     if form.is_valid():
         set_tags(case, form.cleaned_data["tags"])
+        audit.record(session.user, events.TAGGED(case=case.key), case)
     else:
         session.dialog = Dialog(_("Tags"), _("Save"), form)
 

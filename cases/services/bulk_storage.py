@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 
-from cases import script
+from cases import events, script
 from cases.models import Case, Suite, Tag, Version
 from cases.services.drafts import put_draft
+from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import update_rows
 
@@ -19,6 +20,8 @@ def add_drafts(suite: Suite, values: Iterable[script.Case], by: User | None, ori
         tags += [Tag(case=row, name=name) for name in dict.fromkeys(value.tags)]
     Case.objects.bulk_create(rows)
     Tag.objects.bulk_create(tags)
+    if rows:
+        audit.record(by, events.ADDED_DRAFTS(suite=suite.name, count=len(rows)), suite)
     return rows
 
 

@@ -6,10 +6,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from cases import script
+from cases import events, script
 from cases.models import Case, Suite, Tag
 from cases.services.archived_suites import require_active
 from cases.values import texts_in
+from convlab.accounts import audit
 from convlab.accounts.models import User
 
 DRAFT_FIELDS = ("draft", "title", "kind", "turn_count", "search_text", "changed", "updated_at", "updated_by")
@@ -43,6 +44,8 @@ def create_case(suite: Suite, value: script.Case, by: User | None, origin: str =
     put_draft(case, value, by)
     case.save()
     Tag.objects.bulk_create(Tag(case=case, name=name) for name in dict.fromkeys(value.tags))
+    if by:
+        audit.record(by, events.CREATED(case=key), case)
     return case
 
 
@@ -63,6 +66,8 @@ def save_draft(case: Case, value: script.Case, by: User | None, *, revision: int
     put_draft(case, value, by)
     case.revision += 1
     case.save(update_fields=[*DRAFT_FIELDS, "revision"])
+    if by:
+        audit.record_hourly(by, events.EDITED(case=case.key), case)
     return case
 
 

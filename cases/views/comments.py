@@ -7,8 +7,10 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from cases import events
 from cases.models import Case, Comment
 from cases.services.archived_suites import require_active
+from convlab.accounts import audit
 from convlab.accounts.access import Request
 
 
@@ -29,6 +31,7 @@ def comments(request: Request, pk: int) -> HttpResponse:
     form = _CommentForm(request.POST, prefix="comment")
     if form.is_valid():
         case.comments.create(author=request.user, text=form.cleaned_data["text"])
+        audit.record(request.user, events.COMMENTED(case=case.key), case)
         form = _CommentForm(prefix="comment")
     return _panel(request, case, form)
 
@@ -40,6 +43,7 @@ def remove_comment(request: Request, pk: int) -> HttpResponse:
         raise PermissionDenied
     require_active(comment.case.suite_id)
     comment.delete()
+    audit.record(request.user, events.REMOVED_COMMENT(case=comment.case.key), comment.case)
     return HttpResponse()
 
 

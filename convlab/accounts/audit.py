@@ -1,9 +1,13 @@
 """Recording who did what. An event is a reason, so each reader sees it in their own language."""
 
+from datetime import timedelta
+
 from django.db.models import Model
 
 from cases.reasons import Reason
 from convlab.accounts.models import AuditEvent, User
+
+_LOOKED_BACK = 500
 
 
 def event(actor: User | None, what: Reason, subject: Model) -> AuditEvent:
@@ -19,6 +23,15 @@ def event(actor: User | None, what: Reason, subject: Model) -> AuditEvent:
 
 def record(actor: User | None, what: Reason, subject: Model) -> None:
     event(actor, what, subject).save()
+
+
+def record_hourly(actor: User | None, what: Reason, subject: Model) -> None:
+    """For what a person does many times an hour, such as saving while they type."""
+    new = event(actor, what, subject)
+    same = {name: getattr(new, name) for name in ("actor", "action", "subject_id", "details")}
+    latest = AuditEvent.objects.order_by("-id").values("id")[:_LOOKED_BACK]
+    if not AuditEvent.objects.filter(pk__in=latest, at__gt=new.at - timedelta(hours=1), **same).exists():
+        new.save()
 
 
 def overwrite(subject: Model, detail: str, text: str) -> None:

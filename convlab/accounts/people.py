@@ -26,6 +26,8 @@ def change(person: User, name: str, roles: Collection[str], by: User) -> None:
     if Role.ADMIN not in roles:
         _leave_an_admin(person)
     before = person.roles
+    if name != person.name:
+        audit.record(by, events.RENAMED(person=person.username), person)
     User.objects.filter(pk=person.pk).update(name=name, **_flags(roles))
     person.refresh_from_db()
     if person.roles != before:

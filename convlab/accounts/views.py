@@ -42,6 +42,7 @@ def account(request: Request) -> HttpResponse:
     if form.is_valid():
         request.user.name = form.cleaned_data["name"]
         request.user.save(update_fields=["name"])
+        audit.record(request.user, events.RENAMED(person=request.user.username), request.user)
         messages.success(request, _("Your name is saved."))
         return redirect("account")
     return render(request, "accounts/account.html", {"form": form})

@@ -9,9 +9,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
+from review import events
 from review.models import Decision, Fault, Note
 from review.services import claims, decisions, duplicates
 from review.services.promotion import goal_of, promote
@@ -104,13 +106,16 @@ def note(request: Request, pk: int) -> HttpResponse:
     conversation = _queued(pk)
     if text := params.text(request.POST, "text"):
         Note.objects.create(conversation=conversation, author=request.user, text=text)
+        audit.record(request.user, events.NOTED(number=pk), conversation)
     return render(request, "review/team.html", _team(conversation))
 
 
 @require_POST
 @requires(Role.REVIEWER)
 def separate(request: Request, pk: int) -> HttpResponse:
-    duplicates.separate(_queued(pk).pk)
+    conversation = _queued(pk)
+    duplicates.separate(pk)
+    audit.record(request.user, events.SEPARATED(number=pk), conversation)
     return go_to(request, "candidate", pk)
 
 

@@ -8,9 +8,11 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
+from review import events
 from review.models import Fault
 from review.services import decisions
 
@@ -39,8 +41,12 @@ def change(request: Request) -> HttpResponse:
         fault = get_object_or_404(Fault, pk=retired)
         fault.archived_at = timezone.now()
         fault.save(update_fields=["archived_at"])
+        audit.record(request.user, events.RETIRED_FAULT(name=fault.name), fault)
     elif (form := _FaultForm(request.POST)).is_valid():
-        Fault.objects.update_or_create(name=form.cleaned_data["name"], defaults={"archived_at": None})
+        fault = Fault.objects.update_or_create(
+            name=form.cleaned_data["name"], defaults={"archived_at": None}
+        )[0]
+        audit.record(request.user, events.ADDED_FAULT(name=fault.name), fault)
     else:
         return _page(request, form)
     return redirect("review_faults")

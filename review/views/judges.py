@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from cases.models import Suite
+from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
 from convlab.web.paging import page_of
+from review import events
 from review.models import Label, Opinion
 from review.services import judge_agreement, judge_trust, labels
 from runs.engine.played import PlayedTurn
@@ -103,7 +105,9 @@ def try_on_labels(request: Request) -> HttpResponse:
 @require_POST
 @requires(Role.REVIEWER, Role.AUTHOR)
 def stop_trying(request: Request, pk: int) -> HttpResponse:
-    labels.stop_trying(get_object_or_404(TargetSnapshot, pk=pk))
+    judge = get_object_or_404(TargetSnapshot, pk=pk)
+    labels.stop_trying(judge)
+    audit.record(request.user, events.STOPPED_JUDGE(judge=judge.name), judge.target or judge)
     return redirect("judge", pk)
 
 

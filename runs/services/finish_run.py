@@ -13,8 +13,11 @@ from django.utils import timezone
 
 from cases.reasons import Reason
 from cases.values import Verdict
+from convlab.accounts import audit
+from convlab.accounts.models import User
 from convlab.bulk_sql import batches, update_rows
 from convlab.jobs.queue import enqueue
+from runs import events, reasons
 from runs.engine.played import Ended
 from runs.engine.verdicts import CaseStanding, run_verdict
 from runs.models import Conversation, Run, RunCase
@@ -121,3 +124,10 @@ def _with_turns(case_id: int) -> list[ConversationReport]:
     rows = list(Conversation.objects.filter(run_case_id=case_id).order_by("id").prefetch_related("turns"))
     case = rows[0].case_value()
     return [row.report(case) for row in rows]
+
+
+def cancel_run(run: Run, by: User) -> None:
+    """Stop a run because a person asked. One that has finished stays as it is."""
+    if not run.finished_at:
+        stop_run(run.pk, reasons.CANCELLED())
+        audit.record(by, events.GATE_CANCELLED(run=run.pk), run)

@@ -11,8 +11,10 @@ from django.utils.translation import gettext as _
 from cases import script
 from cases.models import Case, Suite
 from cases.values import Verdict
+from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import insert_rows
+from runs import events
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
@@ -78,6 +80,8 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
         with transaction.atomic():
             _save_with_cases(run, [held for held, _turns, _count in planned])
             launch(run, (row for held, _turns, count in longest_first for row in _rows(run, held, count)))
+            if not run.replay_of:
+                audit.record(run.started_by, events.GATE_STARTED(run=run.pk, suite=run.suite.name), run)
     except IntegrityError:
         if earlier := _already_started(run):
             return earlier
@@ -111,6 +115,7 @@ def start_trial(run: Run, case: Case, value: script.Case, history: Sequence[Play
     turns = [Turn.of(rows[0], turn) for turn in resumable]
     launch(run, rows)
     Turn.objects.bulk_create(turns)
+    audit.record_hourly(run.started_by, events.TRIED(case=case.key, target=run.assistant.name), case)
     return run
 
 

@@ -13,12 +13,11 @@ from django_htmx.http import HttpResponseClientRefresh
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web.paging import page_of
-from runs import reasons
 from runs.engine.diagnosis.finding import Cause
 from runs.forms.diagnoses import StartDiagnosisForm
 from runs.models import Diagnosis, Run
 from runs.services.diagnoses import offered_drafts, plans, results
-from runs.services.finish_run import stop_run
+from runs.services.finish_run import cancel_run
 from runs.views import diagnosis_presenters
 
 _SHORT = 2  # With more earlier turns than this, the turns under study would be out of sight.
@@ -89,7 +88,7 @@ def diagnoses(request: Request, pk: int) -> HttpResponse:
 @may_run
 def cancel(request: Request, pk: int) -> HttpResponse:
     trial = get_object_or_404(Run.objects.filter(diagnoses__isnull=False).distinct(), pk=pk)
-    stop_run(trial.pk, reasons.CANCELLED())
+    cancel_run(trial, request.user)
     # The progress that held the button is polling, and shows the end by itself.
     return HttpResponse(status=204) if request.htmx else redirect("diagnoses", trial.pk)
 

@@ -13,12 +13,12 @@ from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
-from runs import events, reasons
+from runs import events
 from runs.analytics.gate_history import whole_gates
 from runs.forms.runs import StartRunForm
 from runs.models import Run, SuiteSettings
 from runs.services.check_again import check_again
-from runs.services.finish_run import stop_run
+from runs.services.finish_run import cancel_run
 from runs.services.start_run import CannotStart, start_rerun
 
 
@@ -56,9 +56,7 @@ def start(request: Request) -> HttpResponse:
 @requires(Role.AUTHOR, Role.REVIEWER)
 def cancel(request: Request, pk: int) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    if not run.finished_at:
-        stop_run(run.pk, reasons.CANCELLED())
-        audit.record(request.user, events.GATE_CANCELLED(run=run.pk), run)
+    cancel_run(run, request.user)
     return redirect(run)
 
 

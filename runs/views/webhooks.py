@@ -82,7 +82,9 @@ def webhooks(request: Request) -> HttpResponse:
 @require_POST
 @requires(Role.ADMIN)
 def try_out(request: Request, pk: int) -> HttpResponse:
-    enqueue("runs.test_webhook", get_object_or_404(Webhook, pk=pk).pk)
+    webhook = get_object_or_404(Webhook, pk=pk)
+    enqueue("runs.test_webhook", webhook.pk)
+    audit.record(request.user, events.WEBHOOK_TESTED(name=webhook.name), webhook)
     return redirect("webhooks")
 
 

@@ -9,10 +9,13 @@ from tests.support import making
 from tests.support.routes import PUBLIC, ROUTES, served, undone, url_of
 from tests.support.world import build, signed_in
 
-# What anyone may change: their session and account, and the notes of the throttle and of a token's use.
+# What anyone may change: their session and account, and the notes of sign-ins, tokens and downloads.
 OWN = (
     "django_session",
     "axes_",
+    "accounts_auditevent",
+    "cases_export",
+    "cases_snapshot",
     'UPDATE "accounts_user" SET "name"',
     'UPDATE "accounts_token" SET "used_at"',
 )

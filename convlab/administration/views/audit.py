@@ -30,8 +30,10 @@ _TOPICS = {
     "known": (_("Known failures"), Q(action__in=["case.marked_known", "case.unmarked_known"])),
     "cases": (_("Cases and suites"), Q(subject_type__startswith="cases.")),
     "review": (_("Review"), Q(action__startswith="review.")),
+    "runs": (_("Runs"), Q(subject_type__in=["runs.run", "runs.campaign"]) | Q(action="trial.started")),
     "targets": (_("Targets"), Q(action__startswith="target.")),
-    "people": (_("People and tokens"), Q(subject_type__in=["accounts.user", "accounts.token"])),
+    "people": (_("People and tokens"), Q(action__startswith="person.") | Q(action__startswith="token.")),
+    "downloads": (_("Downloads"), Q(action="file.downloaded")),
     "privacy": (_("Privacy"), Q(action__startswith="privacy.")),
 }
 # For subjects that do not know their own page.
@@ -42,7 +44,12 @@ _PAGE_OF_ONE = {
     "runs.campaign": "campaign",
     "runs.target": "target",
 }
-_PAGE_OF_ALL = {"accounts.token": "tokens", "privacy.retention": "privacy", "runs.webhook": "webhooks"}
+_PAGE_OF_ALL = {
+    "review.fault": "review_faults",
+    "accounts.token": "tokens",
+    "privacy.retention": "privacy",
+    "runs.webhook": "webhooks",
+}
 
 
 class _Filters(forms.Form):

@@ -12,12 +12,14 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
+from cases import events
 from cases.models import Case, Suite
 from cases.script import MAX_ID
 from cases.services import bulk
 from cases.services.archived_suites import require_active
 from cases.services.move_cases import move
 from cases.views.common import seen_by, tell, tell_refrozen
+from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.library.filters import CaseFilters
@@ -58,11 +60,13 @@ def _tag_name(request: Request) -> str:
 
 def _tag(request: Request, suite: Suite, ids: list[int]) -> None:
     tally = bulk.tag(ids, _tag_name(request))
+    audit.record(request.user, events.TAGGED_MANY(suite=suite.name, count=tally.done), suite)
     tell(request, tally, ngettext("Tagged %(count)s case.", "Tagged %(count)s cases.", tally.done))
 
 
 def _untag(request: Request, suite: Suite, ids: list[int]) -> None:
     tally = bulk.untag(ids, _tag_name(request))
+    audit.record(request.user, events.TAGGED_MANY(suite=suite.name, count=tally.done), suite)
     done = ngettext("Took the tag off %(count)s case.", "Took the tag off %(count)s cases.", tally.done)
     tell(request, tally, done)
 

@@ -7,8 +7,9 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from cases.models import Suite
+from convlab.accounts import audit
 from convlab.accounts.models import User
-from runs import reasons
+from runs import events, reasons
 from runs.models import Diagnosis, Experiment, Run, Target
 from runs.services.diagnoses.plans import DiagnosisPlan, for_run, reachable
 from runs.services.diagnoses.results import going_for
@@ -58,6 +59,7 @@ def start(
         for pk in item.explains
     )
     launch(run, [])
+    audit.record(by, events.DIAGNOSING(target=run.assistant.name), run)
     return run
 
 

@@ -54,8 +54,9 @@ def test_no_route_changes_an_archived_suite(transactional_db, chat_server):
 
     assert set(changing(ACTING.split())) == set(ACTING.split())
     Suite.objects.filter(pk=world.suite.pk).update(archived_at=timezone.now())
-    # The first two make a suite of their own, and the third would end the test's session.
-    assert [*changing(ROUTES.keys() - {"suite_new", "guide_add_language", "sign_out"})] == ["purge"]
+    # The first two make a suite of their own, and the others would change the test's session.
+    left_out = {"suite_new", "guide_add_language", "sign_out", "set_language"}
+    assert [*changing(ROUTES.keys() - left_out)] == ["purge"]
     assert "This suite is archived</h1>" in client.post(url_of("suite", world), SENT).text
 
     assert "is archived" in editor.do(typed={"title": "Kept"}).html

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -5,6 +7,7 @@ from django.urls import reverse
 
 from cases.models import Persona, Scenario
 from runs.models import Campaign
+from runs.reports.simulation import conversation_reports
 from runs.services.campaigns import CampaignPlan, start_campaign
 from tests.support import making
 from tests.support.simulator import asks_twice, simulator, stored_scenario
@@ -158,10 +161,10 @@ def test_the_live_page_polls_until_the_end_and_filters_by_outcome(client, sign_i
     sign_in("author")
     url = reverse("campaign", args=[start_campaign(plan, None).pk])
     waiting = client.get(url, headers={"HX-Request": "true"}).text
-    assert "hx-trigger" in waiting
+    assert 'hx-trigger="every' in waiting
     assert "No worker is running" in waiting
     making.play_waiting()
-    assert "hx-trigger" not in client.get(url, headers={"HX-Request": "true"}).text
+    assert 'hx-trigger="every' not in client.get(url, headers={"HX-Request": "true"}).text
     filters = [{"outcome": "doubtful"}, {"outcome": "confirmed"}, {"outcome": "\0", "run": "x"}]
     assert [len(client.get(url, query).context["page"]) for query in filters] == [2, 0, 2]
 
@@ -188,3 +191,13 @@ def test_a_check_held_to_the_whole_conversation_stays_so_when_it_is_changed(clie
         [{"contains": "c"}],
     )
     assert 'c&quot;}" checked>' in client.get(reverse("scenario", args=[scenario.pk])).text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_failed_check_on_the_whole_conversation_is_stored_and_queues_it(suite, plan):
+    scenario = stored_scenario(suite, id="whole", overall=[{"avoids": "idea"}])
+    campaign = start_campaign(replace(plan, scenarios=[scenario], count=1), None)
+    making.play_waiting()
+    [report] = conversation_reports(campaign.runs.get())
+    assert (report["queued_because"], report["reached_when"]) == ("goal_unconfirmed", [])
+    assert [(check["kind"], check["verdict"]) for check in report["overall"]] == [("avoids", "fail")]
