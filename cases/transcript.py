@@ -1,5 +1,7 @@
 """What was said in a conversation, whether it was played or imported."""
 
+import json
+from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import JsonValue
@@ -28,6 +30,10 @@ class Source(Value):
         """What it can be cited by."""
         return tuple(name for name in (self.id, self.title, self.url) if name.strip())
 
+    @property
+    def label(self) -> str:
+        return next((name for name in (self.title, self.id, self.url) if name.strip()), "")
+
 
 class Usage(Value):
     tokens_in: int = 0
@@ -54,6 +60,16 @@ class Reply(Value):
     usage: Usage = Usage()
     notes: tuple[Reason, ...] = ()  # Retries and dropped parameters, which can flatter a result.
     steps: tuple[JsonValue, ...] = ()  # The protocol's own messages of a tool loop, to send again unchanged.
+
+
+def sources_of(replies: Sequence[Reply]) -> tuple[Source, ...] | None:
+    """Those of all the replies, each once."""
+    seen = [reply.sources for reply in replies if reply.sources is not None]
+    return tuple(dict.fromkeys(source for sources in seen for source in sources)) if seen else None
+
+
+def as_text(value: JsonValue) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 class Exchange(Value):

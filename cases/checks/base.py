@@ -22,6 +22,9 @@ class CheckInput(StrEnum):
     YES_NO = "yes_no"
     TOOL_CALL = "tool_call"
     TOOLS = "tools"
+    SOURCE = "source"
+    FIELD = "field"
+    NOTHING = "nothing"
     CHECK = "check"
     CHECKS = "checks"
 
@@ -72,6 +75,10 @@ class Check(Value):
     def properties(self) -> Iterator[str]:
         """What the judge must have been asked before `test`; nothing for a rule."""
         return iter(())
+
+    def properties_for(self, reply: Reply) -> Iterator[str]:
+        """The same for one reply, which may make some needless or call for others."""
+        return self.properties()
 
     def terms(self) -> Iterator[str]:
         """Names that must be terms."""

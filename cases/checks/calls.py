@@ -134,17 +134,19 @@ def _by_name(arguments: JsonValue) -> dict[str, JsonValue]:
 
 def _unmet(wanted: dict[str, JsonValue], given: dict[str, JsonValue]) -> list[str]:
     return [
-        name for name, expected in wanted.items() if name not in given or not _same(expected, given[name])
+        name
+        for name, expected in wanted.items()
+        if name not in given or not same_value(expected, given[name])
     ]
 
 
-def _same(wanted: JsonValue, given: JsonValue) -> bool:
+def same_value(wanted: JsonValue, given: JsonValue) -> bool:
     if isinstance(wanted, str) != isinstance(given, str):  # A case file holds 2 and true as text.
         wanted, given = _read(wanted), _read(given)
     if isinstance(wanted, dict):
         return isinstance(given, dict) and not _unmet(wanted, given)
     if isinstance(wanted, list):
-        return isinstance(given, list) and len(wanted) == len(given) and all(map(_same, wanted, given))
+        return isinstance(given, list) and len(wanted) == len(given) and all(map(same_value, wanted, given))
     return wanted == given and isinstance(wanted, bool) == isinstance(given, bool)
 
 

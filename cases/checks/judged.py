@@ -22,6 +22,10 @@ def shown_property(sentence: str) -> str:
     return _("The reply says, in any wording: %(answer)s") % {"answer": sentence.removeprefix(SAYS)}
 
 
+def answer_to(sentence: str, context: Context) -> Outcome:
+    return context.judged.get(sentence) or Outcome(verdict=Verdict.ERROR, reason=_unasked())
+
+
 class Judged(Check):
     kind = "judge"
     label = gettext_noop("The judge must agree")
@@ -35,7 +39,7 @@ class Judged(Check):
         yield self.value
 
     def test(self, reply: Reply, context: Context) -> Outcome:
-        return context.judged.get(self.value) or Outcome(verdict=Verdict.ERROR, reason=_unasked())
+        return answer_to(self.value, context)
 
     def describe(self) -> str:
         return _("The judge must agree that “%(sentence)s”") % {"sentence": shown_property(self.value)}

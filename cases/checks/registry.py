@@ -10,6 +10,7 @@ from cases.checks.base import Check, CheckInput, Context, Outcome
 from cases.checks.calls import Calls, CallsInOrder
 from cases.checks.claims import Affirms, Denies
 from cases.checks.clarification import AsksBack, AssumesNo
+from cases.checks.fields import FieldIs
 from cases.checks.is_json import IsJson
 from cases.checks.judged import Judged
 from cases.checks.limits import MaxSeconds, MaxWords, MinWords
@@ -17,6 +18,7 @@ from cases.checks.literal import Contains, Equals
 from cases.checks.matches import Matches
 from cases.checks.mentions import Avoids, Mentions, MentionsAny
 from cases.checks.outcomes import outcome
+from cases.checks.sources import Cites, Grounded
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.messages import with_suggestion
@@ -103,6 +105,9 @@ class _Holder(Check):
 
     def properties(self) -> Iterator[str]:
         return (sentence for leaf in self.leaves() for sentence in leaf.properties())
+
+    def properties_for(self, reply: Reply) -> Iterator[str]:
+        return (sentence for leaf in self.leaves() for sentence in leaf.properties_for(reply))
 
     def terms(self) -> Iterator[str]:
         return (name for leaf in self.leaves() for name in leaf.terms())
@@ -208,6 +213,9 @@ _IN_ORDER: tuple[type[Check], ...] = (
     AsksBack,
     Calls,
     CallsInOrder,
+    Cites,
+    Grounded,
+    FieldIs,
     MaxSeconds,
     Judged,
     Not,

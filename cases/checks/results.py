@@ -9,7 +9,7 @@ from cases.checks.about import Constraint
 from cases.checks.base import Check, Context, Outcome
 from cases.checks.registry import AS_WRITTEN, parse_check
 from cases.script import Turn
-from cases.transcript import Reply
+from cases.transcript import Reply, sources_of
 
 
 def _check_or_constraint(data: Any) -> Check:
@@ -61,9 +61,12 @@ def constraints_of(context: Context) -> list[Check]:
 
 def as_one_reply(replies: Sequence[Reply]) -> Reply:
     """What the checks on a whole conversation see. Their evidence points into this text."""
+    fields = [pair for reply in replies for pair in reply.fields.items()]
     return Reply(
         text="\n\n".join(reply.text for reply in replies if reply.text),
         tool_calls=tuple(call for reply in replies for call in reply.tool_calls),
+        sources=sources_of(replies),
+        fields=dict(fields) | {name: value for name, value in fields if value is not None},  # The latest.
         seconds=sum(reply.seconds for reply in replies),
     )
 

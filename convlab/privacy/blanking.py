@@ -13,7 +13,7 @@ from runs.engine.played import PlayedTurn
 
 BLANK = "[purged]"
 
-_FREE_TEXT = (CheckInput.PHRASES, CheckInput.TEXT, CheckInput.TOOL_CALL)
+_FREE_TEXT = (CheckInput.PHRASES, CheckInput.TEXT, CheckInput.TOOL_CALL, CheckInput.SOURCE)
 
 
 def turn(played: PlayedTurn) -> PlayedTurn:
@@ -108,4 +108,10 @@ def _checks(checks: Iterable[Check]) -> tuple[Check, ...]:
 
 def _check(check: Check) -> Check:
     """Checks are often made by selecting words in a reply."""
-    return check.mapped(lambda leaf: parse_check({leaf.kind: BLANK}) if leaf.input in _FREE_TEXT else leaf)
+    return check.mapped(_leaf)
+
+
+def _leaf(check: Check) -> Check:
+    if check.input == CheckInput.FIELD:
+        return parse_check({check.kind: {"name": check.value.name, "is": BLANK}})
+    return parse_check({check.kind: BLANK}) if check.input in _FREE_TEXT else check

@@ -70,7 +70,9 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
         return None
     reply = promotion.conversation.turns.current().get(number=promotion.turn).value().reply or Reply()
     step = _wrong_step(value, reply)
-    sentences = list(dict.fromkeys(sentence for check in step.checks for sentence in check.properties()))
+    sentences = list(
+        dict.fromkeys(sentence for check in step.checks for sentence in check.properties_for(reply))
+    )
     judge = _judge(promotion) if sentences else None
     asked = opinions.about(promotion.conversation_id, promotion.turn, judge) if judge else {}
     judged = {text: _outcome(opinion) for text, opinion in asked.items() if opinion.verdict}
@@ -92,7 +94,9 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
         state = State.JUDGE_ERRED if all(sentence in judged for sentence in unclear) else State.ASKING
     beyond_text = (result for result in results if not reads_text(result.check))
     shown = tuple(
-        result for result in beyond_text if all(sentence in judged for sentence in result.check.properties())
+        result
+        for result in beyond_text
+        if all(sentence in judged for sentence in result.check.properties_for(reply))
     )
     return Rejection(state, step, reply, shown, judge, unclear)
 

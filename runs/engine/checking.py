@@ -44,7 +44,9 @@ async def check_overall(
 async def _check(
     checks: Sequence[Check], reply: Reply, context: Context, ask: _Ask | None
 ) -> tuple[tuple[Result, ...], Usage]:
-    judged, usage = await _answers(ask, (sentence for check in checks for sentence in check.properties()))
+    judged, usage = await _answers(
+        ask, (sentence for check in checks for sentence in check.properties_for(reply))
+    )
     results = tuple(result_of(check, reply, replace(context, judged=judged)) for check in checks)
     settled, more = await _settled(ask, results)
     if settled:

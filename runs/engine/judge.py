@@ -10,6 +10,7 @@ from weakref import WeakValueDictionary
 
 from cases.checks.base import Outcome
 from cases.checks.results import as_one_reply
+from cases.checks.sources import reference_for
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.transcript import Exchange, Usage
@@ -87,7 +88,8 @@ class ModelJudge:
     async def ask(
         self, sentence: str, conversation: Sequence[Exchange], *, whole: bool = False
     ) -> tuple[Outcome, Usage]:
-        content = question(sentence, conversation, self._reference)
+        reference = reference_for(sentence, conversation, whole=whole) or self._reference
+        content = question(sentence, conversation, reference)
         prompt = _PROMPT + _WHOLE if whole else _PROMPT
         messages = [{"role": "system", "content": prompt}, {"role": "user", "content": content}]
         if whole:  # The evidence is looked for in all replies.

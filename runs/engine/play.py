@@ -6,6 +6,7 @@ from typing import Protocol
 
 from cases.checks.base import Check, Context
 from cases.checks.results import context_after
+from cases.checks.retrieval import retrieval_of
 from cases.checks.vocabulary import Vocabulary
 from cases.script import Turn
 from cases.transcript import Usage
@@ -77,7 +78,8 @@ async def play(
             checks = (*cue.goal, *cue.turn.expect, *user.always)
             tested, usage = await check_turn(checks, [*turns, turn], context, judge)
             goal, results = tested[: len(cue.goal)], tested[len(cue.goal) :]
-            turn = turn.model_copy(update={"goal": goal, "results": results, "overhead": cue.usage + usage})
+            found = {"goal": goal, "results": results, "retrieval": retrieval_of(results, reply, context)}
+            turn = turn.model_copy(update={**found, "overhead": cue.usage + usage})
         turns.append(turn)
         if on_turn:
             await on_turn(turn)

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from cases.checks.results import Result
+from cases.checks.retrieval import Retrieval
 from cases.reasons import Reason
 from cases.transcript import Exchange, Usage
 from cases.values import Value, Verdict
@@ -35,6 +36,7 @@ class PlayedTurn(Exchange):
     last: bool = False  # A simulated user said that it was done with this message.
     error: Reason | None = None
     results: tuple[Result, ...] = ()
+    retrieval: Retrieval | None = None  # What the sources say about a failure.
     goal: tuple[Result, ...] = ()  # How near a scenario's goal is; no part of the verdict.
     overhead: Usage = Usage()  # What the judge, the simulated user and an unusable reply cost.
 

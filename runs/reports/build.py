@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from cases.analysis.advice import idle_parts
 from cases.analysis.problems import Problem
 from cases.checks.calls import Calls
+from cases.checks.fields import FieldIs
 from cases.checks.registry import Not
 from cases.checks.results import Result
 from cases.i18n import gettext as _
@@ -17,7 +18,14 @@ from runs.engine.replay import inputs_of
 from runs.engine.scripted import wordings
 from runs.engine.verdicts import conversation_verdict
 from runs.reports.standings import Allowance, settle
-from runs.reports.values import CaseReport, CheckReport, ConversationReport, DiagnosisReport, TurnReport
+from runs.reports.values import (
+    CaseReport,
+    CheckReport,
+    ConversationReport,
+    DiagnosisReport,
+    RetrievalReport,
+    TurnReport,
+)
 from runs.targets.base import Settings
 
 
@@ -57,10 +65,13 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
         for place, words in () if number in said else wording.items():
             text = _("The wording “%(words)s” was never said, since its branch was not taken.")
             yield Problem(place, text % {"words": words})
-    if not (
-        target.shows_tool_calls
-        or any(turn.tool_calls for conversation in conversations for turn in conversation.turns)
-    ):
+    turns = [turn for conversation in conversations for turn in conversation.turns]
+    for check in case.checks():
+        field = check.value.value if isinstance(check, Not) and isinstance(check.value, FieldIs) else None
+        if field and all(turn.fields.get(field.name) is None for turn in turns):
+            text = _("No answer had this field, so “%(check)s” could not fail. Is its path right?")
+            yield Problem("", text % {"check": check.describe()})
+    if not (target.shows_tool_calls or any(turn.tool_calls for turn in turns)):
         for check in case.checks():
             if isinstance(check, Not) and isinstance(check.value, Calls):
                 text = _("The target is not set up for tool calls, so “%(check)s” cannot fail.")
@@ -90,12 +101,16 @@ def diagnosis_of(finding: Finding) -> DiagnosisReport:
 
 
 def _turn_report(turn: PlayedTurn) -> TurnReport:
-    reply = turn.reply
+    reply, retrieval = turn.reply, turn.retrieval
     return TurnReport(
         number=turn.number,
         user=turn.user,
         reply=reply.text if reply else None,
         tool_calls=reply.tool_calls if reply else (),
+        sources=(reply and reply.sources) or (),
+        sources_seen=bool(reply and reply.sources is not None),
+        fields=reply.fields if reply else {},
+        retrieval=retrieval and RetrievalReport(finding=retrieval.finding, sentence=str(retrieval)),
         standing=turn.standing,
         verdict=turn.verdict,
         error=str(turn.error) if turn.error else None,

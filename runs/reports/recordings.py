@@ -34,5 +34,12 @@ def _exchange(turn: TurnReport) -> Exchange:
     if turn.reply is None:
         return Exchange(user=turn.user)
     notes = tuple(earlier_note(note=note) for note in turn.notes)
-    reply = Reply(text=turn.reply, tool_calls=turn.tool_calls, seconds=turn.seconds or 0, notes=notes)
+    reply = Reply(
+        text=turn.reply,
+        tool_calls=turn.tool_calls,
+        sources=turn.sources if turn.sources_seen else None,
+        fields=turn.fields,
+        seconds=turn.seconds or 0,
+        notes=notes,
+    )
     return Exchange(user=turn.user, reply=reply)

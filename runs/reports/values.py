@@ -1,12 +1,12 @@
 """What a report holds. These are the JSON report's keys, so none may be renamed or removed."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
 from cases.script import Kind
-from cases.transcript import ToolCall, Usage
+from cases.transcript import Source, ToolCall, Usage
 from cases.values import Verdict
 from runs.engine.verdicts import CaseStanding
 
@@ -25,11 +25,20 @@ class CheckReport(ReportPart):
     warning: bool = Field(default=False, exclude_if=lambda value: not value)  # A `warn` whose check failed.
 
 
+class RetrievalReport(ReportPart):
+    finding: Literal["never_retrieved", "misused"]
+    sentence: str
+
+
 class TurnReport(ReportPart):
     number: int
     user: str
     reply: str | None = None
     tool_calls: tuple[ToolCall, ...] = ()
+    sources: tuple[Source, ...] = ()
+    sources_seen: bool = False  # Whether a path of the target led to them, so that none means none.
+    fields: dict[str, JsonValue] = {}
+    retrieval: RetrievalReport | None = Field(default=None, exclude_if=lambda value: value is None)
     standing: tuple[str, ...] = ()
     verdict: Verdict | None = None
     error: str | None = None

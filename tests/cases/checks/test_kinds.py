@@ -27,6 +27,14 @@ def order(**arguments):
 
 
 ROWS = [
+    ({"cites": "d-7"}, Reply(sources=[{"id": "d-9"}]), "fail", "cites only d-9"),
+    ({"grounded": True}, Reply(sources=[{"text": "Oil it."}]), "error", "no judge was asked"),
+    (
+        {"field": {"name": "handover", "is": "true"}},
+        Reply(fields={"handover": False}),
+        "fail",
+        "handover is false",
+    ),
     ({"affirms": "refundable"}, "Yes, it is refundable.", "pass", "affirms it: “it is refundable”"),
     ({"affirms": "refundable"}, "It is non-refundable.", "fail", "denies it: “It is non-refundable”"),
     ({"denies": "audit log"}, "It has no audit log.", "pass", "denies it: “It has no audit log”"),
