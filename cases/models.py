@@ -103,7 +103,7 @@ class Case(Archivable):
     revision = models.PositiveIntegerField(default=1)  # Of the draft; two writers cannot both raise it.
     current = models.OneToOneField("Version", models.PROTECT, null=True, blank=True, related_name="+")
     known_failure = models.TextField(blank=True)
-    renames = models.JSONField(default=list, blank=True)  # Those that its versions missed; see cases.behind.
+    renames = models.JSONField(default=list, blank=True)  # Those that its versions missed.
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.WRITTEN)
     updated_at = models.DateTimeField(default=timezone.now)
     updated_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")

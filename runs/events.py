@@ -13,6 +13,7 @@ TARGET_REKEYED = define(
 )
 TARGET_ARCHIVED = define("target.archived", gettext_noop("Archived the target %(target)s"))
 TARGET_BROUGHT_BACK = define("target.brought_back", gettext_noop("Brought back the target %(target)s"))
+PROBED_JUDGE = define("judge.probed", gettext_noop("Tried the judge %(judge)s on the probe"))
 
 GATE_STARTED = define("gate.started", gettext_noop("Started run %(run)s of %(suite)s"))
 TRIED = define("trial.started", gettext_noop("Tried %(case)s on %(target)s"))

@@ -11,6 +11,7 @@ from runs import webhooks
 from runs.models import Run, Webhook
 from runs.services.after_run import after_run
 from runs.services.check_suggestions import NoSuggestions, suggest
+from runs.services.judge_probes import end_probe, run_probe
 
 
 @task("runs.after_run")
@@ -28,6 +29,11 @@ def send_webhook(run_id: int, webhook_id: int) -> None:
 def send_test(webhook_id: int) -> None:
     if webhook := Webhook.objects.filter(pk=webhook_id).first():
         webhooks.send_test(webhook)
+
+
+@task("runs.probe_judge", on_give_up=end_probe)
+def probe_judge(judge_id: int) -> None:
+    run_probe(judge_id)
 
 
 @task("runs.suggest_checks", at_once=4)

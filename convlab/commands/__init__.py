@@ -5,6 +5,7 @@ COMMANDS = {
     "worker": ("worker", "Start a Celery worker."),
     "gate": ("gate", "Play scripted cases against an assistant, and exit by the verdict."),
     "simulate": ("simulate", "Let a simulated user play a suite's scenarios."),
+    "probe": ("probe", "Try a judge on replies that are clearly good or clearly bad."),
     "import": ("import_files", "Bring cases, scenarios or transcripts into a suite."),
     "export": ("export", "Write a suite's cases or transcripts to standard output."),
     "link": ("link", "Print a one-time sign-in link for a person."),

@@ -60,13 +60,15 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
     add("--price-out", metavar="PRICE", type=amount, help="of a million tokens received")
 
 
-def add_model_options(parser: argparse.ArgumentParser, role: Role) -> None:
-    add = parser.add_argument_group(
+def add_model_options(parser: argparse.ArgumentParser, role: Role) -> argparse._ArgumentGroup:
+    group = parser.add_argument_group(
         _ROLES[role], f"An OpenAI-compatible server whose key is in {_key_variable(role)}."
-    ).add_argument
+    )
+    add = group.add_argument
     add(f"--{role}-url", metavar="URL", help="its base URL")
     add(f"--{role}-model", metavar="M", help="the model to ask there")
     add(f"--{role}-param", metavar="KEY=VALUE", action="append", help="as --param, such as max_tokens=300")
+    return group
 
 
 def assistant_from(args: argparse.Namespace) -> Endpoint | None:

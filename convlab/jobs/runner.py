@@ -144,7 +144,9 @@ def _try(attempt: Attempt) -> None:
 def _fail(job: Job, row: QuerySet[Job], reason: Reason, pause: float) -> None:
     policy = known_tasks()[job.task].policy
     if job.tries < policy.tries:
-        row.update(running=False, error=reason.dump(), due_at=Now() + timedelta(seconds=pause))
+        # SQLite compares times as text, and writes a sum with more digits than now: it would count as later.
+        due_at = Now() + timedelta(seconds=pause) if pause else Now()
+        row.update(running=False, error=reason.dump(), due_at=due_at)
     elif row.update(running=False, error=reason.dump(), finished_at=Now()):
         logger.error("The task %s was given up: %s", job, reason)
         JobText.objects.filter(job=job).delete()

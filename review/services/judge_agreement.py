@@ -2,21 +2,18 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
-from enum import StrEnum
 
+from django.utils.translation import gettext as _
+
+from cases.i18n import numeral
 from cases.values import Verdict
 from review.models import Opinion
+from runs.engine.judge_trust import JudgeStanding, Trust
 
 ENOUGH = 20  # Labelled replies.
 ENOUGH_OF_EACH = 5  # A judge that passes everything looks perfect on good replies alone.
 GOOD_KAPPA = 0.6
 TOLERATED = 0.2  # The share of false passes, and of answers without a verdict.
-
-
-class JudgeStanding(StrEnum):
-    UNMEASURED = "unmeasured"
-    POOR = "poor"
-    GOOD = "good"
 
 
 @dataclass(frozen=True)
@@ -66,11 +63,24 @@ class Agreement:
     @property
     def standing(self) -> JudgeStanding:
         if self.often_unclear:
-            return JudgeStanding.POOR
+            return JudgeStanding.FAILING
         if self.compared < ENOUGH or min(self.people_yes, self.people_no) < ENOUGH_OF_EACH:
             return JudgeStanding.UNMEASURED
         good = (self.kappa or 0) >= GOOD_KAPPA and self.false_passes <= TOLERATED * self.people_no
-        return JudgeStanding.GOOD if good else JudgeStanding.POOR
+        return JudgeStanding.TRUSTED if good else JudgeStanding.FAILING
+
+    @property
+    def trust(self) -> Trust:
+        if self.often_unclear:
+            figures = _("It gave no verdict on %(unclear)s of %(answered)s labelled replies.")
+        else:
+            figures = _(
+                "It agrees with people on %(agreed)s of %(compared)s replies (kappa %(kappa)s), "
+                "and passed %(false_passes)s of the %(people_no)s that they failed."
+            )
+        names = ("unclear", "answered", "agreed", "compared", "false_passes", "people_no")
+        counts = {name: getattr(self, name) for name in names}
+        return Trust(self.standing, figures % {"kappa": numeral(self.kappa or 0, 2), **counts})
 
 
 def cells(judge_id: int) -> dict[int, str]:

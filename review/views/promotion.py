@@ -20,11 +20,11 @@ from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.web import params
 from review.models import Promotion
-from review.services import judge_trust, rejection, replays
-from review.services.judge_agreement import agreement
+from review.services import rejection, replays
 from review.services.promotion import freeze_promoted, hand_over
 from review.services.queue import QueueFilters
 from review.views.common import authors, go_on, go_to
+from review.views.judges import judge_notice
 from runs.models import Target
 from runs.reports.simulation import goal_results
 from runs.services.start_run import CannotStart
@@ -143,7 +143,7 @@ def _proof(found: Promotion) -> dict[str, Any]:
     return {
         "promotion": found,
         "rejection": state,
-        "distrust": judge and judge_trust.warning(judge, agreement(judge.pk)),
+        "trust": judge and judge_notice(judge),
         "replay": replay,
         "repeats": replays.REPEATS,
         "unattended": replay and playing and is_unattended(replay.run),

@@ -13,6 +13,8 @@ _Ask = Callable[[str], Awaitable[tuple[Outcome, Usage]]]
 
 
 class Judge(Protocol):
+    failing: bool  # Known to judge badly. It still answers judged checks, but settles no doubt.
+
     async def ask(
         self, sentence: str, conversation: Sequence[Exchange], *, whole: bool = False
     ) -> tuple[Outcome, Usage]:
@@ -29,7 +31,7 @@ async def check_turn(
     reply = conversation[-1].reply
     assert reply
     ask = (lambda sentence: judge.ask(sentence, conversation)) if judge else None
-    return await _check((*checks, *constraints_of(context)), reply, context, ask)
+    return await _check((*checks, *constraints_of(context)), reply, context, ask, judge)
 
 
 async def check_overall(
@@ -38,17 +40,17 @@ async def check_overall(
     """The same for a case's `overall`. `context` is that of the last reply."""
     reply = as_one_reply([exchange.reply for exchange in conversation if exchange.reply])
     ask = (lambda sentence: judge.ask(sentence, conversation, whole=True)) if judge else None
-    return await _check(checks, reply, replace(context, allows=()), ask)
+    return await _check(checks, reply, replace(context, allows=()), ask, judge)
 
 
 async def _check(
-    checks: Sequence[Check], reply: Reply, context: Context, ask: _Ask | None
+    checks: Sequence[Check], reply: Reply, context: Context, ask: _Ask | None, judge: Judge | None
 ) -> tuple[tuple[Result, ...], Usage]:
     judged, usage = await _answers(
         ask, (sentence for check in checks for sentence in check.properties_for(reply))
     )
     results = tuple(result_of(check, reply, replace(context, judged=judged)) for check in checks)
-    settled, more = await _settled(ask, results)
+    settled, more = await _settled(None if judge and judge.failing else ask, results)
     if settled:
         results = tuple(
             result_of(check, reply, replace(context, judged=judged | settled)) for check in checks

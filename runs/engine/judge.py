@@ -21,7 +21,7 @@ from runs.targets.base import Model, TargetError
 
 _unreachable = define("judge.unreachable", gettext_noop("the judge could not be asked: %(cause)s"))
 
-_PROMPT = """\
+PROMPT = """\
 You check one property of an assistant's reply.
 
 The next message is a JSON object. "earlier_turns" is the conversation so far, "last_turn" holds the user's \
@@ -77,7 +77,10 @@ class ModelJudge:
         reference: str = "",
         memory: JudgeMemory | None = None,
         breaker: Breaker | None = None,
+        failing: bool = False,
     ) -> None:
+        self.failing = failing
+        self.asked = False
         self._model = model
         self._identity = identity
         self._reference = reference
@@ -88,9 +91,10 @@ class ModelJudge:
     async def ask(
         self, sentence: str, conversation: Sequence[Exchange], *, whole: bool = False
     ) -> tuple[Outcome, Usage]:
+        self.asked = True
         reference = reference_for(sentence, conversation, whole=whole) or self._reference
         content = question(sentence, conversation, reference)
-        prompt = _PROMPT + _WHOLE if whole else _PROMPT
+        prompt = PROMPT + _WHOLE if whole else PROMPT
         messages = [{"role": "system", "content": prompt}, {"role": "user", "content": content}]
         if whole:  # The evidence is looked for in all replies.
             replies = [exchange.reply for exchange in conversation if exchange.reply]
@@ -131,6 +135,10 @@ def question(sentence: str, conversation: Sequence[Exchange], reference: str) ->
     data |= {"earlier_turns": earlier, "last_turn": last, "property": sentence}
     # Inside a JSON string a reply cannot end its field; without "<|" it cannot pose as a chat marker.
     return json.dumps(data, ensure_ascii=False, indent=1).replace("<|", "\\u003c|")
+
+
+def was_not_asked(outcome: Outcome) -> bool:
+    return outcome.reason.code == _unreachable().code
 
 
 def _not_asked(cause: Reason) -> Outcome:

@@ -2,6 +2,7 @@ from runs.models.conversations import Conversation, JudgeVerdict, Turn
 from runs.models.demo import Demo
 from runs.models.diagnoses import Diagnosis, Experiment
 from runs.models.installation import Installation, WorkerSeen
+from runs.models.judge_probes import JudgeProbe
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
 from runs.models.summaries import RunSlice, RunSummary, VersionSummary
 from runs.models.targets import Target, TargetSnapshot
@@ -15,6 +16,7 @@ __all__ = [
     "Diagnosis",
     "Experiment",
     "Installation",
+    "JudgeProbe",
     "JudgeVerdict",
     "Run",
     "RunCase",

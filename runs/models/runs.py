@@ -54,6 +54,7 @@ class Run(models.Model):
     # As they were at the start, since the report of a gate must not follow the suite.
     drafts_left_out = models.PositiveIntegerField(default=0)
     cases_behind = models.PositiveIntegerField(default=0)
+    judge_failing = models.BooleanField(default=False)
     rerun_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="reruns")
     # Set in a replayed run, which reuses replies of that time: those of `replay_of`, or of a report.
     replies_from = models.DateTimeField(null=True)

@@ -42,7 +42,9 @@ def _suite(report: Report, kind: Kind, name: str, counts: Counter[str]) -> Itera
     properties = {"verdict": report.verdict, "partial": json.dumps(about.partial)}
     properties["replayed"] = json.dumps(about.replayed)
     properties |= {name: str(count) for name, count in Figure(kind, counts).data().items()}
-    for key, value in (properties | about.model_dump(include={"target", "judge", "label", "url"})).items():
+    for key, value in (
+        properties | about.model_dump(include={"target", "judge", "judge_standing", "label", "url"})
+    ).items():
         if value:
             yield f"<property{_attributes(name=key, value=value)}/>\n"
     yield "</properties>\n"

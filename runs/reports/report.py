@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from cases.script import Kind
 from cases.transcript import Usage
 from cases.values import Verdict
+from runs.engine.judge_trust import JudgeStanding, Trust
 from runs.engine.verdicts import CaseStanding, run_verdict
 from runs.reports.figures import Figure, figures
 from runs.reports.values import About, CaseReport, DiagnosisReport
@@ -60,6 +61,12 @@ class Report:
 
     def amend(self, **about: object) -> None:
         self.about = self.about.model_copy(update=about)
+
+    def note_judge(self, trust: Trust) -> None:
+        """Say how far the judge that a verdict rests on can be trusted. Short of that, it is a warning."""
+        note = trust.sentence(self.about.judge)
+        warned = () if trust.standing == JudgeStanding.TRUSTED else (note,)
+        self.amend(judge_standing=trust.standing, judge_note=note, warnings=(*warned, *self.about.warnings))
 
     def diagnose(self, position: int, wording: int, repeat: int, diagnosis: DiagnosisReport) -> None:
         case = self._case(position)

@@ -1,6 +1,6 @@
 """The report of a stored gate."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from django.conf import settings
 from django.utils import timezone
@@ -15,11 +15,10 @@ from runs.reports.build import case_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import About, CaseReport, ConversationReport
 from runs.services.diagnoses.results import findings_of
+from runs.services.judge_trust import gating_judge_of_run, trust_of
 from runs.targets.base import Settings
 
 _CASES_AT_ONCE = 200
-
-warnings: list[Callable[[Run], str]] = []  # Apps above this one add theirs when they load; "" means none.
 
 
 def report_of(run: Run) -> Report:
@@ -38,11 +37,13 @@ def report_of(run: Run) -> Report:
             replayed=run.replayed,
             replies_from=run.replies_from and timezone.localtime(run.replies_from),
             stopped=str(run.stop_reason) if run.stopped else None,
-            warnings=tuple(filter(None, (warn(run) for warn in (*warnings, _unplayed_drafts, _older_terms)))),
+            warnings=tuple(filter(None, (warn(run) for warn in (_unplayed_drafts, _older_terms)))),
             run=run.pk,
             url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,
         )
     )
+    if judge := gating_judge_of_run(run):
+        report.note_judge(trust_of(judge))
     findings, target = findings_of(run), run.assistant.settings_value()
     rows = run.cases.select_related("case", "version").defer("case__draft", "version__written").order_by("id")
     for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):

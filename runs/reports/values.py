@@ -8,6 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, JsonValue
 from cases.script import Kind
 from cases.transcript import Source, ToolCall, Usage
 from cases.values import Verdict
+from runs.engine.judge_trust import JudgeStanding
 from runs.engine.verdicts import CaseStanding
 
 
@@ -109,6 +110,8 @@ class About(ReportPart):
     started_at: datetime
     seconds: float = 0
     judge: str = ""
+    judge_standing: JudgeStanding | None = None  # If a verdict rests on the judge.
+    judge_note: str = ""  # The same as a sentence, with its figures.
     label: str = ""
     repeats: int = 1
     partial: bool = False

@@ -7,6 +7,7 @@ from datetime import datetime
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext, numeral
 from cases.values import Verdict
+from runs.engine.judge_trust import JudgeStanding
 from runs.engine.verdicts import CaseStanding
 from runs.reports import standings
 from runs.reports.report import Report
@@ -66,6 +67,8 @@ def notes(report: Report) -> Iterator[str]:
         ) % {"reused": report.reused, "total": report.conversations, "when": moment(when)}
     if report.about.stopped:
         yield _("The run ended early: %(reason)s") % {"reason": report.about.stopped}
+    if report.about.judge_standing == JudgeStanding.TRUSTED:
+        yield report.about.judge_note
     yield from report.about.warnings
     if report.about.partial:
         yield _("This is a partial run: it says nothing about the cases that were left out.")

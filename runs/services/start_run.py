@@ -15,11 +15,13 @@ from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import insert_rows
 from runs import events
+from runs.engine.judge_trust import JudgeStanding
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
 from runs.services.add_conversations import add_conversations
 from runs.services.finish_run import finish_if_done
+from runs.services.judge_trust import trust_of
 
 
 class CannotStart(Exception):
@@ -49,6 +51,7 @@ def new_run(
         target=snapshot.target,
         assistant=snapshot,
         judge=judge,
+        judge_failing=bool(judge and trust_of(judge).standing == JudgeStanding.FAILING),
         reference=suite.reference if judge else "",
         held_until=Now() + settings.LEASE if here else None,
         **fields,

@@ -74,6 +74,7 @@ class RunContext:
                 reference=run.reference,
                 memory=_MemoryOfTask(),
                 breaker=Breaker(),
+                failing=run.judge_failing,
             )
 
     @property

@@ -8,7 +8,8 @@ from django.urls import reverse
 
 from review.models import Label, Opinion
 from review.services import opinions
-from review.services.judge_agreement import JudgeStanding, agreement
+from review.services.judge_agreement import agreement
+from runs.engine.judge_trust import JudgeStanding
 from runs.models import Target
 from tests.needs import shared
 from tests.support import making
@@ -47,6 +48,6 @@ def test_a_small_model_does_poorly_as_a_judge_and_the_page_says_so(
         print(opinion.verdict, opinion.explanation)
     assert found.answered == ROWS
     assert found.compared
-    poor = "does poorly" in client.get(reverse("judge", args=[judge.snapshot().pk])).text
-    assert poor == (found.standing == JudgeStanding.POOR)
+    poor = "is failing" in client.get(reverse("judge", args=[judge.snapshot().pk])).text
+    assert poor == (found.standing == JudgeStanding.FAILING)
     assert poor or model != "smol"  # Another model may well be a good judge.

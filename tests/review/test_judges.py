@@ -5,7 +5,6 @@ from convlab.jobs.models import Job
 from review.models import Label, Opinion
 from review.services import labels
 from review.services.judge_agreement import Agreement, agreement
-from review.services.judge_trust import run_warning
 from runs.models import Turn
 from runs.reports.stored import report_of
 from tests.support import making
@@ -20,6 +19,10 @@ REPLIES = [f"{word}, number {number}" for word in ("Please", "Go away") for numb
 
 def polite(reply):
     return "Please" in reply
+
+
+def run_warning(run):
+    return " ".join(text for text in report_of(run).about.warnings if "judge" in text)
 
 
 def rulings_of(run):
@@ -99,7 +102,7 @@ def test_a_repeated_reply_is_offered_and_counted_once(client, suite, reviewer, c
     label_truly(run, reviewer)
     assert agreement(run.judge_id) == Agreement(both_yes=1, false_passes=1)
     page = client.get(reverse("judge", args=[run.judge_id])).text
-    assert (page.count("Judge: yes, people: no"), "has not been measured" in page) == (1, True)
+    assert (page.count("Judge: yes, people: no"), "is unmeasured" in page) == (1, True)
 
 
 def test_a_corrected_label_outweighs_that_of_a_later_repeat(suite, reviewer, chat_server, lenient):
@@ -128,14 +131,14 @@ def test_a_judge_warns_until_it_is_measured_and_again_once_it_changes(client, su
             for query in ({"run": run.pk}, {"suite": suite.pk})
         ]
 
-    assert all("has not been measured" in text for text in (run_warning(run), *warnings()))
-    assert run_warning(run) in report_of(run).about.warnings
+    assert all("is unmeasured" in text for text in (run_warning(run), *warnings()))
     label_truly(run, reviewer)
-    assert [run_warning(run), *warnings()] == ["", "", ""]
+    assert (run_warning(run), report_of(run).about.judge_standing) == ("", "trusted")
+    assert all("is trusted. It agrees with people on 20 of 20" in text for text in warnings())
 
     judge.settings["model"] = "newer"
     judge.save()
-    assert [bool(text) for text in warnings()] == [False, True]
+    assert ["is unmeasured" in text for text in warnings()] == [False, True]
     assert "Earlier settings" in client.get(reverse("judges")).text
 
 
@@ -162,8 +165,8 @@ def test_a_changed_judge_is_tried_on_the_labels_by_a_worker(
     assert agreement(better.snapshot().pk) == Agreement(both_yes=10, both_no=10)
     assert len(better.server.requests) == 20
     make_judge(suite, better)
-    assert client.get(reverse("judge_warning"), {"suite": suite.pk}).text == ""
-    assert "does poorly" in run_warning(run)
+    assert "is trusted" in client.get(reverse("judge_warning"), {"suite": suite.pk}).text
+    assert "is failing" in run_warning(run)
 
 
 def test_a_trial_outlives_its_worker_and_can_be_cancelled(client, suite, reviewer, chat_server, lenient):

@@ -177,7 +177,7 @@ def test_with_a_judged_check_the_judge_must_reject_the_recorded_reply(
     assert SEALS[1][1] in str(judge.server.requests[0])
     assert SEALS[2][0] not in str(judge.server.requests[0])
     assert {False: "checks reject", True: "No check rejects", "unsure": "gave no verdict"}[holds] in proof
-    assert "has not been measured" in proof
+    assert "is unmeasured" in proof
     assert bool(promotion.case.current) == (holds is False)
 
 

@@ -113,7 +113,7 @@ ROUTES = {
     **_each(SIGNED_IN, "", "review review_decided review_drafts review_sample review_faults"),
     **_each(SIGNED_IN, "", "review_count review_finds"),
     **_each(REVIEWER, "", "review_faults_change review_next"),
-    **_each(EITHER, "", "escalations_add judge_try"),
+    **_each(EITHER, "", "escalations_add judge_try judge_probe"),
     **_each(SIGNED_IN, "simulated", "candidate candidate_similar"),
     **_each(REVIEWER, "simulated", "candidate_claim candidate_decide candidate_undo"),
     **_each(REVIEWER, "simulated", "candidate_assign candidate_separate"),

@@ -26,6 +26,7 @@ from runs.models import Conversation, Demo, Installation, SuiteSettings, Target
 from runs.models.webhooks import Webhook
 from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.diagnoses.start_diagnosis import diagnose_run
+from runs.services.judge_probes import start_probe
 from runs.targets.base import Secrets
 from runs.worker import presence
 from tests.support import making, reviewing
@@ -72,6 +73,8 @@ def _review(admin, reviewer):
     judge.settings["params"] = {"zebra": 1.0, "ant": None, "mouse": {"z": [0.1], "a": 2**60}}
     judge.next_request_at = datetime(2020, 2, 29, 23, 59, 59, 999_999, UTC)
     judge.save()
+    start_probe(judge.snapshot(), admin)
+    making.run_jobs()
     gate = reviewing.judged_gate(suite, ChatServer, judge, ["Yes, please.", _AWKWARD])
     SuiteSettings.objects.filter(suite=suite).update(baseline=gate)
     sealed = {"sealed_address": encrypt(judge.server.url), "sealed_secret": encrypt(KEY)}

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 
-from convlab.commands import UsageError
+from convlab.commands import UsageError, probe_file
 from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.interruption import Interruption
@@ -15,8 +15,8 @@ from convlab.commands.gating.playing import Playing
 from convlab.commands.target_options import Endpoint, model_from
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
-from runs.engine.checking import Judge
 from runs.engine.judge import ModelJudge, RecentVerdicts
+from runs.engine.judge_trust import JudgeStanding, Trust
 from runs.engine.unstored import UnstoredRun, interrupted
 from runs.reports.recordings import Recordings
 from runs.reports.report import Report
@@ -25,7 +25,6 @@ from runs.targets.base import Model
 from runs.targets.pace import local_pace
 from runs.targets.registry import open_client, open_model
 
-_UNMEASURED = "A gate on files cannot tell how well its judge agrees with people. The web app measures that."
 _OTHER_TARGET = "The reused replies are those of another assistant: {}."
 
 
@@ -37,6 +36,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
 
         assistant = endpoint_named(args)
     options.check_prices(args, assistant.settings)
+    trust = probe_file.read(args.judge_probe, judge).trust if args.judge_probe else Trust()
     selection = options.selection(args)
     loaded = load(args.files, selection)
     if not judge and (first := next((case.id for case in loaded.cases if case.needs_judge), None)):
@@ -48,11 +48,11 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         label=args.label,
         repeats=earlier_reports.repeats(args, earlier),
         partial=selection.partial,
-        warnings=(*loaded.warnings, *([_UNMEASURED] if judge and loaded.references else [])),
+        warnings=tuple(loaded.warnings),
         started_at=datetime.now(UTC),
     )
     report = Report(about)
-    asyncio.run(_play(args, loaded, assistant, judge, earlier, report, interruption))
+    asyncio.run(_play(args, loaded, assistant, judge, trust, earlier, report, interruption))
     if earlier and (report.reused or options.only_replays(args)):
         report.amend(replayed=True, replies_from=earlier.replies_from)
         if earlier.about.target != assistant.name:
@@ -65,6 +65,7 @@ async def _play(
     loaded: Loaded,
     assistant: Endpoint,
     judge: Endpoint | None,
+    trust: Trust,
     earlier: Recordings | None,
     report: Report,
     interruption: Interruption,
@@ -75,11 +76,11 @@ async def _play(
             pace = local_pace(assistant.per_minute) if assistant.per_minute else None
             client = open_client(assistant.settings, assistant.secrets, pace=pace)
             stack.push_async_callback(client.close)
-        judges: Mapping[str, Judge] = {}
+        judges: Mapping[str, ModelJudge] = {}
         if judge:
             model = open_model(judge.settings, judge.secrets)
             stack.push_async_callback(model.close)
-            judges = _judges(model, judge.name, loaded.references)
+            judges = _judges(model, judge.name, loaded.references, trust)
         garbage_collection.resume()
 
         caps = Caps(tokens=args.token_cap, cost=args.cost_cap)
@@ -95,13 +96,20 @@ async def _play(
         await playing.play_all()
         await playing.diagnose(args.diagnose_cap)
         report.amend(seconds=round(time.monotonic() - started, 3))
+        mattered = any(judge.asked or judge.failing for judge in judges.values())
+        if mattered or any(case.needs_judge for case in loaded.cases):
+            report.note_judge(trust)
 
 
-def _judges(model: Model, identity: str, references: Mapping[str, str]) -> dict[str, Judge]:
+def _judges(
+    model: Model, identity: str, references: Mapping[str, str], trust: Trust
+) -> dict[str, ModelJudge]:
     """The judge of each case. Files may differ in their reference text."""
-    memory, breaker = RecentVerdicts(), Breaker()
+    memory, breaker, failing = RecentVerdicts(), Breaker(), trust.standing == JudgeStanding.FAILING
     by_reference = {
-        reference: ModelJudge(model, identity=identity, reference=reference, memory=memory, breaker=breaker)
+        reference: ModelJudge(
+            model, identity=identity, reference=reference, memory=memory, breaker=breaker, failing=failing
+        )
         for reference in set(references.values())
     }
     return {id: by_reference[reference] for id, reference in references.items()}

@@ -5,7 +5,7 @@ import argparse
 from django.db import transaction
 
 from cases.values import Verdict
-from convlab.commands import UsageError
+from convlab.commands import UsageError, probe_file
 from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.errors import say
 from convlab.commands.gating.interruption import Interruption
@@ -21,6 +21,7 @@ from runs.services.check_again import reuse_report
 from runs.services.diagnoses.plans import for_run
 from runs.services.diagnoses.start_diagnosis import diagnose_run
 from runs.services.finish_run import stop_run
+from runs.services.judge_trust import store_probe
 from runs.services.lookup import selected_keys, suite_named
 from runs.services.start_run import CannotStart, new_run, start_gate
 from runs.worker.in_process import play_in_process
@@ -52,6 +53,10 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
     assistant, concurrency = assistant_of(args, own)
     options.check_prices(args, assistant.settings_value())
     only = selected_keys(suite, options.selection(args))
+    if args.judge_probe:
+        result = probe_file.read(args.judge_probe, judge)
+        assert judge
+        store_probe(snapshot_of(judge), result)
     run = new_run(
         suite,
         Run.Kind.GATE,
@@ -79,7 +84,7 @@ def _play(run: Run, keys: Keys, concurrency: int, interruption: Interruption) ->
     with progress("Playing" if is_gate else "Diagnosing") as show:
 
         def on_progress(run: Run) -> None:
-            if interruption.happened:  # It came just before `play_here` began to listen.
+            if interruption.happened:  # It came just before `play_in_process` began to listen.
                 stop_run(run.pk, reasons.CANCELLED())
             if is_gate:
                 show(run.done, not_passed.count(), run.total)

@@ -17,7 +17,16 @@ _EXIT_CODES = (
 )
 _NAME_A_TARGET = ("target", "base_url", "model", "system_prompt", "param")
 _DECIDED_BY_SERVER = (
-    *("base_url", "model", "system_prompt", "param", "judge_url", "judge_model", "judge_param"),
+    *(
+        "base_url",
+        "model",
+        "system_prompt",
+        "param",
+        "judge_url",
+        "judge_model",
+        "judge_param",
+        "judge_probe",
+    ),
     *("concurrency", "timeout", "retries", "price_in", "price_out"),
 )
 
@@ -48,7 +57,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
     add_target_options(parser)
-    add_model_options(parser, "judge")
+    add_model_options(parser, "judge").add_argument(
+        "--judge-probe", metavar="FILE", type=Path, help="how it did, as `convlab probe --json` wrote it"
+    )
 
     add = parser.add_argument_group("the run").add_argument
     add("--label", metavar="TEXT", type=label, default="", help="shown with the run, such as a commit")

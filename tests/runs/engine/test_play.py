@@ -13,6 +13,8 @@ PART = {"expect": [{"mentions": "P-100"}]}
 
 
 class FixedJudge:
+    failing = False
+
     def __init__(self, verdict):
         self.verdict = verdict
         self.asked = []

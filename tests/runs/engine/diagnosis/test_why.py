@@ -213,6 +213,8 @@ async def test_the_judge_is_asked_about_the_failing_turn_only_and_counts_in_the_
     asked = []
 
     class Judge:
+        failing = False
+
         async def ask(self, sentence, conversation):
             asked.append(conversation[-1].user)
             return Outcome(verdict="fail", reason=reasons.erred()), Usage()
