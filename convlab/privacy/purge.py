@@ -30,6 +30,7 @@ BATCH = 500
 _TEXT = (
     "script",
     "end_reason",
+    "warning",
     "simulator_prompt",
     "goal_results",
     "overall",
@@ -109,6 +110,8 @@ def _blank_fields(row: Conversation) -> None:
         row.script = blanking.case(script.Case.model_validate(row.script), blanking.BLANK).dump()
     if row.end_reason:
         row.end_reason = blanking.reason(Reason.model_validate(row.end_reason)).dump()
+    if row.warning_reason:
+        row.warning = blanking.reason(row.warning_reason).dump()
     if row.goal_results:
         row.goal_results = [
             blanking.result(Result.model_validate(result)).dump() for result in row.goal_results

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from cases.checks.results import Result
 from cases.models import Persona, Scenario, Suite
+from cases.reasons import Reason
 from cases.script import Case
 from cases.values import Verdict
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
@@ -75,6 +76,7 @@ class Conversation(models.Model):
     first_failed_turn = models.PositiveIntegerField(null=True)
     ended = models.CharField(max_length=20, blank=True)
     end_reason = models.JSONField(null=True)
+    warning = models.JSONField(null=True)  # Why its session could not be closed.
     overall = models.JSONField(null=True)  # See `stored_overall`.
 
     scenario = models.ForeignKey(Scenario, models.PROTECT, null=True, related_name="+", db_index=False)
@@ -154,6 +156,10 @@ class Conversation(models.Model):
         usage = (self.overall or {}).get("usage", {})
         return Ending(ended=Ended(self.ended), reason=self.end_reason, usage=usage) if self.ended else None
 
+    @property
+    def warning_reason(self) -> Reason | None:
+        return Reason.model_validate(self.warning) if self.warning else None
+
     def overall_results(self) -> tuple[Result, ...]:
         """Of the checks on the whole conversation."""
         return tuple(map(Result.model_validate, self.overall["results"])) if self.overall else ()
@@ -162,6 +168,7 @@ class Conversation(models.Model):
         return Played(
             turns=tuple(self.played_turns()),
             ending=self.ending or Ending(ended=Ended.STOPPED),
+            warning=self.warning_reason,
             overall=self.overall_results(),
         )
 

@@ -90,6 +90,7 @@ def conversation_report(
         replayed=replayed and played.ending.ended != Ended.NOT_RECORDED,
         first_failed_turn=played.first_failed_turn,
         error=_error(played, verdict),
+        warning=str(played.warning) if played.warning else None,
         usage=sum((turn.spent for turn in played.turns), played.ending.usage),
         turns=tuple(map(_turn_report, played.turns)),
         overall=tuple(map(_check_report, played.overall)),

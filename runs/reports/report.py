@@ -34,6 +34,8 @@ class Report:
         self.conversations = self.reused = 0
         self.notes: Counter[str] = Counter()  # Retries and dropped parameters, with the turns that had them.
         self.warnings: list[tuple[int, str, str]] = []  # A case's position and id, and what it left untested.
+        self.unclosed = 0  # Conversations whose session could not be closed.
+        self.unclosed_warning = ""  # That of the first.
         self._entries: dict[int, _Entry] = {}
         self._spool = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
 
@@ -53,6 +55,9 @@ class Report:
         for conversation in case.conversations:
             self.conversations += 1
             self.reused += conversation.replayed
+            if conversation.warning:
+                self.unclosed += 1
+                self.unclosed_warning = self.unclosed_warning or conversation.warning
             self.usage += conversation.usage
             self.replies += sum(turn.reply is not None for turn in conversation.turns)
             for note in (note for turn in conversation.turns for note in dict.fromkeys(turn.notes)):

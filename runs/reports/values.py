@@ -61,6 +61,7 @@ class ConversationReport(ReportPart):
     replayed: bool = False  # Its replies are those of an earlier run.
     first_failed_turn: int | None = None
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
+    warning: str | None = Field(default=None, exclude_if=lambda value: value is None)  # Its session is open.
     usage: Usage = Usage()
     turns: tuple[TurnReport, ...] = ()
     overall: tuple[CheckReport, ...] = ()

@@ -70,6 +70,12 @@ def notes(report: Report) -> Iterator[str]:
     if report.about.judge_standing == JudgeStanding.TRUSTED:
         yield report.about.judge_note
     yield from report.about.warnings
+    if count := report.unclosed:
+        yield ngettext(
+            "Warning on %(count)d conversation: %(warning)s",
+            "Warning on %(count)d conversations: %(warning)s",
+            count,
+        ) % {"count": count, "warning": report.unclosed_warning}
     if report.about.partial:
         yield _("This is a partial run: it says nothing about the cases that were left out.")
     if mended := report.counts()[CaseStanding.MENDED]:

@@ -118,6 +118,8 @@ def _head(summary: Summary) -> dict[str, Any]:
         "conclusion": conclusion(summary.figures),
         "unread": summary.unread,
         "notes": notes_of(replies) if replies else [],
+        "unclosed": "after" in run.assistant.settings
+        and list(run.conversations.filter(warning__isnull=False).values_list("pk", flat=True)),
         "unattended": is_unattended(run),
         "poll_seconds": 3 if run.total > LARGE else 1,
         "baseline_id": SuiteSettings.of(run.suite).baseline_id,

@@ -38,6 +38,7 @@ class Player:
         self._runs: dict[int, Run] = {}
         self._run_contexts: dict[int, RunContext] = {}
         self._held: dict[int, tuple[Conversation, asyncio.Task[None]]] = {}
+        self._closing: set[asyncio.Task[None]] = set()
         self._reserves = Reserves()
         self._unstored: dict[int, UnstoredProgress] = {}
         self._claiming = True
@@ -81,7 +82,7 @@ class Player:
         await self._renew()
         await self._refill()
         await self._release_idle_reserves()
-        await self._close_idle_run_contexts()
+        self._close_idle_run_contexts()
         if self._held or not self._only:
             return bool(self._held)
         return await self._database(leases.hold, self._only)
@@ -203,10 +204,13 @@ class Player:
         if held := self._held.pop(conversation_id, None):
             held[1].cancel()
 
-    async def _close_idle_run_contexts(self) -> None:
+    def _close_idle_run_contexts(self) -> None:
+        """In the background, since a server that is slow to close sessions must not let leases lapse."""
         for run_id in set(self._run_contexts) - {row.run_id for row, _ in self._held.values()}:
             del self._runs[run_id]
-            await self._run_contexts.pop(run_id).close()
+            closing = asyncio.create_task(self._run_contexts.pop(run_id).close())
+            self._closing.add(closing)
+            closing.add_done_callback(self._closing.discard)
 
     async def _hand_back(self) -> None:
         tasks = [task for _, task in self._held.values()]
@@ -219,7 +223,8 @@ class Player:
                 await self._database(leases.release, self._leased())
         finally:
             self._held.clear()
-            await self._close_idle_run_contexts()
+            self._close_idle_run_contexts()
+            await asyncio.gather(*self._closing)
             self._database.close()
 
 

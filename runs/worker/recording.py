@@ -18,7 +18,7 @@ from runs.services.finish_run import count_done, lock_runs, stop_run
 _PROGRESS = ("marks", "first_failed_turn", "reserved")  # Whatever has progress has begun.
 _ENDING = (
     *_PROGRESS,
-    *("state", "lease", "verdict", "ended", "end_reason", "overall"),
+    *("state", "lease", "verdict", "ended", "end_reason", "warning", "overall"),
     *("simulator_prompt", "goal_results", "review_reason", "suspected_turn"),
 )
 

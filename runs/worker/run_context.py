@@ -25,6 +25,7 @@ from runs.engine.verdicts import conversation_verdict
 from runs.models import Conversation, Run, TargetSnapshot
 from runs.models.conversations import stored_overall
 from runs.targets.base import Client, Model, Secrets
+from runs.targets.pace import local_pace
 from runs.targets.registry import open_client, open_model
 from runs.worker.database import Database
 from runs.worker.judge_cache import StoredVerdicts
@@ -35,11 +36,12 @@ OnTurn = Callable[[PlayedTurn], Awaitable[None]]
 
 @dataclass(frozen=True)
 class Keys:
-    """The secrets of targets that were named on the command line. They are never stored."""
+    """The secrets of targets that were named on the command line, and its rate. They are never stored."""
 
     assistant: Secrets = field(default_factory=Secrets)
     judge: Secrets = field(default_factory=Secrets)
     simulator: Secrets = field(default_factory=Secrets)
+    per_minute: int | None = None  # Requests to the assistant.
 
 
 class CannotOpen(Exception):
@@ -60,7 +62,9 @@ class RunContext:
             self._client = open_client(
                 run.assistant.settings_value(),
                 secrets_of(run.assistant, keys.assistant),
-                pace=shared_pace(database, run.assistant.target),
+                pace=local_pace(keys.per_minute)
+                if keys.per_minute
+                else shared_pace(database, run.assistant.target),
             )
         self._opened: list[Client | Model] = [self._client] if self._client else []
         self._simulator = (
@@ -110,6 +114,7 @@ class RunContext:
             fields = {"verdict": conversation_verdict(played).value}
         ending, fields["overall"] = played.ending, stored_overall(played)
         fields |= {"ended": ending.ended.value, "end_reason": ending.reason and ending.reason.dump()}
+        fields["warning"] = played.warning and played.warning.dump()
         return {**fields, "state": Conversation.State.DONE}, ending.usage
 
     async def close(self) -> None:

@@ -1,0 +1,1 @@
+"""The target file: one target as YAML, with ${NAME} for what comes from the environment."""
