@@ -51,6 +51,7 @@ class Diagnose(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     cap: int = Field(DEFAULT_CAP, ge=1, le=MOST_CALLS, description="The most calls to spend.")
+    allow_side_effects: bool = Field(False, description="Needed for a target that really does things.")
 
 
 class CaseFigure(Schema):
@@ -158,7 +159,9 @@ def diagnose(request: Request, id: int, body: Diagnose) -> Status[RunState | Non
     has finished, the gate's report carries the causes.
     """
     try:
-        trial = diagnose_run(_finished_gate(id), request.user, body.cap)
+        trial = diagnose_run(
+            _finished_gate(id), request.user, body.cap, allow_side_effects=body.allow_side_effects
+        )
     except CannotStart as error:
         raise HttpError(422, str(error)) from None
     return Status(200, _state(request, trial)) if trial else Status(204, None)

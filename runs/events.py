@@ -11,6 +11,7 @@ TARGET_MOVED = define(
 TARGET_REKEYED = define(
     "target.rekeyed", gettext_noop("Changed the key or secret headers of the target %(target)s")
 )
+TARGET_EXPORTED = define("target.exported", gettext_noop("Exported the target %(target)s"))
 TARGET_ARCHIVED = define("target.archived", gettext_noop("Archived the target %(target)s"))
 TARGET_BROUGHT_BACK = define("target.brought_back", gettext_noop("Brought back the target %(target)s"))
 PROBED_JUDGE = define("judge.probed", gettext_noop("Tried the judge %(judge)s on the probe"))

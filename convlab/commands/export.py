@@ -13,8 +13,10 @@ from convlab.terminal import harmless
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_mutually_exclusive_group(required=True).add_argument
+    add("--suite", metavar="NAME", help="the suite to write")
+    add("--target", metavar="NAME", help="the target to write, for --target-file and without its secrets")
     add = parser.add_argument
-    add("--suite", required=True, metavar="NAME", help="the suite to write")
     add("--format", choices=["yaml", "json", "csv", "xlsx"], default="yaml", help="for cases (default: yaml)")
     add("--drafts", action="store_true", help="each case's newest state, in place of its frozen version")
     add("--as", dest="kind", choices=["transcripts"], help="the review queue's conversations, as JSON Lines")
@@ -22,6 +24,27 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     start_django()
+    return _suite(args) if args.target is None else _target(args)
+
+
+def _target(args: argparse.Namespace) -> int:
+    from runs.services.lookup import target_named
+    from runs.services.start_run import CannotStart
+    from runs.services.targets import export_target
+
+    if args.format != "yaml" or args.drafts or args.kind:
+        raise UsageError("--format, --drafts and --as go with --suite. A target is written as YAML.")
+    try:
+        text, variables = export_target(target_named(args.target), None)
+    except CannotStart as error:
+        raise UsageError(str(error)) from None
+    write_out([text.encode()])
+    if variables:
+        print(f"The file takes its secrets from the environment: {', '.join(variables)}", file=sys.stderr)
+    return 0
+
+
+def _suite(args: argparse.Namespace) -> int:
     from cases.models import Suite
     from cases.services.export import FORMATS
     from convlab.imports.bases import exported

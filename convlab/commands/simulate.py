@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if not given(args, "user_url", "user_model"):
         raise UsageError("Name the model that plays the user: --user-url URL with --user-model M.")
-    check_outputs(filter(None, [args.json]), filter(None, [args.system_prompt]))
+    check_outputs(filter(None, [args.json]), filter(None, [args.system_prompt, args.target_file]))
     start_django()
     from convlab.commands.simulating import simulate
 

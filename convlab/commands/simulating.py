@@ -12,7 +12,7 @@ from cases.models import Scenario, Suite
 from convlab.commands import INCOMPLETE, UsageError
 from convlab.commands.gating.progress import progress
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
-from convlab.commands.target_options import assistant_from, model_from
+from convlab.commands.target_options import assistant_from, confirm_side_effects, model_from
 from convlab.terminal import harmless
 from runs.analytics.simulations import SimulationOutcome, tally_of
 from runs.models import Campaign, Run
@@ -52,6 +52,7 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
     own, user, judge = assistant_from(args), model_from(args, "user"), model_from(args, "judge")
     suite = suite_named(args.suite)
     assistant, concurrency = assistant_of(args, own)
+    confirm_side_effects(args, assistant.name, assistant.settings_value())
     plan = CampaignPlan(
         suite,
         _scenarios(suite, args.scenario),
@@ -62,10 +63,16 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
         sample_rate=args.sample,
         cost_cap=args.cost_cap,
         label=args.label,
+        allow_side_effects=True,
     )
     if args.seed is not None:
         plan = replace(plan, seed=args.seed)
-    keys = Keys(assistant=secrets_of(own), judge=secrets_of(judge), simulator=secrets_of(user))
+    keys = Keys(
+        assistant=secrets_of(own),
+        per_minute=own and own.per_minute,
+        judge=secrets_of(judge),
+        simulator=secrets_of(user),
+    )
     return start_campaign(plan, None, here=True), keys, concurrency
 
 

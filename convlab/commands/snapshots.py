@@ -9,7 +9,7 @@ from runs.targets.base import Secrets
 
 
 def assistant_of(args: argparse.Namespace, own: Endpoint | None) -> tuple[TargetSnapshot, int]:
-    """The one at `--base-url` or else `--target`, and how many conversations it gets at once."""
+    """The command line's own or else `--target`, and how many conversations it gets at once."""
     if own:
         return snapshot_of(own), args.concurrency or own.concurrency
     target = target_named(args.target)

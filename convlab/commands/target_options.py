@@ -3,6 +3,7 @@
 import argparse
 import json
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -10,9 +11,11 @@ from urllib.parse import urlsplit
 
 from pydantic import ValidationError
 
+from cases.formats.errors import FormatError
 from convlab.commands import UsageError
 from convlab.commands.arguments import amount, positive_amount, whole_number
 from convlab.commands.files import read_file
+from convlab.terminal import harmless
 from runs.targets.base import Secrets, Settings
 from runs.targets.registry import parse_settings
 
@@ -36,9 +39,11 @@ class Endpoint:
 
 def add_target_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group(
-        "the assistant", "A stored target, or an OpenAI-compatible server whose key is in OPENAI_API_KEY."
+        "the assistant",
+        "A stored target, a target file, or an OpenAI-compatible server whose key is in OPENAI_API_KEY.",
     ).add_argument
     add("--target", metavar="NAME", help="a target that was set up in the web app")
+    add("--target-file", metavar="FILE", type=Path, help="a target as YAML, such as export --target writes")
     add("--base-url", metavar="URL", help="such as http://localhost:11434/v1")
     add("--model", metavar="M", help="the model to ask at that address")
     add("--system-prompt", metavar="FILE", type=Path, help="a file that holds the system prompt")
@@ -47,7 +52,7 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
         "--concurrency",
         metavar="N",
         type=whole_number(1, 1000),
-        help=f"conversations at once ({DEFAULT_CONCURRENCY}, or the stored target's limit)",
+        help=f"conversations at once ({DEFAULT_CONCURRENCY}, or the target's own limit)",
     )
     add("--timeout", metavar="SECONDS", type=positive_amount, help="for each try (60)")
     add(
@@ -58,6 +63,11 @@ def add_target_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--price-in", metavar="PRICE", type=amount, help="of a million tokens sent")
     add("--price-out", metavar="PRICE", type=amount, help="of a million tokens received")
+    add(
+        "--allow-side-effects",
+        action="store_true",
+        help="diagnose or simulate without asking, on a target that really does things",
+    )
 
 
 def add_model_options(parser: argparse.ArgumentParser, role: Role) -> argparse._ArgumentGroup:
@@ -72,13 +82,15 @@ def add_model_options(parser: argparse.ArgumentParser, role: Role) -> argparse._
 
 
 def assistant_from(args: argparse.Namespace) -> Endpoint | None:
-    """The assistant at --base-url, or None where --target names a stored one."""
-    if args.target is not None:
-        if extra := given(args, *_OWN_ADDRESS):
-            raise UsageError(f"{extra[0]} does not go with --target, which has its own settings.")
-        return None
+    """The assistant of --base-url or --target-file, or None where --target names a stored one."""
+    if whole := given(args, "target", "target_file"):
+        if extra := [*whole[1:], *given(args, *_OWN_ADDRESS)]:
+            raise UsageError(f"{extra[0]} does not go with {whole[0]}, which has its own settings.")
+        return _from_file(args) if args.target_file else None
     if not (args.base_url and args.model):
-        raise UsageError("Name the assistant: --base-url URL with --model M, or --target NAME.")
+        raise UsageError(
+            "Name the assistant: --base-url URL with --model M, --target-file FILE or --target NAME."
+        )
     data = {
         "url": args.base_url,
         "model": args.model,
@@ -102,8 +114,21 @@ def model_from(args: argparse.Namespace, role: Role) -> Endpoint | None:
 
 
 def overridden(settings: Settings, args: argparse.Namespace) -> Settings:
-    """A stored target's settings, with the time-out, retries and prices of the command line."""
+    """A target's own settings, with the time-out, retries and prices of the command line."""
     return _parsed(settings.model_dump(mode="json") | _values(args, *_OVERRIDES), "the assistant")
+
+
+def confirm_side_effects(args: argparse.Namespace, name: str, settings: Settings) -> None:
+    """Before a diagnosis or a simulation. Without a terminal to ask at, it takes the option."""
+    if not settings.side_effects or args.allow_side_effects:
+        return
+    said = f"{name} really does things, such as cancelling orders, and may do so many times."
+    if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty():
+        print(harmless(said), "Go on? [y/N] ", end="", file=sys.stderr, flush=True)
+        if sys.stdin.readline().strip().lower() in ("y", "yes"):
+            return
+        raise UsageError("Nothing was sent.")
+    raise UsageError(f"{said} To go on, add --allow-side-effects.")
 
 
 def given(args: argparse.Namespace, *names: str) -> list[str]:
@@ -125,6 +150,19 @@ def _values(args: argparse.Namespace, *names: str) -> dict[str, Any]:
 
 def _key_variable(role: Role) -> str:
     return f"CONVLAB_{role.upper()}_KEY"
+
+
+def _from_file(args: argparse.Namespace) -> Endpoint:
+    from runs.targets.file.reading import read_target
+
+    try:
+        file = read_target(read_file(args.target_file), args.target_file, os.environ)
+    except FormatError as error:
+        raise UsageError(str(error)) from None
+    concurrency = file.concurrency or DEFAULT_CONCURRENCY
+    return Endpoint(
+        overridden(file.settings, args), file.secrets, file.name, concurrency, file.requests_per_minute
+    )
 
 
 def _endpoint(data: dict[str, Any], key_variable: str, who: str) -> Endpoint:

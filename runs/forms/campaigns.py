@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cases.models import Scenario, Suite
 from convlab.web.numbers import NumberField
+from runs.forms.side_effects import ask_about_side_effects
 from runs.models import Target
 from runs.services.campaigns import CampaignPlan
 
@@ -88,6 +89,7 @@ class CampaignForm(forms.Form):
             (_AS_WRITTEN, _("The person that each scenario describes")),
             *((key, persona.name) for key, persona in self._personas.items()),
         ]
+        ask_about_side_effects(self, fields["assistants"].queryset)
         self.initial = {
             "scenarios": [scenario] if scenario else list(fields["scenarios"].queryset),
             "personas": [_AS_WRITTEN],
@@ -107,5 +109,6 @@ class CampaignForm(forms.Form):
             sample_rate=data["sample"] / 100,
             cost_cap=data["cost_cap"],
             label=data["label"],
+            allow_side_effects=data.get("allow_side_effects", False),
             request_key=str(data["request_key"] or ""),
         )

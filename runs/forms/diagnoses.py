@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 from convlab.accounts.models import User
 from convlab.web.numbers import WholeNumberField
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.forms.side_effects import ask_about_side_effects
 from runs.models import Run, Target
 from runs.services.diagnoses.plans import DiagnosisPlan
 from runs.services.diagnoses.start_diagnosis import MOST_CALLS, start
@@ -27,13 +28,16 @@ class StartDiagnosisForm(forms.Form):
             del self.fields["target"]
         else:
             self.fields["target"].queryset = self.targets  # type: ignore[attr-defined]
+        ask_about_side_effects(self, [plan.assistant] if plan.assistant else self.targets)
 
     def start(self, by: User) -> Run | None:
         """The trial, or None and the form says why."""
         if not self.is_valid():
             return None
+        data = self.cleaned_data
+        allowed = data.get("allow_side_effects", False)
         try:
-            return start(self.plan, by, self.cleaned_data["cap"], self.cleaned_data.get("target"))
+            return start(self.plan, by, data["cap"], data.get("target"), allow_side_effects=allowed)
         except CannotStart as error:
             self.add_error(None, str(error))
             return None

@@ -18,6 +18,7 @@ from convlab.accounts.models import User
 from runs import events, reasons
 from runs.models import Campaign, Conversation, Run, Target, TargetSnapshot
 from runs.services.finish_run import stop_run
+from runs.services.side_effects import refuse_side_effects
 from runs.services.start_run import CannotStart, launch, new_run
 
 MOST_CONVERSATIONS = 20_000
@@ -39,6 +40,7 @@ class CampaignPlan:
     label: str = ""
     judge: TargetSnapshot | None = None  # Instead of the suite's.
     seed: int = field(default_factory=lambda: random.randrange(LARGEST_SEED))
+    allow_side_effects: bool = False
     request_key: str = ""  # The same start twice makes one campaign.
 
     @property
@@ -54,6 +56,8 @@ def start_campaign(plan: CampaignPlan, by: User | None, *, here: bool = False) -
     if plan.request_key and (earlier := Campaign.objects.filter(runs__request_key=plan.request_key).first()):
         return earlier
     _check_size(plan)
+    if not plan.allow_side_effects:
+        refuse_side_effects(plan.assistants)
     parts = list(_parts(plan))
     campaign = Campaign.objects.create(
         suite=plan.suite, label=plan.label, cost_cap=plan.cost_cap, started_by=by

@@ -7,10 +7,14 @@ from django.utils import timezone
 
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from runs import events
+from runs import events, reasons
 from runs.encryption import Unreadable
 from runs.models import Target
+from runs.services.start_run import CannotStart
 from runs.targets.base import Secrets
+from runs.targets.body_keys import without_keys
+from runs.targets.file.reading import TargetFile
+from runs.targets.file.writing import write_target
 
 OWN_FIELDS = ("name", "use", "concurrency", "requests_per_minute")
 
@@ -52,6 +56,15 @@ def set_archived(target: Target, archived: bool, by: User | None) -> None:
             (events.TARGET_ARCHIVED if archived else events.TARGET_BROUGHT_BACK)(target=target.name),
             target,
         )
+
+
+def export_target(target: Target, by: User | None) -> tuple[str, list[str]]:
+    """Its target file, and the environment variables that stand for its secrets."""
+    if (secrets := stored_secrets(target)) is None:  # Then nobody knows which it has.
+        raise CannotStart(str(reasons.KEY_UNREADABLE(target=target.name)))
+    audit.record(by, events.TARGET_EXPORTED(target=target.name), target)
+    limits = target.concurrency, target.requests_per_minute
+    return write_target(TargetFile(target.name, *without_keys(target.settings_value(), secrets), *limits))
 
 
 def _described(target: Target) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.playing import Playing
-from convlab.commands.target_options import Endpoint, model_from
+from convlab.commands.target_options import Endpoint, confirm_side_effects, model_from
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
 from runs.engine.judge import ModelJudge, RecentVerdicts
@@ -51,6 +51,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         warnings=tuple(loaded.warnings),
         started_at=datetime.now(UTC),
     )
+    if args.diagnose:
+        confirm_side_effects(args, assistant.name, assistant.settings)
     report = Report(about)
     asyncio.run(_play(args, loaded, assistant, judge, trust, earlier, report, interruption))
     if earlier and (report.reused or options.only_replays(args)):

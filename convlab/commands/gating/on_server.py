@@ -42,7 +42,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     try:
         run = _wait(server, run, interruption, diagnosing=False)
         if args.diagnose and not (interruption.happened or run["stopped"]):
-            _diagnose(server, run, args.diagnose_cap, interruption)
+            _diagnose(server, run, args, interruption)
         report = server.call("GET", f"runs/{run['id']}/report?format=jsonl", read=_report)
         if report.verdict != run["verdict"]:
             raise NoVerdict("The server's report disagrees with its verdict.")
@@ -63,9 +63,11 @@ def _report(response: httpx2.Response) -> Report:
     return read_lines(lines_of(response))
 
 
-def _diagnose(server: Server, run: State, cap: int | None, interruption: Interruption) -> None:
+def _diagnose(server: Server, run: State, args: argparse.Namespace, interruption: Interruption) -> None:
+    asked = {"cap": args.diagnose_cap, "allow_side_effects": args.allow_side_effects}
+    body = {name: value for name, value in asked.items() if value}  # An older server knows only the cap.
     try:
-        trial = server.call("POST", f"runs/{run['id']}/diagnose", {"cap": cap} if cap else {})
+        trial = server.call("POST", f"runs/{run['id']}/diagnose", body)
     except ServerRefused as error:
         say(f"No diagnosis: {error}")  # The verdict stands without one.
         return

@@ -11,7 +11,7 @@ from convlab.commands.gating.errors import say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
 from convlab.commands.snapshots import assistant_of, secrets_of, snapshot_of
-from convlab.commands.target_options import model_from
+from convlab.commands.target_options import confirm_side_effects, model_from
 from runs import reasons
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.models import Run
@@ -40,7 +40,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     if args.diagnose and not (interruption.happened or run.stopped):
         cap = args.diagnose_cap or DEFAULT_CAP
         calls = min(for_run(run).greatest_cost, cap)
-        if trial := diagnose_run(run, None, cap, here=True):
+        if trial := diagnose_run(run, None, cap, here=True, allow_side_effects=True):
             say(f"Diagnosing with at most {calls} calls.")
             _play(trial, keys, concurrency, interruption)
     return report_of(run)
@@ -53,6 +53,8 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
     assistant, concurrency = assistant_of(args, own)
     options.check_prices(args, assistant.settings_value())
     only = selected_keys(suite, options.selection(args))
+    if args.diagnose:
+        confirm_side_effects(args, assistant.name, assistant.settings_value())
     if args.judge_probe:
         result = probe_file.read(args.judge_probe, judge)
         assert judge
@@ -69,7 +71,7 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         token_cap=args.token_cap,
         cost_cap=args.cost_cap,
     )
-    keys = Keys(assistant=secrets_of(own), judge=secrets_of(judge))
+    keys = Keys(assistant=secrets_of(own), per_minute=own and own.per_minute, judge=secrets_of(judge))
     with transaction.atomic():
         start_gate(run, only)
         if earlier:

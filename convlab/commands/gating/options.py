@@ -15,19 +15,10 @@ from runs.targets.base import Settings
 _EXIT_CODES = (
     "Exit codes: 0 pass, 1 fail, 2 bad usage or input (nothing was sent), 3 incomplete or interrupted."
 )
-_NAME_A_TARGET = ("target", "base_url", "model", "system_prompt", "param")
+_NAME_A_TARGET = ("target", "target_file", "base_url", "model", "system_prompt", "param")
 _DECIDED_BY_SERVER = (
-    *(
-        "base_url",
-        "model",
-        "system_prompt",
-        "param",
-        "judge_url",
-        "judge_model",
-        "judge_param",
-        "judge_probe",
-    ),
-    *("concurrency", "timeout", "retries", "price_in", "price_out"),
+    *("base_url", "model", "system_prompt", "param", "judge_url", "judge_model", "judge_param"),
+    *("judge_probe", "target_file", "concurrency", "timeout", "retries", "price_in", "price_out"),
 )
 
 
@@ -37,7 +28,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "       %(prog)s --suite NAME TARGET [OPTIONS]\n"
         "       %(prog)s --suite NAME --target NAME --server URL [OPTIONS]\n"
         "       %(prog)s FILE... --replay REPORT.json [TARGET] [OPTIONS]\n"
-        "TARGET is --target NAME, or --base-url URL --model M."
+        "TARGET is --target NAME, --target-file FILE, or --base-url URL --model M."
     )
     parser.epilog = _EXIT_CODES
 
@@ -99,7 +90,7 @@ def check(args: argparse.Namespace) -> None:
     if args.diagnose and only_replays(args):
         raise UsageError("--diagnose asks the assistant, so with --replay it needs a TARGET.")
     # With a TARGET a replay's report has all that the earlier one had, and may take its place.
-    inputs = [*args.files, args.system_prompt, args.replay if only_replays(args) else None]
+    inputs = [*args.files, args.system_prompt, args.target_file, args.replay if only_replays(args) else None]
     check_outputs(outputs(args).values(), filter(None, inputs))
 
 

@@ -14,28 +14,39 @@ from runs.models import Diagnosis, Experiment, Run, Target
 from runs.services.diagnoses.plans import DiagnosisPlan, for_run, reachable
 from runs.services.diagnoses.results import going_for
 from runs.services.finish_run import stop_run
+from runs.services.side_effects import refuse_side_effects
 from runs.services.start_run import CannotStart, launch, new_run
 
 MOST_CALLS = 100_000  # Each round reads what the trial has played, so a trial must stay of modest size.
 
 
-def diagnose_run(run: Run, by: User | None, cap: int, *, here: bool = False) -> Run | None:
+def diagnose_run(
+    run: Run, by: User | None, cap: int, *, here: bool = False, allow_side_effects: bool = False
+) -> Run | None:
     """The trial that diagnoses a run's failures, or None if none is left to diagnose."""
     if going := going_for(run):
         return going
     plan = for_run(run)
-    return start(plan, by, cap, here=here) if plan.items else None
+    return start(plan, by, cap, here=here, allow_side_effects=allow_side_effects) if plan.items else None
 
 
 @transaction.atomic
 def start(
-    plan: DiagnosisPlan, by: User | None, cap: int, target: Target | None = None, *, here: bool = False
+    plan: DiagnosisPlan,
+    by: User | None,
+    cap: int,
+    target: Target | None = None,
+    *,
+    here: bool = False,
+    allow_side_effects: bool = False,
 ) -> Run:
     """Start a trial, on the plan's assistant unless a target is given. With `here`, no worker plays it."""
     like = plan.like
     assistant = target or (like.assistant if like and here else plan.assistant)
     if assistant is None:
         raise CannotStart(_("The workers cannot reach the assistant of that run any more. Choose another."))
+    if not allow_side_effects:
+        refuse_side_effects([assistant])
     judge = (like.judge if here else reachable(like.judge)) if like else None
     run = new_run(plan.suite, Run.Kind.TRIAL, assistant, by, judge=judge, here=here, partial=True)
     if like and judge:

@@ -25,6 +25,6 @@ def seal_keys(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("runs", "0006_conversation_warning")]
+    dependencies = [("runs", "0007_conversation_warning")]
 
     operations = [migrations.RunPython(seal_keys, migrations.RunPython.noop)]
