@@ -141,7 +141,7 @@ def _sentence(data: Any, depth: int = 4) -> str:
         return ""
     if isinstance(data.get("loc"), list) and "msg" in data:  # FastAPI names the field apart.
         return f"{'.'.join(map(str, data['loc']))}: {data['msg']}"
-    places = ("message", "error_description", "error", "detail")
+    places = ("message", "error_description", "error", "errorText", "detail")
     sentence = next(filter(None, (_sentence(data.get(key), depth - 1) for key in places)), "")
     # OpenRouter says only that its provider failed, and puts that provider's own answer beside it.
     raw = metadata.get("raw") if isinstance(metadata := data.get("metadata"), dict) else None

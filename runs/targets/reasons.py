@@ -107,6 +107,10 @@ not_a_completion = define(
     "target.not_a_completion",
     gettext_noop("The answer is not an OpenAI chat completion. It begins: %(detail)s"),
 )
+other_protocol = define(
+    "target.other_protocol",
+    gettext_noop("The answer does not fit the preset “%(preset)s”. Check the address. It begins: %(detail)s"),
+)
 empty = define("target.empty", gettext_noop("The reply has no text and no tool call."))
 only_thinking = define("target.only_thinking", gettext_noop("The model thought, but gave no reply."))
 cut_off = define("target.cut_off", gettext_noop("The reply was cut off by a token limit."))
@@ -158,6 +162,9 @@ only_calls = define(
 no_sources_at = define("target.no_sources_at", gettext_noop("The answer has no sources at “%(path)s”."))
 no_field_at = define(
     "target.no_field_at", gettext_noop("The answer has no value for the field “%(name)s” at “%(path)s”.")
+)
+no_token_count = define(
+    "target.no_token_count", gettext_noop("The answer has no count of tokens, so it counts as free.")
 )
 history_cut = define(
     "target.history_cut",

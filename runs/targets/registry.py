@@ -8,27 +8,37 @@ from cases.i18n import gettext as _
 from runs.targets.base import Client, Model, Pace, Secrets, Settings
 from runs.targets.http.settings import HttpSettings
 from runs.targets.openai.settings import OpenAISettings
+from runs.targets.presets.settings import PresetSettings, preset_class
 
 PROTOCOLS: dict[str, type[Settings]] = {"openai": OpenAISettings, "http": HttpSettings}
 DEFAULT_PROTOCOL = "openai"  # Of settings that name none.
 
 _CLIENTS = {
-    OpenAISettings: "runs.targets.openai.client:OpenAIClient",
-    HttpSettings: "runs.targets.http.client:HttpClient",
+    "openai": "runs.targets.openai.client:OpenAIClient",
+    "http": "runs.targets.http.client:HttpClient",
+    "preset": "runs.targets.presets.client:PresetClient",
 }
 
 
-def parse_settings(data: Mapping[str, Any]) -> Settings:
-    """The settings of the protocol that the data names, or a ValueError."""
+def settings_class(data: Mapping[str, Any]) -> type[Settings]:
+    """That of the preset or the protocol that the data names, or a ValueError."""
+    if "preset" in data:
+        return preset_class(str(data["preset"]))
     protocol = str(data.get("protocol", DEFAULT_PROTOCOL))
     if protocol not in PROTOCOLS:
         raise ValueError(_("There is no protocol called %(name)s.") % {"name": protocol})
-    return PROTOCOLS[protocol].model_validate(data)
+    return PROTOCOLS[protocol]
+
+
+def parse_settings(data: Mapping[str, Any]) -> Settings:
+    """The settings that the data describes, or a ValueError."""
+    return settings_class(data).model_validate(data)
 
 
 def open_client(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Client:
     """Open an assistant, inside the event loop that will use and close it."""
-    return resolve_name(_CLIENTS[type(settings)])(settings, secrets, pace)
+    kind = "preset" if isinstance(settings, PresetSettings) else settings.protocol
+    return resolve_name(_CLIENTS[kind])(settings, secrets, pace)
 
 
 def open_model(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Model:

@@ -12,6 +12,10 @@ from runs.targets.failures import LONGEST_WAIT, Failure, complaint, delay_in, pa
 from runs.targets.outgoing import LARGEST_ANSWER
 from runs.targets.redaction import Redactor
 
+TOOL_ROUNDS = 8
+NO_RESULT = "No result is available."  # Servers refuse a history in which a call has no result.
+NO_WORDS = "…"  # Mistral refuses an empty message, and a user's message right after a tool's.
+
 _THINKING_PARTS = ("thinking", "reasoning")
 _SMALLEST_CONTEXT = 128
 _BLANKS = "\ufffd\u115f\u1160\u2800\u3164\uffa0"  # What is left of broken bytes, and letters with no ink.

@@ -49,8 +49,15 @@ class Picker:
         self._redactor = redactor
 
     def pick(self, answer: Answer, user: str) -> Picked:
-        settings = self._settings
         documents, streamed = self._documents(answer)
+        if (reply := self._said(documents, streamed)) is None:
+            raise self._nothing_there(answer, user)
+        reply = usable(self._with_extras(reply, documents))
+        return Picked(reply, self._last(self._settings.session_path, documents))
+
+    def _said(self, documents: Sequence[Any], streamed: bool) -> Reply | None:
+        """The text and the tool calls, or None if their paths find nothing."""
+        settings = self._settings
         contents = self._all(settings.reply_path or "@", documents)
         if not settings.reply_path:
             contents = [content for content in contents if isinstance(content, str)]
@@ -58,26 +65,33 @@ class Picker:
         found = self._all(settings.tool_calls_path, documents)
         calls = [call for match in found for call in (match if isinstance(match, list) else [match])]
         if not (texts or calls or "" in contents):
-            raise self._nothing_there(answer, user)
+            return None
         whole = settings.cumulative or self._ends_with_the_whole(documents)
         thinking, text = split_thinking("".join(texts[-1:] if whole else texts))
-        reply = Reply(
+        return Reply(
             text=self._redactor.in_reply(text),  # Once more, since an echoed key comes in pieces too.
             thinking=self._redactor.in_reply(thinking or "".join(map(thinking_of, contents))),
             tool_calls=tuple(tool_call(call, self._redactor) for call in calls),
-            sources=sources_in(self._all(settings.sources_path, documents)),
-            fields={
+        )
+
+    def _with_extras(self, reply: Reply, documents: Sequence[Any]) -> Reply:
+        """With the sources, fields and counts that have a path."""
+        settings = self._settings
+        found: dict[str, Any] = {
+            "fields": {
                 name: field_in([self.search(path, document) for document in documents])
                 for name, path in settings.fields.items()
             },
-            usage=settings.usage(
-                self._last(settings.tokens_in_path, documents),
-                self._last(settings.tokens_out_path, documents),
+            "usage": settings.usage(
+                self._last(settings.tokens_in_path, documents) or reply.usage.tokens_in,
+                self._last(settings.tokens_out_path, documents) or reply.usage.tokens_out,
                 self._last(_TOTAL, documents) if settings.tokens_in_path and settings.tokens_out_path else 0,
             ),
-        )
-        reply = reply.model_copy(update={"notes": tuple(self._misses(reply))})
-        return Picked(usable(reply), self._last(settings.session_path, documents))
+        }
+        if settings.sources_path:
+            found["sources"] = sources_in(self._all(settings.sources_path, documents))
+        reply = reply.model_copy(update=found)
+        return reply.model_copy(update={"notes": tuple(self._misses(reply))})
 
     def reply_paths(self, answer: Answer, said: Collection[str]) -> list[str]:
         """Where else the reply may be."""

@@ -56,12 +56,14 @@ class RemoteSession:
         template: RequestTemplate,
         values: Mapping[str, Any] | None = None,
         until: Callable[[str], bool] | None = None,
+        adjust: Callable[[TargetRequest], TargetRequest] | None = None,
     ) -> Answer:
         """Send one request in this session, and keep the cookies and the id that its headers bring."""
         variables = prefixed(VARIABLE, {**self._given, **self.yielded})
         known = {} if self.id is None and template is self._endpoint.before else {"session": self.id}
         self.request = self.answer = None
-        self.request = request = template.filled({**(values or {}), **variables, **known}, self.cookies)
+        request = template.filled({**(values or {}), **variables, **known}, self.cookies)
+        self.request = request = adjust(request) if adjust else request
         existed, self._may_exist = self._may_exist, True
         try:
             self.answer = answer = await self._endpoint.connection.request(

@@ -60,11 +60,11 @@ class HttpSession:
         await self.open()
         if self._not_opened:
             raise self._not_opened
-        earlier = [message for exchange in history for message in self._messages(exchange)]
+        *earlier, newest = self._conversation(history, user)
         values = {
             "message": user,
             "history": earlier,
-            "messages": [*earlier, self._message("user", user)],
+            "messages": [*earlier, newest],
             "tool_results": dict(tool_results),
         }
         self._turns = None
@@ -153,6 +153,10 @@ class HttpSession:
         if self._settings.memory == Memory.THEIR_ID:
             remote.id = picked.session or remote.id  # Some servers give a new one with each answer.
         return picked.reply
+
+    def _conversation(self, history: Sequence[Exchange], user: str) -> list[Any]:
+        earlier = [message for exchange in history for message in self._messages(exchange)]
+        return [*earlier, self._message("user", user)]
 
     def _messages(self, exchange: Exchange) -> list[Any]:
         said = [self._message("user", exchange.user)] if exchange.user else []

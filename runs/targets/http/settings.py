@@ -225,6 +225,11 @@ class HttpSettings(Settings):
         return bool(self.tool_calls_path)
 
     @property
+    def counts_tokens_itself(self) -> bool:
+        """Whether it needs no path to the counts."""
+        return False
+
+    @property
     def turn_placeholders(self) -> set[str]:
         return placeholders(self.url, self.body, *self.headers.values())
 
@@ -295,7 +300,7 @@ class HttpSettings(Settings):
     def _counts_what_it_prices(self) -> Self:
         """Otherwise every reply would be free, and no cost cap would ever be reached."""
         for setting, price in (("tokens_in_path", self.price_in), ("tokens_out_path", self.price_out)):
-            if price and not getattr(self, setting):
+            if price and not (getattr(self, setting) or self.counts_tokens_itself):
                 raise SettingError(
                     setting, _("A price needs the count of tokens. Say where the answer has it.")
                 )

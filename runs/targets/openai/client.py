@@ -18,14 +18,10 @@ from runs.targets.openai.completion import Completion, read_completion
 from runs.targets.openai.params import Changes, changed, next_change
 from runs.targets.openai.sdk import Completions
 from runs.targets.openai.settings import OpenAISettings
-from runs.targets.replies import history_was_cut, usable
+from runs.targets.replies import NO_RESULT, NO_WORDS, TOOL_ROUNDS, history_was_cut, usable
 from runs.targets.retries import Success, persist
 from runs.targets.template import VARIABLE, fill_variables, prefixed
 
-TOOL_ROUNDS = 8
-
-_NO_RESULT = "No result is available."  # Servers refuse a history in which a call has no result.
-_NO_WORDS = "…"  # Mistral refuses an empty message, and a user's message right after a tool's.
 _SIGNED = ("reasoning_content", "reasoning_details", "extra_content")
 
 
@@ -118,9 +114,9 @@ class OpenAIClient:
             if exchange.user:
                 messages.append({"role": "user", "content": exchange.user})
             if reply := exchange.reply:
-                messages += reply.steps or [{"role": "assistant", "content": reply.text or _NO_WORDS}]
+                messages += reply.steps or [{"role": "assistant", "content": reply.text or NO_WORDS}]
                 if as_object(messages[-1]).get("role") == "tool":
-                    messages.append({"role": "assistant", "content": _NO_WORDS})
+                    messages.append({"role": "assistant", "content": NO_WORDS})
         return messages
 
     async def _ask(
@@ -206,7 +202,7 @@ def _tool_messages(completion: Completion, calls: Sequence[ToolCall]) -> list[di
         {
             "role": "tool",
             "tool_call_id": call.id,
-            "content": _NO_RESULT if call.result is None else call.result,
+            "content": NO_RESULT if call.result is None else call.result,
         }
         for call in calls
     ]

@@ -5,8 +5,8 @@ import sys
 import pytest
 from aiohttp import web
 
-from runs.targets.openai.client import TOOL_ROUNDS
 from runs.targets.openai.sdk import _completions_url
+from runs.targets.replies import TOOL_ROUNDS
 from tests.support.asking import ask, error_of, in_turn, refuse, stream, talk
 from tests.support.chat import completion
 

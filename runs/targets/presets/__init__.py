@@ -1,0 +1,1 @@
+"""Well-known protocols on the HTTP target: settings as data, and a dialect where paths are not enough."""
