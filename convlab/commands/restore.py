@@ -44,7 +44,10 @@ def run(args: argparse.Namespace) -> int:
     if resealer.dropped:
         print(f"Stored keys left out: {resealer.dropped}. Enter them again under Settings.")
     if resealer.new_salt:
-        print("The old secret key was not given, so masked ids of real conversations get new pseudonyms.")
+        print(
+            "The old secret key was not given, so masked ids of real conversations get new pseudonyms, "
+            "and one with personal details may be taken for new if it is imported again."
+        )
     start_django()  # Which migrates to this release.
     return 0
 

@@ -89,6 +89,8 @@ class Conversation(models.Model):
     system = models.TextField(blank=True)  # An imported conversation's system prompt.
     outside_id = models.CharField(max_length=200, blank=True)
     fingerprint = models.CharField(max_length=64, blank=True)  # So that importing twice makes one.
+    # Keyed hashes of its personal details, which tell apart two customers who said the same.
+    detail_prints = models.CharField(max_length=1300, blank=True)
     happened_at = models.DateTimeField(null=True)
 
     review_reason = models.CharField(max_length=30, choices=ReviewReason, blank=True)
@@ -115,7 +117,9 @@ class Conversation(models.Model):
                 fields=["suite", "outside_id"], condition=~Q(outside_id=""), name="outside_id_is_unique"
             ),
             models.UniqueConstraint(
-                fields=["suite", "fingerprint"], condition=~Q(fingerprint=""), name="transcript_is_unique"
+                fields=["suite", "fingerprint", "detail_prints"],
+                condition=~Q(fingerprint=""),
+                name="transcript_is_unique",
             ),
         ]
         indexes = [

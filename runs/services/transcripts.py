@@ -1,38 +1,34 @@
 """Real conversations on their way into the review queue, and out again as transcripts."""
 
-import hashlib
-import json
-import re
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils.crypto import salted_hmac
 
 from cases.formats.masking import Masker, Replacement
 from cases.i18n import gettext_noop
 from cases.models import Suite
 from cases.reasons import define
-from cases.script import MAX_ID
-from cases.transcript import Exchange, Reply, Transcript
+from cases.transcript import Exchange, Transcript
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import batches
 from runs.engine.played import PlayedTurn
-from runs.models import Conversation, Installation, Turn
+from runs.models import Conversation, Turn
+from runs.services.identities import Identity, identity_of, names_a_look_alike, pseudonym
 
 ADDED = define("conversations.added", gettext_noop("Added real conversations to %(suite)s: %(count)s"))
 
 _BATCH = 200
-_SET_APART = re.compile(r" ~[0-9a-f]{6}$")
 
 
 @dataclass
 class Arrival:
     transcript: Transcript  # As it will be stored.
     replacements: list[Replacement]  # What masking finds in it, whether or not that was asked for.
-    fingerprint: str
+    identity: Identity
     local_id: bool  # Its id only tells it from the others in its file, like a sheet's 1, 2, 3.
     is_new: bool = True
     differs: bool = False  # Its id is known, but with another text.
@@ -43,39 +39,22 @@ def arrival(transcript: Transcript, masker: Masker, *, mask: bool, local_id: boo
     masked, replacements = masker.mask(transcript)
     if masked.outside_id != transcript.outside_id:
         # One placeholder would make all conversations that go by an address or a number the same one.
-        masked = masked.model_copy(update={"outside_id": _pseudonym(transcript.outside_id)})
-    return Arrival(masked if mask else transcript, replacements, _fingerprint(transcript), local_id)
-
-
-def _pseudonym(id: str) -> str:
-    return "id_" + salted_hmac("outside id", id, Installation.salt(), algorithm="sha256").hexdigest()[:16]
-
-
-def _fingerprint(transcript: Transcript) -> str:
-    """Of the masked words alone: it must not give a number away, nor change with masking or export."""
-    said = [
-        Exchange(user=exchange.user, reply=exchange.reply and Reply(text=exchange.reply.text))
-        for exchange in transcript.exchanges
-    ]
-    id = _SET_APART.sub("", transcript.outside_id)
-    masked = Masker(()).mask(Transcript(exchanges=tuple(said), outside_id=id))[0]
-    id = id if masked.outside_id == id else _pseudonym(id)
-    calls = [
-        call.name for exchange in transcript.exchanges if exchange.reply for call in exchange.reply.tool_calls
-    ]
-    text = json.dumps([id, str(transcript.happened_at), calls, masked.dump()["exchanges"]])
-    return hashlib.sha256(re.sub(r"\[(e-mail|phone|account) \d+\]", "", text).encode()).hexdigest()
+        masked = masked.model_copy(update={"outside_id": pseudonym(transcript.outside_id)})
+    return Arrival(
+        masked if mask else transcript, replacements, identity_of(transcript, replacements), local_id
+    )
 
 
 def recognise(suite: Suite, arrivals: Sequence[Arrival]) -> None:
     """Mark those that the suite already has, or that come twice."""
-    by_print: dict[str, int | None] = {}
+    by_print: dict[str, dict[str, int | None]] = defaultdict(dict)  # Then by the prints of its details.
     by_id: dict[str, int | None] = {}
     for batch in batches(arrivals if suite.pk else (), _BATCH):
         stored = suite.conversations.exclude(fingerprint="").filter(
-            fingerprint__in=[arriving.fingerprint for arriving in batch]
+            fingerprint__in=[one for arriving in batch for one in arriving.identity.fingerprints]
         )
-        by_print.update(stored.values_list("fingerprint", "pk"))
+        for fingerprint, details, pk in stored.values_list("fingerprint", "detail_prints", "pk"):
+            by_print[fingerprint][details] = pk
         ids = [arriving.transcript.outside_id for arriving in batch]
         by_id.update(
             suite.conversations.exclude(outside_id="")
@@ -83,16 +62,18 @@ def recognise(suite: Suite, arrivals: Sequence[Arrival]) -> None:
             .values_list("outside_id", "pk")
         )
     for arrival in arrivals:
-        id = arrival.transcript.outside_id
-        if arrival.fingerprint in by_print:
-            arrival.is_new, arrival.pk = False, by_print[arrival.fingerprint]
-        elif id in by_id and not arrival.local_id:
+        id, own = arrival.transcript.outside_id, arrival.identity
+        alike = [known for one in own.fingerprints for known in by_print.get(one, {}).items()]
+        if same := [pk for details, pk in alike if own.has_details(details)]:
+            arrival.is_new, arrival.pk = False, same[0]
+        elif id in by_id and (not arrival.local_id or names_a_look_alike(id)):
             arrival.is_new, arrival.differs, arrival.pk = False, True, by_id[id]
         else:
-            if id in by_id:
-                id = f"{id[: MAX_ID - 8]} ~{arrival.fingerprint[:6]}"
+            # In an export, only its id will tell a conversation from one that reads alike.
+            if id in by_id or (alike and not id):
+                id = own.set_apart(id, alike=bool(alike))
                 arrival.transcript = arrival.transcript.model_copy(update={"outside_id": id})
-            by_print[arrival.fingerprint] = None
+            by_print[own.fingerprints[0]][own.details] = None
             by_id |= {id: None} if id else {}
 
 
@@ -128,7 +109,8 @@ def _write(suite: Suite, arrivals: list[Arrival]) -> None:
             source=Conversation.Source.IMPORTED,
             state=Conversation.State.DONE,
             review_reason=Conversation.ReviewReason.ESCALATION,
-            fingerprint=arrival.fingerprint,
+            fingerprint=arrival.identity.fingerprints[0],
+            detail_prints=arrival.identity.details,
             **arrival.transcript.model_dump(include={"goal", "system", "outside_id", "happened_at"}),
         )
         rows.append(row)
