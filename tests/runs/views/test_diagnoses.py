@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -148,3 +150,16 @@ def test_a_case_without_a_constraint_has_no_distance_to_measure(client, sign_in)
     sign_in("author")
     page = client.post(reverse("distance_measure", args=[case.pk]), follow=True).text
     assert "needs a turn that sets a constraint" in page
+
+
+def test_measuring_from_a_conversation_preselects_its_assistant(
+    client, sign_in, transactional_db, chat_server
+):
+    sign_in("author")
+    suite, _, target, _ = stored_shop(chat_server, make_case())
+    making.target("http://127.0.0.1:1/v1", "A first one")
+    run = making.gate(suite, target)
+    making.play_waiting()
+    panel = client.get(reverse("conversation_diagnosis", args=[run.conversations.get().pk])).text
+    link = re.search(r'href="([^"]*distance[^"]*)"', panel)[1]
+    assert f'<option value="{target.pk}" selected>' in client.get(link).text
