@@ -14,5 +14,6 @@ urlpatterns = [
     path("settings/audit/audit.csv", audit.as_csv, name="audit_csv"),
     path("settings/privacy/", privacy.privacy, name="privacy"),
     path("conversations/<int:pk>/purge/", privacy.purge, name="purge"),
+    path("conversations/<int:pk>/mask/", privacy.mask, name="mask_words"),
     path("settings/status/", status.status, name="status"),
 ]

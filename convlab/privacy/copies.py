@@ -88,8 +88,17 @@ def cases_quoting(conversation: Conversation) -> list[PurgeChoice]:
     ]
 
 
+def linked_cases(conversations: Collection[int]) -> set[int]:
+    """The cases that these conversations played, and those that were made from them."""
+    found = _ids(Promotion.objects.filter(conversation__in=conversations), "case")
+    found |= _ids(Case.objects.filter(results__conversations__in=conversations), "pk")
+    while fresh := _made_from(found) - found:
+        found |= fresh
+    return found
+
+
 def purged_key(case: Case) -> str:
-    """An id is made from the user's first message, so it goes too."""
+    """An id may be made from the user's words, so it goes too."""
     return f"[purged]-{case.pk}"
 
 

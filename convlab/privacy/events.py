@@ -12,3 +12,7 @@ RETENTION = define(
     "privacy.retention",
     gettext_noop("Set the days to keep conversations: %(real)s for real ones, %(played)s for played ones"),
 )
+MASKED = define("privacy.masked", gettext_noop("Masked words in conversation %(number)s"))
+RENAMED_CASE = define(
+    "privacy.renamed_case", gettext_noop("Gave a case the id %(case)s, since its old one quoted the user")
+)

@@ -46,7 +46,7 @@ def purge(conversation: Conversation, cases: Sequence[Case], by: User) -> None:
     if conversation.review_reason:
         claims.lock(conversation.pk)  # A promotion at this very moment must not make a copy behind our back.
     own = {conversation.pk} | copies.carried_over(conversation)
-    scripts.drop_examples(own | copies.replays_of(own))
+    scripts.drop_words(own | copies.replays_of(own), by)
     blank(own | copies.played_by([case.pk for case in cases]))
     if not conversation.purged_at:
         audit.record(by, events.PURGED(number=conversation.pk), conversation)
@@ -69,7 +69,7 @@ def blank(conversations: Collection[int]) -> None:
         JudgeVerdict.objects.filter(conversations__in=ids).delete()
         _blank_rows(ids)
     forget_answers()
-    transaction.on_commit(_empty_the_log)
+    transaction.on_commit(empty_the_log)
 
 
 def _batches(ids: Collection[int]) -> Iterator[Sequence[int]]:
@@ -124,7 +124,7 @@ def _blank_fields(row: Conversation) -> None:
     row.purged_at = timezone.now()
 
 
-def _empty_the_log() -> None:
+def empty_the_log() -> None:
     """SQLite overwrites what is deleted, but its write-ahead log still has the old pages."""
     if connection.vendor == "sqlite":
         with connection.cursor() as cursor:

@@ -45,9 +45,8 @@ def _purge_some() -> bool:
     ids = list(overdue(retention).order_by("id").values_list("pk", flat=True)[: purge.BATCH])
     if ids:
         # An author's example that a test run happened to repeat is not that run's text.
-        scripts.drop_examples(
-            list(Conversation.objects.filter(_REAL, pk__in=ids).values_list("pk", flat=True))
-        )
+        real = Conversation.objects.filter(_REAL, pk__in=ids)
+        scripts.drop_words(list(real.values_list("pk", flat=True)), None)
         purge.blank(ids)
         audit.record(None, events.EXPIRED(count=len(ids)), retention)
     return bool(ids)

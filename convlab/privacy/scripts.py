@@ -9,19 +9,52 @@ from django.db.models.functions import Cast
 
 from cases import script
 from cases.models import Case, Snapshot, Version
-from cases.services.drafts import DRAFT_FIELDS, put_draft
+from cases.services.drafts import DRAFT_FIELDS, free_key, put_draft
 from cases.services.metadata import set_archived
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from convlab.privacy import blanking
-from convlab.privacy.copies import purged_key
+from convlab.privacy import blanking, events
+from convlab.privacy.copies import linked_cases, played_by, purged_key
+from convlab.privacy.quotes import drop_quotes
 from review.models import JudgedReply, Promotion
+from review.services.promotion import key_for
 from runs.models import Conversation, Diagnosis, Turn
 
 Row = TypeVar("Row", bound=Model)
 
 
-def drop_examples(conversations: Collection[int]) -> None:
+def drop_words(conversations: Collection[int], by: User | None) -> None:
+    """Take out of the cases that stay what they can do without: examples, quotes and a telling id."""
+    linked = linked_cases(conversations)
+    _drop_examples(conversations)
+    drop_quotes(conversations, linked)
+    real = Promotion.objects.filter(
+        conversation__in=conversations, conversation__source=Conversation.Source.IMPORTED
+    )
+    for conversation, old in real.values_list("conversation", "case__key"):
+        if not old.startswith((new := key_for(conversation), blanking.BLANK)):
+            for case in Case.objects.filter(pk__in=linked_cases([conversation]), key__startswith=old):
+                _rename(case, new + case.key.removeprefix(old), by)
+
+
+def _rename(case: Case, wanted: str, by: User | None) -> None:
+    """Earlier versions made a promoted case's id from the user's first message."""
+    key = free_key(case.suite.cases.values_list("key", flat=True), wanted)
+    Case.objects.filter(pk=case.pk).update(key=key)
+    for version in case.versions.all():
+        named = {"written": version.written | {"id": key}, "script": version.script | {"id": key}}
+        Version.objects.filter(pk=version.pk).update(**named)
+    _rewrite_draft(case.pk, lambda draft: draft)
+    case.snapshots.all().delete()
+    played = Conversation.objects.filter(pk__in=played_by([case.pk]), script__id=case.key)
+    for rows, field in ((played, "script"), (case.diagnoses.filter(subject__id=case.key), "subject")):
+        for pk, data in list(rows.values_list("pk", field)):
+            rows.filter(pk=pk).update(**{field: data | {"id": key}})
+    audit.overwrite(case, "case", key)
+    audit.record(by, events.RENAMED_CASE(case=key), case)
+
+
+def _drop_examples(conversations: Collection[int]) -> None:
     """Take the replies of these conversations out of the examples of every stored script."""
     unpurged = Turn.objects.filter(conversation__in=conversations, conversation__purged_at=None)
     said = (data.get("reply", {}).get("text", "") for data in unpurged.values_list("data", flat=True))

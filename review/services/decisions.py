@@ -142,7 +142,7 @@ def _withdraw(promotion: Promotion, by: User) -> Case | None:
         return case
     try:
         with transaction.atomic():
-            # Its id is made from the user's words, and no purge can find a case that is gone.
+            # Its id may be made from the user's words, and no purge can find a case that is gone.
             audit.overwrite(case, "case", f"[deleted]-{case.pk}")
             case.delete()
     except ProtectedError:  # A run has tried it.

@@ -21,6 +21,7 @@ from convlab.accounts.models import User
 from review import events
 from review.models import Decision, Promotion
 from review.services import decisions
+from review.services.rejection import no_reply
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import ScriptedUser
 from runs.models import Conversation
@@ -39,6 +40,8 @@ def promote(conversation_id: int, by: User, turn: int | None, fault: str) -> Pro
     wrong = next(played for played in conversation.played_turns() if played.number == turn)
     if not wrong.user.strip():
         raise decisions.DecisionRefused(_("The user says nothing in this turn, so a case cannot replay it."))
+    if wrong.reply is None:
+        raise decisions.DecisionRefused(no_reply())
     try:
         draft = draft_of(conversation, wrong.number)
     except ValidationError:
@@ -84,6 +87,11 @@ def draft_of(conversation: Conversation, wrong_turn: int) -> script.Case:
     return draft.model_copy(update={"turns": (*earlier, last)})
 
 
+def key_for(conversation_id: int) -> str:
+    """An id goes into reports, logs and file names, where no purge reaches. So it has no customer's words."""
+    return f"conversation-{conversation_id}"
+
+
 def goal_of(conversation: Conversation) -> str:
     return conversation.goal or (conversation.script or {}).get("goal", "")
 
@@ -104,7 +112,7 @@ def _of_transcript(
     goal = goal_of(conversation)
     title = _title(turns[0].user)
     return script.Case(
-        id=free_key((), shorten(goal if scenario else title, 50, placeholder="")),
+        id=free_key((), shorten(goal, 50, placeholder="")) if scenario else key_for(conversation.pk),
         title=title,
         goal=goal,
         terms=_own_terms(scenario.terms if scenario else None, suite_terms),

@@ -25,6 +25,7 @@ class State(StrEnum):
     REJECTED = "rejected"
     CONSTRAINT_ONLY = "constraint_only"
     ACCEPTED = "accepted"
+    NO_REPLY = "no_reply"
     NO_JUDGE = "no_judge"
     UNASKED = "unasked"
     ASKING = "asking"
@@ -55,6 +56,7 @@ class Rejection:
                 "The constraint rejects the recorded reply. Now say what a right one must have."
             ),
             State.ACCEPTED: _("No check rejects the recorded reply yet. Say what a right reply must have."),
+            State.NO_REPLY: no_reply(),
             State.NO_JUDGE: _(
                 "Only a judged check could reject the recorded reply, but the suite has no judge."
             ),
@@ -64,11 +66,20 @@ class Rejection:
         }[self.state]
 
 
+def no_reply() -> str:
+    return _(
+        "This turn got no reply, so there is nothing to prove a case’s checks on. "
+        "Pick a turn with a wrong reply, or record a real fault without a new case."
+    )
+
+
 def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
     """How a resolved script treats the recorded reply; None if it has no turns or the reply was purged."""
     if not value.turns or promotion.conversation.purged_at:
         return None
-    reply = promotion.conversation.turns.current().get(number=promotion.turn).value().reply or Reply()
+    reply = promotion.conversation.turns.current().get(number=promotion.turn).value().reply
+    if reply is None:  # Earlier versions let such a turn be promoted. Nearly any check rejects an empty text.
+        return Rejection(State.NO_REPLY, _wrong_step(value, Reply()), Reply(), ())
     step = _wrong_step(value, reply)
     sentences = list(
         dict.fromkeys(sentence for check in step.checks for sentence in check.properties_for(reply))

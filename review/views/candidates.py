@@ -136,6 +136,11 @@ def _queued(pk: int) -> Conversation:
     )
 
 
+def _can_be_masked(conversation: Conversation) -> bool:
+    real = conversation.source == Conversation.Source.IMPORTED
+    return real and not (conversation.purged_at or hasattr(conversation, "promotion"))
+
+
 def _team(conversation: Conversation) -> dict[str, Any]:
     notes = conversation.notes.select_related("author")
     return {"conversation": conversation, "notes": notes, "reviewers": reviewers()}
@@ -155,6 +160,7 @@ def _page(
         "goal_results": goal_results(conversation),
         "decision": decision,
         "may_decide": waits and request.user.may_review,
+        "may_mask": request.user.may_review and _can_be_masked(conversation),
         "holder": None if holder == request.user else holder,
         "wrong_turn": decision.turn if decision else turn,
         "fault": fault,

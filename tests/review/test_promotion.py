@@ -297,3 +297,29 @@ def test_a_case_that_was_frozen_at_once_is_still_replayed(
     making.play_waiting()
 
     assert "Failed again 3 of 3 times" in client.get(reverse("case_origin", args=[promotion.case_id])).text
+
+
+def test_a_turn_that_got_no_reply_cannot_be_promoted(client, suite, reviewer):
+    real = escalation(suite, [SEALS[0], ("Hello?", None)])
+    sent = {"outcome": "promoted", "turn": 2, "fault": "other"}
+    assert "This turn got no reply" in client.post(reverse("candidate_decide", args=[real.pk]), sent).text
+    assert (Case.objects.count(), waiting_count()) == (0, 1)
+
+
+def test_nor_can_one_be_frozen_that_was_promoted_earlier(client, promotion):
+    turn = promotion.conversation.turns.get(number=2)
+    del turn.data["reply"]
+    turn.save()
+    set_checks(promotion.case, {"mentions": "S-120"})
+    assert "This turn got no reply" in finish(client, promotion)
+    assert promotion.case.current is None
+
+
+def test_the_expert_sees_the_note_on_either_page_of_the_draft(client, promotion):
+    expert = making.person("author")
+    finish(client, promotion, way="hand", expert=expert.pk, note="Is S-120 <b>still</b> sold?")
+    client.force_login(expert)
+    for url in (reverse("promotion", args=[promotion.conversation_id]), promotion.case.get_absolute_url()):
+        page = client.get(url).text
+        assert "This draft was handed to you" in page
+        assert "Is S-120 &lt;b&gt;still&lt;/b&gt; sold?" in page

@@ -42,6 +42,7 @@ ROUTES = {
     **_each(ADMIN, "webhook", "webhook_test webhook_remove"),
     **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate"),
     "purge": Route(ADMIN, "real"),
+    "mask_words": Route(REVIEWER, "real"),
     "token_revoke": Route(ADMIN, "token"),
     "target": Route(SIGNED_IN, "target"),
     **_each(ADMIN, "target", "target_edit target_copy target_archive target_bring_back"),

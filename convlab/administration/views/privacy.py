@@ -6,19 +6,24 @@ from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, ngettext
+from django.views.decorators.http import require_POST
 
+from cases.models import Case
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
 from convlab.privacy import copies, retention
+from convlab.privacy.further_masks import CannotMask, mask_words
 from convlab.privacy.models import Retention
 from convlab.privacy.purge import purge as purge_conversation
 from convlab.web import params
 from convlab.web.form_base import locking, merged_form
 from convlab.web.numbers import WholeNumberField
+from review.views.common import go_to
 from runs.models import Conversation
 
 _FOUND = 20
+_LONGEST_MASK = 500
 
 
 class _RetentionForm(forms.Form):
@@ -87,3 +92,24 @@ def purge(request: Request, pk: int) -> HttpResponse:
     return render(
         request, "administration/purge.html", {"conversation": conversation, "turns": turns, "offers": offers}
     )
+
+
+@require_POST
+@requires(Role.REVIEWER)
+def mask(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(Conversation, pk=pk, source=Conversation.Source.IMPORTED)
+    words = params.text(request.POST, "words")[:_LONGEST_MASK]
+    try:
+        placeholder, count = mask_words(pk, words, request.user)
+    except CannotMask as error:
+        messages.error(request, str(error))
+    else:
+        done = ngettext(
+            "Replaced with %(placeholder)s in %(count)s place.",
+            "Replaced with %(placeholder)s in %(count)s places.",
+            count,
+        )
+        messages.success(request, done % {"placeholder": placeholder, "count": count})
+        if Case.objects.filter(search_text__contains=words.casefold()).exists():
+            messages.warning(request, _("Some cases hold these words too. Search for them under Cases."))
+    return go_to(request, "candidate", pk)

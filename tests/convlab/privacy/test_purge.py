@@ -16,6 +16,7 @@ from convlab.jobs.runner import known_tasks
 from convlab.privacy import copies, purge, retention
 from convlab.privacy.models import Retention
 from review.models import Decision, Label, Opinion
+from review.services import promotion
 from review.services.decisions import undo
 from review.services.promotion import promote
 from runs.models import Conversation, Diagnosis, Run, RunCase, Turn
@@ -46,7 +47,8 @@ def verdicts():
     ]
 
 
-def test_a_purge_with_its_cases_leaves_no_copy_in_any_column(transactional_db, chat_server):
+def test_a_purge_with_its_cases_leaves_no_copy_in_any_column(transactional_db, chat_server, monkeypatch):
+    monkeypatch.setattr(promotion, "key_for", lambda pk: MARKER.lower())  # As 0.1.0 made a case's id.
     world = build(chat_server, words=MARKER)
     assert columns_holding(MARKER) >= {
         *("runs_turn.data", "runs_conversation.script", "runs_conversation.system"),
