@@ -36,6 +36,7 @@ class Outcome(Value):
     warning: bool = False  # It passes, but only because it is a warning.
     questions: tuple[str, ...] = ()  # It fails, but only because the rules were unsure of these properties.
     by_judge: bool = False  # The rules were unsure, and the judge decided.
+    notes: tuple[Reason, ...] = ()  # What the judge's server refused, such as temperature 0.
 
     @property
     def unsure(self) -> bool:

@@ -28,7 +28,7 @@ class Result(Outcome):
         return self.check.kind
 
     def __str__(self) -> str:
-        return f"{self.check.describe()}: {self.reason}"
+        return " ".join([f"{self.check.describe()}: {self.reason}", *map(str, self.notes)])
 
 
 def context_after(context: Context, turn: Turn) -> Context:

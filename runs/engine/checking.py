@@ -55,6 +55,13 @@ async def _check(
         results = tuple(
             result_of(check, reply, replace(context, judged=judged | settled)) for check in checks
         )
+    if notes := next((outcome.notes for outcome in (judged | settled).values() if outcome.notes), ()):
+        results = tuple(  # A check such as `not` makes an outcome of its own from the judge's.
+            result.model_copy(update={"notes": notes})
+            if result.by_judge or any(result.check.properties_for(reply))
+            else result
+            for result in results
+        )
     return results, usage + more
 
 

@@ -19,6 +19,9 @@ from runs.engine.breaker import Breaker
 from runs.engine.judge_answer import SCHEMA, read_answer
 from runs.targets.base import Model, TargetError
 
+_dropped = define(
+    "judge.dropped", gettext_noop("The judge's server refuses the parameter %(name)s, so it was left out.")
+)
 _unreachable = define("judge.unreachable", gettext_noop("the judge could not be asked: %(cause)s"))
 
 PROMPT = """\
@@ -124,7 +127,10 @@ class ModelJudge:
             return _not_asked(error.reason), error.usage
         if self._breaker:
             self._breaker.replied()
-        return read_answer(answer.text, conversation), answer.usage
+        # Without its schema the judge only answers less tidily, but another temperature changes verdicts.
+        dropped = (note.params["name"] for note in answer.notes if note.code == "target.dropped")
+        notes = tuple(_dropped(name=name) for name in dropped if name != "response_format")
+        return read_answer(answer.text, conversation).model_copy(update={"notes": notes}), answer.usage
 
 
 def question(sentence: str, conversation: Sequence[Exchange], reference: str) -> str:

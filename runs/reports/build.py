@@ -103,6 +103,7 @@ def diagnosis_of(finding: Finding) -> DiagnosisReport:
 
 def _turn_report(turn: PlayedTurn) -> TurnReport:
     reply, retrieval = turn.reply, turn.retrieval
+    judges_notes = next((result.notes for result in turn.results if result.notes), ())
     return TurnReport(
         number=turn.number,
         user=turn.user,
@@ -117,7 +118,7 @@ def _turn_report(turn: PlayedTurn) -> TurnReport:
         error=str(turn.error) if turn.error else None,
         checks=tuple(map(_check_report, turn.results)),
         seconds=round(reply.seconds, 3) if reply else None,
-        notes=tuple(map(str, reply.notes)) if reply else (),
+        notes=tuple(map(str, [*reply.notes, *judges_notes])) if reply else (),
     )
 
 

@@ -96,9 +96,11 @@ def refusal(answer: Answer, redactor: Redactor) -> Failure:
         return Failure(reasons.input_refused(status=status, detail=detail), answer=answer)
     if status == 407:
         return Failure(reasons.proxy_refused(status=status), down=True, answer=answer)
-    if lasting := _lasting(status, body):
+    # OpenRouter's 402 may only mean that too much is on its way at once, and then it says when to return.
+    busy = status == 402 and retry_after(answer.headers) > 0
+    if not busy and (lasting := _lasting(status, body)):
         return Failure(lasting(status=status, detail=detail), down=True, answer=answer)
-    passing = status in (408, 429) or status >= 500
+    passing = busy or status in (408, 429) or status >= 500
     wait = (retry_after(answer.headers) or delay_in(body)) if passing else 0
     if wait > LONGEST_WAIT:
         return Failure(reasons.long_wait(status=status, seconds=round(wait)), down=True, answer=answer)

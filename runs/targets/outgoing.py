@@ -170,6 +170,13 @@ class Outgoing:
             return Failure(reason(host=host), down=True, passing=True, delivered=False)
         if isinstance(error, TimeoutError):
             return Failure(reasons.timed_out(seconds=f"{timeout:g}"), passing=True)
+        if (
+            url.startswith("https")
+            and not self._has_answered
+            and isinstance(error, aiohttp.ClientConnectionError)
+        ):
+            # In TLS 1.3 a server turns a client down only after the handshake has seemed to succeed.
+            return Failure(reasons.hung_up(host=host), passing=True)
         return Failure(reasons.connection_lost(host=host), passing=True)
 
 

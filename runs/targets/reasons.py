@@ -24,6 +24,10 @@ timed_out = define("target.timed_out", gettext_noop("No whole answer came within
 connection_lost = define(
     "target.connection_lost", gettext_noop("The connection to %(host)s broke before the answer was complete.")
 )
+hung_up = define(
+    "target.hung_up",
+    gettext_noop("%(host)s hung up without an answer. It may want a client certificate, or another one."),
+)
 too_large = define("target.too_large", gettext_noop("The answer is larger than %(megabytes)s MB."))
 no_variable = define(
     "target.no_variable", gettext_noop("The target needs the variable “%(name)s”, which has no value here.")

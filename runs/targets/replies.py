@@ -24,6 +24,7 @@ _CUT_OFF = ("length", "max_tokens", "max_output_tokens", "model_length", "model_
 _STOPPED = (
     *("content_filter", "content_filtered", "function_call_filter", "refusal", "sensitive"),
     *("safety", "recitation", "blocklist", "prohibited_content", "spii", "malformed_function_call"),
+    *("language", "model_armor", "unexpected_tool_call", "too_many_tool_calls"),
     *("error", "network_error", "abort", "insufficient_system_resource"),
 )
 
@@ -57,7 +58,7 @@ def require_finished(fields: dict[str, Any]) -> None:
         kind = str(said).partition(":")[0].strip().lower().replace("-", "_")  # "content_filter: RECITATION"
         if kind in _CUT_OFF:
             raise Failure(reasons.cut_off())
-        if kind in _STOPPED:
+        if kind in _STOPPED or said == "OTHER":  # Gemini's. In small letters it only means "not known".
             raise Failure(reasons.stopped(cause=kind))
 
 

@@ -28,6 +28,7 @@ class ChatServer:
         self.answer = answer
         self.requests = []
         self.headers = []
+        self.paths = []
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
         self._thread.start()
@@ -57,6 +58,7 @@ class ChatServer:
         body = await request.json()
         self.requests.append(body)
         self.headers.append(request.headers)
+        self.paths.append(request.raw_path)
         answer = self.answer(body)
         if inspect.isawaitable(answer):
             answer = await answer
