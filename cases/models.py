@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from itertools import count
 from typing import Any
 
@@ -175,8 +176,16 @@ class Version(models.Model):
             raise TypeError("A frozen version never changes.")
         super().save(**kwargs)
 
-    def value(self) -> CaseScript:
-        return CaseScript.model_validate(self.script)
+    def value(self, in_place_of_suites: Mapping[str, str] | None = None) -> CaseScript:
+        """The script, if need be with other values for the variables that are not the case's own."""
+        if not in_place_of_suites:
+            return CaseScript.model_validate(self.script)
+        variables = {
+            **self.script.get("variables", {}),
+            **in_place_of_suites,
+            **self.written.get("variables", {}),
+        }
+        return CaseScript.model_validate(self.script | {"variables": variables})
 
 
 class Comment(models.Model):

@@ -75,6 +75,11 @@ def as_text(value: JsonValue) -> str:
 class Exchange(Value):
     user: Text
     reply: Reply | None = None  # None where the assistant never answered.
+    variables: dict[Text, Text] = {}  # On a conversation's first: the values that it was played with.
+
+
+def variables_of(conversation: Sequence[Exchange]) -> dict[str, str]:
+    return conversation[0].variables if conversation else {}
 
 
 class Transcript(Value):

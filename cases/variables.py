@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Collection, Container, Iterable, Mapping
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator
@@ -16,6 +17,8 @@ MAX_VARIABLES = 200
 MAX_VALUE = 20_000
 
 _MAX_NAME = 80
+_MOST_NAMED = 5
+_TELLING = 3  # Characters. A shorter value may stand in a text by chance.
 _PLACEHOLDER = re.compile(rf"\{{\{{\s*var\.({NAME})\s*\}}\}}")
 
 
@@ -60,3 +63,25 @@ def names_in(text: str) -> list[str]:
 def filled(text: str, variables: Mapping[str, str]) -> str:
     """A name that nothing defines stays as typed, and a value is never searched for further names."""
     return _PLACEHOLDER.sub(lambda found: variables.get(found[1], found[0]), text) if variables else text
+
+
+def with_placeholders(text: str, variables: Mapping[str, str]) -> str:
+    """The reverse of `filled`, for values that stand as words of their own."""
+    names = {value: name for name, value in variables.items() if len(value.strip()) >= _TELLING}
+    if not names:
+        return text
+    values = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w-])(?:{values})(?![\w-])", lambda found: placeholder(names[found[0]]), text)
+
+
+def unmet_need(needed: Collection[str], given: Iterable[tuple[str, Container[str]]]) -> str:
+    """Why a target that needs these variables cannot play scripts with these ids and variables, or ""."""
+    lacking: dict[str, list[str]] = defaultdict(list)
+    for id, variables in given if needed else ():
+        for name in sorted(name for name in needed if name not in variables):
+            lacking[name].append(id)
+    message = _("The target needs the variable “%(name)s”, which has no value in: %(ids)s.")
+    return " ".join(
+        message % {"name": name, "ids": ", ".join(ids[:_MOST_NAMED] + ["…"] * (len(ids) > _MOST_NAMED))}
+        for name, ids in lacking.items()
+    )

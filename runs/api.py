@@ -10,6 +10,7 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, ConfigDict, Field
 
 from cases.values import Text, Verdict, storable
+from cases.variables import Variables
 from convlab.accounts.access import Request
 from convlab.accounts.models import Role
 from convlab.accounts.tokens import TokenAuth
@@ -40,6 +41,7 @@ class Start(BaseModel):
     target: Text = Field(description="The name of the assistant's target.")
     label: Text = Field("", max_length=200, description="Shown with the run, such as a commit.")
     repeats: int = Field(1, ge=1, le=100)
+    variables: Variables = Field({}, description="In place of the suite's. A case's own stay.")
     cases: tuple[Text, ...] | None = Field(None, description="Only these ids, each of which must exist.")
     tags: tuple[Text, ...] | None = Field(None, description="Only cases with one of these tags.")
     rerun: tuple[Text, ...] | None = Field(None, description="Only these ids, where they still exist.")
@@ -96,7 +98,7 @@ def start(
             raise CannotStart(
                 _("A cost cap needs prices, and the target %(name)s has none.") % {"name": target}
             )
-        fields = body.model_dump(include={"label", "repeats", "token_cap", "cost_cap"})
+        fields = body.model_dump(include={"label", "repeats", "variables", "token_cap", "cost_cap"})
         wanted = new_run(suite, Run.Kind.GATE, target, request.user, request_key=storable(key), **fields)
         only = selected_keys(suite, Selection(cases=body.cases, tags=body.tags, rerun=body.rerun))
         run = start_gate(wanted, only)

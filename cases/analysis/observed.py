@@ -18,8 +18,16 @@ def _calls(reply: Reply) -> list[Written]:
     ]
 
 
+def _sources(reply: Reply) -> list[Written]:
+    return [{"cites": next(iter(source.names), "")} for source in reply.sources or ()]
+
+
+def _fields(reply: Reply) -> list[Written]:
+    return [{"field": {"name": name, "is": value}} for name, value in reply.fields.items()]
+
+
 # For each sort of thing, one check for each that the reply has, in their order.
-_SORTS: dict[str, Callable[[Reply], list[Written]]] = {"call": _calls}
+_SORTS: dict[str, Callable[[Reply], list[Written]]] = {"call": _calls, "source": _sources, "field": _fields}
 
 
 def observed(reply: Reply) -> dict[str, Check]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from cases.checks.base import Check, Context
 from cases.checks.results import context_after
 from cases.checks.vocabulary import Vocabulary
+from cases.filling import variables_in
 from cases.script import Case, Turn
 
 
@@ -39,5 +40,5 @@ def steps(case: Case, vocabulary: Vocabulary) -> dict[str, Step]:
 
 
 def reads_text(check: Check) -> bool:
-    """Whether a reply's text is enough to decide the check: no judge, clock or tool call is needed."""
-    return all(leaf.reads_text for leaf in check.leaves())
+    """Whether a reply's text is enough to decide the check: no judge, clock, tool call or variable."""
+    return all(leaf.reads_text for leaf in check.leaves()) and not variables_in(check.written())

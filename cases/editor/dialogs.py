@@ -10,7 +10,9 @@ from cases.editor.session import Action, Dialog, EditorSession
 from cases.forms.checks import CheckForm
 from cases.forms.editor import ConstraintsForm, ToolResultForm
 from cases.forms.terms import TermForm
+from cases.forms.variables import VariablesForm
 from cases.services.terms import add_term
+from convlab.web.form_base import merged_form
 
 
 def _check(session: EditorSession, action: Action) -> None:
@@ -100,10 +102,21 @@ def _tool_result(session: EditorSession, action: Action) -> None:
         session.dialog = Dialog(_("Tool result"), _("Save"), form, intro)
 
 
+def _variables(session: EditorSession, action: Action) -> None:
+    stored = {"variables": session.draft_state.variables}
+    form = merged_form(lambda data: VariablesForm(data, initial=stored), action.answers)
+    if form.is_valid():
+        session.draft_state.variables = form.cleaned_data["variables"]
+    else:
+        intro = _("Who is asking: a customer, a tariff, an order. A value here replaces the suite’s.")
+        session.dialog = Dialog(_("Variables"), _("Save"), form, intro)
+
+
 DIALOGS: dict[str, Handler] = {
     "check": _check,
     "term": _term,
     "about": _about,
     "constraints": _constraints,
     "tool_result": _tool_result,
+    "variables": _variables,
 }

@@ -14,9 +14,12 @@ from cases.editor.draft_state import DraftState, EditRefused
 from cases.editor.permissions import may_edit
 from cases.editor.session import EditorSession
 from cases.editor.turn_presenters import CheckView, TurnView, TurnViews
+from cases.filling import variables_in
 from cases.models import Case
 from cases.resolve import resolve
 from cases.services.versions import in_suite
+from cases.transcript import variables_of
+from cases.variables import placeholder
 from convlab.accounts.access import Request
 
 _CLASHES_AT_ONCE = 10
@@ -56,6 +59,18 @@ class Panel:
     @property
     def undo(self) -> str:
         return self.session.undo.model_dump_json(exclude_defaults=True) if self.session.undo else ""
+
+    @property
+    def suite_variables(self) -> dict[str, str]:
+        """Those that the case does not replace."""
+        own = self.session.draft_state.variables
+        return {name: value for name, value in sorted(self.session.variables.items()) if name not in own}
+
+    @property
+    def undefined_variables(self) -> list[str]:
+        known = self.session.variables | variables_of(self.session.trial_replies.turns)
+        used = variables_in(self.session.draft_state.model_dump(mode="json", exclude={"variables"}))
+        return [placeholder(name) for name in used if name not in known]
 
     @property
     def clash_keys(self) -> str:

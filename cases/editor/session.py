@@ -92,6 +92,10 @@ class EditorSession:
         state, suite = self.draft_state, self.case.suite.defaults(terms)
         return vocabulary_for(terms, state.language or suite.language, state.reading or suite.reading)
 
+    @property
+    def variables(self) -> dict[str, str]:
+        return self.case.suite.variables | self.draft_state.variables
+
     def save(self) -> None:
         """Save the draft state, merged with what others have saved since its base. A clash saves nothing."""
         self.unsaved = True

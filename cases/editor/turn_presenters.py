@@ -20,6 +20,7 @@ from cases.editor.replies import TrialReply, follow
 from cases.editor.session import EditorSession
 from cases.transcript import Reply
 from cases.values import Verdict
+from cases.variables import names_in
 
 _MOST_OFFERS = 8
 
@@ -106,7 +107,8 @@ class TurnViews:
     def __init__(self, session: EditorSession, draft: script.Case | None, problems: Iterable[Advice]) -> None:
         vocabulary = session.vocabulary
         self._steps = steps(draft, vocabulary) if draft else {}
-        self._trial_replies = follow(session.trial_replies.turns, self._steps, vocabulary)
+        replies = session.trial_replies.turns if session.trial_replies.given == session.variables else ()
+        self._trial_replies = follow(replies, self._steps, vocabulary)
         self.replies = [answered.reply for answered in self._trial_replies.values() if answered.reply]
         self.answered = [self._steps[place].turn for place in self._trial_replies]
         self._taken = session.trial_replies.taken
@@ -188,7 +190,9 @@ class TurnViews:
         if turns and self._taken is not None and not taken_now:
             first = turns[0]
             wordings = (first.turn.user, *first.turn.also_said)
-            never_taken = all((first.place, words) not in self._taken for words in wordings)
+            never_taken = all(
+                (first.place, words) not in self._taken and not names_in(words) for words in wordings
+            )
         return BranchView(branch, [CheckView(check) for check in branch.when], turns, taken_now, never_taken)
 
 

@@ -9,10 +9,12 @@ from django.utils.translation import gettext, gettext_lazy
 
 from cases.checks.base import Check, CheckInput
 from cases.checks.calls import Calls, pair
+from cases.checks.fields import FieldIs
 from cases.checks.registry import KINDS, AnyOf, Not, Warn, parse_check
 from cases.checks.vocabulary import Vocabulary
 from cases.forms.terms import LinesField
 from cases.script import MAX_TEXT
+from cases.transcript import as_text
 from convlab.web import numbers
 
 _FIELDS = {
@@ -24,6 +26,9 @@ _FIELDS = {
     CheckInput.YES_NO: ("yes_no",),
     CheckInput.TOOL_CALL: ("tool", "arguments", "times"),
     CheckInput.TOOLS: ("tools",),
+    CheckInput.SOURCE: ("source",),
+    CheckInput.FIELD: ("field", "field_value"),
+    CheckInput.NOTHING: (),
 }
 _AS_IT_IS = "unchanged"  # In place of a kind, for a check that is nested more deeply than the form can say.
 _SPARE_POSSIBILITIES = 2
@@ -69,6 +74,16 @@ class _OneCheckForm(forms.Form):
         min_value=0,
     )
     tools = LinesField(label=gettext_lazy("The tools’ names in their order, one on each line"))
+    source = forms.CharField(
+        label=gettext_lazy("The source’s id, title or address"), required=False, max_length=MAX_TEXT
+    )
+    field = forms.CharField(label=gettext_lazy("The field’s name"), required=False, max_length=MAX_TEXT)
+    field_value = forms.CharField(
+        label=gettext_lazy("Its value"),
+        help_text=gettext_lazy("As a transcript shows it, such as true, 3 or billing."),
+        required=False,
+        max_length=MAX_TEXT,
+    )
     opposite = forms.BooleanField(label=gettext_lazy("Ask for the opposite of this"), required=False)
 
     check: Check
@@ -215,6 +230,10 @@ def _value(sort: CheckInput, typed: Mapping[str, Any]) -> Any:
             more = {"with": typed["arguments"] or None, "times": typed["times"]}
             more = {key: value for key, value in more.items() if value is not None}
             return {"name": typed["tool"], **more} if more else typed["tool"]
+        case CheckInput.FIELD:
+            return {"name": typed["field"], "is": typed["field_value"]}
+        case CheckInput.NOTHING:
+            return True
     return typed[sort.value]
 
 
@@ -237,6 +256,10 @@ def _filled_in(check: Check) -> dict[str, Any]:
             "arguments": arguments,
             "times": check.call.times,
         }
+    if isinstance(check, FieldIs):
+        return {"kind": check.kind, "field": check.value.name, "field_value": as_text(check.value.wanted)}
+    if check.input == CheckInput.NOTHING:
+        return {"kind": check.kind}
     if check.input not in _FIELDS:
         return {"kind": _AS_IT_IS}
     value = check.value

@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from typing import Any
 
+from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -22,6 +23,13 @@ class VariablesField(LinesField):
 
     def __init__(self, **options: Any) -> None:
         options.setdefault("label", _("Variables, one on each line"))
+        options.setdefault(
+            "help_text",
+            _(
+                "The assistant gets those that its target asks for. "
+                "In a message or a check, {{var.customer}} stands for the value."
+            ),
+        )
         super().__init__(**options)
         self.widget.attrs |= {"placeholder": _("customer = C-17"), "spellcheck": "false"}
 
@@ -44,6 +52,10 @@ class VariablesField(LinesField):
             return checked(variables)
         except ValueError as error:
             raise ValidationError(str(error)) from None
+
+
+class VariablesForm(forms.Form):
+    variables = VariablesField(rows=5)
 
 
 def _written(value: str) -> str:

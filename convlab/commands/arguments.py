@@ -39,3 +39,21 @@ def label(text: str) -> str:
     if len(text) > 200:
         raise argparse.ArgumentTypeError("expected at most 200 characters")
     return storable(text)
+
+
+def add_variables(add: Callable[..., object]) -> None:
+    help = "in place of the suite's variable of that name; a case's own stays; may be repeated"
+    add("--var", metavar="NAME=VALUE", type=_variable, action="append", default=[], help=help)
+
+
+def _variable(text: str) -> tuple[str, str]:
+    from cases.values import storable
+    from cases.variables import checked
+
+    name, equals, value = storable(text).partition("=")
+    if not equals:
+        raise argparse.ArgumentTypeError("expected NAME=VALUE, such as customer=C-17")
+    try:
+        return checked({name.strip(): value}).popitem()
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from convlab.commands import UsageError
-from convlab.commands.arguments import amount, label, positive_amount, whole_number
+from convlab.commands.arguments import add_variables, amount, label, positive_amount, whole_number
 from convlab.commands.files import check_outputs
 from convlab.commands.target_options import add_model_options, add_target_options, given
 from convlab.startup import start_django
@@ -20,6 +20,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to play").add_argument
     add("--suite", metavar="NAME", required=True, help="a stored suite; its conversations are stored too")
     add("--scenario", metavar="ID", action="append", help="only this scenario; may be repeated")
+    add_variables(add)
     add("--count", metavar="N", type=whole_number(1, 1000), default=1, help="play each scenario N times (1)")
     add("--sample", metavar="RATE", type=_rate, default=0, help="queue this share of the confirmed too (0)")
     add("--seed", metavar="N", type=whole_number(0, _LARGEST_SEED), help="of the first conversation (random)")

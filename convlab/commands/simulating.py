@@ -62,6 +62,7 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
         count=args.count,
         sample_rate=args.sample,
         cost_cap=args.cost_cap,
+        variables=dict(args.var),
         label=args.label,
         allow_side_effects=True,
     )

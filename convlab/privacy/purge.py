@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from django.db import connection, transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from cases import script
@@ -92,7 +92,10 @@ def _blank_rows(ids: Sequence[int]) -> None:
     for row in rows:
         _blank_fields(row)
     update_rows(rows, [*_TEXT, "purged_at"])
-    _blank_stops({row.run_id for row in rows if row.run_id})
+    runs = {row.run_id for row in rows if row.run_id}
+    _blank_stops(runs)
+    unpurged = Conversation.objects.filter(run=OuterRef("pk"), purged_at=None)
+    Run.objects.filter(~Exists(unpurged), pk__in=runs).update(variables={})
 
 
 def _blank_stops(runs: Collection[int]) -> None:
@@ -108,6 +111,8 @@ def _blank_fields(row: Conversation) -> None:
     # A simulation's script is the team's own scenario.
     if row.script and row.source == Conversation.Source.SCRIPTED:
         row.script = blanking.case(script.Case.model_validate(row.script), blanking.BLANK).dump()
+    elif row.script:
+        row.script.pop("variables", None)
     if row.end_reason:
         row.end_reason = blanking.reason(Reason.model_validate(row.end_reason)).dump()
     if row.warning_reason:

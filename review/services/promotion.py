@@ -16,6 +16,8 @@ from cases.services.archived_suites import require_active
 from cases.services.drafts import create_case, free_key
 from cases.services.metadata import set_known_failure
 from cases.terms import Term
+from cases.transcript import variables_of
+from cases.variables import with_placeholders
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from review import events
@@ -100,9 +102,12 @@ def _of_transcript(
     conversation: Conversation, played: Sequence[PlayedTurn], suite_terms: Sequence[Term]
 ) -> script.Case:
     scenario = script.Scenario.model_validate(conversation.script) if conversation.script else None
+    given = scenario.variables if scenario else {}
+    # What the assistant's server added, such as an order's number, is another in each session.
+    added = dict(variables_of(played).items() - given.items())
     turns = [
         script.Turn(
-            user=turn.user,
+            user=with_placeholders(turn.user, added),
             sets=turn.sets,
             tool_results={**(scenario.tool_results if scenario else {}), **_tool_results(turn)},
         )
@@ -115,6 +120,7 @@ def _of_transcript(
         id=free_key((), shorten(goal, 50, placeholder="")) if scenario else key_for(conversation.pk),
         title=title,
         goal=goal,
+        variables=dict(given.items() - conversation.suite.variables.items()),
         terms=_own_terms(scenario.terms if scenario else None, suite_terms),
         turns=tuple(turns),
     )

@@ -10,9 +10,10 @@ from cases.analysis.problems import Problem
 from cases.analysis.steps import Step, reads_text, steps
 from cases.checks.base import Outcome
 from cases.checks.results import Result, check_reply
+from cases.filling import filled_checks
 from cases.models import Case
 from cases.resolve import vocabulary_of
-from cases.transcript import Reply
+from cases.transcript import Reply, variables_of
 from cases.values import Verdict
 from review.models import Opinion, Promotion
 from review.services import opinions
@@ -77,10 +78,12 @@ def rejection(promotion: Promotion, value: script.Case) -> Rejection | None:
     """How a resolved script treats the recorded reply; None if it has no turns or the reply was purged."""
     if not value.turns or promotion.conversation.purged_at:
         return None
-    reply = promotion.conversation.turns.current().get(number=promotion.turn).value().reply
+    played = promotion.conversation.played_turns()
+    reply = played[promotion.turn - 1].reply
     if reply is None:  # Earlier versions let such a turn be promoted. Nearly any check rejects an empty text.
         return Rejection(State.NO_REPLY, _wrong_step(value, Reply()), Reply(), ())
     step = _wrong_step(value, reply)
+    step = replace(step, checks=filled_checks(step.checks, value.variables | variables_of(played)))
     sentences = list(
         dict.fromkeys(sentence for check in step.checks for sentence in check.properties_for(reply))
     )

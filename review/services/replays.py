@@ -65,5 +65,5 @@ def replay_of(promotion: Promotion) -> Replay | None:
         return None
     verdicts = Counter(row.verdict for row in rows)
     played, now = rows[0].script or {}, in_suite(case.suite, case.draft_value()).dump()
-    outdated = any(played.get(part) != now.get(part) for part in ("turns", "always"))
+    outdated = any(played.get(part) != now.get(part) for part in ("turns", "variables", "always"))
     return Replay(run, rows, verdicts[Verdict.FAIL], verdicts[Verdict.ERROR], outdated)

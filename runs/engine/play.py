@@ -1,6 +1,6 @@
 """The one conversation loop: ask the user, ask the target, check, hand the turn to the caller."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -10,6 +10,7 @@ from cases.checks.retrieval import retrieval_of
 from cases.checks.vocabulary import Vocabulary
 from cases.script import Turn
 from cases.transcript import Usage
+from cases.values import storable_data
 from runs.engine.checking import Judge, check_overall, check_turn
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
 from runs.targets.base import Session, TargetError
@@ -32,12 +33,16 @@ class UserSide(Protocol):
     """A script or a simulator. It goes by the history alone, so that any worker can resume it."""
 
     vocabulary: Vocabulary
+    variables: Mapping[str, str]  # The script's own.
 
     @property
     def always(self) -> Sequence[Check]: ...
 
     @property
     def overall(self) -> Sequence[Check]: ...
+
+    def learn(self, variables: Mapping[str, str]) -> None:
+        """Fill these in from now on: its own, and those that the assistant's server added."""
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending: ...
 
@@ -46,18 +51,24 @@ async def play(
     user: UserSide,
     session: Session,
     *,
+    variables: Mapping[str, str] | None = None,
     judge: Judge | None = None,
     history: Sequence[PlayedTurn] = (),
     on_turn: Callable[[PlayedTurn], Awaitable[None]] | None = None,
     on_down: Callable[[TargetError], None] | None = None,
 ) -> Played:
-    """Play a conversation to its end, from the start or from the turns that were already played."""
+    """Play a conversation to its end, from the start or from the turns that were already played.
+
+    `variables` are the session's. They change if it has to be opened anew for the first message.
+    """
     turns = list(history)
     context = Context(user.vocabulary)
     for turn in turns:
         context = context_after(context, Turn(user=turn.user, sets=turn.sets, clears=turn.clears))
 
     while not (turns and turns[-1].error):
+        if variables:
+            user.learn(variables)
         cue = await user.next_turn(turns)
         if isinstance(cue, Ending):
             if cue.ended not in _COMPLETE or not user.overall:
@@ -80,6 +91,8 @@ async def play(
             goal, results = tested[: len(cue.goal)], tested[len(cue.goal) :]
             found = {"goal": goal, "results": results, "retrieval": retrieval_of(results, reply, context)}
             turn = turn.model_copy(update={**found, "overhead": cue.usage + usage})
+        if variables and not turns:
+            turn = turn.model_copy(update={"variables": storable_data(dict(variables))})
         turns.append(turn)
         if on_turn:
             await on_turn(turn)

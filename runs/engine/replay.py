@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.script import Case, walk
-from cases.transcript import Exchange, Reply, Usage
+from cases.transcript import Exchange, Reply, Usage, variables_of
+from cases.variables import filled
 from runs.engine.played import Ended, Ending, Played
 from runs.engine.scripted import ScriptedUser
 from runs.targets.base import Client, ClientSession, TargetError
@@ -27,7 +28,8 @@ earlier_note = define("replay.note", gettext_noop("When it was played: %(note)s"
 
 def inputs_of(case: Case) -> str:
     """A digest of what the assistant gets from a case beside the user's words. Empty if that is nothing."""
-    given = [turn.tool_results for _place, turn in walk(case.turns) if turn.tool_results]
+    given: list[object] = [turn.tool_results for _place, turn in walk(case.turns) if turn.tool_results]
+    given += [{"": case.variables}] if case.variables else []  # No tool has an empty name.
     return hashlib.sha256(json.dumps(given, sort_keys=True).encode()).hexdigest()[:16] if given else ""
 
 
@@ -44,7 +46,7 @@ class Recording:
             return _other_inputs()
         for number, cue in enumerate(ScriptedUser(case, wording).cues(self.exchanges), 1):
             said = self.exchanges[number - 1] if number <= len(self.exchanges) else None
-            if said and said.user != cue.turn.user:
+            if said and said.user != filled(cue.turn.user, variables_of(self.exchanges)):
                 return _differs(number=number)
             if not (said and said.reply):
                 return _erred(number=number)
@@ -67,7 +69,7 @@ class RecordedSession:
 
     def __init__(self, recording: Recording) -> None:
         self._exchanges = recording.exchanges
-        self.variables: dict[str, str] = {}
+        self.variables = dict(variables_of(recording.exchanges))
 
     async def open(self) -> None:
         pass
@@ -82,8 +84,10 @@ class RecordedSession:
         pass
 
 
-def session_for(client: Client | None, recording: Recording | None) -> ClientSession:
+def session_for(
+    client: Client | None, recording: Recording | None, variables: Mapping[str, str]
+) -> ClientSession:
     if recording:
         return RecordedSession(recording)
     assert client
-    return client.session()
+    return client.session(variables)

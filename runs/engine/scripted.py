@@ -1,12 +1,13 @@
 """A script as a user: fixed turns, with branches chosen by rules alone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from cases.checks.base import Context
 from cases.checks.results import context_after
+from cases.filling import filled_checks, filled_turn
 from cases.resolve import vocabulary_of
 from cases.script import Case, Turn, walk
-from cases.transcript import Exchange, Reply
+from cases.transcript import Exchange, Reply, variables_of
 from cases.values import Verdict
 from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, Played, PlayedTurn
@@ -31,31 +32,47 @@ class ScriptedUser:
         self.vocabulary = vocabulary_of(case)
         self.always = case.always
         self.overall = case.overall
-        self._turns = case.turns
+        self.variables = case.variables
+        self._case = case
+        self._known: Mapping[str, str] = {}
         self._said = wordings(case)[wording]
+
+    def learn(self, variables: Mapping[str, str]) -> None:
+        self._known = variables
+        self.always = filled_checks(self._case.always, variables)
+        self.overall = filled_checks(self._case.overall, variables)
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
         cues = self.cues(history)
-        return cues[len(history)] if len(cues) > len(history) else Ending(ended=Ended.SCRIPT_END)
+        if len(cues) <= len(history):
+            return Ending(ended=Ended.SCRIPT_END)
+        cue = cues[len(history)]
+        return Cue(filled_turn(cue.turn, self._known), cue.place)
 
     def cues(self, history: Sequence[Exchange]) -> list[Cue]:
-        """The script's turns along the path that these replies took, and the next one if there is one."""
+        """The script's turns along the path that these replies took, and the next one if there is one.
+
+        They are as written, with their variables not filled in.
+        """
         cues: list[Cue] = []
-        ahead = list(self._placed(self._turns, ""))
+        ahead = list(self._placed(self._case.turns, ""))
         while ahead and len(cues) <= len(history):
             cue = ahead.pop(0)
             reply = history[len(cues)].reply if len(cues) < len(history) else None
             cues.append(cue)
             if reply and cue.turn.branches:
-                ahead[:0] = self._branch(cues, reply)
+                ahead[:0] = self._branch(cues, reply, variables_of(history))
         return cues
 
-    def _branch(self, cues: Sequence[Cue], reply: Reply) -> Iterator[Cue]:
+    def _branch(self, cues: Sequence[Cue], reply: Reply, variables: Mapping[str, str]) -> Iterator[Cue]:
         context = Context(self.vocabulary)
         for cue in cues:
-            context = context_after(context, cue.turn)
+            context = context_after(context, filled_turn(cue.turn, variables))
         for index, branch in enumerate(cues[-1].turn.branches, 1):
-            if all(check.test(reply, context).verdict == Verdict.PASS for check in branch.when):
+            if all(
+                check.test(reply, context).verdict == Verdict.PASS
+                for check in filled_checks(branch.when, variables)
+            ):
                 return self._placed(branch.turns, f"{cues[-1].place}.{index}.")
         return iter(())
 

@@ -11,7 +11,7 @@ async def play_in_session(user: UserSide, session: ClientSession, **options: Any
     """Takes the options of `play`. A session that does not open makes the first turn an error."""
     try:
         await session.open()
-        played = await play(user, session, **options)
+        played = await play(user, session, variables=session.variables, **options)
     finally:
         await session.close()
     return played.model_copy(update={"warning": session.warning}) if session.warning else played

@@ -1,10 +1,11 @@
 """A model as a user. It proposes conversations; its "done" ends one and proves nothing."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from cases.checks.base import Check
+from cases.filling import filled_scenario
 from cases.resolve import vocabulary_of
 from cases.script import Scenario, Turn
 from cases.transcript import Reply, Usage
@@ -40,18 +41,23 @@ class SimulatedUser:
         self, scenario: Scenario, model: Model, *, seed: int, breaker: Breaker | None = None
     ) -> None:
         self.vocabulary = vocabulary_of(scenario)
-        self.overall = scenario.overall
-        self.always = tuple(filter(holds_throughout, scenario.reached_when))
-        self.prompt = prompt_for(scenario, seed)
-        self._scenario = scenario
+        self.variables = scenario.variables
+        self._written = scenario
         self._model = model
         self._seed = seed
         self._breaker = breaker or Breaker()
+        self.learn(scenario.variables)
+
+    def learn(self, variables: Mapping[str, str]) -> None:
+        self.scenario = filled_scenario(self._written, variables)
+        self.overall = self.scenario.overall
+        self.always = tuple(filter(holds_throughout, self.scenario.reached_when))
+        self.prompt = prompt_for(self.scenario, self._seed)
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
         if history and history[-1].last:
             return Ending(ended=Ended.USER_DONE)
-        if len(history) >= self._scenario.max_turns:
+        if len(history) >= self.scenario.max_turns:
             return Ending(ended=Ended.TURN_LIMIT)
 
         usage = Usage()
@@ -101,12 +107,12 @@ class SimulatedUser:
         return messages
 
     def _cue(self, answer: _Answer, history: Sequence[PlayedTurn], usage: Usage) -> Cue | Ending:
-        if fault := faults.fault_in(answer.message, history, self._scenario.goal):
+        if fault := faults.fault_in(answer.message, history, self.scenario.goal):
             return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
         turn = Turn(
             user=answer.message,
             sets=self._told(answer.message, history),
-            tool_results=self._scenario.tool_results,
+            tool_results=self.scenario.tool_results,
         )
         return Cue(turn, last=answer.done and bool(history), usage=usage, goal=self._still_open(history))
 
@@ -114,14 +120,14 @@ class SimulatedUser:
         """The scenario's constraints that this message names and that do not stand yet."""
         named = self.vocabulary.named(message)
         standing = history[-1].standing if history else ()
-        return tuple(name for name in self._scenario.sets if name in named and name not in standing)
+        return tuple(name for name in self.scenario.sets if name in named and name not in standing)
 
     def _still_open(self, history: Sequence[PlayedTurn]) -> tuple[Check, ...]:
         """A check that some reply has passed is not tested again, which spares the judge."""
         passed = [result.check for turn in history for result in turn.goal if result.verdict == Verdict.PASS]
         return tuple(
             check
-            for check in self._scenario.reached_when
+            for check in self.scenario.reached_when
             if not holds_throughout(check) and check not in passed
         )
 

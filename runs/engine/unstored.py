@@ -52,7 +52,7 @@ class UnstoredRun:
             self._count(turn)
 
         user = _StoppableUser(case, wording, self)
-        session = session_for(self._client, recording)
+        session = session_for(self._client, recording, case.variables)
         try:
             async with self._slots, asyncio.timeout(None) as deadline:
                 if self.stopped:  # Before a session is opened for nothing.

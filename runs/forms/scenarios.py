@@ -14,12 +14,13 @@ from cases.checks.base import Check
 from cases.checks.registry import parse_check
 from cases.checks.vocabulary import vocabulary_for
 from cases.forms.checks import CheckForm
+from cases.forms.variables import VariablesField
 from cases.models import Scenario
 from convlab.web.form_base import FormBase
 from runs.forms.personas import habits_field
 from runs.services.campaigns import obstacles
 
-_TYPED = ("phrases", "text", "number", "tool", "tools", "or2-used")
+_TYPED = ("phrases", "text", "number", "tool", "tools", "source", "field", "or2-used")
 
 
 def _text(label: Any, rows: int, example: Any, **options: Any) -> forms.CharField:
@@ -54,6 +55,13 @@ class ScenarioForm(forms.Form):
         _("The pump was bought in 2011. It drips at the housing."),
         help_text=_("They tell this only when it is needed or asked for."),
         required=False,
+    )
+    variables = VariablesField(
+        rows=2,
+        help_text=_(
+            "Who is asking. The simulated user learns a value only "
+            "where a text above names it, as in {{var.customer}}."
+        ),
     )
     habits = habits_field()
     max_turns = forms.IntegerField(label=_("Turn limit"), min_value=1, max_value=100, initial=8)

@@ -49,6 +49,7 @@ class Run(models.Model):
     simulator = models.ForeignKey(TargetSnapshot, models.PROTECT, null=True, related_name="+")
     reference = models.TextField(blank=True)
 
+    variables = models.JSONField(default=dict, blank=True)  # In place of the suite's.
     repeats = models.PositiveIntegerField(default=1)
     partial = models.BooleanField(default=False)
     # As they were at the start, since the report of a gate must not follow the suite.

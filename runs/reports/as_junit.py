@@ -86,16 +86,22 @@ def _result(case: CaseReport) -> str:
 
 
 def _transcript(conversation: ConversationReport) -> Iterator[str]:
+    if conversation.variables:
+        yield words.played_with(conversation)
     for turn in conversation.turns:
         yield f"\n{turn.number}. {_('User')}: {turn.user}"
         for call in turn.tool_calls:
             yield f"   {_('Tool call')}: {call.name} {json.dumps(call.arguments, ensure_ascii=False)}"
         if turn.reply is not None:
             yield f"   {_('Assistant')}: {turn.reply}"
+        for source in turn.sources:
+            yield f"   {_('Source')}: {source.label}"
         if turn.error:
             yield f"   [error] {turn.error}"
         for check in turn.checks:
             yield f"   [{check.verdict}] {check.reason}"
+        if turn.retrieval:
+            yield f"   {turn.retrieval.sentence}"
 
 
 def _attributes(**values: object) -> str:

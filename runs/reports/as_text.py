@@ -108,6 +108,8 @@ def _detailed(case: CaseReport) -> list[Text]:
     asides = (words.known(case) if case.known_failure else "", words.how_often(case))
     lines += [_line(aside, indent=4) for aside in asides if aside]
     if shown := words.telling(case):
+        if shown.variables and not case.known_failure:
+            lines.append(_line(words.played_with(shown), "dim", indent=4))
         if case.known_failure:  # It is shown on every run, so it must not crowd out what is new.
             lines.append(_line(words.trouble(shown), "dim", indent=4))
         elif shown.failure:
@@ -129,6 +131,7 @@ def _failure(turn: TurnReport) -> list[Text]:
             for check in turn.checks
             if check.verdict == Verdict.FAIL
         ),
+        *([_line(turn.retrieval.sentence, "cyan", indent=4)] if turn.retrieval else []),
     ]
 
 

@@ -11,6 +11,7 @@ from cases.checks.results import Result
 from cases.i18n import gettext as _
 from cases.resolve import vocabulary_of
 from cases.script import Case
+from cases.transcript import variables_of
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
@@ -91,6 +92,7 @@ def conversation_report(
         first_failed_turn=played.first_failed_turn,
         error=_error(played, verdict),
         warning=str(played.warning) if played.warning else None,
+        variables=variables_of(played.turns),
         usage=sum((turn.spent for turn in played.turns), played.ending.usage),
         turns=tuple(map(_turn_report, played.turns)),
         overall=tuple(map(_check_report, played.overall)),

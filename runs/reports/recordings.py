@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from cases.script import Case
 from cases.transcript import Exchange, Reply
 from runs.engine.replay import Recording, earlier_note, is_other_script
-from runs.reports.values import About, CaseReport, TurnReport
+from runs.reports.values import About, CaseReport, ConversationReport, TurnReport
 
 
 class Recordings:
@@ -23,11 +23,16 @@ class Recordings:
             return Recording()
         tries = [conversation for conversation in earlier.conversations if conversation.repeat == repeat]
         found = [
-            Recording(tuple(map(_exchange, conversation.turns)), earlier.inputs)
+            Recording(_exchanges(conversation), earlier.inputs)
             for conversation in sorted(tries, key=lambda conversation: conversation.wording != wording)
         ]
         alike = (recording for recording in found if not is_other_script(recording.misfit(case, wording)))
         return next(alike, found[0] if found else Recording())
+
+
+def _exchanges(conversation: ConversationReport) -> list[Exchange]:
+    said = list(map(_exchange, conversation.turns))
+    return [first.model_copy(update={"variables": conversation.variables}) for first in said[:1]] + said[1:]
 
 
 def _exchange(turn: TurnReport) -> Exchange:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from cases.checks.results import Result
+from cases.transcript import variables_of
 from runs.models import Conversation, Run
 from runs.reports.build import conversation_report
 
@@ -29,6 +30,7 @@ def _report(row: Conversation) -> dict[str, Any]:
         "id": row.pk,
         "scenario": row.scenario and row.scenario.key,
         "seed": row.seed,
+        "variables": variables_of(played.turns),
         "ended": played.ending.ended,
         "reason": played.ending.reason and str(played.ending.reason),
         "queued": bool(row.review_reason),

@@ -45,9 +45,11 @@ def report_of(run: Run) -> Report:
     if judge := gating_judge_of_run(run):
         report.note_judge(trust_of(judge))
     findings, target = findings_of(run), run.assistant.settings_value()
-    rows = run.cases.select_related("case", "version").defer("case__draft", "version__written").order_by("id")
+    rows = run.cases.select_related("case", "version").defer("case__draft").order_by("id")
+    if not run.variables:
+        rows = rows.defer("version__written")
     for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):
-        report.add(_case(row, findings, target))
+        report.add(_case(row, findings, target, run.variables))
     return report
 
 
@@ -73,14 +75,16 @@ def _older_terms(run: Run) -> str:
     ) % {"count": count}
 
 
-def _case(row: RunCase, findings: Mapping[int, Finding], target: Settings) -> CaseReport:
+def _case(
+    row: RunCase, findings: Mapping[int, Finding], target: Settings, variables: Mapping[str, str]
+) -> CaseReport:
     assert row.version
     outside_the_script = {
         "id": row.case.key,
         "tags": tuple(tag.name for tag in row.case.tags.all()),
         "known_failure": row.known_failure,
     }
-    case = row.version.value().model_copy(update=outside_the_script)
+    case = row.version.value(variables).model_copy(update=outside_the_script)
     conversations = (
         _conversation(case, conversation, findings.get(conversation.pk))
         for conversation in row.conversations.all()

@@ -62,6 +62,7 @@ class ConversationReport(ReportPart):
     first_failed_turn: int | None = None
     error: str | None = None  # Why it could not be tested to its end; a failed conversation can have one too.
     warning: str | None = Field(default=None, exclude_if=lambda value: value is None)  # Its session is open.
+    variables: dict[str, str] = {}  # The case's, and those that the assistant's server added.
     usage: Usage = Usage()
     turns: tuple[TurnReport, ...] = ()
     overall: tuple[CheckReport, ...] = ()

@@ -6,6 +6,7 @@ from datetime import datetime
 
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext, numeral
+from cases.messages import short
 from cases.values import Verdict
 from runs.engine.judge_trust import JudgeStanding
 from runs.engine.verdicts import CaseStanding
@@ -168,6 +169,11 @@ def which(case: CaseReport, conversation: ConversationReport) -> str:
     if any(conversation.repeat > 1 for conversation in case.conversations):
         parts.append(_("Repeat %(number)d") % {"number": conversation.repeat})
     return " · ".join(parts)
+
+
+def played_with(conversation: ConversationReport) -> str:
+    pairs = ", ".join(f"{name} = {short(value, 200)}" for name, value in conversation.variables.items())
+    return pairs and _("Played with %(variables)s") % {"variables": pairs}
 
 
 def known(case: CaseReport) -> str:

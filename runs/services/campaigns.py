@@ -1,7 +1,7 @@
 """Starting and cancelling a campaign: one run for each assistant and simulator, all with the same seeds."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -13,13 +13,14 @@ from cases.analysis.problems import problems
 from cases.models import Persona, Scenario, Suite
 from cases.resolve import resolve
 from cases.terms import Term
+from cases.variables import filled
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from runs import events, reasons
 from runs.models import Campaign, Conversation, Run, Target, TargetSnapshot
 from runs.services.finish_run import stop_run
 from runs.services.side_effects import refuse_side_effects
-from runs.services.start_run import CannotStart, launch, new_run
+from runs.services.start_run import CannotStart, launch, new_run, require_variables
 
 MOST_CONVERSATIONS = 20_000
 LARGEST_SEED = 2**30  # Each conversation adds its number, and servers take 32 bits.
@@ -37,6 +38,7 @@ class CampaignPlan:
     count: int = 1
     sample_rate: float = 0
     cost_cap: float | None = None
+    variables: Mapping[str, str] = field(default_factory=dict)  # In place of the suite's.
     label: str = ""
     judge: TargetSnapshot | None = None  # Instead of the suite's.
     seed: int = field(default_factory=lambda: random.randrange(LARGEST_SEED))
@@ -79,7 +81,9 @@ def start_campaign(plan: CampaignPlan, by: User | None, *, here: bool = False) -
     runs[0].request_key = plan.request_key
     _check_judge(runs[0], parts)
     _check_prices(plan, runs)
+    given = {scenario.key: value.variables for scenario, _persona, value in parts}
     for run in runs:
+        require_variables(run, given.items())
         launch(run, _conversations(plan, parts))
     audit.record(by, events.CAMPAIGN_STARTED(number=campaign.pk), campaign)
     return campaign
@@ -108,7 +112,9 @@ def _parts(plan: CampaignPlan) -> Iterator[_Part]:
         if found := obstacles(scenario.value(), plan.suite, terms):
             message = _("The scenario %(name)s cannot be played. %(problem)s")
             raise CannotStart(message % {"name": scenario.key, "problem": found[0]})
-        value = _resolved(scenario.value(), plan.suite, terms)
+        written = scenario.value()
+        written = written.model_copy(update={"variables": {**plan.variables, **written.variables}})
+        value = _resolved(written, plan.suite, terms)
         for persona in plan.personas:
             yield scenario, persona, _played_by(persona, value) if persona else value
 
@@ -128,7 +134,7 @@ def _conversations(plan: CampaignPlan, parts: Sequence[_Part]) -> Iterator[Conve
                 scenario=scenario,
                 persona=persona,
                 script=scripts[number],
-                goal=value.goal,
+                goal=filled(value.goal, value.variables),
                 repeat=repeat + 1,
                 seed=plan.seed + number * plan.count + repeat,
             )

@@ -27,7 +27,7 @@ def check_again(earlier: Run, by: User | None) -> Run:
     lock_runs([source.pk])
     if going := _unfinished_replay(source):
         return going
-    kept = {name: getattr(source, name) for name in ("label", "repeats")}
+    kept = {name: getattr(source, name) for name in ("label", "repeats", "variables")}
     run = new_run(
         source.suite,
         Run.Kind.GATE,
@@ -89,14 +89,16 @@ def reuse_report(run: Run, recordings: Recordings, *, play_the_rest: bool) -> No
     rows, turns = [], []
     for held in run.cases.select_related("case", "version").prefetch_related("conversations").iterator(200):
         assert held.version
-        case = held.version.value().model_copy(update={"id": held.case.key})
+        case = held.version.value(run.variables).model_copy(update={"id": held.case.key})
         for row in held.conversations.all():
             recording = recordings.find(case, row.wording, row.repeat)
             answers = not recording.misfit(case, row.wording)
             row.replayed = answers or not play_the_rest
             rows += [row] * row.replayed
             for number, said in enumerate(recording.exchanges if answers else (), 1):
-                data = PlayedTurn(number=number, user=said.user, reply=said.reply).dump()
+                data = PlayedTurn(
+                    number=number, user=said.user, reply=said.reply, variables=said.variables
+                ).dump()
                 turns.append(Turn(conversation=row, attempt=RECORDED, number=number, data=data))
     update_rows(rows, ["replayed"])
     Turn.objects.bulk_create(turns, 1000)

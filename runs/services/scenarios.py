@@ -61,6 +61,7 @@ def scenario_from(case: Case) -> script.Scenario:
         habits=tuple(habit for habit, shown in habits.items() if shown),
         language=value.language,
         terms=value.terms,
+        variables=value.variables,
         sets=sets,
         tool_results={name: result for turn in turns for name, result in turn.tool_results.items()},
         max_turns=min(max(len(turns), _SPARE_TURNS) + _SPARE_TURNS, 100),

@@ -1,19 +1,21 @@
 """Starting a run: one row per conversation, written in one transaction. The rows are the truth."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
 from cases import script
-from cases.models import Case, Suite
+from cases.models import Case, Suite, Version
 from cases.values import Verdict
+from cases.variables import unmet_need
 from convlab.accounts import audit
 from convlab.accounts.models import User
-from convlab.bulk_sql import insert_rows
+from convlab.bulk_sql import batches, insert_rows
 from runs import events
 from runs.engine.judge_trust import JudgeStanding
 from runs.engine.played import PlayedTurn
@@ -74,6 +76,8 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
             held = RunCase(case_id=case_id, version_id=version_id, kind=kind, known_failure=known_failure)
             planned.append((held, turn_count, wording_count))
             run.cases_behind += behind
+    if not run.replay_of:
+        require_variables(run, _frozen_variables(run, frozen, wanted), frozen=True)
     run.partial = wanted is not None
     if not run.partial:
         run.drafts_left_out = run.suite.cases.filter(archived_at=None, changed=True).count()
@@ -82,7 +86,7 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
     try:
         with transaction.atomic():
             _save_with_cases(run, [held for held, _turns, _count in planned])
-            launch(run, (row for held, _turns, count in longest_first for row in _rows(run, held, count)))
+            launch(run, _gate_rows(run, [(held, count) for held, _turns, count in longest_first]))
             if not run.replay_of:
                 audit.record(run.started_by, events.GATE_STARTED(run=run.pk, suite=run.suite.name), run)
     except IntegrityError:
@@ -99,7 +103,9 @@ def start_rerun(earlier: Run, by: User | None) -> Run:
         raise CannotStart(_("Every case passed, so there is nothing to run again."))
     if not earlier.target:
         raise CannotStart(_("This run was started with its own address and key, which are not stored."))
-    kept = {name: getattr(earlier, name) for name in ("label", "repeats", "token_cap", "cost_cap")}
+    kept = {
+        name: getattr(earlier, name) for name in ("label", "repeats", "variables", "token_cap", "cost_cap")
+    }
     return start_gate(
         new_run(earlier.suite, Run.Kind.GATE, earlier.target, by, rerun_of=earlier, **kept), keys
     )
@@ -110,6 +116,7 @@ def start_trial(run: Run, case: Case, value: script.Case, history: Sequence[Play
     """Try a script that holds its terms, ahead of other work. A chat goes on from its `history`."""
     if value.needs_judge:
         _need_judge(run, value.id)
+    require_variables(run, [(value.id, value.variables)])
     run.urgent = run.partial = True
     held = RunCase(case=case, kind=value.kind)
     _save_with_cases(run, [held])
@@ -132,6 +139,21 @@ def launch(run: Run, conversations: Iterable[Conversation]) -> None:
     run.refresh_from_db(fields=["held_until"])
 
 
+def require_variables(run: Run, given: Iterable[tuple[str, Container[str]]], *, frozen: bool = False) -> None:
+    """`given` has the id and the variables of each script."""
+    if unmet := unmet_need(run.assistant.settings_value().variables_needed, given):
+        advice = _("Give it one there or in the suite’s settings.")
+        raise CannotStart(" ".join([unmet, advice, *[_("Then freeze again.")] * frozen]))
+
+
+def _frozen_variables(
+    run: Run, frozen: QuerySet[Case], wanted: Container[str] | None
+) -> Iterator[tuple[str, set[str]]]:
+    for key, variables in frozen.values_list("key", "current__script__variables"):
+        if wanted is None or key in wanted:
+            yield key, {*(variables or ()), *run.variables}
+
+
 def _already_started(run: Run) -> Run | None:
     earlier = Run.objects.filter(request_key=run.request_key).first() if run.request_key else None
     if earlier and (earlier.suite_id, earlier.target_id) != (run.suite_id, run.target_id):
@@ -150,6 +172,15 @@ def _save_with_cases(run: Run, held: Sequence[RunCase]) -> None:
     for row in held:
         row.run_id = run.pk
     insert_rows(held)
+
+
+def _gate_rows(run: Run, planned: Sequence[tuple[RunCase, int]]) -> Iterator[Conversation]:
+    """Where the run has variables of its own, its rows hold the script that it plays."""
+    for batch in batches(planned):
+        versions = Version.objects.in_bulk([held.version_id for held, _count in batch if run.variables])
+        for held, wording_count in batch:
+            version = versions.get(held.version_id)
+            yield from _rows(run, held, wording_count, script=version and version.value(run.variables).dump())
 
 
 def _rows(run: Run, held: RunCase, wording_count: int, **fields: Any) -> list[Conversation]:

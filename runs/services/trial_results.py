@@ -60,6 +60,7 @@ def replies_of(case: Case, conversation: Conversation | None) -> TrialReplies:
         TrialReply(
             user=turn.user,
             reply=turn.reply and turn.reply.model_copy(update={"steps": (), "thinking": ""}),
+            variables=turn.variables,
             place=turn.place,
             error=str(turn.error or ""),
             results=tuple(result for result in turn.results if any(result.check.properties())),
@@ -68,6 +69,7 @@ def replies_of(case: Case, conversation: Conversation | None) -> TrialReplies:
     )
     return TrialReplies(
         turns=turns,
+        given=conversation.case_value().variables if conversation and turns else {},
         waiting=is_awaited(conversation),
         can_ask=assistants().exists(),
         can_suggest=bool(judge_of(case.suite)),

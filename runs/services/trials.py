@@ -8,8 +8,11 @@ from cases import script
 from cases.analysis.problems import problems
 from cases.checks.base import Context, rules_among
 from cases.checks.results import check_reply, context_after
+from cases.checks.retrieval import retrieval_of
+from cases.filling import filled_checks, filled_turn
 from cases.models import Case
 from cases.services.versions import in_suite
+from cases.transcript import variables_of
 from convlab.accounts.models import User
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import ScriptedUser
@@ -71,15 +74,23 @@ def _plain(turns: Sequence[script.Turn]) -> tuple[script.Turn, ...]:
 def _still_holding(value: script.Case, earlier: Conversation) -> list[PlayedTurn]:
     """The earlier turns that the script would play the same way, checked as it now asks."""
     user, turns = ScriptedUser(value), earlier.played_turns()
+    if earlier.case_value().variables != value.variables:
+        return []
+    variables = variables_of(turns)
     tools = {place: turn.tool_results for place, turn in script.walk(earlier.case_value().turns)}
     context = Context(user.vocabulary)
     holding = []
     for cue, turn in zip(user.cues(turns), turns, strict=False):
-        now = (cue.place, cue.turn.user, cue.turn.tool_results)
+        said = filled_turn(cue.turn, variables)
+        now = (cue.place, said.user, cue.turn.tool_results)
         if not turn.reply or now != (turn.place, turn.user, tools.get(turn.place)):
             break
-        context = context_after(context, cue.turn)
-        results = check_reply((*cue.turn.expect, *value.always), turn.reply, context)
+        context = context_after(context, said)
+        results = check_reply((*said.expect, *filled_checks(value.always, variables)), turn.reply, context)
         held = {"sets": cue.turn.sets, "clears": cue.turn.clears, "standing": context.standing}
-        holding.append(turn.model_copy(update={**held, "results": results}))
+        holding.append(
+            turn.model_copy(
+                update={**held, "results": results, "retrieval": retrieval_of(results, turn.reply, context)}
+            )
+        )
     return holding

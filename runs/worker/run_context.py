@@ -98,7 +98,7 @@ class RunContext:
             scenario, seed = Scenario.model_validate(row.script), row.seed or 0
             user = SimulatedUser(scenario, self._simulator, seed=seed, breaker=self._simulator_breaker)
             played = await self._play(user, history, on_turn)
-            found = triage(scenario, played, seed=seed, sample=self._run.sample_rate)
+            found = triage(user.scenario, played, seed=seed, sample=self._run.sample_rate)
             fields: dict[str, Any] = {
                 "simulator_prompt": user.prompt,
                 "goal_results": [result.dump() for result in found.results],
@@ -132,7 +132,7 @@ class RunContext:
                 self._breaker.replied()
             await on_turn(turn)
 
-        session = session_for(self._client, recording)
+        session = session_for(self._client, recording, user.variables)
         return await play_in_session(
             user, session, judge=self._judge, history=history, on_turn=on_played, on_down=self._breaker.down
         )

@@ -1,6 +1,6 @@
 """Reading the files to gate, and refusing what could not be played."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +24,8 @@ class Loaded(NamedTuple):
     warnings: list[str]
 
 
-def load(paths: Sequence[Path], selection: Selection) -> Loaded:
+def load(paths: Sequence[Path], selection: Selection, variables: Mapping[str, str]) -> Loaded:
+    """`variables` replace those at the top of each file."""
     suites, cases, references = [], [], {}
     homes: dict[str, Path] = {}
     found: list[str] = []
@@ -43,6 +44,7 @@ def load(paths: Sequence[Path], selection: Selection) -> Loaded:
         if not file.cases:
             warnings.append(f"{path} has no case.")
         places, defaults = casefile.Places(data, file), file.defaults()
+        defaults = defaults.model_copy(update={"variables": {**defaults.variables, **variables}})
         for written in file.cases:
             case = resolve(written, defaults)
             faults = [(problem.place, str(problem)) for problem in problems(case, file.terms)]

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 
+from cases.variables import unmet_need
 from convlab.commands import UsageError, probe_file
 from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
@@ -38,7 +39,10 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     options.check_prices(args, assistant.settings)
     trust = probe_file.read(args.judge_probe, judge).trust if args.judge_probe else Trust()
     selection = options.selection(args)
-    loaded = load(args.files, selection)
+    loaded = load(args.files, selection, dict(args.var))
+    needed = () if options.only_replays(args) else assistant.settings.variables_needed
+    if unmet := unmet_need(needed, ((case.id, case.variables) for case in loaded.cases)):
+        raise UsageError(f"{unmet} Give it one under “variables:”, or with --var NAME=VALUE.")
     if not judge and (first := next((case.id for case in loaded.cases if case.needs_judge), None)):
         raise UsageError(f"The case {first} has a judged check: give --judge-url URL and --judge-model M.")
     about = About(

@@ -30,6 +30,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     server = Server(args.server, token, interruption)
     body = {name: getattr(args, name) for name in ("suite", "target", "label", "token_cap", "cost_cap")}
     body["repeats"] = args.repeats or 1
+    if args.var:  # An older server knows no variables.
+        body["variables"] = dict(args.var)
     body |= options.selection(args).dump()
     garbage_collection.resume()
     interruption.defer()  # From here on there may be a run to cancel.

@@ -66,6 +66,7 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         None,
         judge=snapshot_of(judge) if judge else None,
         here=True,
+        variables=dict(args.var),
         label=args.label,
         repeats=earlier_reports.repeats(args, earlier),
         token_cap=args.token_cap,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cases.values import Verdict
 from convlab.commands import UsageError
-from convlab.commands.arguments import label, positive_amount, whole_number
+from convlab.commands.arguments import add_variables, label, positive_amount, whole_number
 from convlab.commands.files import check_outputs, read_file
 from convlab.commands.target_options import add_model_options, add_target_options, given
 from runs.engine.selection import Selection
@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--case", metavar="ID", action="append", help="only this case; may be repeated")
     add("--tag", metavar="TAG", action="append", help="only cases with this tag; may be repeated")
     add("--rerun", metavar="FILE", type=Path, help="only cases that did not pass in this --json report")
+    add_variables(add)
     add("--repeats", metavar="N", type=whole_number(1, 100), help="play each wording N times (1)")
     add(
         "--replay",

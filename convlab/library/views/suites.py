@@ -16,6 +16,7 @@ from django.views.decorators.http import require_POST
 
 from cases import events
 from cases.forms.terms import LinesField
+from cases.forms.variables import VariablesField
 from cases.models import Suite
 from cases.script import MAX_REFERENCE
 from cases.services.archived_suites import require_active
@@ -62,10 +63,11 @@ class _SettingsForm(_SuiteForm):
         max_length=MAX_REFERENCE,
         widget=forms.Textarea({"rows": 6}),
     )
+    variables = VariablesField()
     small_talk = LinesField(label=_("Messages, one on each line"), rows=5)
 
     class Meta(_SuiteForm.Meta):
-        fields = [*_SuiteForm.Meta.fields, "reference", "small_talk"]
+        fields = [*_SuiteForm.Meta.fields, "reference", "small_talk", "variables"]
 
     def __init__(self, data: Any, suite: Suite) -> None:
         judge = SuiteSettings.of(suite).judge_id
@@ -120,7 +122,7 @@ def settings_page(request: Request, suite: Suite) -> HttpResponse:
 def _save(form: _SettingsForm, request: Request) -> None:
     suite = form.save()
     SuiteSettings.objects.update_or_create(suite=suite, defaults={"judge": form.cleaned_data["judge"]})
-    if "language" in form.changed_data:
+    if {"language", "variables"} & {*form.changed_data}:
         mark_outdated(suite)
     audit.record(request.user, events.SUITE_CHANGED(suite=suite.name), suite)
     messages.success(request, gettext("Saved the settings."))

@@ -56,7 +56,7 @@ def save_offer(diagnosis: Diagnosis, by: User) -> Case:
     if replaces_the_draft(diagnosis):
         saved = _shorten(diagnosis, by)
     else:
-        value = relative(value, suite.defaults())
+        value = relative(value, suite.defaults(), diagnosis.case.draft.get("variables", ()))
         saved = create_case(suite, value, by, Case.Origin.DIAGNOSIS)
     diagnosis.saved_as = saved
     diagnosis.save(update_fields=["saved_as"])

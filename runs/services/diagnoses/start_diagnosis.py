@@ -15,7 +15,7 @@ from runs.services.diagnoses.plans import DiagnosisPlan, for_run, reachable
 from runs.services.diagnoses.results import going_for
 from runs.services.finish_run import stop_run
 from runs.services.side_effects import refuse_side_effects
-from runs.services.start_run import CannotStart, launch, new_run
+from runs.services.start_run import CannotStart, launch, new_run, require_variables
 
 MOST_CALLS = 100_000  # Each round reads what the trial has played, so a trial must stay of modest size.
 
@@ -55,6 +55,8 @@ def start(
     diagnoses = [item.diagnosis for item in plan.items]
     if not run.judge and any(diagnosis.subject_value().needs_judge for diagnosis in diagnoses):
         raise CannotStart(_("This has a judged check, but the suite has no judge."))
+    subjects = (diagnosis.subject_value() for diagnosis in diagnoses)
+    require_variables(run, ((subject.id, subject.variables) for subject in subjects))
 
     Suite.objects.select_for_update(no_key=True).get(pk=plan.suite.pk)  # A double click must not pay twice.
     if twin := _twin(plan, run):

@@ -8,6 +8,12 @@ from tests.support.making import TERMS
 
 VOCABULARY = vocabulary_for(tuple(Term(**term) for term in TERMS), "en")
 TYPED = [
+    ({"kind": "cites", "source": "Returns policy"}, {"cites": "Returns policy"}),
+    ({"kind": "grounded"}, {"grounded": True}),
+    (
+        {"kind": "field", "field": "handover", "field_value": "true"},
+        {"field": {"name": "handover", "is": "true"}},
+    ),
     ({"kind": "mentions", "phrases": " 1,5 mm \r\n\r\n"}, {"mentions": "1,5 mm"}),
     ({"kind": "mentions_any", "phrases": "a\r\nb"}, {"mentions_any": ["a", "b"]}),
     ({"kind": "avoids", "phrases": "Nova"}, {"avoids": "Nova"}),
