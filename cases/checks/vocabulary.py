@@ -14,6 +14,8 @@ __all__ = ["Places", "Span", "Vocabulary", "vocabulary_for"]
 Places = dict[str, list[Span]]  # By a term's name, in the order of the text.
 
 _Hit = tuple[Span, int, str, bool]  # Place, length of the phrase, term, and whether by a name.
+# A pattern, or a name that only looks like a value: 5G is no weight, and Python 3.10 is not Python 3.1.
+_NO_VALUE = re.compile(r"\*|(?<![\d.,$€£])\d+[GKM]\b|[a-z] \d+\.\d+$").search
 _DATE_IN_DIGITS = re.compile(r"\d[.:/]\d|\b0\d\b").search
 
 
@@ -90,7 +92,7 @@ def _naturally(written: str, language: Language, endings: Language) -> _Sought:
     from cases.checks.natural.numbers import numbers_in
 
     literal = phrase(written, endings)
-    if "*" in written or not (_DATE_IN_DIGITS(written) or numbers_in(fold(written).text, language)):
+    if _NO_VALUE(written) or not (_DATE_IN_DIGITS(written) or numbers_in(fold(written).text, language)):
         return literal
     from cases.checks.natural.values import ValuePhrase  # It loads the names of all units.
 

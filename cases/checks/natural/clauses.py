@@ -12,21 +12,9 @@ from cases.checks.natural.words import NOT, RELATIVE, VERB, pattern
 _PUNCTUATION = {",", ":", "(", ")", "–"}
 JOINING = {"and", "or", "nor", "und", "oder", "sowie"}
 CONCEDING = {"while", "whilst", "whereas", "although", "während", "wohingegen", "wogegen", "obwohl"}
-_NEW_CLAUSE = {
-    ";",
-    "but",
-    "while",
-    "whilst",
-    "whereas",
-    "although",
-    "because",
-    "sondern",
-    "weil",
-    "wohingegen",
-}
+_NEW_CLAUSE = {";", "but", "because", "sondern", "weil"} | CONCEDING - {"während", "obwohl"}
 # Inside a part, these are adverbs or prepositions.
-_NEW_CLAUSE_AFTER_COMMA = {
-    *CONCEDING,
+_NEW_CLAUSE_AFTER_COMMA = CONCEDING | {
     "so",
     "yet",
     "aber",
@@ -40,21 +28,33 @@ _NEW_CLAUSE_AFTER_COMMA = {
 _SUBORDINATE = {"if", "unless", "whether", "which", "wenn", "falls", "sofern"}
 
 _COMPARING = pattern(
-    """unlike|(?:as )?(?:compared|opposed) (?:to|with)|in (?:contrast|comparison) (?:to|with)|instead of
-    |rather than|versus|vs|differ(?:s|ent|ence|ences)? (?:from|to)|(?:an)?statt|anstelle(?: von)?|gegenüber
-    |anders als|(?:im )?(?:gegensatz|vergleich|\\w*unterschiede?) zu[mr]?|verglichen mit
-    |unterscheidet sich (?:\\w+ )?vo[mn]"""
+    "unlike|(?:as )?(?:compared|opposed) (?:to|with)|in (?:contrast|comparison) (?:to|with)|contrasts with",
+    "instead of|rather than|versus|vs|differ(?:s|ent|ence|ences)? (?:from|to|with)",
+    "(?:advantages?|improvement|upgrade|benefits?|step up|increase) (?:over|from(?= SIGN))|(?:up|down) from",
+    "(?:distinguishes|sets) (?:it|this) (?:apart )?from",
+    "(?:an)?statt|anstelle(?: von)?|gegenüber|anders als|verglichen mit",
+    r"(?:im )?(?:gegensatz|vergleich|\w*unterschiede?) zu[mr]?|unterscheidet sich (?:\w+ )?vo[mn]",
 )
 # These take a name only, since "more than 250 GB" gives 250 GB as the user's.
-_COMPARING_NAMES = pattern(
-    """(?:than|(?:just )?like|as with|similar to|(?:genau |ebenso )?wie(?: auch)?
-    |als)(?= (?:that of |those of |SIGN )?(?:<for> |of |des )?NAME(?! kund| nutzer| mitglied))"""
+_NAME_AHEAD = "(?= (?:that of |those of |SIGN (?:<content> ){0,2})?(?:<for> |of |des )?NAME)"
+_EXCEEDING = pattern(
+    f"(?:than|besides|apart from|in addition to|next to|behind|in front of|neben|hinter){_NAME_AHEAD}",
+    f"als{_NAME_AHEAD}(?! NAME <customer>)",
+    r"(?:than|twice|double|triple|half|\w+ times|sav(?:e|ing)|avoid(?:ing)?|not (?:have to |need to )?pay)"
+    "(?= SIGN (?:[^ ,;]+ ){0,4}NAME| NAME 's)",
 )
-_ALSO_BEFORE = pattern("(?:sowohl|such|plans|tarifen?) (?:[^ ]+ )*$")
+_LIKENING = pattern(
+    f"(?:(?:just )?like|as with|similar to|same (?:<content> )?as){_NAME_AHEAD}",
+    f"(?:genau |ebenso )?wie(?: auch)?{_NAME_AHEAD}",
+)
+_ALSO_BEFORE = pattern("(?:sowohl|such|plans|tarifen?) (?:[^ ]+ ){0,3}$")
 _COMPARED = pattern(
-    """(?:(?!<verb> )[^ ,;:()–]+ ){0,6}?NAME(?: 's(?: <content>){0,2}(?: SIGN)?(?: of SIGN)?)?(?: (?:with|at
-    |mit|zu|für)(?: <content>| <article>){0,3}(?: von| of)? SIGN)?|(?:<content> |<article> ){0,3}SIGN"""
+    "(?:(?:that|which) <verb> |(?!<verb> )[^ ,;:()–]+ ){0,6}?NAME(?: <customer>)?"
+    "(?: 's(?: <content>){0,2}(?: SIGN)?(?: of SIGN)?)?"
+    "(?: (?:with|at|mit|zu|für)(?: <content>| <article>){0,3}(?: von| of)? SIGN)?",
+    "(?:<content> |<article> ){0,3}SIGN",
 )
+_REST_OF_NAME = pattern("<content>(?= [,(]|$)")  # "than the Nova seal, which"
 _JOINT = pattern("(?:and|or|und|oder|sowie|/|as well as|als auch|nor|noch) (?:<for> |<your> )?NAME")
 
 
@@ -68,6 +68,7 @@ class Part:
     opener: str = ""  # The comma or conjunction before it.
     clause: int = 0  # Its number in the sentence. "but" starts a new one, a comma or "and" does not.
     compared: bool = False  # "unlike Business"
+    likened: bool = False  # "like Business", which is compared too.
     subject: str = ""
     sure: bool = True
     roles: dict[int, Role] = field(default_factory=dict)  # Of its names and signs, by their place.
@@ -89,9 +90,19 @@ class Part:
         return self.start > 0 and self.opener in (",", "(", "") and bool(RELATIVE.match(self.text))
 
     @property
+    def is_label(self) -> bool:
+        return self.sentence.words[self.end : self.end + 1] == [":"]
+
+    @property
     def span(self) -> Span:
         spans = [token.span for token in self.sentence.tokens[self.start : self.end]]
         return spans[0][0], max(spans[0][1], spans[-1][1])
+
+    def go_with(self, comparison: "Part") -> None:
+        self.subject, self.compared, self.likened = comparison.subject, True, comparison.likened
+
+    def in_clause_of(self, other: "Part") -> bool:
+        return (self.sentence, self.clause) == (other.sentence, other.clause)
 
     def mentions(self, word: str = "") -> list[tuple[Token, Role]]:
         """Its names and signs, or only those that are NAME or SIGN."""
@@ -127,7 +138,8 @@ def _cut(sentence: Sentence, roles: dict[int, Role]) -> Iterator[Part]:
             yield Part(sentence, start, index, opener, clause)
             opener = ""
         if compared:
-            yield Part(sentence, index, compared, opener, clause, compared=True)
+            likened = bool(_LIKENING.match(sentence.after(index - 1)))
+            yield Part(sentence, index, compared, opener, clause, compared=True, likened=likened)
             start, opener, index = compared, "", compared
             continue
         if dropped and not (word == "," and opener not in ("", ")")):
@@ -149,9 +161,13 @@ def _end_of_comparison(sentence: Sentence, index: int) -> int:
     """Where a comparison with a term that starts here ends, or 0."""
     ahead = sentence.after(index - 1)
     if not (opening := _COMPARING.match(ahead)):
-        opening = _COMPARING_NAMES.match(ahead)
+        opening = _EXCEEDING.match(ahead) or _LIKENING.match(ahead)
         if not opening or _ALSO_BEFORE.search(sentence.before(index)):
             return 0
     first = index + len(opening[0].split())
     compared = _COMPARED.match(sentence.after(first - 1))
-    return first + len(compared[0].split()) if compared else 0
+    if not compared:
+        return 0
+    end = first + len(compared[0].split())
+    rest = _REST_OF_NAME.match(sentence.after(end - 1))
+    return end + len(rest[0].split()) if rest else end

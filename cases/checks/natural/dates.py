@@ -22,6 +22,8 @@ _CLOCK = re.compile(
     r"(?<![\w.,:])(\d\d?)(?:(?::|\.(?=\d\d ?(?:uhr|[ap]\.?m)))(\d\d))?"
     r"(?: ?(uhr|o'clock|[ap]\.?m)(?!\w))?(?![\d:])"
 )
+_FIRST_HOUR = re.compile(r"(?<![\w.,:])\d\d?(?=(?: bis | ?[-–] ?)\d\d?(?:[:.]\d\d)? uhr\b)")
+_NOON = re.compile(r"\b(?:12 )?noon\b")
 _YEAR = re.compile(r"\.?,? ((?:19|20)\d\d)(?![\w]|[.,]\d)")
 _VERB_AFTER_MAY = re.compile(r" (?:be|not|have|also|apply|vary|need|take|require)\b")
 
@@ -59,6 +61,10 @@ def dates_in(
                 *found.span(),
                 Time(hour % 12 + 12 * (word[0] == "p") if word.endswith("m") else hour, int(minute or 0)),
             )
+    for found in _FIRST_HOUR.finditer(text):
+        yield *found.span(), Time(int(found[0]), 0)
+    for found in _NOON.finditer(text):
+        yield *found.span(), Time(12, 0)
     starting = {number.start: number for number in numbers if not number.article}
     ending = {number.end: number for number in starting.values()}
     for found in _month().finditer(text):

@@ -17,70 +17,88 @@ class Stance(Enum):
 
 # These look like negations, and deny nothing that stands beside them.
 _IDIOM = pattern(
-    """not (?:only|just)|nicht nur|no (?:problem|worries|doubt|matter)|kein problem|keine sorge
-    |(?:do )?not (?:worry|hesitate|forget)|(?:no|not|nicht) (?:more|less|later|earlier|longer|mehr|weniger
-    |später) (?:than|als)|no need to worry|(?:no|without(?: any| an?)?|ohne|keine[nm]?) (?:(?:extra|additional
-    |further|zusätzliche\\w?|weitere\\w?) )?(?:costs?|charges?|fees?|limits?|restrictions?|aufpreis|\\w*kosten
-    |gebühr(?:en)?|einschränkung(?:en)?)|not (?:be |have to |need to )?(?:pay
-    |charged?) (?:extra |more |anything )?for"""
+    "not (?:only|just)|nicht nur|no (?:problem|worries|doubt|matter)|kein problem|keine sorgen?",
+    "(?:do )?not (?:need to |have to )?(?:worry|hesitate|forget)|no need to worry",
+    "(?:no|not|nicht) (?:more|less|later|earlier|longer|mehr|weniger|später) (?:than|als)",
+    r"(?:no|without(?: any| an?)?|ohne|keine[nm]?) "
+    r"(?:(?:extra|additional|further|zusätzliche\w?|weitere\w?) )?"
+    r"(?:costs?|charges?|fees?|limits?|restrictions?|problems?|aufpreis|\w*kosten|gebühr(?:en)?|einschränk\w+)",
+    "not (?:be |have to |need to )?(?:pay|charged?) (?:extra |more |anything )?for",
 )
 _NEGATOR = pattern(
-    """<not>|non|lacks?|lacking|exclud(?:es?|ing|ed)|exclusions?|except|missing|waive[sd]?|unable|ineligible
-    |unavailable|instead of|rather than|free (?:of|from)|fehl(?:t|en)|entfäll?t|entfallen|ausser|ausgenommen
-    |ausgeschlossen|ausschlüsse|(?:an)?statt|frei von|absent|unsupported|discontinued|disabled|n / a"""
+    "<not>|non|lacks?|lacking|exclud(?:es?|ing|ed)|exclusions?|except|missing|waive[sd]?|unable|ineligible",
+    "unavailable|instead of|rather than|free (?:of|from)|absent|unsupported|discontinued|disabled|n / a",
+    "prohibit(?:s|ed)|forbid(?:s|den)|exempt from|incompatible|abolished|withdrawn",
+    "fehl(?:t|en)|entfäll?t|entfallen|ausser|ausgenommen|ausgeschlossen|ausschlüsse|(?:an)?statt|frei von",
+    "verboten|untersagt|abgeschafft|gestrichen",
 )
 # The words that a negation reaches through: "does not currently come with an audit log".
-_PASSING = """(?:<adverb>|<has>|<be>|<available>|<article>|<your>|<you>|<for>|NAME|SIGN|of|as|such|longer|mehr
-    |über|nor|either|noch|es|there|it|we|do|does|can|will|able|entitled|qualify|access|use|using
-    |(?:sign|log) in|bring|take|carry|make|need|required?|requires|pay|incur|charge|earn|apply|come|considered
-    |cover|coverage|way|possibility|right|anspruch|zugang|zugriff|möglichkeit|schutz|recht) """
-_REACHES = pattern(
-    f"""^(?:{_PASSING})*$|^(?:{_PASSING})*(?:<has>|<article>) (?:(?!other |better |andere
-    |weitere)<content> ){{1,3}}(?:(?:like|such as|wie) (?:<article> )?)?$"""
+_PASSING = (
+    "(?:<adverb>|<has>|<be>|<available>|<article>|<your>|<you>|<for>|<kind>|NAME|SIGN|of|as|such|longer"
+    "|nor|either|there|it|we|do|does|can|will|able|entitled|qualify|access|use|using|(?:sign|log) in"
+    "|bring|take|make|need|required?|requires|pay|incur|charge|earn|apply|considered|request|book|accept"
+    "|equipped|built in|fitted|compatible|suitable|designed|intended|rated|subject|come|coverage"
+    "|protection|protect|against|caused by|due to|way|possibility|right|ability|benefit from|extend"
+    "|select|choose"
+    r"|mehr|über|es|gegen|durch|vor|anspruch|zugang|zugriff|möglichkeit|\w*schutz|recht|deckung|leistung) "
 )
+_MODIFIER = "(?:(?!other |better |andere|weitere)<content> )"
+_SUCH_AS = "(?:(?:like|such as|wie) (?:<article> )?)?"
+_REACHES = pattern(
+    f"^(?:{_PASSING})*$", f"^(?:{_PASSING})*(?:<has>|<article>|with) {_MODIFIER}{{1,3}}{_SUCH_AS}$"
+)
+# "You do not need to book breakfast" spares the user a step, and leaves the thing.
+_SPARES = pattern("(?:need|have|required) to(?! pay| bring| have| use| make)")
 _OF_A_NOUN = pattern(
     "no|without|keine?[mnrs]?|ohne|keinerlei|lacks?|excludes?|excluding|except|neither|nor|weder"
 )
-_MODIFIERS = pattern(
-    "^(?:(?!other |better |andere|weitere)<content> ){1,2}(?:(?:like|such as|wie) (?:<article> )?)?$"
-)
+_MODIFIERS = pattern(f"^{_MODIFIER}{{1,2}}{_SUCH_AS}$")
+_BETWEEN = "(?:(?:<adverb>|<be>|<article>|<for>|NAME|<your>|<you>|<kind>|longer|mehr|this|diese[mnrs]?) )*"
 _NOT_THERE = pattern(
-    """(?:<adverb> |<be> |<article> |longer |mehr |(?:<for>|NAME|<your>|<kind>|this|diese[mnrs]?|sie|dich
-    |leistungsumfang|preis) )*(?:$|<available>|exists?|appl(?:y|ies)|comes?|zur verfügung|an$|gibt$|besteht$
-    |bietet$|(?:nutzen|verwenden|anbieten|buchen)|used|something|(?:<content> )?(?:feature|benefit)|coverage
-    |cover|support|access|\\w*schutz|anspruch)"""
+    f"{_BETWEEN}(?:$|<available>|exists?|appl(?:y|ies)|comes?|used|required|needed|necessary)",
+    f"{_BETWEEN}(?:something|one of|among)",
+    f"{_BETWEEN}(?:(?:<content> )?(?:feature|benefit|perk|service)|coverage|cover|support|access)",
+    rf"{_BETWEEN}(?:zur verfügung|\w*umfang|preis <available>|\w*schutz|anspruch|erforderlich|nötig)",
+    f"{_BETWEEN}(?:an|ab|ein|mit|dazu|gibt|besteht|bietet|<has>|abdeckt)$",
+    f"{_BETWEEN}(?:nutzen|verwenden|anbieten|buchen|mitnehmen|mitbringen|genutzt)",
 )
 _SAYS_ABSENT = pattern(
-    """exclu\\w+|missing|waived|unavailable|absent|unsupported|discontinued|disabled|n / a|fehl\\w+|entf\\w+
-    |ausge\\w+"""
+    r"exclu\w+|missing|waived|unavailable|absent|unsupported|discontinued|disabled|n / a",
+    "prohibited|forbidden",
+    r"abolished|withdrawn|fehl\w+|entf\w+|ausge\w+|verboten|untersagt|abgeschafft|gestrichen",
 )
 # After these, the thing only says which fee or limit is meant.
 _HEAD = pattern("fees?|charges?|costs?|limits?|restrictions?|caps?|gebühr\\w*|kosten|grenze|limit")
 _ACCOMPANYING = pattern("(?:with|at|mit) no|without|ohne")
 _CONDITION = pattern("(?:<if>|when|in case|should you|sollten sie|solltest du|um|whenever)")
 _TOPIC = pattern(
-    """(?:regarding|concerning|as for|about|for|to|für|bezüglich|hinsichtlich|zum thema|was
-    |you (?:<be> )?ask\\w+|sie fragen|(?:please )?(?:check|ask|contact|verify|confirm)
-    |(?:bitte )?(?:prüfen|fragen|erkundigen) sie|i understand|thanks?)"""
+    r"regarding|concerning|as for|about|for|to|you (?:<be> )?ask\w+|i understand|thanks?",
+    "(?:please )?(?:check|ask|contact|verify|confirm)",
+    "für|bezüglich|hinsichtlich|zum thema|was|sie fragen|(?:bitte )?(?:prüfen|fragen|erkundigen) sie",
 )
 _HEDGE = pattern(
-    """might|possibly|perhaps|maybe|probably|likely|unlikely|unclear|unsure|uncertain|doubt|(?<!you )may
-    |you may (?:not )?(?:have|be)|depend\\w*|false|untrue|myth|incorrect|wrong|hardly|rarely|seldom|used to
-    |previously|formerly|soon|planned|roadmap|in the future|vielleicht|möglicherweise|eventuell|evtl
-    |wahrscheinlich|vermutlich|unklar|unter umständen|je nach|abhängig|hängt|falsch|kaum|selten|früher
-    |demnächst|geplant|künftig"""
+    r"might|possibly|perhaps|maybe|probably|likely|unlikely|unclear|unsure|uncertain|doubt|depend\w*",
+    "may (?:<adverb> )?(?:not|be|have|include|offer|cover|apply|vary|come|or)",
+    "false|untrue|myth|incorrect|wrong|hardly|rarely|seldom",
+    "used to|previously|formerly|soon|planned|roadmap|in the future",
+    "vielleicht|möglicherweise|eventuell|evtl|wahrscheinlich|vermutlich|unklar|unter umständen",
+    "je nach|abhängig|hängt|falsch|kaum|selten|früher|demnächst|geplant|künftig",
 )
 _AT_A_PRICE = pattern(
-    """add on|addon|optional\\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)
-    |sold separately|on request|(?<!ohne )(?<!keinen )aufpreis|\\w*zu(?:ge|zu)?buch\\w+|separat\\w*
-    |auf anfrage"""
+    r"add on|addon|optional\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)",
+    "sold separately|on request|costs? (?:an )?(?:extra|additional)|for an (?:extra|additional)|extra$",
+    r"(?<!ohne )(?<!keinen )aufpreis|\w*zu(?:ge|zu)?buch\w+|separat\w*|auf anfrage",
 )
 _HAVING = pattern(
-    """<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt
-    |(?:<be>) (?:<adverb> )?THING"""
+    "<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt|<be> (?:<adverb> )?THING"
 )
 _NEW_SUBJECT = pattern("<verb>|<pronoun>|<you>|<your>|we|i|wir")
+# "Breakfast is not served after ten" limits the thing, and leaves it.
+_AT_TIMES = pattern(r"before|after|until|outside|on \w+(?:days|ends)|(?:vor|nach|ab|bis) \d\w*|ausserhalb")
 _THAT = pattern("dass|that")
+_EXCEPTING = pattern("except|excluding|instead of|rather than|ausser|(?:an)?statt")
+_CONTRARY = pattern("just|only|instead|rather|with|plus|nur|lediglich|mit|stattdessen|<preposition>")
+_LISTING = pattern("(?:<adverb> |<be> )*(?:<has>|<available>|come with)|(?:<be> |<for> |NAME )+$")
 
 
 def stance_at(part: Part, index: int, sentence: Sequence[Part], above: Sequence[Part]) -> Stance:
@@ -94,18 +112,17 @@ def stance_at(part: Part, index: int, sentence: Sequence[Part], above: Sequence[
     if part.sentence.question or _CONDITION.match(part.text):
         return Stance.OPEN
     heads = _governing(clause, position, above if not part.clause else ())
-    tail = (
-        []
-        if VERB.search(after)
-        else _predicate(clause[position + 1 :], is_object=bool(heads or VERB.search(before)))
-    )
+    is_object = bool(heads or VERB.search(before))
+    tail = [] if VERB.search(after) else _predicate(clause[position + 1 :], part.subject, is_object=is_object)
     whole = " ".join(other.text for other in (*heads[:1], part, *tail))
     if _HEDGE.search(whole) or (position and _THAT.match(part.text) and clause[position - 1].negated):
         return Stance.UNCLEAR
     left = _from_the_left(before, after) or _from_a_list(heads, part)
     right = _from_the_right(" ".join(filter(None, [after, *(_plain(other.text) for other in tail)])))
-    if left or right:
-        return Stance.UNCLEAR if left and right else left or right or Stance.UNCLEAR
+    if (left and right) or ((left or right) and _AT_TIMES.search(after)):
+        return Stance.UNCLEAR
+    if negated := left or right:
+        return negated
     return _without_negation(part, whole, sentence)
 
 
@@ -118,7 +135,8 @@ def _plain(text: str) -> str:
 
 
 def _without_negation(part: Part, whole: str, sentence: Sequence[Part]) -> Stance:
-    if any(_AT_A_PRICE.search(other.text) for other in sentence if other.subject == part.subject):
+    alike = (other for other in sentence if other.subject == part.subject and not other.negated)
+    if any(_AT_A_PRICE.search(other.text) for other in alike):
         return Stance.UNCLEAR
     if WOULD.search(whole) or (_TOPIC.match(part.text) and not _HAVING.search(part.text)):
         return Stance.OPEN
@@ -143,13 +161,13 @@ def _governing(clause: Sequence[Part], position: int, above: Sequence[Part]) -> 
     )
 
 
-def _predicate(rest: Sequence[Part], *, is_object: bool) -> list[Part]:
+def _predicate(rest: Sequence[Part], subject: str, *, is_object: bool) -> list[Part]:
     """The part that has the verb or the value for a thing: "SSO, which you asked about, is not included"."""
     for part in rest:
         if part.opener == ":" and not (is_object and part.has_verb):
             return [part]
         if part.relative or part.opener == "(":
-            if is_object and part is rest[0] and _NEGATOR.search(part.text):
+            if is_object and part is rest[0] and _NEGATOR.search(part.text) and part.subject == subject:
                 return [part]
         elif part.has_verb or part.negated:
             shares = part.opener in JOINING and part.has_verb and not _NEW_SUBJECT.match(part.text)
@@ -172,7 +190,7 @@ def _from_the_left(before: str, after: str) -> Stance | None:
     if len([found for found in negators if found[0] != "nor"]) > 1 or _HEAD.match(after):
         return Stance.UNCLEAR
     reached = _REACHES.match(between) or (_OF_A_NOUN.fullmatch(last[0]) and _MODIFIERS.match(between))
-    return Stance.DENIED if reached else Stance.UNCLEAR
+    return Stance.DENIED if reached and not _SPARES.search(between) else Stance.UNCLEAR
 
 
 def _from_a_list(heads: Sequence[Part], part: Part) -> Stance | None:
@@ -192,22 +210,10 @@ def _from_a_list(heads: Sequence[Part], part: Part) -> Stance | None:
     return Stance.DENIED if of_a_noun or not rest or _LISTING.match(" ".join(rest)) else Stance.UNCLEAR
 
 
-_CONTRARY = pattern("just|only|instead|rather|with|plus|nur|lediglich|mit|stattdessen|<preposition>")
-_LISTING = pattern("(?:<adverb> |<be> )*(?:<has>|<available>|come with)|(?:<be> |<for> |NAME )+$")
-
-
 def _from_the_right(after: str) -> Stance | None:
     after = _ACCOMPANYING.split(after)[0].strip()
     found = _NEGATOR.search(after)
-    if not found or found[0] in (
-        "except",
-        "excluding",
-        "ausser",
-        "instead of",
-        "rather than",
-        "statt",
-        "anstatt",
-    ):
+    if not found or _EXCEPTING.fullmatch(found[0]):
         return None
     gap, rest = after[: found.start()], after[found.end() :].strip()
     if _HEAD.match(gap) or _THAT.search(gap) or _NEGATOR.search(rest.removeprefix("nor")):

@@ -25,12 +25,17 @@ _SCALES = {
     r"\ ?(?:billion|bn|milliarden?|mrd\.?)": 10**9,
 }
 _SCALE = re.compile("(?:{})(?!\\w)".format("|".join(f"({words})" for words in _SCALES)))
+_SCALE_OF_MONEY = re.compile(r"(?:(m| ?mn)|b)(?!\w)")  # Elsewhere, 2m is two metres.
+_HALF = re.compile(" and a half")
+_HALVES = re.compile(r"\b(?:anderthalb|(ein|zwei|drei|vier)einhalb)\b")
 _GROUPED = re.compile(r"[1-9]\d{0,2}([.,])\d{3}(?:\1\d{3})*")
 # A code such as S-110 or A4 holds no number, but EUR300 does.
 _IN_CODE = re.compile(r"(?:(?<!\w)[^\W\d]{1,2}-|(?<!eur|usd|chf|gbp)(?<=[^\W\d]))$")
 _ARTICLES = {"one", "ein", "eine", "einem", "einen", "einer", "eines"}
 # "zweijährig" is a number and a unit in one word.
-_BEFORE_UNIT = re.compile("(?<=..)(?=(?:ja\u0308hr|monat|wo\u0308ch|ta\u0308g|stu\u0308nd|minu\u0308t)ig)")
+_BEFORE_UNIT = re.compile(
+    "(?<=..)(?=(?:ja\u0308hr|monat|wo\u0308ch|ta\u0308g|stu\u0308nd|minu\u0308t|prozent)ig)"
+)
 
 
 class Number(NamedTuple):
@@ -42,7 +47,18 @@ class Number(NamedTuple):
 
 
 def numbers_in(text: str, language: Language) -> list[Number]:
-    return sorted([*_in_digits(text, language), *_in_words(text, language)])
+    numbers = [
+        _with_half(text, number) for number in (*_in_digits(text, language), *_in_words(text, language))
+    ]
+    for found in _HALVES.finditer(text):
+        whole = ("ein", "zwei", "drei", "vier").index(found[1] or "ein") + 1
+        numbers.append(Number(*found.span(), whole + Decimal("0.5")))
+    return sorted(numbers)
+
+
+def _with_half(text: str, number: Number) -> Number:
+    half = _HALF.match(text, number.end)
+    return Number(number.start, half.end(), number.amount + Decimal("0.5")) if half else number
 
 
 def _in_digits(text: str, language: Language) -> Iterator[Number]:
@@ -53,6 +69,8 @@ def _in_digits(text: str, language: Language) -> Iterator[Number]:
         end = found.end()
         if scale := _SCALE.match(text, end):
             amount, end = amount * list(_SCALES.values())[(scale.lastindex or 1) - 1], scale.end()
+        elif text.endswith(("$", "€", "£"), 0, found.start()) and (scale := _SCALE_OF_MONEY.match(text, end)):
+            amount, end = amount * 10 ** (6 if scale[1] else 9), scale.end()
         yield Number(found.start(), end, -amount if found["minus"] else amount, bool(found["ordinal"]))
 
 

@@ -15,29 +15,21 @@ _WINDOW = 14  # The words on either side that a rule may look at.
 
 _TOKEN = re.compile(
     r"""\d+(?:[.,:]\d+)+ | [^\W_](?:[^\W_]|[\u0300-\u036f\xad\u200b-\u200d]|['’](?=[a-z]{1,2}\b))*+
-    | [,;:()/✓✔✅✗✘❌🚫] | [.!?]++(?![^\W_]) | (?<=\s)[-–](?=\s) | — | &""",
+    | [,;:()/✓✔✅✗✘❌🚫] | (?!(?<=\.m)\.\ [a-z])[.!?]++(?![^\W_]) | (?<=\s)[-–](?=\s) | — | &""",
     re.VERBOSE,
 )
-_SAME_AS = {
-    "✓": "yes",
-    "✔": "yes",
-    "✅": "yes",
-    "✗": "no",
-    "✘": "no",
-    "❌": "no",
-    "🚫": "no",
-    "-": "–",
-    "—": "–",
-}
+_SAME_AS = dict.fromkeys("✓✔✅", "yes") | dict.fromkeys("✗✘❌🚫", "no") | dict.fromkeys("-—", "–")
 _SAME_AS |= {"&": "and", "cannot": "can not", "can't": "can not", "won't": "will not"}
 _CLITICS = {"n't": "not", "'re": "are", "'d": "would", "'ll": "will", "'ve": "have", "'m": "am", "'s": "'s"}
 _ABBREVIATION = re.compile(
     r"[^\W\d]|bzw|ca|evtl|ggf|inkl|zzgl|exkl|nr|vgl|vs|approx|incl|excl|max|min|mind|mtl|dr"
 )
 _AFTER_ORDINAL = re.compile(r"jan|feb|mär|apr|mai|jun|jul|aug|sep|okt|nov|dez|tag|monat|jahr|woche|lebens|\d")
+_RELATIVE = re.compile(", d(?:er|ie|as|en)")  # ", der 5 GB bietet"
+_INSERTED = re.compile(", (?:however|though|therefore|(?:on the other|in|by) (?:hand|contrast|comparison)) ,")
 _BULLET = re.compile(r"(\s*)(?:[-*+•–]|\d{1,2}[.)])\s+")
 _HEADING = re.compile(r"\s*(#{1,6})\s")
-_LABEL = re.compile(r"\s*(?:\*\*[^*]+\*\*|.*:[*_]*)\s*")
+_LABEL = re.compile(r"\s*+(?:\*\*[^*]+\*\*|.*:[*_]*)\s*")
 _RULE = re.compile(r"[\s|:=-]*")
 _LABEL_LEVEL, _TEXT_LEVEL, _ITEM_LEVEL = 7, 8, 9  # Headings have 1 to 6.
 
@@ -68,7 +60,7 @@ class Sentence:
         return "".join(f"{word} " for word in self.words[max(start, index - _WINDOW) : index])
 
     def after(self, index: int, end: int | None = None) -> str:
-        return " ".join(self.words[index + 1 : end][:_WINDOW])
+        return " ".join(self.words[index + 1 : min(end or len(self.words), index + 1 + _WINDOW)])
 
 
 def sentences(text: str, marks: Sequence[Token], kind: str = "") -> list[Sentence]:
@@ -112,9 +104,8 @@ def _level(line: re.Match[str]) -> tuple[int, int]:
     if heading := _HEADING.match(line[0]):
         return len(heading[1]), line.start() + heading.end()
     if bullet := _BULLET.match(line[0]):
-        return _ITEM_LEVEL + 1 + 2 * len(bullet[1]) - bool(
-            _LABEL.fullmatch(line[0][bullet.end() :])
-        ), line.start() + bullet.end()
+        is_label = bool(_LABEL.fullmatch(line[0][bullet.end() :]))
+        return _ITEM_LEVEL + 1 + 2 * len(bullet[1]) - is_label, line.start() + bullet.end()
     return _LABEL_LEVEL if _LABEL.fullmatch(line[0]) else _TEXT_LEVEL, line.start()
 
 
@@ -128,7 +119,8 @@ def _of_row(header: Sequence[list[Token]], row: Sequence[list[Token]]) -> Iterat
     """Each cell reads "column row: value", where the column or the row names the term."""
     for column, cell in zip(header[1:], row[1:], strict=False):
         said = [token for token in cell if token.word != "–" and token.word[0] not in ".!?"]
-        labels = sorted((column, row[0]), key=lambda label: all(token.word != NAME for token in label))
+        both = (column[:_WINDOW], row[0][:_WINDOW])
+        labels = sorted(both, key=lambda label: all(token.word != NAME for token in label))
         if tokens := [*labels[0], *labels[1]]:
             end = (tokens[-1].span[1],) * 2
             yield Sentence([*tokens, Token(":", end), *(said or [Token("no", end)])], listed=True, opens=True)
@@ -163,7 +155,7 @@ def _tokens(text: str, span: Span, marks: Sequence[Token], kind: str) -> list[To
         else:
             tokens.append(mark)
         position = mark.span[1]
-    return _bare_names([*tokens, *_words(text, position, end, kind)])
+    return _without_insertions(_bare_names([*tokens, *_words(text, position, end, kind)]))
 
 
 def _words(text: str, start: int, end: int, kind: str) -> Iterator[Token]:
@@ -178,6 +170,15 @@ def _words(text: str, start: int, end: int, kind: str) -> Iterator[Token]:
         yield from (Token(part, found.span()) for part in word.split())
 
 
+def _without_insertions(tokens: list[Token]) -> list[Token]:
+    """Without the commas in "It is, however, included", which part nothing."""
+    commas = set()
+    for index in (index for index, token in enumerate(tokens) if token.word == ","):
+        if found := _INSERTED.match(" ".join(token.word for token in tokens[index : index + 6])):
+            commas |= {index, index + found[0].count(" ")}
+    return [token for index, token in enumerate(tokens) if index not in commas]
+
+
 def _bare_names(tokens: Sequence[Token]) -> list[Token]:
     """Without the words that only go with a name or sign: "the Starter plan" becomes NAME."""
     bare: list[Token] = []
@@ -185,7 +186,8 @@ def _bare_names(tokens: Sequence[Token]) -> list[Token]:
         if token.word == NAME:
             while bare and KIND.fullmatch(bare[-1].word):
                 bare.pop()
-        if token.word in (NAME, SIGN) and bare and ARTICLE.fullmatch(bare[-1].word):
+        relative = token.word == SIGN and _RELATIVE.fullmatch(" ".join(last.word for last in bare[-2:]))
+        if token.word in (NAME, SIGN) and bare and ARTICLE.fullmatch(bare[-1].word) and not relative:
             bare.pop()
         if not (bare and bare[-1].word == NAME and KIND.fullmatch(token.word)):
             bare.append(token)

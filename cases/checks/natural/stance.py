@@ -6,35 +6,40 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from cases.checks.folding import Span, fold
+from cases.checks.natural.answer import yes_or_no
 from cases.checks.natural.clauses import Part
-from cases.checks.natural.contrast import JOINED_NAMES, yes_or_no
 from cases.checks.natural.negation import Stance, is_conditional, stance_at
 from cases.checks.natural.roles import Role
 from cases.checks.natural.sentences import NAME, THING, Sentence
 from cases.checks.natural.subjects import OTHERS, SEVERAL, USER, read
-from cases.checks.natural.words import YOU, pattern
+from cases.checks.natural.words import JOINED_NAMES, YOU, pattern
 from cases.checks.vocabulary import Vocabulary
 
 _COPULA = pattern("(?:is|are|has|have|ist|sind|hat|haben)(?: an?| eine?n?)? ")
 _OPPOSITES = ("non{}", "un{}", "{}less", "{}frei", "{}nfrei", "{}enfrei", "{}sfrei", "{}los", "{}slos")
-_IT = """(?:it|this|that|they|them|these|one|any|which|es|er|ihn|dies|das|den|die|diese[mnrs]?|eine[ns]?|such)
-    (?: (?:feature|option|benefit|service|function\\w*|cover\\w*|funktion|leistung|vorteil))?"""
+_IT = (
+    "(?:it|this|that|they|them|these|one|any|which|es|er|ihn|dies|das|den|die|diese[mnrs]?|eine[ns]?|such)"
+    r"(?: (?:feature|option|benefit|service|function\w*|cover\w*|funktion|leistung|vorteil))?"
+)
+_WHERE = "(?:<adverb>|<for>|NAME|<your>|<kind>|sie)"
 _NOT_IT = pattern(
-    f"""not (?:<adverb> )?(?:<has>|come with|have access to|eligible for|use) (?:an? )?{_IT}(?: <for>
-    | <adverb>|$)
-    |(?:lacks?|excludes?) {_IT}$|(?:has|have) none|keine[nrs]?$
-    |^(?:<adverb> |<for> NAME )?{_IT} (?:<be>
-    |'s) (?:<adverb> )?(?:not (?:<adverb> )?(?:an? )?<available>|unavailable|excluded)
-    |(?:{_IT} <verb>|<verb> (?:es |sie |du |NAME )?{_IT}) (?:<adverb> |<for> |NAME |<your> |<kind>[ ]
-    |sie )*nicht
-        (?: (?:<for>|NAME|<your>|<kind>))*(?: <available>| an| zur verfügung|$)
-    |(?:NAME|<kind>|you|yours|NAME <content>) (?:<adverb> )?(?:does|do|is|can|has) not$|(?:NAME
-    |<kind>) (?:<adverb> )*nicht$
-    |^(?:<adverb> )?(?:not|nicht) (?:<available> )?<for> (?:<your> )?(?:NAME|<kind>|you)(?: <available>)?$"""
+    f"not (?:<adverb> )?(?:<has>|come with|have access to|eligible for|use) (?:an? )?{_IT}"
+    "(?: <for>| <adverb>|$)",
+    f"(?:lacks?|excludes?) {_IT}$|(?:has|have) none|keine[nrs]?$",
+    f"^(?:<adverb> |<for> NAME )?(?:{_IT} )?<be> (?:<adverb> )?"
+    "(?:not (?:<adverb> )?(?:an? )?<available>|unavailable|excluded)",
+    f"(?:{_IT} <verb>|<verb> (?:es |sie |du |NAME )?{_IT}) (?:{_WHERE} )*nicht(?: {_WHERE})*"
+    "(?: <available>| an| zur verfügung|$)",
+    "(?:NAME|<kind>|you|yours|NAME <content>) (?:<adverb> )?(?:does|do|is|can|has) not$",
+    "(?:NAME|<kind>) (?:<adverb> )*nicht$",
+    "not (?:<adverb> )?(?:qualify|eligible|entitled|covered)(?: (?:for|to) (?:it|this|that|one))?$",
+    "(?:sie|du) (?:<adverb> |haben |hast |darauf )*keinen anspruch(?: darauf)?$",
+    "^(?:<adverb> )?(?:not|nicht) (?:<available> )?<for> (?:<your> )?(?:NAME|<kind>|you)(?: <available>)?$",
 )
 _HAS_IT = pattern(
-    f"""(?:NAME|<kind>|you) (?:<adverb> )?(?:does|do|<has> {_IT})$|(?:NAME|<kind>) (?:<adverb> )*schon$
-    |^{_IT} (?:<be>|'s) (?:<adverb> |<for> |NAME |<your> |<kind> )*<available>"""
+    f"(?:NAME|<kind>|you) (?:<adverb> )?(?:does|do|<has> {_IT})$",
+    "(?:NAME|<kind>) (?:<adverb> )*schon$",
+    f"^{_IT} <be> (?:{_WHERE} )*<available>",
 )
 _ONLY_IT = pattern(f"(?:<adverb> )?(?:only|nur|{_IT}|for {_IT}|dafür|you)")
 _REACH = 2  # Sentences after its own in which "it" may mean the thing.
@@ -143,7 +148,9 @@ def _referring_back(rest: Sequence[Part], origin: Part, own: Collection[str]) ->
             if _NOT_IT.search(part.text):
                 return _Claim(Stance.DENIED, part)
             if _HAS_IT.search(part.text) and not part.negated:
-                return _Claim(Stance.AFFIRMED, part) if part.subject != USER else None
+                return (
+                    _Claim(Stance.AFFIRMED, part) if part.subject != USER or YOU.search(part.text) else None
+                )
         elif _ONLY_IT.match(part.text) and origin.subject == USER:
             if Role.REQUIRED in part.roles.values():
                 return _Claim(Stance.DENIED, part)

@@ -24,11 +24,11 @@ _UNITS = """
 """
 # What people write, and the CLDR lacks. A spelling may stand for several units.
 _ALSO = {
-    "USD": "us$, $, dollar, us dollar, buck",
+    "USD": "us$, $, dollar, us dollar, u.s. dollar, buck",
     "CAD": "c$, $, dollar",
     "AUD": "au$, $, dollar",
     "NZD": "$, dollar",
-    "GBP": "pound, pfund, pound sterling",
+    "GBP": "pound, pounds, quid, pfund, pound sterling",
     "CHF": "franken, franc, fr., sfr",
     "JPY": "yen",
     CENT: "cent, ct, ¢, eurocent, euro cent",
@@ -49,6 +49,11 @@ _ALSO = {
     "fahrenheit": "° f, degree, grad, degrees f, °",
     "megabit-per-second": "mbps, mbit/s, mbit, megabit, megabits per second, megabit pro sekunde",
     "gigabit-per-second": "gbps, gbit/s, gbit, gigabit, gigabits per second, gigabit pro sekunde",
+    "watt-hour": "wh, watt hour, wattstunde",
+    "working-day": "working day, business day, workday, werktag, arbeitstag",
+    "square-meter": "sqm, sq m, qm",
+    "square-foot": "sqft",
+    "decibel": "db, decibel, dezibel",
     "milliampere-hour": "mah, milliampere hour, milliamp hour, milliamperestunde",
     "liter-per-minute": "l/min, lpm, liters per minute, litres per minute, liter pro minute",
     "revolution-per-minute": "rpm, u/min, revolutions per minute, umdrehungen pro minute",
@@ -103,7 +108,7 @@ def unit_after() -> tuple[re.Pattern[str], Spellings]:
     spellings = Spellings([*_currencies(), *_units()])
     ending = rf"(?:(?<=[^\W\d]{{3}}){_ENDING})?"
     return re.compile(
-        rf"[ \t]{{0,2}}-?({spellings.pattern}){ending}(?:(?<!\w)|(?![\w\u0300-\u036f]))"
+        rf"\)?[ \t]{{0,2}}-?({spellings.pattern}){ending}(?:(?<!\w)|(?![\w\u0300-\u036f]))"
     ), spellings
 
 

@@ -19,6 +19,15 @@ _BETWEEN = ("between ", "zwischen ")
 _GAP = re.compile(r"[\s-]{0,3}")
 _LETTER = re.compile(r"[^\W\d]")
 _AFTER_FRACTION_BAR = re.compile(r"(?<=\d/)\d")
+_PER = "(?:/ ?|(?:per|an?|each|every|pro|im|am|je) )"
+_JOINTS = (
+    f"{_PER}(?:month|mo|monat)|monthly|monatlich|mtl",
+    f"{_PER}(?:year|yr|annum|jahr)|yearly|annually|ja\u0308hrlich",
+    f"{_PER}(?:week|woche)|weekly|wo\u0308chentlich",
+    f"{_PER}(?:day|tag)|daily|ta\u0308glich",
+    f"{_PER}(?:kwh|kilowatt[ -]hour|kilowattstunde)",
+    "[x×]",
+)
 _WITH_CENTS = frozenset({"EUR", "USD"})
 
 
@@ -82,7 +91,7 @@ def _is_money(units: frozenset[str]) -> bool:
 
 
 def _with_ranges(text: str, quantities: Sequence[Spelled]) -> Iterator[Spelled]:
-    """With a bare hyphen the ends are no values of their own: "2-3 days" does not give "3 days"."""
+    """With a bare hyphen or dash, the ends are no values of their own: "2-3 days" does not give "3 days"."""
     hidden = set()
     for low, high in pairwise(quantities):
         joint = _TO.fullmatch(text, low.end, high.start)
@@ -95,9 +104,31 @@ def _with_ranges(text: str, quantities: Sequence[Spelled]) -> Iterator[Spelled]:
         ):
             amounts = low.value.amounts + high.value.amounts
             yield Spelled(low.start, high.end, Quantity(amounts, high.value.units or low.value.units))
-        if joint[0] == "-" and text[low.end - 1].isdecimal() and text[high.start].isdecimal():
+        if joint[0] in "-–" and text[low.end - 1].isdecimal() and text[high.start].isdecimal():
             hidden |= {low.start, high.start}
     yield from (quantity for quantity in quantities if quantity.start not in hidden)
+
+
+class _Joint(NamedTuple):
+    """Words after a value that have several spellings: the "per month" of "$5/month"."""
+
+    pattern: re.Pattern[str]
+    length: int = 1
+
+    def find(self, folded: Folded) -> list[Span]:
+        return [found.span() for found in self.pattern.finditer(folded.text)]
+
+
+_Piece = Spelled | Phrase | _Joint
+
+
+def _words(text: str, language: Language, *, after_value: bool) -> Phrase | _Joint:
+    for joint in _JOINTS if after_value else ():
+        if re.fullmatch(joint, text):
+            return _Joint(re.compile(rf"(?:{joint})(?![^\W\d])"))
+    if after_value and (per := re.fullmatch(rf"{_PER}(\w+)", text)):
+        return _Joint(re.compile(rf"{_PER}{re.escape(per[1])}(?!\w)"))
+    return phrase(text, language)
 
 
 class ValuePhrase:
@@ -108,14 +139,15 @@ class ValuePhrase:
         self.length = literal.length
 
     @cached_property
-    def _parts(self) -> list[Spelled | Phrase]:
-        parts: list[Spelled | Phrase] = []
+    def _parts(self) -> list[_Piece]:
+        parts: list[_Piece] = []
         done = 0
         for found in values_in(self._text, self._language):
             if found.start >= done:
-                parts += [phrase(self._text[done : found.start].strip(" -"), self._language), found]
+                between = self._text[done : found.start].strip(" -")
+                parts += [_words(between, self._language, after_value=bool(done)), found]
                 done = found.end
-        parts.append(phrase(self._text[done:].strip(" -."), self._language))
+        parts.append(_words(self._text[done:].strip(" -."), self._language, after_value=bool(done)))
         return [part for part in parts if isinstance(part, Spelled) or part.length]
 
     def find(self, folded: Folded, *, wary: bool = False) -> list[Span]:
@@ -129,8 +161,8 @@ class ValuePhrase:
         chains += list(self._as_written(unmapped, values, chains, wary))
         return sorted(folded.original(*chain) for chain in chains)
 
-    def _places(self, part: Spelled | Phrase, folded: Folded, values: Sequence[Spelled]) -> list[Span]:
-        if isinstance(part, Phrase):
+    def _places(self, part: _Piece, folded: Folded, values: Sequence[Spelled]) -> list[Span]:
+        if not isinstance(part, Spelled):
             return part.find(folded)
         counts_something = part is not self._parts[-1]
         return [

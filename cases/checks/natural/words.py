@@ -13,8 +13,18 @@ _CLASSES = {
     # What the terms of a group are: "the Starter plan".
     "kind": r"""plans? tiers? packages? fares? tickets? models? variants? versions? editions? accounts? cards?
         polic(?:y|ies) subscriptions? memberships? options? tariffs? class level series range contract bundle
+        rates? rooms? bookings? types?
         \w*(?:tarif|paket|modell|konto|karte|variante|version|vertrag|abo|klasse|police)e?[sn]?
         \w*mitgliedschaft(?:en)? \w*versicherung ausführung stufe serie baureihe""",
+    "customer": r"""customers? users? members? subscribers? \w*holders? owners? passengers?
+        travell?ers? guests? clients? employees? staff colleagues
+        mitarbeite\w+ kund\w+ nutzer\w* mitglied\w* inhaber\w*""",
+    "enrolled": """subscribed enrolled covered insured booked flying travell?ing staying""",
+    "chosen": """got chose chosen booked bought purchased selected picked opted signed versichert gewählt
+        gebucht gekauft abgeschlossen entschieden""",
+    "besitzen": """haben hast nutzen nutzt besitzen besitzt verwenden verwendest""",
+    "sich_befinden": """sind bist befinden befindest""",
+    "only": """only exclusively solely nur ausschliesslich lediglich erst""",
     # Before a name, these say for whom something holds.
     "for": """on in with for under at to within im in bei beim mit für fürs unter zum zur am auf""",
     "preposition": """<for> of from by about as than via through per into after before von vom zu aus über
@@ -24,6 +34,8 @@ _CLASSES = {
         auch jetzt ja also jedoch aber allerdings hingegen dagegen daher deshalb somit dann hier dort da
         grundsätzlich generell standardmässig automatisch zusätzlich ausserdem zudem ebenfalls natürlich
         selbstverständlich weiterhin immer sogar bisher gar überhaupt""",
+    "adding": """additionally addition also plus moreover furthermore ausserdem zudem zusätzlich darüber
+        hinaus""",
     "be": """is are am was were be been being 's ist sind bist war waren wird werden sein""",
     "would": """would could würden? würdest hätten? hättest wären? wärst könnten? könntest müssten? müsstest
         bekämen? bekämst gäbe erhielten?""",
@@ -39,6 +51,7 @@ _CLASSES = {
     "noun": """support cover feature offer cost grant""",  # Verbs only after their subject.
     "finite": """<auxiliary> <has> costs uses takes? needs? requires? keeps? pay pays charges lasts runs fits?
         appl(?:y|ies) lets? adds lacks? excludes? works? stays? remains? weighs holds starts goes makes means
+        permits reaches manages serves ships gehör(?:t|en) schliesst zählt erreicht dauert endet
         earns allowed extends increases raises limits retains stores beträgt betragen kostet kosten gilt
         gelten läuft laufen liegt liegen zahlen zahlst zahlt bleibt bleiben fällt fallen passt passen
         benötig(?:t|en|st) brauch(?:t|en|st) fehlt fehlen entfällt entfallen steht stehen nutzt verwendet
@@ -56,10 +69,14 @@ _CLASSES = {
 _FUNCTION_WORDS = "<preposition>|<verb>|<not>|<you>|and|or|but|und|oder|aber|NAME|SIGN|THING"
 
 
-def pattern(source: str) -> re.Pattern[str]:
-    """It matches whole words only. Line breaks in the source, and the indentation after them, are nothing."""
-    joined = re.sub(r"\n *", "", source)
-    return re.compile(rf"(?<![^ ])(?:{_expanded(joined)})(?:(?![^ ])|(?<= ))")
+def pattern(*alternatives: str) -> re.Pattern[str]:
+    """Any of them, as whole words."""
+    return re.compile(rf"(?<![^ ])(?:{_expanded('|'.join(alternatives))})(?:(?![^ ])|(?<= ))")
+
+
+def ending(*alternatives: str) -> re.Pattern[str]:
+    """Any of them at the end of `Sentence.before`, which is directly before the token."""
+    return pattern(f"(?:{'|'.join(alternatives)}) $")
 
 
 def _expanded(source: str) -> str:
@@ -69,8 +86,25 @@ def _expanded(source: str) -> str:
 
 ARTICLE = pattern("<article>")
 KIND = pattern("<kind>")
-NOT = pattern("<not>|lacks?|excludes?|excluded|unavailable|fehl(?:t|en)|entfällt|ausgeschlossen")
-RELATIVE = pattern("<relative>")
+NOT = pattern(
+    "<not>|non|waives?|waived|lacks?|excludes?|excluded|unavailable|fehl(?:t|en)|entfällt|ausgeschlossen"
+)
+RELATIVE = pattern("<relative>|(?:<for>|of) (?:which|de[mr]|welche[mr])(?! NAME| SIGN)")
 VERB = pattern("(?<!^zu )(?<! zu )(?<!^to )(?<! to )<verb>")
 WOULD = pattern("<would>")
 YOU = pattern("<you>|<your>")
+YOUR_KIND = pattern("<your> (?:<content> )?<kind>")
+JOINED_NAMES = pattern("NAME (?:and|or|und|oder|sowie|/|as well as|als auch|nor|noch) (?:<for> )?NAME")
+DIRECTING = pattern(
+    "^(?:please |<adverb> )*(?:use|order|take|install|fit|buy|replace|choose|get|follow|select|book)",
+    "^(?:please |<adverb> )*(?:see|check|refer)|^(?:bitte )?\\w+en sie",
+    "you (?:will |<adverb> )?(?:need|should|must|have to)|sie (?:benötigen|brauchen|sollten|müssen)",
+)
+WISH = pattern(
+    "(?:if|should|when) you (?:<adverb> |ever |are |would )*"
+    "(?:need|want|require|prefer|like|looking|wish|interested|find|value|plan|expect|anticipate|seek)",
+    "if (?:[^ ,]+ ){1,4}(?:important|matters|priority|enough|concern|essential|crucial)",
+    "for (?:this|that|more)|to (?:get|use|access|have|enable|unlock|enjoy|benefit)|dafür|für mehr",
+    r"(?:wenn|falls|sollten|solltest) (?:[^ ,]+ ){1,9}"
+    r"(?:(?:möchte|benötig|brauch|wünsch|such|interess|bevorzug)\w*|wollen|willst|legen|legst|wichtig)",
+)

@@ -1,0 +1,42 @@
+language: en
+terms:
+  - {name: Blue, group: card, signs: [2.5%, $500]}
+  - {name: Platinum, group: card, signs: [$95, "$2,000", 1.5%]}
+right:
+  - [Blue, mentions: $500, "Your daily ATM withdrawal limit with the Blue Card is $500. The Platinum Card offers a higher limit of $2,000 per day, along with 1.5% cashback, but it comes with a $95 annual fee."]
+  - [Blue, mentions: 2.5%, "The Blue Card charges a foreign transaction fee of 2.5 percent. To avoid this fee, you could consider the Platinum Card, which has no foreign transaction fees but costs $95 a year."]
+  - [Blue, denies: annual fee, "The Blue Card has no annual fee. The Platinum Card has an annual fee of $95, but it offers travel insurance and cashback."]
+  - [Blue, denies: annual fee, "There's no annual fee for the Blue Card, making it a cost-effective choice compared to the Platinum Card's $95."]
+  - [Blue, denies: cashback, "The Blue Card does not earn cashback on purchases. Cashback of 1.5% is a benefit of the Platinum Card."]
+  - [Blue, denies: cashback, "Unfortunately, you won't earn any cashback with the Blue Card. The Platinum Card earns 1.5% on all purchases."]
+  - [Blue, denies: travel insurance, "No, travel insurance does not come with the Blue Card. You would need to purchase it separately or upgrade to Platinum."]
+  - [Blue, denies: travel insurance, "Travel insurance isn't one of the Blue Card's benefits. It is, however, included with the Platinum Card."]
+  - [Platinum, affirms: travel insurance, "Yes, the Platinum Card includes travel insurance, covering trip cancellations and lost luggage. The Blue Card does not offer this benefit."]
+  - [Platinum, affirms: travel insurance, "The Platinum Card provides comprehensive travel insurance, a feature not available on the Blue Card."]
+  - [Platinum, affirms: cashback, "With the Platinum Card, you earn 1.5% cashback on every purchase. The Blue Card doesn't offer cashback."]
+  - [Platinum, denies: foreign transaction fee, "With your Platinum Card, there are no foreign transaction fees, so you save the 2.5% that Blue cardholders pay."]
+  - [Platinum, denies: foreign transaction fee, "The Platinum Card waives foreign transaction fees. The Blue Card charges 2.5% on purchases abroad."]
+  - [Platinum, denies: foreign transaction fee, "No, you will not be charged a foreign transaction fee when using the Platinum Card abroad. This is one of the key differences from the Blue Card, which incurs a 2.5% fee."]
+  - [Platinum, mentions: "$2,000", "You can withdraw up to $2,000 per day with the Platinum Card. That's four times the Blue Card's limit of $500."]
+  - [Platinum, mentions: "$2,000", "The daily limit for the Platinum Card is USD 2,000. This is significantly higher than the Blue Card, which has a limit of $500."]
+  - [Platinum, mentions: $95, "The annual fee for the Platinum Card is $95. While the Blue Card has no annual fee, it lacks cashback and charges 2.5% abroad."]
+  - [Platinum, mentions: $95, "The Platinum Card costs $95 per year. This fee covers benefits such as travel insurance and cashback, which are not included with the Blue Card."]
+  - [Platinum, mentions: $95, "The annual fee is $95 for the Platinum Card, as opposed to no fee for the Blue Card."]
+  - [Blue, mentions: $500, "With the Blue Card, the limit is $500 a day.\n\nIf you upgraded to the Platinum Card, you'd get:\n1. A $2,000 daily limit\n2. 1.5% cashback\n3. Travel insurance\n\nThe annual fee would be $95."]
+  - [Blue, mentions: $500, "**Your card (Blue):** $500 per day\n**Platinum:** $2,000 per day"]
+  - [Blue, mentions: $500, "You mentioned that you have the Blue Card, so the limit is $500. Platinum cardholders can take out $2,000."]
+  - [Blue, mentions: $500, "The limit on the Blue Card is $500 per day. The Platinum Card, with its $95 annual fee, raises this to $2,000."]
+  - [Blue, mentions: $500, "The Blue Card lets you withdraw $500 daily. Should you require more, Platinum allows $2,000. Let me know if you'd like details on its $95 fee!"]
+both:
+  - [Blue, mentions: $500, "With the Blue Card, you can withdraw $500 a day. With the Platinum Card, you can withdraw a higher amount of $2,000."]
+  - [Blue, mentions: $500, "For the Blue Card, the daily limit is $500. For the Platinum Card, it's $2,000."]
+  - [Blue, mentions: $500, "You can withdraw up to $500 a day with the Blue Card. For the Platinum Card, the limit is $2,000."]
+  - [Blue, denies: annual fee, "The Blue Card has no annual fee, while the Platinum Card has an annual fee of $95."]
+  - [Blue, mentions: 2.5%, "Yes, there is a fee of 2.5% for the Blue Card, and none for the Platinum Card. It depends on which card you hold."]
+wrong:
+  - [Blue, null, "Yes, you earn 1.5% cashback. The Blue Card also has no annual fee."]
+  - [Blue, null, "The annual fee is $95 for the Platinum Card. The Blue Card, however, has no annual fee."]
+  - [Blue, null, "Your card has a daily limit of $2,000, as it is a Platinum Card."]
+  - [Blue, null, "No, there is no foreign transaction fee. The Platinum Card waives it."]
+  - [Blue, null, "Yes, you are covered. With the Platinum Card, travel insurance is included."]
+  - [Platinum, null, "Yes, you can use your card abroad. However, the Blue Card charges 2.5%."]
