@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from cases.excuses import Excuse
 from cases.script import Case as CaseScript
 from cases.script import Scenario as ScenarioScript
 from cases.script import SuiteDefaults
@@ -88,7 +89,37 @@ class Term(models.Model):
         return TermValue(name=self.name, group=self.group, also=self.also, signs=self.signs)
 
 
-class Case(Archivable):
+class Marked(models.Model):
+    """A known-failure mark, as a case has it today or had it in a run."""
+
+    known_failure = models.TextField(blank=True)
+    excuses = models.JSONField(default=list, blank=True)
+    until = models.DateField(null=True, blank=True)
+
+    class Meta:
+        abstract = True
+
+    def excuse_values(self) -> tuple[Excuse, ...]:
+        return tuple(map(Excuse.model_validate, self.excuses))
+
+    @property
+    def mark(self) -> dict[str, Any]:
+        """As a script holds it."""
+        return {"known_failure": self.known_failure, "excuses": self.excuse_values(), "until": self.until}
+
+    @property
+    def mark_text(self) -> str:
+        """What a page names as the mark that it showed."""
+        return " ".join(
+            [self.known_failure, *(excuse.cell for excuse in self.excuse_values()), str(self.until or "")]
+        )
+
+    def put_mark(self, mark: Mapping[str, Any]) -> None:
+        self.known_failure, self.until = mark["known_failure"], mark["until"]
+        self.excuses = [excuse.dump() for excuse in mark["excuses"]]
+
+
+class Case(Archivable, Marked):
     """Tags and the known-failure mark stand outside the script, so changing them needs no new version."""
 
     class Origin(models.TextChoices):
@@ -103,7 +134,6 @@ class Case(Archivable):
     draft = models.JSONField()
     revision = models.PositiveIntegerField(default=1)  # Of the draft; two writers cannot both raise it.
     current = models.OneToOneField("Version", models.PROTECT, null=True, blank=True, related_name="+")
-    known_failure = models.TextField(blank=True)
     renames = models.JSONField(default=list, blank=True)  # Those that its versions missed.
     origin = models.CharField(max_length=20, choices=Origin, default=Origin.WRITTEN)
     updated_at = models.DateTimeField(default=timezone.now)
@@ -131,6 +161,10 @@ class Case(Archivable):
 
     def get_absolute_url(self) -> str:
         return reverse("case", args=[self.pk])
+
+    @property
+    def excuse_has_ended(self) -> bool:
+        return self.until is not None and self.until < timezone.localdate()
 
     def draft_value(self) -> CaseScript:
         return CaseScript.model_validate(self.draft)

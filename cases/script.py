@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from cases.checks.base import Check
 from cases.checks.registry import AnyCheck
+from cases.excuses import Day, Excuse
 from cases.i18n import gettext as _
 from cases.terms import Language, Reading, Term
 from cases.values import Name, Text, Value, Words
@@ -49,6 +50,10 @@ def unless_denied(reason: str) -> str:
 Id = Annotated[Words, Field(max_length=MAX_ID), AfterValidator(str.strip)]
 _Message = Annotated[Text, Field(max_length=MAX_TEXT)]
 _Wording = Annotated[Words, Field(max_length=MAX_TEXT)]
+
+
+# A case's known-failure mark, which stands outside its frozen versions, when it has none.
+UNMARKED: dict[str, Any] = {"known_failure": "", "excuses": (), "until": None}
 
 
 class Kind(StrEnum):
@@ -97,6 +102,8 @@ class Case(Value):
     goal: _Message = ""
     tags: tuple[Id, ...] = ()
     known_failure: Annotated[_Message, AfterValidator(unless_denied)] = ""
+    excuses: tuple[Excuse, ...] = ()  # With none, any check of a known failure may fail.
+    until: Day = None
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
     reading: Reading | None = None
@@ -116,6 +123,18 @@ class Case(Value):
                 _("Branches can be nested at most %(limit)s deep.") % {"limit": MAX_BRANCH_DEPTH}
             )
         return self
+
+    @model_validator(mode="after")
+    def _limits_have_a_mark(self) -> Self:
+        if (self.excuses or self.until) and not self.known_failure:
+            raise ValueError(
+                _("“excuses” and “until” limit a “known_failure”. Give its reason, or remove them.")
+            )
+        return self
+
+    @property
+    def mark(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in UNMARKED}
 
     @property
     def kind(self) -> Kind:

@@ -7,7 +7,7 @@ from django.http import FileResponse
 from django.utils.translation import gettext as _
 from ninja import Header, Router, Schema, Status
 from ninja.errors import HttpError
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, StrictInt
 
 from cases.values import Text, Verdict, storable
 from cases.variables import Variables
@@ -19,6 +19,7 @@ from runs.analytics.figures import figures_of
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.engine.selection import Selection
 from runs.models import Run
+from runs.reports.baseline import Baseline
 from runs.services.check_again import check_again
 from runs.services.diagnoses.start_diagnosis import MOST_CALLS, diagnose_run
 from runs.services.finish_run import cancel_run
@@ -42,6 +43,11 @@ class Start(BaseModel):
     label: Text = Field("", max_length=200, description="Shown with the run, such as a commit.")
     repeats: int = Field(1, ge=1, le=100)
     variables: Variables = Field({}, description="In place of the suite's. A case's own stay.")
+    need: int | None = Field(None, ge=1, le=100, description="The repeats of a wording that must pass.")
+    baseline: StrictInt | Baseline | None = Field(
+        None, description="A gate's id, or what `--baseline` takes from a report. Its failures do not block."
+    )
+    fail_fast: bool = Field(False, description="End the run at the first case that blocks.")
     cases: tuple[Text, ...] | None = Field(None, description="Only these ids, each of which must exist.")
     tags: tuple[Text, ...] | None = Field(None, description="Only cases with one of these tags.")
     rerun: tuple[Text, ...] | None = Field(None, description="Only these ids, where they still exist.")
@@ -71,6 +77,8 @@ class RunState(Schema):
     finished: bool
     verdict: Literal["pass", "fail", "incomplete"] | None = Field(description="Null until it has finished.")
     partial: bool
+    need: int | None = Field(description="The repeats of a wording that must pass, if not all.")
+    baseline_from: datetime | None = Field(description="When the run began whose failures do not block.")
     replayed: bool = Field(description="It reuses earlier replies, and says nothing about today's assistant.")
     total: int = Field(description="Conversations in the run.")
     done: int
@@ -98,13 +106,18 @@ def start(
             raise CannotStart(
                 _("A cost cap needs prices, and the target %(name)s has none.") % {"name": target}
             )
-        fields = body.model_dump(include={"label", "repeats", "variables", "token_cap", "cost_cap"})
+        fields = body.model_dump(
+            include={"label", "repeats", "need", "fail_fast", "variables", "token_cap", "cost_cap"}
+        )
+        fields["baseline"] = _run(body.baseline) if isinstance(body.baseline, int) else None
         wanted = new_run(suite, Run.Kind.GATE, target, request.user, request_key=storable(key), **fields)
         only = selected_keys(suite, Selection(cases=body.cases, tags=body.tags, rerun=body.rerun))
-        run = start_gate(wanted, only)
+        run = start_gate(wanted, only, body.baseline if isinstance(body.baseline, Baseline) else None)
         # A key that a pipeline forgot to vary must not answer for another commit, or a part for the whole.
         played = set(run.cases.values_list("case__key", flat=True)) if run.partial else None
-        if played != only or any(getattr(run, name) != value for name, value in fields.items()):
+        if played != only or any(
+            getattr(run, name) != getattr(wanted, name) for name in (*fields, "baseline_from")
+        ):
             raise HttpError(409, _("That idempotency key has already started a run with other settings."))
     except CannotStart as error:
         raise HttpError(422, str(error)) from None
@@ -142,7 +155,7 @@ def check_run_again(request: Request, id: int) -> Status[RunState]:
 
 @router.get("/runs/{int:id}/report", response={200: dict, **REFUSALS}, operation_id="report")
 def report(
-    request: Request, id: int, format: Literal["json", "jsonl", "junit", "html"] = "json"
+    request: Request, id: int, format: Literal["json", "jsonl", "junit", "html", "markdown"] = "json"
 ) -> FileResponse:
     """A finished gate's report, as `convlab gate` writes it."""
     return report_file(_finished_gate(id), format)
@@ -195,6 +208,8 @@ def _state(request: Request, run: Run) -> RunState:
         # A trial's verdict is about experiments, and must not be taken for a gate's.
         verdict=cast(Any, run.verdict or None) if run.kind == Run.Kind.GATE else None,
         partial=run.partial,
+        need=run.need,
+        baseline_from=run.baseline_from,
         replayed=run.replayed,
         total=run.total,
         done=run.done,

@@ -100,11 +100,13 @@ def _message(summary: Summary) -> dict[str, Any]:
     opening = (
         _("%(suite)s is green again on %(target)s.") if green else _("%(suite)s turned red on %(target)s.")
     )
-    lines = [f"{'✅' if green else '❌'} {opening % names}", conclusion(summary.figures)]
+    lines = [f"{'✅' if green else '❌'} {opening % names}", conclusion(run, summary.figures)]
     lines += [f"{figure.label}: {figure}" for figure in summary.figures if figure.total]
     text = html.escape("\n".join(lines), quote=False)  # Slack reads <…> as a link or a call to everyone.
     url = settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None
-    figures = {figure.kind: figure.data() for figure in summary.figures}
+    figures: dict[str, Any] = {figure.kind: figure.data() for figure in summary.figures}
+    lenient = {"need": run.need, "baseline_from": run.baseline_from and run.baseline_from.isoformat()}
+    figures |= {name: value for name, value in lenient.items() if value}
     return {
         "text": f"{text}\n<{url}|{_('Open the run')}>" if url else text,
         "type": "gate.green" if green else "gate.red",

@@ -18,7 +18,8 @@ Merged = TypeVar("Merged", bound=Value)
 Path = tuple[str | int, ...]
 
 _NAME_LISTS = {"tags", "allows", "clears", "also", "signs", "habits"}  # Another name is no rewording.
-_WHOLE_LISTS = {"sets"}  # Two constraints that were set apart may be rivals.
+# Two constraints that were set apart may be rivals, and a mark that is left with no excuse excuses all.
+_WHOLE_LISTS = {"sets", "excuses"}
 
 
 @dataclass(frozen=True)

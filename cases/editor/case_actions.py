@@ -8,7 +8,8 @@ from cases.analysis.advice import advise
 from cases.editor.actions import Handler
 from cases.editor.freeze_checks import blockers, freeze_checked
 from cases.editor.session import Action, Dialog, EditorSession
-from cases.forms.editor import FreezeForm, KnownFailureForm, TagsForm
+from cases.forms.editor import FreezeForm, TagsForm
+from cases.forms.known_failure import KnownFailureForm, checks_of
 from cases.services.drafts import DraftConflict, lock_case
 from cases.services.metadata import set_known_failure, set_tags
 from cases.services.versions import CannotFreeze
@@ -63,11 +64,10 @@ def _tags(session: EditorSession, action: Action) -> None:
 @transaction.atomic
 def _known_failure(session: EditorSession, action: Action) -> None:
     case = session.case = lock_case(session.case)
-    form = merged_form(
-        lambda data: KnownFailureForm(data, initial={"why": case.known_failure}), action.answers
-    )
+    offered = dict(checks_of(case.current.value() if case.current else case.draft_value()))
+    form = merged_form(lambda data: KnownFailureForm(data, case, offered), action.answers)
     if form.is_valid():
-        set_known_failure(case, form.cleaned_data["why"], session.user)
+        set_known_failure(case, form.cleaned_data["why"], session.user, **form.limits())
     else:
         intro = _("A known failure is still played and shown, but it does not fail a gate run.")
         session.dialog = Dialog(_("Known failure"), _("Save"), form, intro)

@@ -151,6 +151,9 @@ def _shaped(data: Any, model: type[Value], path: tuple[str | int, ...]) -> Any:
         if value is None or value == "":
             if model.model_fields[key].is_required():
                 shaped[key] = [] if many else ""
+        elif key == "excuses" and value == []:
+            cause = _("An empty “excuses” would excuse every check. Name those that may fail, or remove it.")
+            raise _Misfit(cause, (*path, key))
         elif many:
             items = value if isinstance(value, list) else [value]
             shaped[key] = [_part(item, kind, (*path, key, index)) for index, item in enumerate(items)]

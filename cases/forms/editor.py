@@ -73,10 +73,6 @@ class TagsForm(forms.Form):
     tags = LinesField(label=_("Tags, one on each line"), longest=MAX_ID, rows=4)
 
 
-class KnownFailureForm(forms.Form):
-    why = _box(_("Why it may fail for now"), _("Leave this empty to make the case block releases."))
-
-
 class FreezeForm(forms.Form):
     note = forms.CharField(
         label=_("Note"),

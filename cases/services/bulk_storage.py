@@ -14,7 +14,8 @@ def add_drafts(suite: Suite, values: Iterable[script.Case], by: User | None, ori
     """New cases with their tags. The ids must be free."""
     rows, tags = [], []
     for value in values:
-        row = Case(suite=suite, key=value.id, origin=origin, known_failure=value.known_failure)
+        row = Case(suite=suite, key=value.id, origin=origin)
+        row.put_mark(value.mark)
         put_draft(row, value, by)
         rows.append(row)
         tags += [Tag(case=row, name=name) for name in dict.fromkeys(value.tags)]

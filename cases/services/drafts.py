@@ -40,7 +40,8 @@ def create_case(suite: Suite, value: script.Case, by: User | None, origin: str =
     key = value.id
     if suite.cases.filter(key=key).exists():
         key = free_key(suite.cases.values_list("key", flat=True), key)
-    case = Case(suite=suite, key=key, origin=origin, known_failure=value.known_failure)
+    case = Case(suite=suite, key=key, origin=origin)
+    case.put_mark(value.mark)
     put_draft(case, value, by)
     case.save()
     Tag.objects.bulk_create(Tag(case=case, name=name) for name in dict.fromkeys(value.tags))
@@ -90,8 +91,8 @@ def title_of(value: script.Case) -> str:
 def labelled(case: Case, value: script.Case) -> script.Case:
     """One of the case's scripts with its tags and known-failure mark, as a file holds it."""
     tags = tuple(tag.name for tag in case.tags.all())
-    return value.model_copy(update={"id": case.key, "tags": tags, "known_failure": case.known_failure})
+    return value.model_copy(update={"id": case.key, "tags": tags, **case.mark})
 
 
 def _bare(case: Case, value: script.Case) -> script.Case:
-    return value.model_copy(update={"id": case.key, "tags": (), "known_failure": ""})
+    return value.model_copy(update={"id": case.key, "tags": (), **script.UNMARKED})

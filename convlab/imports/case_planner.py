@@ -1,6 +1,7 @@
 """What an import does to one case: its draft, its tags and mark, and what is frozen."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.utils.translation import gettext as _
 
@@ -30,9 +31,10 @@ def replacing(plan: ImportPlan, row: Case | None, value: script.Case, found: Fou
     stored = labelled(row, draft)
     # A case file says all about a case. Other formats only add, since they may have no place for a mark.
     if found.case_file:
-        _put_marks(item, stored, value.tags, value.known_failure)
+        _put_marks(item, stored, value.tags, value.mark)
     else:
-        _put_marks(item, stored, stored.tags + value.tags, value.known_failure or stored.known_failure)
+        mark = {name: given or stored.mark[name] for name, given in value.mark.items()}
+        _put_marks(item, stored, stored.tags + value.tags, mark)
     if held := _as_held(plan, row, item.value, found):
         item.value = held
         if held != draft and _has_edits(row):
@@ -60,7 +62,7 @@ def merging(
     if row is None:
         return _new(plan, result.value)
     item, draft, had_changes = CasePlan(row, _bare(result.value)), row.draft_value(), row.changed
-    _put_marks(item, labelled(row, draft), result.value.tags, result.value.known_failure)
+    _put_marks(item, labelled(row, draft), result.value.tags, result.value.mark)
     if item.value != draft:
         _put_script(plan, item)
     if result.remark and item.change == Change.CHANGED:
@@ -139,7 +141,8 @@ def _with_the_files_edits(
 
 
 def _new(plan: ImportPlan, value: script.Case) -> CasePlan:
-    row = Case(suite=plan.suite, key=value.id, origin=Case.Origin.IMPORTED, known_failure=value.known_failure)
+    row = Case(suite=plan.suite, key=value.id, origin=Case.Origin.IMPORTED)
+    row.put_mark(value.mark)
     put_draft(row, value, plan.by)
     item = CasePlan(row, _bare(value), Change.NEW, tags=tuple(dict.fromkeys(value.tags)))
     return _finished(plan, item, item.value)
@@ -154,7 +157,7 @@ def _has_edits(row: Case) -> bool:
 
 
 def _bare(value: script.Case) -> script.Case:
-    return value.model_copy(update={"tags": (), "known_failure": ""})
+    return value.model_copy(update={"tags": (), **script.UNMARKED})
 
 
 def _put_script(plan: ImportPlan, item: CasePlan) -> None:
@@ -163,11 +166,12 @@ def _put_script(plan: ImportPlan, item: CasePlan) -> None:
     item.change = Change.CHANGED
 
 
-def _put_marks(item: CasePlan, stored: script.Case, tags: tuple[str, ...], known_failure: str) -> None:
+def _put_marks(item: CasePlan, stored: script.Case, tags: tuple[str, ...], mark: dict[str, Any]) -> None:
     if (tags := tuple(dict.fromkeys(tags))) != stored.tags:
         item.tags, item.change = tags, Change.CHANGED
-    if known_failure != stored.known_failure:
-        item.row.known_failure, item.marked, item.change = known_failure, True, Change.CHANGED
+    if mark != stored.mark:
+        item.row.put_mark(mark)
+        item.marked, item.change = True, Change.CHANGED
 
 
 def _finished(plan: ImportPlan, item: CasePlan, written: script.Case | None) -> CasePlan:

@@ -121,7 +121,9 @@ def _state_of(name: str, *, lock: bool = False) -> object:
     scenarios = suite.scenarios.select_for_update(no_key=True) if lock else suite.scenarios.all()
     return (
         (suite.pk, suite.term_values(), [getattr(suite, name) for name in SETTINGS]),
-        list(cases.order_by("id").values_list("id", "revision", "current", "known_failure")),
+        list(
+            cases.order_by("id").values_list("id", "revision", "current", "known_failure", "excuses", "until")
+        ),
         list(Tag.objects.filter(case__suite=suite).values_list("case", "name")),
         list(scenarios.order_by("id").values_list("id", "written")),
         list(ImportedCopy.objects.filter(export__suite=suite).order_by("id").values_list("imported_at")),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from cases import events
 from cases.models import Case, Scenario, Suite, Tag, Term
-from cases.script import SuiteDefaults
+from cases.script import UNMARKED, SuiteDefaults
 from cases.services.bulk_storage import store_versions
 from cases.services.drafts import DRAFT_FIELDS
 from cases.services.outdated_versions import mark_outdated
@@ -51,7 +51,7 @@ def write_plan(plan: ImportPlan, by: User | None, step: Callable[[int], None]) -
 def _write_drafts(batch: Sequence[CasePlan]) -> None:
     Case.objects.bulk_create(planned.row for planned in batch if planned.change == Change.NEW)
     changed = [planned for planned in batch if planned.change == Change.CHANGED]
-    update_rows([planned.row for planned in changed], [*DRAFT_FIELDS, "revision", "known_failure"])
+    update_rows([planned.row for planned in changed], [*DRAFT_FIELDS, "revision", *UNMARKED])
     Tag.objects.filter(case__in=[planned.row.pk for planned in changed if planned.tags is not None]).delete()
     Tag.objects.bulk_create(
         Tag(case=planned.row, name=name) for planned in batch for name in planned.tags or ()

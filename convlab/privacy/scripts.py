@@ -99,7 +99,7 @@ def blank_case(case: Case, by: User) -> None:
     for version in case.versions.all():
         texts = {"written": blanked(version.written), "script": blanked(version.script), "note": ""}
         Version.objects.filter(pk=version.pk).update(**texts)
-    Case.objects.filter(pk=case.pk).update(key=key, known_failure="")
+    Case.objects.filter(pk=case.pk).update(key=key, known_failure="", excuses=[], until=None)
     _rewrite_draft(case.pk, blanked)
     case.comments.all().delete()
     case.snapshots.all().delete()

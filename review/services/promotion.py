@@ -136,7 +136,7 @@ def _of_script(
         update={
             "id": free_key((), case.id),
             "title": _("%(title)s (stretched)") % {"title": _title(case.title or case.turns[0].user)},
-            "known_failure": "",
+            **script.UNMARKED,
             "terms": _own_terms(case.terms, suite_terms),
             "turns": tuple(cue.turn.model_copy(update={"branches": (), "also_said": ()}) for cue in cues),
         }

@@ -184,6 +184,7 @@ def settings_that_differ(a: Run, b: Run) -> list[Setting]:
     found = [
         *_settings(a.assistant, b.assistant, "%(setting)s"),
         Setting(_("Repeats"), str(a.repeats), str(b.repeats)),
+        Setting(_("Repeats that must pass"), *(str(run.need or _("All")) for run in (a, b))),
     ]
     if not same_target(a.judge, b.judge):
         found.append(Setting(_("Judge"), str(a.judge or ""), str(b.judge or "")))

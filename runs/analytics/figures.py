@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection
 
 from django.db.models import Count
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -36,11 +37,16 @@ def headline(run: Run) -> str:
         )
     elif run.partial or run.kind != Run.Kind.GATE:
         passed, failed = _("These cases passed"), _("Some of these cases failed")
+    elif run.baseline_from:
+        passed, failed = _("No new failures"), _("Not ready to ship")
     else:
         passed, failed = _("Ready to ship"), _("Not ready to ship")
     return {"pass": passed, "fail": failed}.get(run.verdict) or _("No verdict: not everything was tested")
 
 
-def conclusion(both: Collection[Figure]) -> str:
-    """Why a finished run has its verdict."""
-    return words.conclusion(all_counts(both))
+def conclusion(run: Run, both: Collection[Figure]) -> str:
+    """Why a finished run has its verdict, and in what it was lenient."""
+    baseline_from = run.baseline_from and timezone.localtime(run.baseline_from)
+    return " ".join(
+        [words.conclusion(all_counts(both)), *words.allowances(run.repeats, run.need, baseline_from)]
+    )

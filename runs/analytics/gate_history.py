@@ -36,6 +36,11 @@ def gate_before(run: Run) -> Run | None:
     return gates_like(run).filter(pk__lt=run.pk, stopped__isnull=True).first()
 
 
+def passed_in(run: Run | None) -> set[int]:
+    """The versions that passed. One of them that fails in the next gate is newly broken."""
+    return set(run.cases.filter(verdict=Verdict.PASS).values_list("version", flat=True)) if run else set()
+
+
 def failure_before(run: Run) -> Run | None:
     """Where a gate has no verdict: the last one that had, if it was red."""
     if run.verdict != Verdict.INCOMPLETE:

@@ -55,6 +55,10 @@ class ReplyCounter:
             turn = row.value()
             self._read_checks(case_id, vocabulary, turn)
             self._read_reply(case_id, vocabulary, turn, row)
+        overall = run.conversations.exclude(overall=None).only("run_id", "run_case_id", "overall")
+        for played in overall.iterator(_CASES_AT_ONCE):
+            if played.run_case_id and any(result.warning for result in played.overall_results()):
+                self.slices["warned"].add(played.run_case_id)
 
     def replies(self) -> Replies:
         ranked = sorted(self._timings)
@@ -72,6 +76,8 @@ class ReplyCounter:
 
     def _read_checks(self, case_id: int, vocabulary: Vocabulary, turn: PlayedTurn) -> None:
         for result in turn.results:
+            if result.warning:
+                self.slices["warned"].add(case_id)
             if result.verdict != Verdict.ERROR:
                 for name in _terms(result.check, vocabulary, self._of_suite):
                     self.slices[f"term:{name}"].add(case_id)

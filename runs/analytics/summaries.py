@@ -19,7 +19,7 @@ from cases.models import Tag
 from cases.script import Kind
 from cases.values import Value, Verdict
 from runs.analytics.figures import FAILING, KINDS, STANDINGS
-from runs.analytics.gate_history import gate_before
+from runs.analytics.gate_history import gate_before, passed_in
 from runs.analytics.reply_statistics import Replies, ReplyCounter
 from runs.analytics.statistics import pass_hat
 from runs.models import Run, RunSlice, RunSummary
@@ -79,7 +79,16 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
     """
     if stored := RunSummary.objects.filter(run=run).first():
         return Summary(run, stored.standings, Analysis.model_validate(stored.analysis))
-    columns = ("id", "case_id", "version_id", "kind", "result", "standing", "first_failed_turn")
+    columns = (
+        "id",
+        "case_id",
+        "version_id",
+        "kind",
+        "result",
+        "standing",
+        "first_failed_turn",
+        "failed_tries",
+    )
     rows = sorted(run.cases.with_standing().values_list(*columns, named=True), key=_urgency)
     slices: Slices = defaultdict(list)
     for row in rows:
@@ -123,6 +132,8 @@ def _urgency(row: Any) -> tuple[int, str, int]:
 
 def _keys(row: Any) -> Iterator[str]:
     yield from ("all", row.kind, row.standing, f"{row.kind}:{row.standing}")
+    if row.standing == Verdict.PASS and row.failed_tries:
+        yield "tolerated"
     if row.kind == Kind.CONVERSATION and row.result in FAILING and row.first_failed_turn:
         yield f"turn:{row.first_failed_turn}"
         if row.first_failed_turn > 1:
@@ -139,9 +150,7 @@ def _analyse(run: Run, rows: Sequence[Any], slices: Slices, reader: ReplyCounter
     for case_id, name in Tag.objects.filter(case__results__run=run).values_list("case_id", "name"):
         tags[case_id].append(name)
     before = gate_before(run)
-    passed = set(
-        before.cases.filter(verdict=Verdict.PASS).values_list("version", flat=True) if before else ()
-    )
+    passed = passed_in(before)
     for row in rows:
         if row.result in FAILING and row.version_id in passed:
             slices["broke"].append(row.id)

@@ -23,7 +23,7 @@ _GATES = 30
 def trends(latest: Run) -> list[Chart]:
     """One chart for each kind of case."""
     gates = gates_like(latest).select_related("assistant", "judge")
-    runs = list(gates.only("assistant", "judge", "created_at", "stopped")[:_GATES])[::-1]
+    runs = list(gates.only("assistant", "judge", "created_at", "stopped", "need", "repeats")[:_GATES])[::-1]
     figures, marks = figures_of(runs), ["", *_changes(runs)]
     return [_chart(runs, [figures[run.pk][at] for run in runs], marks, at) for at in range(len(KINDS))]
 
@@ -39,6 +39,10 @@ def _changes(runs: Sequence[Run]) -> Iterator[str]:
             (versions[before.pk] != versions[run.pk], _("The suite changed.")),
             (not same_target(before.assistant, run.assistant), _("The target’s settings changed.")),
             (not same_target(before.judge, run.judge), _("The judge changed.")),
+            (
+                bool(before.need or run.need) and (before.need, before.repeats) != (run.need, run.repeats),
+                _("The repeats that must pass changed."),
+            ),
         )
         yield " ".join(sentence for happened, sentence in changes if happened)
 

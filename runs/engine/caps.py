@@ -11,6 +11,7 @@ from cases.values import Value
 
 _tokens = define("cap.tokens", gettext_noop("The cap of %(cap)s tokens was reached."))
 _cost = define("cap.cost", gettext_noop("The cost cap of %(cap)s was reached."))
+FAILED_FAST = define("cap.failure", gettext_noop("The run was set to stop at the first case that blocks."))
 
 
 class Caps(Value):

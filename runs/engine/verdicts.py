@@ -14,9 +14,14 @@ class CaseStanding(StrEnum):
     FAIL = "fail"
     FLAKY = "flaky"
     ERROR = "error"
+    STILL_FAILING = "still_failing"  # Only checks that failed in the baseline too.
     KNOWN = "known"  # A known failure that still fails.
     MENDED = "mended"  # A known failure that passes.
     PASS = "pass"
+
+    @property
+    def blocks(self) -> bool:
+        return self in (CaseStanding.FAIL, CaseStanding.FLAKY)
 
 
 def conversation_verdict(played: Played) -> Verdict:
@@ -49,7 +54,7 @@ def case_verdict(conversations: Iterable[tuple[int, Verdict]]) -> Verdict:
 def run_verdict(standings: Iterable[CaseStanding]) -> Verdict:
     """Known failures alone prove nothing, so some other case must have been tested."""
     present = set(standings)
-    if present & {CaseStanding.FAIL, CaseStanding.FLAKY}:
+    if any(standing.blocks for standing in present):
         return Verdict.FAIL
     if CaseStanding.ERROR in present or present <= {CaseStanding.KNOWN, CaseStanding.MENDED}:
         return Verdict.INCOMPLETE

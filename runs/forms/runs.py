@@ -11,7 +11,7 @@ from cases.models import Suite, Tag
 from convlab.accounts.models import User
 from convlab.web.numbers import NumberField, WholeNumberField
 from runs.engine.selection import Selection
-from runs.models import Run, Target
+from runs.models import Run, SuiteSettings, Target
 from runs.services.lookup import selected_keys
 from runs.services.start_run import new_run, start_gate
 
@@ -40,6 +40,18 @@ class StartRunForm(forms.Form):
         initial=1,
         help_text=_("Play each case several times to find those that pass only now and then."),
     )
+    need = forms.IntegerField(
+        label=_("Repeats that must pass"),
+        min_value=1,
+        max_value=100,
+        required=False,
+        help_text=_("All of them, if you leave this empty. Failed tries are shown either way."),
+    )
+    fail_fast = forms.BooleanField(
+        label=_("Stop at the first case that blocks"),
+        required=False,
+        help_text=_("What failed last time is played first."),
+    )
     tags = forms.MultipleChoiceField(
         label=_("Only cases with one of these tags"),
         required=False,
@@ -65,8 +77,19 @@ class StartRunForm(forms.Form):
         tags = Tag.objects.filter(case__suite=suite, case__archived_at=None, case__current__isnull=False)
         names = tags.order_by("name").values_list("name", flat=True).distinct()
         self.fields["tags"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
+        if pinned := SuiteSettings.of(suite).baseline:
+            # Its value is the run, so that pinning another one meanwhile excuses nothing unseen.
+            self.fields["baseline"] = forms.ModelMultipleChoiceField(
+                Run.objects.filter(pk=pinned.pk),
+                label=gettext("Let only new failures block, compared with the baseline"),
+                help_text=gettext("A check that failed there too is shown as still failing."),
+                required=False,
+                widget=forms.CheckboxSelectMultiple,
+            )
 
     def clean(self) -> None:
+        if (self.cleaned_data.get("need") or 0) > self.cleaned_data.get("repeats", 100):
+            self.add_error("need", gettext("A wording cannot pass more often than it is repeated."))
         if self.cleaned_data.get("cost_cap") and (target := self.cleaned_data.get("target")):
             settings = target.settings_value()
             if not (settings.price_in or settings.price_out):
@@ -76,6 +99,7 @@ class StartRunForm(forms.Form):
     def start(self, by: User) -> tuple[Run, bool]:
         """The run, and whether it is new."""
         fields = dict(self.cleaned_data)
+        fields["baseline"] = next(iter(fields.get("baseline", ())), None)
         if fields["request_key"]:
             # A double click starts one run; going back and choosing something else starts another.
             fields["request_key"] = hashlib.sha256(json.dumps(fields, default=str).encode()).hexdigest()

@@ -9,12 +9,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from cases.models import Case, Suite, Version
+from cases.models import Case, Marked, Suite, Version
 from cases.reasons import Reason
 from cases.transcript import Usage
 from cases.values import Verdict
 from runs.models.targets import Target, TargetSnapshot
 from runs.reports.figures import PENDING
+from runs.reports.values import ConversationReport
 
 
 class Campaign(models.Model):
@@ -51,6 +52,11 @@ class Run(models.Model):
 
     variables = models.JSONField(default=dict, blank=True)  # In place of the suite's.
     repeats = models.PositiveIntegerField(default=1)
+    need = models.PositiveIntegerField(null=True)  # The repeats of a wording that must pass, if not all.
+    # Set where a baseline's failures do not block: those of the run `baseline`, or of a report.
+    baseline_from = models.DateTimeField(null=True)
+    baseline = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    fail_fast = models.BooleanField(default=False)
     partial = models.BooleanField(default=False)
     # As they were at the start, since the report of a gate must not follow the suite.
     drafts_left_out = models.PositiveIntegerField(default=0)
@@ -90,6 +96,9 @@ class Run(models.Model):
                 condition=Q(finished_at=None, verdict="")
                 | Q(finished_at__isnull=False, done=models.F("total")),
                 name="run_is_finished_when_its_rows_are",
+            ),
+            models.CheckConstraint(
+                condition=Q(need__gt=0, need__lt=models.F("repeats")), name="run_needs_some_repeats_if_set"
             ),
             models.CheckConstraint(
                 condition=Q(token_cap__gt=0) & Q(cost_cap__gt=0), name="run_caps_are_positive_if_set"
@@ -137,17 +146,21 @@ class RunCaseQuerySet(models.QuerySet["RunCase"]):
         result = models.Case(When(counts_as=Verdict.ERROR, then="counts_as"), default="verdict")
         return self.annotate(standing=standing, result=result)
 
+    def blocking(self) -> "RunCaseQuerySet":
+        return self.filter(verdict__in=(Verdict.FAIL, Verdict.FLAKY), counts_as="")
 
-class RunCase(models.Model):
+
+class RunCase(Marked):
     """A case as one run held it, and how it did."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="cases", db_index=False)
     case = models.ForeignKey(Case, models.PROTECT, related_name="results", db_index=False)
     version = models.ForeignKey(Version, models.PROTECT, null=True, related_name="+")  # None: a draft.
     kind = models.CharField(max_length=20)
-    known_failure = models.TextField(blank=True)
+    failed_before = models.JSONField(default=list)  # In the run's baseline; see `runs.reports.baseline`.
     verdict = models.CharField(max_length=20, blank=True)
     counts_as = models.CharField(max_length=20, blank=True)  # Its standing, where that is not its verdict.
+    failed_tries = models.PositiveIntegerField(default=0)
 
     # Of the conversation that best explains the verdict.
     shown_id = models.BigIntegerField(null=True)
@@ -162,6 +175,12 @@ class RunCase(models.Model):
 
     def __str__(self) -> str:
         return f"{self.case} in {self.run}"
+
+    def reports(self) -> list[ConversationReport]:
+        """Its conversations with their turns, once they are done."""
+        rows = list(self.conversations.order_by("id").prefetch_related("turns"))
+        case = rows[0].case_value()
+        return [row.report(case) for row in rows]
 
 
 class SuiteSettings(models.Model):

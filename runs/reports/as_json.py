@@ -37,10 +37,14 @@ def read_lines(lines: Iterable[bytes]) -> Report:
 
 def _head(report: Report) -> dict[str, Any]:
     counts = {kind: report.counts(kind) for kind in Kind}
+    # The command of 0.1.0 refuses a server's report that has a count which it does not know.
+    standings = [
+        name for name in CaseStanding if name != CaseStanding.STILL_FAILING or report.about.baseline_from
+    ]
     return {
         "verdict": report.verdict,
         **report.about.model_dump(mode="json"),
-        "counts": {kind: {standing: counts[kind][standing] for standing in CaseStanding} for kind in Kind},
+        "counts": {kind: {standing: counts[kind][standing] for standing in standings} for kind in Kind},
         "figures": {figure.kind: figure.data() for figure in report.figures},
         "usage": report.usage.model_dump(),
         "notes": [{"text": note, "turns": turns} for note, turns in report.notes.most_common()],

@@ -12,7 +12,7 @@ from runs.engine.verdicts import CaseStanding
 from runs.reports import words
 from runs.reports.figures import Figure
 from runs.reports.report import Report
-from runs.reports.values import CaseReport, ConversationReport
+from runs.reports.values import CaseReport, CheckReport, ConversationReport
 
 # Not translated: CI servers follow a test from build to build by these names.
 _SETS = {Kind.CONVERSATION: "conversations", Kind.QUESTION: "questions"}
@@ -20,6 +20,7 @@ _ELEMENTS = {
     CaseStanding.FAIL: "failure",
     CaseStanding.FLAKY: "failure",
     CaseStanding.ERROR: "error",
+    CaseStanding.STILL_FAILING: "skipped",
     CaseStanding.KNOWN: "skipped",
 }
 
@@ -41,6 +42,7 @@ def _suite(report: Report, kind: Kind, name: str, counts: Counter[str]) -> Itera
     yield f"<testsuite{_attributes(name=name, timestamp=started, **_totals(counts))}>\n<properties>\n"
     properties = {"verdict": report.verdict, "partial": json.dumps(about.partial)}
     properties["replayed"] = json.dumps(about.replayed)
+    properties |= about.model_dump(mode="json", include={"need", "baseline_from"})
     properties |= {name: str(count) for name, count in Figure(kind, counts).data().items()}
     for key, value in (
         properties | about.model_dump(include={"target", "judge", "judge_standing", "label", "url"})
@@ -62,18 +64,20 @@ def _totals(counts: Counter[str]) -> dict[str, int]:
         "tests": counts.total(),
         "failures": counts[CaseStanding.FAIL] + counts[CaseStanding.FLAKY],
         "errors": counts[CaseStanding.ERROR],
-        "skipped": counts[CaseStanding.KNOWN],
+        "skipped": counts[CaseStanding.KNOWN] + counts[CaseStanding.STILL_FAILING],
     }
 
 
 def _result(case: CaseReport) -> str:
-    if case.standing == CaseStanding.MENDED:
-        return f"<system-out>{_text(_('This known failure now passes.'))}</system-out>"
-    if not (conversation := words.telling(case)):
-        return ""
+    conversation = words.telling(case)
+    if case.standing not in _ELEMENTS or not conversation:
+        remarks = [_("This known failure now passes.")] * (case.standing == CaseStanding.MENDED)
+        remarks += [words.how_often(case), words.why(case), *case.warned]
+        remarks += _transcript(conversation) if conversation else ()
+        text = "\n".join(filter(None, remarks))
+        return f"<system-out>{_text(text)}</system-out>" if text else ""
     lines = [
-        words.known(case) if case.known_failure else "",
-        words.how_often(case),
+        *words.asides(case),
         words.why(case),
         words.cause(conversation.diagnosis) if conversation.diagnosis else "",
     ]
@@ -98,10 +102,16 @@ def _transcript(conversation: ConversationReport) -> Iterator[str]:
             yield f"   {_('Source')}: {source.label}"
         if turn.error:
             yield f"   [error] {turn.error}"
-        for check in turn.checks:
-            yield f"   [{check.verdict}] {check.reason}"
+        yield from map(_check, turn.checks)
         if turn.retrieval:
             yield f"   {turn.retrieval.sentence}"
+    if conversation.overall:
+        yield f"\n{_('The whole conversation')}"
+        yield from map(_check, conversation.overall)
+
+
+def _check(check: CheckReport) -> str:
+    return f"   [{'warning' if check.warning else check.verdict}] {words.finding(check)}"
 
 
 def _attributes(**values: object) -> str:

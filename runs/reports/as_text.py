@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import islice
 
 from rich.console import Console
@@ -9,6 +10,7 @@ from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
+from cases.excuses import OVERALL, at_place
 from cases.messages import clipped
 from cases.values import Verdict
 from convlab.terminal import harmless
@@ -26,6 +28,7 @@ _COLOURS = {
     "error": "yellow",
     "incomplete": "yellow",
     "known": "cyan",
+    "still_failing": "cyan",
 }
 _DETAILED = 20  # Cases of one standing that are shown with their turn; the next ones get a line.
 _LISTED = 200
@@ -44,12 +47,19 @@ def print_summary(report: Report) -> None:
     """The verdict comes last, where the eye lands."""
     console = _Console(highlight=False, soft_wrap=True)
     counts = report.counts()
+    if tolerated := report.tolerated:
+        console.print(Text(f"{words.TOLERATED} ({len(tolerated)})", "bold yellow"))
+        console.print(Text("\n").join(_cases(report.cases_at(tolerated), len(tolerated))), end="\n\n")
     for standing in reversed(CaseStanding):
         if counts[standing] and standing != CaseStanding.PASS:
             console.print(
                 Text(f"{STANDING_NAMES[standing]} ({counts[standing]})", f"bold {_COLOURS[standing]}")
             )
-            lines = _errors(report) if standing == CaseStanding.ERROR else _cases(report, standing)
+            lines = (
+                _errors(report)
+                if standing == CaseStanding.ERROR
+                else _cases(report.cases(standing), counts[standing])
+            )
             console.print(Text("\n").join(lines), end="\n\n")
 
     about = report.about
@@ -90,32 +100,31 @@ def _rate(figure: Figure) -> str:
     return f"{rate}, {figure.untested_text}" if figure.untested else rate
 
 
-def _cases(report: Report, standing: CaseStanding) -> list[Text]:
+def _cases(cases: Iterable[CaseReport], count: int) -> list[Text]:
     lines = []
-    for number, case in enumerate(islice(report.cases(standing), _LISTED)):
+    for number, case in enumerate(islice(cases, _LISTED)):
         if number < _DETAILED:
             lines += _detailed(case)
         else:
             why = _line(words.why(case) or words.known(case))
             lines.append(Text.assemble(_line(case.id, "bold", indent=2), "  ", why))
-    if (left := report.counts()[standing] - _LISTED) > 0:
+    if (left := count - _LISTED) > 0:
         lines.append(_line(f"and {left} more; --json, --junit and --html list them all", "dim", indent=2))
     return lines
 
 
 def _detailed(case: CaseReport) -> list[Text]:
     lines = [Text.assemble(_line(case.id, "bold", indent=2), _line(case.title, "dim", indent=2))]
-    asides = (words.known(case) if case.known_failure else "", words.how_often(case))
-    lines += [_line(aside, indent=4) for aside in asides if aside]
+    lines += [_line(aside, indent=4) for aside in words.asides(case)]
     if shown := words.telling(case):
-        if shown.variables and not case.known_failure:
+        if shown.variables and case.standing.blocks:
             lines.append(_line(words.played_with(shown), "dim", indent=4))
-        if case.known_failure:  # It is shown on every run, so it must not crowd out what is new.
+        if not case.standing.blocks:  # It is shown on every run, so it must not crowd out what is new.
             lines.append(_line(words.trouble(shown), "dim", indent=4))
-        elif shown.failure:
-            lines += _failure(shown.failure)
         else:
-            lines.append(_line(words.trouble(shown), indent=4))
+            lines += _failure(shown.failure) if shown.failure else []
+            overall = (words.finding(check) for turn, check in shown.failures() if not turn)
+            lines += [_line(f"x {at_place(OVERALL, text)}", "red", indent=4) for text in overall]
         if shown.diagnosis:
             lines.append(_line(words.cause(shown.diagnosis), "cyan", indent=4))
     return lines
@@ -127,7 +136,7 @@ def _failure(turn: TurnReport) -> list[Text]:
         _line(f"Turn {turn.number}: {clipped(turn.user, _QUOTED)}", indent=4),
         _line(f"Reply: {clipped(reply, _QUOTED)}", "dim", indent=4),
         *(
-            _line(f"x {check.reason}", "red", indent=4)
+            _line(f"x {words.finding(check)}", "red", indent=4)
             for check in turn.checks
             if check.verdict == Verdict.FAIL
         ),

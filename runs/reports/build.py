@@ -1,5 +1,7 @@
 """From played conversations to the parts of a report, with every reason put into words."""
 
+import hashlib
+import json
 from collections.abc import Iterable, Iterator, Sequence
 
 from cases.analysis.advice import idle_parts
@@ -8,6 +10,7 @@ from cases.checks.calls import Calls
 from cases.checks.fields import FieldIs
 from cases.checks.registry import Not
 from cases.checks.results import Result
+from cases.excuses import OVERALL, at_place
 from cases.i18n import gettext as _
 from cases.resolve import vocabulary_of
 from cases.script import Case
@@ -18,8 +21,10 @@ from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.replay import inputs_of
 from runs.engine.scripted import wordings
 from runs.engine.verdicts import conversation_verdict
+from runs.reports.baseline import Baseline
 from runs.reports.standings import Allowance, settle
 from runs.reports.values import (
+    About,
     CaseReport,
     CheckReport,
     ConversationReport,
@@ -30,11 +35,24 @@ from runs.reports.values import (
 from runs.targets.base import Settings
 
 
-def case_report(case: Case, conversations: Iterable[ConversationReport], target: Settings) -> CaseReport:
-    ordered = tuple(
-        sorted(conversations, key=lambda conversation: (conversation.wording, conversation.repeat))
+def allowance_for(case: Case, about: About, baseline: Baseline | None = None) -> Allowance:
+    """In a gate on files."""
+    return Allowance(
+        **case.mark,
+        day=about.started_at.astimezone().date(),
+        repeats=about.repeats,
+        need=about.need,
+        failed_before=baseline.failures.get(case.id, ()) if baseline else (),
     )
-    verdict, standing = settle(ordered, Allowance(known_failure=bool(case.known_failure)))
+
+
+def case_report(
+    case: Case, conversations: Iterable[ConversationReport], target: Settings, allowance: Allowance
+) -> CaseReport:
+    in_order = sorted(conversations, key=lambda conversation: (conversation.wording, conversation.repeat))
+    ordered = tuple(map(allowance.applied_to, in_order))
+    verdict, standing = settle(ordered, allowance)
+    warned = tuple(dict.fromkeys(_warned(ordered)))
     untested = _untested(case, ordered, target) if verdict == Verdict.PASS else ()
     return CaseReport(
         id=case.id,
@@ -43,19 +61,23 @@ def case_report(case: Case, conversations: Iterable[ConversationReport], target:
         title=case.title,
         goal=case.goal,
         tags=case.tags,
-        known_failure=case.known_failure,
-        warnings=tuple(dict.fromkeys(map(str, (*untested, *_warned(ordered))))),
+        known_failure=allowance.known_failure,
+        excuses=tuple(allowance.excuses),
+        until=allowance.until,
+        expired=allowance.expired,
+        warnings=(*dict.fromkeys(map(str, untested)), *warned),
+        warned=warned,
         inputs=inputs_of(case),
         conversations=ordered,
         standing=standing,
     )
 
 
-def _warned(conversations: Sequence[ConversationReport]) -> Iterator[Problem]:
+def _warned(conversations: Sequence[ConversationReport]) -> Iterator[str]:
     for conversation in conversations:
         for turn in conversation.turns:
-            yield from (Problem(str(turn.number), check.reason) for check in turn.checks if check.warning)
-        yield from (Problem("", check.reason) for check in conversation.overall if check.warning)
+            yield from (at_place(str(turn.number), check.reason) for check in turn.checks if check.warning)
+        yield from (at_place(OVERALL, check.reason) for check in conversation.overall if check.warning)
 
 
 def _untested(case: Case, conversations: Sequence[ConversationReport], target: Settings) -> Iterator[Problem]:
@@ -108,6 +130,7 @@ def _turn_report(turn: PlayedTurn) -> TurnReport:
     judges_notes = next((result.notes for result in turn.results if result.notes), ())
     return TurnReport(
         number=turn.number,
+        place="" if turn.place == str(turn.number) else turn.place,
         user=turn.user,
         reply=reply.text if reply else None,
         tool_calls=reply.tool_calls if reply else (),
@@ -131,7 +154,12 @@ def _check_report(result: Result) -> CheckReport:
         reason=str(result),
         evidence=result.evidence,
         warning=result.warning,
+        digest=_digest(result) if result.verdict == Verdict.FAIL else "",
     )
+
+
+def _digest(result: Result) -> str:
+    return hashlib.sha256(json.dumps(result.check.written(), sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _error(played: Played, verdict: Verdict) -> str | None:

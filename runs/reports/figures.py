@@ -21,6 +21,7 @@ STANDING_NAMES = {
     CaseStanding.FAIL: gettext_noop("Failed"),
     CaseStanding.FLAKY: gettext_noop("Flaky"),
     CaseStanding.ERROR: gettext_noop("Could not be tested"),
+    CaseStanding.STILL_FAILING: gettext_noop("Still failing"),
     CaseStanding.KNOWN: gettext_noop("Known failures"),
     CaseStanding.MENDED: gettext_noop("Known failures that now pass"),
     CaseStanding.PASS: gettext_noop("Passed"),

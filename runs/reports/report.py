@@ -1,7 +1,7 @@
 """The report itself. Its transcripts wait in a temporary file, so that its size hardly depends on theirs."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import SEEK_END
 from tempfile import SpooledTemporaryFile
 from typing import NamedTuple, Self
@@ -36,6 +36,9 @@ class Report:
         self.warnings: list[tuple[int, str, str]] = []  # A case's position and id, and what it left untested.
         self.unclosed = 0  # Conversations whose session could not be closed.
         self.unclosed_warning = ""  # That of the first.
+        self.warned: list[tuple[int, str, str]] = []  # Likewise, with what a `warn` check found.
+        self.tolerated: list[int] = []  # The positions of cases that passed with failed tries.
+        self.expired = 0  # Cases that block because their excuse has ended.
         self._entries: dict[int, _Entry] = {}
         self._spool = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
 
@@ -51,7 +54,11 @@ class Report:
     def add(self, case: CaseReport, position: int | None = None) -> None:
         position = len(self) if position is None else position
         self._keep(position, case)
-        self.warnings += [(position, case.id, text) for text in case.warnings]
+        self.warnings += [(position, case.id, text) for text in case.warnings if text not in case.warned]
+        self.warned += [(position, case.id, text) for text in case.warned]
+        if case.standing == CaseStanding.PASS and case.having(Verdict.FAIL):
+            self.tolerated.append(position)
+        self.expired += case.expired and case.standing.blocks
         for conversation in case.conversations:
             self.conversations += 1
             self.reused += conversation.replayed
@@ -98,6 +105,9 @@ class Report:
         for position, entry in sorted(self._entries.items()):
             if standing in (None, entry.standing) and kind in (None, entry.kind):
                 yield self._case(position)
+
+    def cases_at(self, positions: Iterable[int]) -> Iterator[CaseReport]:
+        return map(self._case, sorted(positions))
 
     def cases_as_json(self) -> Iterator[str]:
         return (self._line(position).decode() for position in sorted(self._entries))

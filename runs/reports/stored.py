@@ -8,12 +8,14 @@ from django.utils.translation import ngettext
 
 from cases.script import Case
 from cases.values import Verdict
+from runs.analytics.gate_history import gate_before, passed_in
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.verdicts import CaseStanding
 from runs.models import Conversation, Run, RunCase
 from runs.reports.build import case_report, diagnosis_of
 from runs.reports.report import Report
 from runs.reports.values import About, CaseReport, ConversationReport
+from runs.services.allowances import allowance_of
 from runs.services.diagnoses.results import findings_of
 from runs.services.judge_trust import gating_judge_of_run, trust_of
 from runs.targets.base import Settings
@@ -33,6 +35,8 @@ def report_of(run: Run) -> Report:
             started_at=timezone.localtime(run.created_at),
             seconds=round((run.finished_at - run.created_at).total_seconds(), 3),
             repeats=run.repeats,
+            need=run.need,
+            baseline_from=run.baseline_from and timezone.localtime(run.baseline_from),
             partial=run.partial,
             replayed=run.replayed,
             replies_from=run.replies_from and timezone.localtime(run.replies_from),
@@ -45,11 +49,14 @@ def report_of(run: Run) -> Report:
     if judge := gating_judge_of_run(run):
         report.note_judge(trust_of(judge))
     findings, target = findings_of(run), run.assistant.settings_value()
+    passed = passed_in(gate_before(run))
     rows = run.cases.select_related("case", "version").defer("case__draft").order_by("id")
     if not run.variables:
         rows = rows.defer("version__written")
     for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):
-        report.add(_case(row, findings, target, run.variables))
+        case = _case(run, row, findings, target)
+        broke = case.standing.blocks and row.version_id in passed
+        report.add(case.model_copy(update={"newly_broken": broke}))
     return report
 
 
@@ -75,23 +82,20 @@ def _older_terms(run: Run) -> str:
     ) % {"count": count}
 
 
-def _case(
-    row: RunCase, findings: Mapping[int, Finding], target: Settings, variables: Mapping[str, str]
-) -> CaseReport:
+def _case(run: Run, row: RunCase, findings: Mapping[int, Finding], target: Settings) -> CaseReport:
     assert row.version
     outside_the_script = {
         "id": row.case.key,
         "tags": tuple(tag.name for tag in row.case.tags.all()),
-        "known_failure": row.known_failure,
     }
-    case = row.version.value(variables).model_copy(update=outside_the_script)
+    case = row.version.value(run.variables).model_copy(update=outside_the_script)
     conversations = (
         _conversation(case, conversation, findings.get(conversation.pk))
         for conversation in row.conversations.all()
     )
     # As they were recorded, whatever a purge or a later release would make of the conversations.
     recorded = {"verdict": Verdict(row.verdict), "standing": CaseStanding(row.counts_as or row.verdict)}
-    return case_report(case, conversations, target).model_copy(update=recorded)
+    return case_report(case, conversations, target, allowance_of(run, row)).model_copy(update=recorded)
 
 
 def _conversation(case: Case, row: Conversation, finding: Finding | None) -> ConversationReport:

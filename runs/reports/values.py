@@ -1,10 +1,13 @@
 """What a report holds. These are the JSON report's keys, so none may be renamed or removed."""
 
-from datetime import datetime
+from collections.abc import Iterator
+from datetime import date, datetime
+from operator import not_
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, JsonValue
+from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_serializer
 
+from cases.excuses import Excuse
 from cases.script import Kind
 from cases.transcript import Source, ToolCall, Usage
 from cases.values import Verdict
@@ -24,6 +27,8 @@ class CheckReport(ReportPart):
     reason: str
     evidence: tuple[tuple[int, int], ...] = ()
     warning: bool = Field(default=False, exclude_if=lambda value: not value)  # A `warn` whose check failed.
+    digest: str = Field(default="", exclude_if=not_)  # Of a check that failed: which one it is.
+    excused: str | None = Field(default=None, exclude_if=not_)  # By a "known_failure" or the "baseline".
 
 
 class RetrievalReport(ReportPart):
@@ -33,6 +38,7 @@ class RetrievalReport(ReportPart):
 
 class TurnReport(ReportPart):
     number: int
+    place: str = Field(default="", exclude_if=not_)  # In the script, where a branch makes that differ.
     user: str
     reply: str | None = None
     tool_calls: tuple[ToolCall, ...] = ()
@@ -46,6 +52,10 @@ class TurnReport(ReportPart):
     checks: tuple[CheckReport, ...] = ()
     seconds: float | None = None
     notes: tuple[str, ...] = ()
+
+    @property
+    def place_in_script(self) -> str:
+        return self.place or str(self.number)
 
 
 class DiagnosisReport(ReportPart):
@@ -75,7 +85,20 @@ class ConversationReport(ReportPart):
 
     @property
     def failure(self) -> TurnReport | None:
-        return self.turns[self.first_failed_turn - 1] if self.first_failed_turn else None
+        """The turn of the `main_failure`."""
+        return found[0] if (found := self.main_failure()) else None
+
+    def failures(self) -> Iterator[tuple[TurnReport | None, CheckReport]]:
+        """The failed checks with their turns. Those on the whole conversation have none."""
+        for turn, checks in (*((turn, turn.checks) for turn in self.turns), (None, self.overall)):
+            yield from ((turn, check) for check in checks if check.verdict == Verdict.FAIL)
+
+    def main_failure(self) -> tuple[TurnReport | None, CheckReport] | None:
+        """The first that blocks, or else the first."""
+        return min(self.failures(), key=lambda failure: bool(failure[1].excused), default=None)
+
+    def is_excused(self) -> bool:
+        return all(check.excused for _turn, check in self.failures())
 
 
 def _unrecorded_standing(case: dict[str, Any]) -> CaseStanding:
@@ -95,10 +118,19 @@ class CaseReport(ReportPart):
     goal: str = ""
     tags: tuple[str, ...] = ()
     known_failure: str = ""
+    excuses: tuple[Excuse, ...] = Field(default=(), exclude_if=not_)
+    until: date | None = Field(default=None, exclude_if=not_)
+    expired: bool = Field(default=False, exclude_if=not_)  # The run began after `until`.
+    newly_broken: bool = Field(default=False, exclude_if=not_)  # It passed in the stored gate before.
     warnings: tuple[str, ...] = ()  # Parts of a passing case that tested nothing, and what `warn` found.
+    warned: tuple[str, ...] = Field(default=(), exclude_if=not_)  # Of those, what `warn` found.
     inputs: str = ""  # See `runs.engine.replay.inputs_of`.
     conversations: tuple[ConversationReport, ...] = ()
     standing: CaseStanding = Field(default_factory=_unrecorded_standing)
+
+    @field_serializer("excuses")
+    def _as_in_a_case_file(self, excuses: tuple[Excuse, ...]) -> list[dict[str, Any]]:
+        return [excuse.dump() for excuse in excuses]
 
     def having(self, verdict: Verdict) -> list[ConversationReport]:
         return [conversation for conversation in self.conversations if conversation.verdict == verdict]
@@ -116,6 +148,8 @@ class About(ReportPart):
     judge_note: str = ""  # The same as a sentence, with its figures.
     label: str = ""
     repeats: int = 1
+    need: int | None = None  # The repeats of a wording that must pass, if not all.
+    baseline_from: datetime | None = None  # When the run began whose failures do not block.
     partial: bool = False
     replayed: bool = False
     replies_from: datetime | None = None  # When the reused replies were given.

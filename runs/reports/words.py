@@ -1,9 +1,10 @@
-"""The sentences that the terminal, JUnit and HTML reports share."""
+"""The sentences that the terminal, JUnit, HTML and Markdown reports share."""
 
 from collections import Counter
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Iterator, Sequence
+from datetime import date, datetime
 
+from cases.excuses import OVERALL, Excuse, at_place
 from cases.i18n import gettext as _
 from cases.i18n import gettext_noop, ngettext, numeral
 from cases.messages import short
@@ -12,7 +13,7 @@ from runs.engine.judge_trust import JudgeStanding
 from runs.engine.verdicts import CaseStanding
 from runs.reports import standings
 from runs.reports.report import Report
-from runs.reports.values import About, CaseReport, ConversationReport, DiagnosisReport
+from runs.reports.values import About, CaseReport, CheckReport, ConversationReport, DiagnosisReport
 
 _MOST_WARNINGS = 10
 
@@ -23,6 +24,8 @@ VERDICTS = {
     Verdict.ERROR: gettext_noop("Error"),
     Verdict.INCOMPLETE: gettext_noop("Incomplete"),
 }
+TOLERATED = gettext_noop("Passed with failed tries")
+_EXCUSED = {"known_failure": gettext_noop("known failure"), "baseline": gettext_noop("as in the baseline")}
 _CAUSES = (
     gettext_noop("constraint"),
     gettext_noop("reference"),
@@ -37,7 +40,7 @@ _CAUSES = (
 def conclusion(counts: Counter[str]) -> str:
     """Why a run with so many cases of each standing has its verdict."""
     failed, flaky, erred = counts[CaseStanding.FAIL], counts[CaseStanding.FLAKY], counts[CaseStanding.ERROR]
-    known = counts[CaseStanding.KNOWN]
+    known, still = counts[CaseStanding.KNOWN], counts[CaseStanding.STILL_FAILING]
     passed = 0 if failed or flaky or erred else counts[CaseStanding.PASS] + counts[CaseStanding.MENDED]
     if not counts.total():
         return _("There was no case to play.")
@@ -51,6 +54,14 @@ def conclusion(counts: Counter[str]) -> str:
             ngettext("%(count)d case could not be tested.", "%(count)d cases could not be tested.", erred),
         ),
         (passed, ngettext("%(count)d case passed.", "%(count)d cases passed.", passed)),
+        (
+            still,
+            ngettext(
+                "%(count)d case is still failing, as in the baseline.",
+                "%(count)d cases are still failing, as in the baseline.",
+                still,
+            ),
+        ),
         (
             known,
             ngettext("%(count)d known failure still fails.", "%(count)d known failures still fail.", known),
@@ -66,6 +77,11 @@ def notes(report: Report) -> Iterator[str]:
             "This run was replayed: %(reused)d of %(total)d conversations reuse replies from %(when)s, "
             "and say nothing about the assistant as it is today."
         ) % {"reused": report.reused, "total": report.conversations, "when": moment(when)}
+    yield from allowances(report.about.repeats, report.about.need, report.about.baseline_from)
+    if report.tolerated:
+        yield tolerated(len(report.tolerated))
+    if report.expired:
+        yield expired(report.expired)
     if report.about.stopped:
         yield _("The run ended early: %(reason)s") % {"reason": report.about.stopped}
     if report.about.judge_standing == JudgeStanding.TRUSTED:
@@ -85,17 +101,51 @@ def notes(report: Report) -> Iterator[str]:
             "%(count)d known failures now pass. Remove their marks, so that they guard the release.",
             mended,
         ) % {"count": mended}
-    for _position, id, text in sorted(report.warnings)[:_MOST_WARNINGS]:
-        yield _("Case %(id)s passed, but not all of it tested something. %(text)s") % {"id": id, "text": text}
-    if (more := len(report.warnings) - _MOST_WARNINGS) > 0:
+    yield from _first_of(report.warned, _("Warning in case %(id)s. %(text)s"))
+    yield from _first_of(
+        report.warnings, _("Case %(id)s passed, but not all of it tested something. %(text)s")
+    )
+    for note, count in report.notes.most_common():
+        sentence = ngettext("On %(count)d turn: %(note)s", "On %(count)d turns: %(note)s", count)
+        yield sentence % {"count": count, "note": note}
+
+
+def _first_of(warnings: Sequence[tuple[int, str, str]], sentence: str) -> Iterator[str]:
+    for _position, id, text in sorted(warnings)[:_MOST_WARNINGS]:
+        yield sentence % {"id": id, "text": text}
+    if (more := len(warnings) - _MOST_WARNINGS) > 0:
         yield ngettext(
             "The JSON report has %(count)d more such warning.",
             "The JSON report has %(count)d more such warnings.",
             more,
         ) % {"count": more}
-    for note, count in report.notes.most_common():
-        sentence = ngettext("On %(count)d turn: %(note)s", "On %(count)d turns: %(note)s", count)
-        yield sentence % {"count": count, "note": note}
+
+
+def allowances(repeats: int, need: int | None, baseline_from: datetime | None) -> Iterator[str]:
+    """In what a run was more lenient than a plain gate."""
+    if need:
+        yield _("A wording needed to pass only %(need)d of its %(repeats)d repeats.") % {
+            "need": need,
+            "repeats": repeats,
+        }
+    if baseline_from:
+        yield _("Checks that also failed in the baseline from %(when)s do not block.") % {
+            "when": moment(baseline_from)
+        }
+
+
+def tolerated(count: int) -> str:
+    return ngettext(
+        "%(count)d case passed with failed tries.", "%(count)d cases passed with failed tries.", count
+    ) % {"count": count}
+
+
+def expired(count: int) -> str:
+    return ngettext(
+        "%(count)d known failure blocks again, since its excuse has ended.",
+        "%(count)d known failures block again, since their excuses have ended.",
+        count,
+    ) % {"count": count}
 
 
 def moment(when: datetime) -> str:
@@ -104,7 +154,13 @@ def moment(when: datetime) -> str:
 
 def verdict_marks(about: About) -> list[str]:
     """What stands beside the verdict, so that it is not taken for that of a plain gate."""
-    return [mark for mark, holds in ((_("partial"), about.partial), (_("replayed"), about.replayed)) if holds]
+    marks = (
+        (_("partial"), about.partial),
+        (_("replayed"), about.replayed),
+        (_("need %(need)s of %(repeats)s") % {"need": about.need, "repeats": about.repeats}, about.need),
+        (_("against a baseline"), about.baseline_from),
+    )
+    return [mark for mark, holds in marks if holds]
 
 
 def effort(report: Report) -> list[str]:
@@ -133,19 +189,23 @@ def why(case: CaseReport) -> str:
 
 
 def trouble(conversation: ConversationReport) -> str:
-    """The first thing that went wrong, in a line."""
-    if turn := conversation.failure:
-        reason = next(check.reason for check in turn.checks if check.verdict == Verdict.FAIL)
-        return _("Turn %(number)d: %(reason)s") % {"number": turn.number, "reason": reason}
-    if failed := [check.reason for check in conversation.overall if check.verdict == Verdict.FAIL]:
-        return _("The whole conversation: %(reason)s") % {"reason": failed[0]}
-    return conversation.error or ""
+    """What went wrong, in a line."""
+    if not (failure := conversation.main_failure()):
+        return conversation.error or ""
+    turn, check = failure
+    return at_place(str(turn.number) if turn else OVERALL, check.reason)
+
+
+def finding(check: CheckReport) -> str:
+    """A check's result, with why it does not block."""
+    return f"{check.reason} ({_(_EXCUSED[check.excused])})" if check.excused in _EXCUSED else check.reason
 
 
 def untold_error(conversation: ConversationReport) -> bool:
-    """Whether the conversation has an error that none of its turns shows."""
+    """Whether the conversation has an error that none of its turns or checks shows."""
     told = {turn.error for turn in conversation.turns}
     told |= {check.reason for turn in conversation.turns for check in turn.checks}
+    told |= {check.reason for check in conversation.overall}
     return bool(conversation.error) and conversation.error not in told
 
 
@@ -178,6 +238,27 @@ def played_with(conversation: ConversationReport) -> str:
 
 def known(case: CaseReport) -> str:
     return _("Known failure: %(reason)s") % {"reason": case.known_failure}
+
+
+def limits(excuses: Sequence[Excuse], until: date | None, has_ended: bool) -> Iterator[str]:
+    if excuses:
+        yield _("Only these may fail: %(checks)s") % {"checks": "; ".join(map(str, excuses))}
+    if until and has_ended:
+        yield _("It was excused until %(day)s, and blocks again.") % {"day": until}
+    elif until:
+        yield _("It is excused until %(day)s.") % {"day": until}
+
+
+def asides(case: CaseReport) -> list[str]:
+    """What is said of a case beside its failure."""
+    lines = [known(case), *limits(case.excuses, case.until, case.expired)] if case.known_failure else []
+    if case.standing == CaseStanding.STILL_FAILING:
+        lines.append(_("It is still failing, as in the baseline."))
+    elif case.standing.blocks:
+        failures = (failure for conversation in case.conversations for failure in conversation.failures())
+        if (case.excuses and not case.expired) or any(check.excused for _turn, check in failures):
+            lines.append(_("It has a failure that is not excused."))
+    return list(filter(None, [*lines, how_often(case)]))
 
 
 def cause(diagnosis: DiagnosisReport) -> str:

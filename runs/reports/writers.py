@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from runs.reports.as_json import write_json, write_lines
 from runs.reports.as_junit import write_junit
+from runs.reports.as_markdown import write_markdown
 from runs.reports.report import Report
 
 
@@ -26,4 +27,5 @@ WRITERS = {
     "jsonl": Writer(write_lines, "jsonl", "application/jsonl"),
     "junit": Writer(write_junit, "xml", "application/xml"),
     "html": Writer(_write_html, "html", "text/html; charset=utf-8"),
+    "markdown": Writer(write_markdown, "md", "text/markdown; charset=utf-8"),
 }

@@ -15,7 +15,7 @@ from runs.models import Conversation, Run, Turn
 from runs.models.conversations import RECORDED
 from runs.reports.recordings import Recordings
 from runs.services.finish_run import lock_runs
-from runs.services.start_run import CannotStart, new_run, start_gate
+from runs.services.start_run import CannotStart, baseline_of, new_run, start_gate
 
 
 @transaction.atomic
@@ -27,7 +27,7 @@ def check_again(earlier: Run, by: User | None) -> Run:
     lock_runs([source.pk])
     if going := _unfinished_replay(source):
         return going
-    kept = {name: getattr(source, name) for name in ("label", "repeats", "variables")}
+    kept = {name: getattr(source, name) for name in ("label", "repeats", "variables", "need", "baseline")}
     run = new_run(
         source.suite,
         Run.Kind.GATE,
@@ -38,7 +38,7 @@ def check_again(earlier: Run, by: User | None) -> Run:
         **kept,
     )
     only = set(source.cases.values_list("case__key", flat=True)) if source.partial else None
-    _link(start_gate(run, only), source)  # No worker sees the rows before this commits.
+    _link(start_gate(run, only, baseline_of(source)), source)  # No worker sees the rows before this commits.
     audit.record(by, events.CHECKED_AGAIN(run=source.pk), run)
     return run
 

@@ -23,6 +23,7 @@ from runs.engine.verdicts import CaseStanding, run_verdict
 from runs.models import Conversation, Run, RunCase
 from runs.reports.standings import Allowance, settle, telling
 from runs.reports.values import ConversationReport
+from runs.services.allowances import allowance_of, failed_in
 from runs.services.diagnoses.advance import advance
 
 
@@ -64,7 +65,7 @@ def count_done(run: Run, count: int, case_ids: Collection[int]) -> None:
     run.done += count
     run.save(update_fields=["done", "tokens_in", "tokens_out", "cost"])
     for batch in batches(list(case_ids)):
-        _settle_cases(batch)
+        _settle_cases(run, batch)
     finish_if_done(run)
 
 
@@ -86,26 +87,32 @@ def _goes_on(run: Run) -> bool:
     return run.done < run.total
 
 
-def _settle_cases(ids: Collection[int]) -> None:
+def _settle_cases(run: Run, ids: Collection[int]) -> None:
     by_case = defaultdict(list)
     fields = ("id", "run_case_id", "state", "wording", "verdict", "marks", "first_failed_turn")
     rows = Conversation.objects.filter(run_case_id__in=ids).order_by("id")
     for row in rows.values_list(*fields, "run_case__known_failure", named=True):
         by_case[row.run_case_id].append(row)
     settled = [
-        _settled(case_id, rows, Allowance(known_failure=bool(rows[0].run_case__known_failure)))
+        _settled(run, case_id, rows)
         for case_id, rows in by_case.items()
         if all(row.state == Conversation.State.DONE for row in rows)
     ]
-    update_rows(settled, ["verdict", "counts_as", "shown_id", "marks", "first_failed_turn"])
+    update_rows(settled, ["verdict", "counts_as", "failed_tries", "shown_id", "marks", "first_failed_turn"])
 
 
-def _settled(case_id: int, rows: Sequence[Any], allowance: Allowance) -> RunCase:
-    verdicts = {row.verdict for row in rows}
+def _settled(run: Run, case_id: int, rows: Sequence[Any]) -> RunCase:
+    verdicts = [row.verdict for row in rows]
+    allowance = Allowance(known_failure=rows[0].run_case__known_failure)
     # Turns are read only where they matter: for what failed, and for which wording a try counts.
     mixed_wordings = Verdict.PASS in verdicts and any(row.wording for row in rows)
-    if Verdict.FAIL in verdicts and (allowance or mixed_wordings):
-        conversations = _with_turns(case_id)
+    if Verdict.FAIL in verdicts and (allowance or run.need or run.baseline_from or mixed_wordings):
+        held = RunCase.objects.get(pk=case_id)
+        if run.baseline_id:
+            held.failed_before = failed_in(run.baseline_id, held.case_id)
+            held.save(update_fields=["failed_before"])
+        allowance = allowance_of(run, held)
+        conversations = [allowance.applied_to(conversation) for conversation in held.reports()]
     else:
         conversations = [ConversationReport(verdict=row.verdict, wording=row.wording) for row in rows]
     verdict, standing = settle(conversations, allowance)
@@ -114,16 +121,11 @@ def _settled(case_id: int, rows: Sequence[Any], allowance: Allowance) -> RunCase
         pk=case_id,
         verdict=verdict.value,
         counts_as="" if standing.value == verdict.value else standing.value,
+        failed_tries=verdicts.count(Verdict.FAIL),
         shown_id=shown.id,
         marks=shown.marks,
         first_failed_turn=shown.first_failed_turn,
     )
-
-
-def _with_turns(case_id: int) -> list[ConversationReport]:
-    rows = list(Conversation.objects.filter(run_case_id=case_id).order_by("id").prefetch_related("turns"))
-    case = rows[0].case_value()
-    return [row.report(case) for row in rows]
 
 
 def cancel_run(run: Run, by: User) -> None:

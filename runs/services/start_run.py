@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 from django.db.models.functions import Now
 from django.utils.translation import gettext as _
 
@@ -21,6 +21,7 @@ from runs.engine.judge_trust import JudgeStanding
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import wordings
 from runs.models import Conversation, Run, RunCase, SuiteSettings, Target, TargetSnapshot, Turn
+from runs.reports.baseline import Baseline
 from runs.services.add_conversations import add_conversations
 from runs.services.finish_run import finish_if_done
 from runs.services.judge_trust import trust_of
@@ -60,20 +61,26 @@ def new_run(
     )
 
 
-def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
-    """Play the suite's frozen cases, or those with these ids. A repeated request gets its first run."""
+def start_gate(run: Run, only: Collection[str] | None = None, baseline: Baseline | None = None) -> Run:
+    """Play the suite's frozen cases, or those with these ids. A repeated request gets its first run.
+
+    `baseline` is that of a report; a stored one is `run.baseline`.
+    """
+    _settle_allowances(run, baseline)
     if earlier := _already_started(run):
         return earlier
     frozen = run.suite.cases.filter(archived_at=None, current__isnull=False).order_by("id")
     version = ("current_id", "current__kind", "current__turn_count", "current__wording_count")
-    rows = frozen.values_list("id", "key", "known_failure", "behind", "current__needs_judge", *version)
+    rows = frozen.values_list("id", "key", "behind", "current__needs_judge", *version, *script.UNMARKED)
     wanted = None if only is None else set(only)
     planned = []
-    for case_id, key, known_failure, behind, needs_judge, version_id, kind, turn_count, wording_count in rows:
+    for case_id, key, behind, needs_judge, version_id, kind, turn_count, wording_count, *mark in rows:
         if wanted is None or key in wanted:
             if needs_judge:
                 _need_judge(run, key)
-            held = RunCase(case_id=case_id, version_id=version_id, kind=kind, known_failure=known_failure)
+            held = RunCase(case_id=case_id, version_id=version_id, kind=kind)
+            held.known_failure, held.excuses, held.until = mark
+            held.failed_before = list(baseline.failures.get(key, ())) if baseline else []
             planned.append((held, turn_count, wording_count))
             run.cases_behind += behind
     if not run.replay_of:
@@ -81,12 +88,13 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
     run.partial = wanted is not None
     if not run.partial:
         run.drafts_left_out = run.suite.cases.filter(archived_at=None, changed=True).count()
-    # Long scripts go first, so that the run does not end waiting for one of them.
-    longest_first = sorted(planned, key=lambda plan: -plan[1])
+    # Last time's failures go first, and then long scripts, so that the run does not end waiting for one.
+    failed = _failed_last_time(run)
+    in_order = sorted(planned, key=lambda plan: (plan[0].case_id not in failed, -plan[1]))
     try:
         with transaction.atomic():
             _save_with_cases(run, [held for held, _turns, _count in planned])
-            launch(run, _gate_rows(run, [(held, count) for held, _turns, count in longest_first]))
+            launch(run, _gate_rows(run, [(held, count) for held, _turns, count in in_order]))
             if not run.replay_of:
                 audit.record(run.started_by, events.GATE_STARTED(run=run.pk, suite=run.suite.name), run)
     except IntegrityError:
@@ -94,6 +102,34 @@ def start_gate(run: Run, only: Collection[str] | None = None) -> Run:
             return earlier
         raise
     return run
+
+
+def _settle_allowances(run: Run, baseline: Baseline | None) -> None:
+    if run.need and run.need > run.repeats:
+        raise CannotStart(_("A wording cannot pass more often than it is repeated."))
+    run.need = None if run.need == run.repeats else run.need
+    if earlier := run.baseline:
+        if (earlier.suite_id, earlier.kind) != (run.suite_id, Run.Kind.GATE) or not earlier.finished_at:
+            raise CannotStart(_("The baseline must be a finished gate of the same suite."))
+        run.baseline_from = earlier.created_at
+    elif baseline:
+        run.baseline_from = baseline.started_at
+
+
+def _failed_last_time(run: Run) -> set[int]:
+    """The cases that blocked the last whole gate on this target, or one that was played in part since."""
+    gates = run.suite.runs.filter(kind=Run.Kind.GATE, target=run.target_id, finished_at__isnull=False)
+    whole = gates.filter(partial=False, stopped__isnull=True).aggregate(last=Max("id"))["last"]
+    since = gates.filter(pk__gte=whole or 0).order_by("-id").values_list("id", flat=True)[:10]
+    return set(RunCase.objects.filter(run__in=list(since)).blocking().values_list("case", flat=True))
+
+
+def baseline_of(run: Run) -> Baseline | None:
+    """The report's baseline that a run was held to, for one that follows from it."""
+    if run.baseline_id or not run.baseline_from:
+        return None
+    failures = {key: keys for key, keys in run.cases.values_list("case__key", "failed_before") if keys}
+    return Baseline(started_at=run.baseline_from, failures=failures)
 
 
 def start_rerun(earlier: Run, by: User | None) -> Run:
@@ -104,10 +140,13 @@ def start_rerun(earlier: Run, by: User | None) -> Run:
     if not earlier.target:
         raise CannotStart(_("This run was started with its own address and key, which are not stored."))
     kept = {
-        name: getattr(earlier, name) for name in ("label", "repeats", "variables", "token_cap", "cost_cap")
+        name: getattr(earlier, name)
+        for name in ("label", "repeats", "variables", "need", "baseline", "token_cap", "cost_cap")
     }
     return start_gate(
-        new_run(earlier.suite, Run.Kind.GATE, earlier.target, by, rerun_of=earlier, **kept), keys
+        new_run(earlier.suite, Run.Kind.GATE, earlier.target, by, rerun_of=earlier, **kept),
+        keys,
+        baseline_of(earlier),
     )
 
 

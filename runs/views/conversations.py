@@ -1,5 +1,7 @@
 """One conversation: played from a script, simulated or imported."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -8,15 +10,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from cases.models import Case
+from cases.forms.known_failure import KnownFailureForm
 from cases.script import unless_denied
 from cases.services.drafts import lock_case
 from cases.services.metadata import set_known_failure
+from cases.values import Verdict
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from convlab.web import params
 from runs.engine.played import Ended
-from runs.models import Conversation
+from runs.models import Conversation, Run, RunCase
+from runs.services.allowances import failure_at_hand
 
 
 def conversation_page(request: Request, pk: int) -> HttpResponse:
@@ -43,7 +46,21 @@ def conversation_page(request: Request, pk: int) -> HttpResponse:
         "has_wordings": any(other.wording for other in others),
         "branches": _branches([turn.place for turn in turns]),
     }
+    if held and held.verdict and conversation.run and conversation.run.kind == Run.Kind.GATE:
+        context |= _marking(conversation, held)
     return render(request, "runs/conversation.html", context)
+
+
+def _marking(conversation: Conversation, held: RunCase) -> dict[str, Any]:
+    """The form for a known failure, with the checks that failed ticked."""
+    if conversation.verdict != Verdict.FAIL:
+        return {}
+    failed, excuses = dict(failure_at_hand(held)), held.case.excuse_values()
+    form = KnownFailureForm(None, held.case, failed)
+    form.initial["excuses"] += [excuse.cell for excuse in failed]
+    form.fields["why"].required, form.fields["why"].help_text = True, ""
+    beyond = excuses and not all(any(excuse.covers(check) for excuse in excuses) for check in failed)
+    return {"known_form": form, "beyond_excuse": beyond}
 
 
 def _branches(places: list[str]) -> list[tuple[int, str]]:
@@ -55,15 +72,19 @@ def _branches(places: list[str]) -> list[tuple[int, str]]:
 @requires(Role.AUTHOR)
 @transaction.atomic
 def mark_known(request: Request, pk: int) -> HttpResponse:
-    conversation = get_object_or_404(Conversation, pk=pk)
-    case = lock_case(get_object_or_404(Case, results=conversation.run_case_id or 0))
-    if request.POST.get("seen", case.known_failure).split() != case.known_failure.split():
+    held = get_object_or_404(RunCase, conversations=pk)
+    case = lock_case(held.case)
+    failed = dict(failure_at_hand(held))
+    form = KnownFailureForm(request.POST, case, failed)
+    if request.POST.get("seen", case.mark_text).split() != case.mark_text.split():
         messages.warning(request, _("Someone has changed this mark meanwhile, so nothing was saved."))
     elif "remove" in request.POST:
         set_known_failure(case, "", request.user)
         messages.success(request, _("The case guards the release again, from the next run on."))
-    elif why := unless_denied(params.text(request.POST, "why")):
-        set_known_failure(case, why, request.user)
+    elif not form.is_valid():
+        messages.error(request, " ".join(str(error) for errors in form.errors.values() for error in errors))
+    elif why := unless_denied(form.cleaned_data["why"]):
+        set_known_failure(case, why, request.user, **form.limits())
         messages.success(request, _("Marked as a known failure. It will not block the next run."))
     else:
         messages.error(request, _("Say why this failure is accepted for now."))

@@ -23,6 +23,7 @@ from runs.analytics.run_analysis import Panels
 from runs.analytics.summaries import LARGE, Summary, is_unread, summary_of
 from runs.analytics.tables import asked_csv, csv_file, csv_of
 from runs.models import Run, SuiteSettings, Target
+from runs.reports import words
 from runs.worker.presence import is_unattended
 
 _KNOWN_SHOWN = 6
@@ -73,8 +74,21 @@ def _runs_csv(runs: QuerySet[Run]) -> HttpResponse:
             row += [run.verdict, int(run.partial), run.repeats]
             for figure in figures[run.pk]:
                 row += figure.data().values()
-            rows.append([*row, run.tokens_in + run.tokens_out, run.cost, int(run.replayed)])
-    return csv_file("runs", [*columns, _("Tokens"), _("Cost"), _("Replayed")], rows)
+            rows.append(
+                [
+                    *row,
+                    run.tokens_in + run.tokens_out,
+                    run.cost,
+                    int(run.replayed),
+                    run.need,
+                    int(bool(run.baseline_from)),
+                ]
+            )
+    return csv_file(
+        "runs",
+        [*columns, _("Tokens"), _("Cost"), _("Replayed"), _("Repeats that must pass"), _("Baseline")],
+        rows,
+    )
 
 
 def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
@@ -91,14 +105,17 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
         return HttpResponse(status=204) if is_unread(run) else HttpResponseClientRefresh()
     summary = summary_of(run, hurry=not asked_csv(request))
     shown = params.text(request.GET, "show") or "all"
-    slices = summary.slices(shown, "known")
+    slices = summary.slices(shown, "known", "warned")
     if asked_csv(request) == "cases":
-        return grid.grid_csv(run, slices[shown], request.build_absolute_uri("/").rstrip("/"))
+        return grid.grid_csv(
+            run, slices[shown], set(slices["warned"]), request.build_absolute_uri("/").rstrip("/")
+        )
     if asked_csv(request):
         return csv_of(request, Panels(summary).tables())
     context = _head(summary) | {"tab": tab}
     if tab == "cases":
         context |= _grid(request, summary, shown, slices[shown])
+        context["warned"] = set(slices["warned"])
         context["known"] = grid.rows_of(slices["known"][:_KNOWN_SHOWN])
     else:
         context["panels"] = Panels(summary)
@@ -115,7 +132,8 @@ def _head(summary: Summary) -> dict[str, Any]:
         "sizes": summary.analysis.sizes,
         "figures": summary.figures,
         "headline": headline(run),
-        "conclusion": conclusion(summary.figures),
+        "conclusion": conclusion(run, summary.figures),
+        "tolerated": words.tolerated(summary.size("tolerated")),
         "unread": summary.unread,
         "notes": notes_of(replies) if replies else [],
         "unclosed": "after" in run.assistant.settings
@@ -132,11 +150,16 @@ def _head(summary: Summary) -> dict[str, Any]:
 def _grid(request: Request, summary: Summary, shown: str, ids: Sequence[int]) -> dict[str, Any]:
     page = page_of(request, ids)
     rows = grid.rows_of(page.rows)
-    keys = [key for key in ("all", "broke", *KINDS, *STANDINGS) if summary.size(key) and key != shown]
+    keys = [
+        key
+        for key in ("all", "broke", *KINDS, *STANDINGS, "tolerated", "warned")
+        if summary.size(key) and key != shown
+    ]
     return {
         "page": page,
         "rows": rows,
         "turns": range(1, max([1, *(len(row.marks) for row in rows)]) + 1),
+        "has_overall": any(row.overall for row in rows),
         "shown_title": grid.slice_title(shown),
         "shown_count": len(ids),
         "choices": [(key, grid.slice_title(key), summary.size(key)) for key in keys],

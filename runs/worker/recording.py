@@ -10,7 +10,7 @@ from django.db import transaction
 from cases.reasons import Reason
 from cases.transcript import Usage
 from convlab.bulk_sql import insert_rows, update_rows
-from runs.engine.caps import Caps
+from runs.engine.caps import FAILED_FAST, Caps
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Run, Turn
 from runs.services.finish_run import count_done, lock_runs, stop_run
@@ -34,7 +34,7 @@ class UnstoredProgress:
 
 
 def record(batch: Sequence[UnstoredProgress]) -> bool:
-    """Store the batch, and return whether that took a run to its cap.
+    """Store the batch, and return whether that took a run to its cap, or to the failure that ends it.
 
     It is safe to call again with the same batch, as after a connection that broke during the commit.
     """
@@ -82,6 +82,8 @@ def _spend(run: Run, amounts: Sequence[Usage]) -> None:
 
 
 def _capped(run: Run) -> Iterator[tuple[int, Reason]]:
+    if run.fail_fast and run.cases.blocking().exists():
+        yield run.pk, FAILED_FAST()
     if reason := Caps(tokens=run.token_cap, cost=run.cost_cap).reached(run.spent):
         yield run.pk, reason
     if run.campaign and run.campaign.cost_cap:

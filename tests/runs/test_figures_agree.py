@@ -24,7 +24,7 @@ from runs.engine.played import Ended, Ending
 from runs.engine.scripted import ScriptedUser
 from runs.engine.verdicts import conversation_verdict
 from runs.reports.as_text import print_summary
-from runs.reports.build import case_report, conversation_report
+from runs.reports.build import allowance_for, case_report, conversation_report
 from runs.reports.report import Report
 from runs.reports.stored import report_of
 from runs.reports.writers import WRITERS
@@ -116,7 +116,7 @@ def file_report(about, plays, target):
     report = Report(about)
     for script, tries in plays:
         conversations = [conversation_report(played, 0, repeat) for repeat, played in enumerate(tries, 1)]
-        report.add(case_report(script, conversations, target.settings_value()))
+        report.add(case_report(script, conversations, target.settings_value(), allowance_for(script, about)))
     return report
 
 

@@ -23,7 +23,7 @@ _OF_A_TURN = {"user", "means", "expected", *LIST_CHECKS, *SINGLE_CHECKS, *TURN_L
 
 def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     """Returns the roles that it used, as do the others."""
-    used = {"case", "turn", "tags", "variable", *CASE_TEXTS, *_OF_A_TURN}
+    used = {"case", "turn", "tags", "variable", "excuses", "until", *CASE_TEXTS, *_OF_A_TURN}
     records = table.records(used)
     found.from_sheet = True
     if any(column.role == "case" and column.sample for column in table.columns):
@@ -87,6 +87,10 @@ def case_from(id: str, records: list[Record], options: Options) -> Case:
         marks = (record.text("known_failure") for record in records)
         reasons = (Case(id=id, turns=(), known_failure=mark).known_failure for mark in marks if mark)
         texts["known_failure"] = "\n".join(dict.fromkeys(filter(None, reasons)))
+        if texts["known_failure"]:  # Emptying that one cell removes the whole mark.
+            cells = dict.fromkeys(cell for record in records for cell in record.values("excuses"))
+            texts["excuses"] = tuple(cells)
+            texts["until"] = _shared(records, "until") or None
         return Case(id=id, tags=tuple(tags), variables=_variables(records), turns=tuple(turns), **texts)
 
 

@@ -69,6 +69,8 @@ ROLES = {
     "title": ColumnRole(gettext_noop("Title"), "titel"),
     "goal": ColumnRole(gettext_noop("Goal"), "goals, user goal, ziel, ziele, anliegen"),
     "known_failure": ColumnRole(gettext_noop("Known failure"), "bekannter fehler"),
+    "excuses": ColumnRole(gettext_noop("Checks that a known failure may fail"), several=True),
+    "until": ColumnRole(gettext_noop("Last day of a known failure"), "known until, bekannt bis"),
     "variable": ColumnRole(gettext_noop("A variable, named as the column is"), several=True),
     "persona": ColumnRole(gettext_noop("Persona of a scenario"), "personas"),
     "facts": ColumnRole(gettext_noop("Facts of a scenario"), "fakten"),

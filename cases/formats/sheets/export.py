@@ -16,7 +16,7 @@ from cases.script import Case, CaseFile, Scenario
 _Cells = dict[str, str]
 
 _ALWAYS_SHOWN = ("case", "user", "mentions", "avoids", "judge", "means", "sets", "tags")
-_OF_A_CASE = {"id", "tags", "variables", "turns", *CASE_TEXTS}
+_OF_A_CASE = {"id", "tags", "variables", "turns", "excuses", "until", *CASE_TEXTS}
 _OF_A_TURN = {"user", "means", "expect", *TURN_LISTS}
 _OF_A_SCENARIO = {"id", "goal", "persona", "facts", "sets", "max_turns", "variables", "reached_when"}
 _IN_WORDS = {
@@ -140,6 +140,10 @@ def rows_of(item: Case | Scenario) -> list[_Cells]:
         ]
         if rows:
             rows[0] |= {"tags": join(item.tags)} | {role: getattr(item, role) for role in CASE_TEXTS}
+            rows[0] |= {
+                "excuses": join([excuse.cell for excuse in item.excuses]),
+                "until": str(item.until or ""),
+            }
     if rows:
         rows[0] |= {variable_heading(name): value for name, value in item.variables.items()}
     return [{heading: cell.strip() for heading, cell in row.items() if cell.strip()} for row in rows]

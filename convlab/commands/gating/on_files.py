@@ -12,14 +12,13 @@ from convlab.commands import UsageError, probe_file
 from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.interruption import Interruption
-from convlab.commands.gating.playing import Playing
+from convlab.commands.gating.playing import Playing, PlayPlan
 from convlab.commands.target_options import Endpoint, confirm_side_effects, model_from
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
 from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.judge_trust import JudgeStanding, Trust
 from runs.engine.unstored import UnstoredRun, interrupted
-from runs.reports.recordings import Recordings
 from runs.reports.report import Report
 from runs.reports.values import About
 from runs.targets.base import Model
@@ -45,12 +44,15 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
         raise UsageError(f"{unmet} Give it one under “variables:”, or with --var NAME=VALUE.")
     if not judge and (first := next((case.id for case in loaded.cases if case.needs_judge), None)):
         raise UsageError(f"The case {first} has a judged check: give --judge-url URL and --judge-model M.")
+    repeats, baseline = earlier_reports.repeats(args, earlier), earlier_reports.baseline(args)
     about = About(
         suite=loaded.suite,
         target=assistant.name,
         judge=judge.name if judge else "",
         label=args.label,
-        repeats=earlier_reports.repeats(args, earlier),
+        repeats=repeats,
+        need=options.need(args, repeats),
+        baseline_from=baseline.started_at if baseline else None,
         partial=selection.partial,
         warnings=tuple(loaded.warnings),
         started_at=datetime.now(UTC),
@@ -58,7 +60,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     if args.diagnose:
         confirm_side_effects(args, assistant.name, assistant.settings)
     report = Report(about)
-    asyncio.run(_play(args, loaded, assistant, judge, trust, earlier, report, interruption))
+    plan = PlayPlan(earlier, baseline, earlier_reports.failed_last_time(args), args.fail_fast, args.diagnose)
+    asyncio.run(_play(args, loaded, assistant, judge, trust, plan, report, interruption))
     if earlier and (report.reused or options.only_replays(args)):
         report.amend(replayed=True, replies_from=earlier.replies_from)
         if earlier.about.target != assistant.name:
@@ -72,7 +75,7 @@ async def _play(
     assistant: Endpoint,
     judge: Endpoint | None,
     trust: Trust,
-    earlier: Recordings | None,
+    plan: PlayPlan,
     report: Report,
     interruption: Interruption,
 ) -> None:
@@ -96,9 +99,7 @@ async def _play(
         stack.callback(interruption.defer)
 
         started = time.monotonic()
-        playing = Playing(
-            loaded.cases, run, judges, report, assistant.settings, earlier, diagnose=args.diagnose
-        )
+        playing = Playing(loaded.cases, run, judges, report, assistant.settings, plan)
         await playing.play_all()
         await playing.diagnose(args.diagnose_cap)
         report.amend(seconds=round(time.monotonic() - started, 3))

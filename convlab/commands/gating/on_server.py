@@ -9,7 +9,7 @@ from typing import Any
 import httpx2
 
 from convlab.commands import UsageError
-from convlab.commands.gating import garbage_collection, options
+from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.progress import progress
@@ -30,8 +30,14 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     server = Server(args.server, token, interruption)
     body = {name: getattr(args, name) for name in ("suite", "target", "label", "token_cap", "cost_cap")}
     body["repeats"] = args.repeats or 1
-    if args.var:  # An older server knows no variables.
-        body["variables"] = dict(args.var)
+    baseline = earlier_reports.baseline(args)
+    newer = {
+        "variables": dict(args.var or ()),
+        "need": options.need(args, body["repeats"]),
+        "baseline": baseline and baseline.model_dump(mode="json"),
+        "fail_fast": args.fail_fast,
+    }
+    body |= {name: value for name, value in newer.items() if value}  # An older server refuses these keys.
     body |= options.selection(args).dump()
     garbage_collection.resume()
     interruption.defer()  # From here on there may be a run to cancel.

@@ -59,6 +59,7 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         result = probe_file.read(args.judge_probe, judge)
         assert judge
         store_probe(snapshot_of(judge), result)
+    repeats, baseline = earlier_reports.repeats(args, earlier), earlier_reports.baseline(args)
     run = new_run(
         suite,
         Run.Kind.GATE,
@@ -68,13 +69,15 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         here=True,
         variables=dict(args.var),
         label=args.label,
-        repeats=earlier_reports.repeats(args, earlier),
+        repeats=repeats,
+        need=options.need(args, repeats),
+        fail_fast=args.fail_fast,
         token_cap=args.token_cap,
         cost_cap=args.cost_cap,
     )
     keys = Keys(assistant=secrets_of(own), per_minute=own and own.per_minute, judge=secrets_of(judge))
     with transaction.atomic():
-        start_gate(run, only)
+        start_gate(run, only, baseline)
         if earlier:
             reuse_report(run, earlier, play_the_rest=not options.only_replays(args))
             hold(run.pk)  # Matching a large report takes a while.

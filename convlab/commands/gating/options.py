@@ -48,6 +48,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="hold this --json report's replies to today's checks; a TARGET plays what it cannot answer",
     )
 
+    add = parser.add_argument_group("what blocks").add_argument
+    add("--need", metavar="K", type=whole_number(1, 100), help="a wording passes if K repeats pass (all)")
+    add("--baseline", metavar="FILE", type=Path, help="checks that failed in this --json report do not block")
+    add("--fail-fast", action="store_true", help="stop at a case that blocks; last time's failures go first")
+
     add_target_options(parser)
     add_model_options(parser, "judge").add_argument(
         "--judge-probe", metavar="FILE", type=Path, help="how it did, as `convlab probe --json` wrote it"
@@ -70,6 +75,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--json", metavar="FILE", type=Path, help="every turn and check")
     add("--junit", metavar="FILE", type=Path, help="one test for each case")
     add("--html", metavar="FILE", type=Path, help="one page that needs nothing else")
+    add("--markdown", metavar="FILE", type=Path, help="a short one for a pull request or a job summary")
 
 
 def check(args: argparse.Namespace) -> None:
@@ -90,9 +96,20 @@ def check(args: argparse.Namespace) -> None:
         raise UsageError("--diagnose-cap needs --diagnose.")
     if args.diagnose and only_replays(args):
         raise UsageError("--diagnose asks the assistant, so with --replay it needs a TARGET.")
+    if args.diagnose and args.fail_fast:
+        raise UsageError("--diagnose needs a run that was played to its end. Leave out --fail-fast.")
+    # A report that took its baseline's place would excuse today's new failures in the next run.
     # With a TARGET a replay's report has all that the earlier one had, and may take its place.
-    inputs = [*args.files, args.system_prompt, args.target_file, args.replay if only_replays(args) else None]
+    inputs = [*args.files, args.system_prompt, args.target_file, args.baseline]
+    inputs += [args.replay] * only_replays(args)
     check_outputs(outputs(args).values(), filter(None, inputs))
+
+
+def need(args: argparse.Namespace, repeats: int) -> int | None:
+    """None where all must pass."""
+    if args.need and args.need > repeats:
+        raise UsageError(f"--need {args.need} cannot be met with --repeats {repeats}. Give more repeats.")
+    return args.need if args.need != repeats else None
 
 
 def only_replays(args: argparse.Namespace) -> bool:
@@ -105,7 +122,7 @@ def check_prices(args: argparse.Namespace, settings: Settings) -> None:
 
 
 def outputs(args: argparse.Namespace) -> dict[str, Path]:
-    return {name: path for name in ("json", "junit", "html") if (path := getattr(args, name))}
+    return {name: path for name in ("json", "junit", "html", "markdown") if (path := getattr(args, name))}
 
 
 def selection(args: argparse.Namespace) -> Selection:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -11,13 +11,15 @@ from cases.transcript import Usage
 from cases.values import Verdict
 from convlab.commands.gating.errors import say
 from convlab.commands.gating.progress import Show, progress
+from runs.engine.caps import FAILED_FAST
 from runs.engine.checking import Judge
 from runs.engine.diagnosis.subject import subject_of
 from runs.engine.played import Ended, Played
 from runs.engine.replay import Recording, unanswered
 from runs.engine.scripted import went_unsaid, wordings
 from runs.engine.unstored import UnstoredRun
-from runs.reports.build import case_report, conversation_report, diagnosis_of
+from runs.reports.baseline import Baseline
+from runs.reports.build import allowance_for, case_report, conversation_report, diagnosis_of
 from runs.reports.recordings import Recordings
 from runs.reports.report import Report
 from runs.reports.values import ConversationReport
@@ -30,6 +32,14 @@ class _Job(NamedTuple):
     repeat: int
 
 
+class PlayPlan(NamedTuple):
+    earlier: Recordings | None
+    baseline: Baseline | None
+    first: Collection[str]  # The ids of the cases to begin with.
+    fail_fast: bool
+    diagnose: bool
+
+
 class Playing:
     def __init__(
         self,
@@ -38,18 +48,15 @@ class Playing:
         judges: Mapping[str, Judge],
         report: Report,
         target: Settings,
-        earlier: Recordings | None,
-        *,
-        diagnose: bool,
+        plan: PlayPlan,
     ) -> None:
         self._cases, self._run, self._judges, self._report = cases, run, judges, report
-        self._target, self._earlier = target, earlier
+        self._target, self._plan = target, plan
         self._wordings = [len(wordings(case)) for case in cases]
         self._repeats = report.about.repeats
         self._total = sum(self._wordings) * self._repeats
         self._done = self._not_passed = 0
         self._unfinished: dict[int, list[ConversationReport]] = defaultdict(list)
-        self._diagnose = diagnose
         self._subjects: dict[_Job, Case] = {}
 
     async def play_all(self) -> None:
@@ -87,6 +94,7 @@ class Playing:
         if self._run.concurrency > 1:
             # A long conversation that starts last would keep the run waiting with its other slots idle.
             positions.sort(key=lambda position: -len(self._cases[position].turns))
+        positions.sort(key=lambda position: self._cases[position].id not in self._plan.first)
         for position in positions:
             for wording, repeat in product(range(self._wordings[position]), range(1, self._repeats + 1)):
                 yield _Job(position, wording, repeat)
@@ -94,7 +102,7 @@ class Playing:
     async def _work(self, jobs: Iterator[_Job], show: Show) -> None:
         for job in jobs:
             case = self._cases[job.position]
-            recording = self._earlier and self._earlier.find(case, job.wording, job.repeat)
+            recording = self._plan.earlier and self._plan.earlier.find(case, job.wording, job.repeat)
             if recording and (misfit := recording.misfit(case, job.wording)):
                 recording = None
                 played = await self._play(case, job.wording) if self._run.has_target else unanswered(misfit)
@@ -114,10 +122,12 @@ class Playing:
         self._not_passed += conversation.verdict != Verdict.PASS
         if played.ending.ended == Ended.STOPPED and not self._report.about.stopped:
             self._report.amend(stopped=str(played.ending.reason))
-        if self._diagnose and conversation.first_failed_turn:
+        if self._plan.diagnose and conversation.first_failed_turn:
             self._subjects[job] = subject_of(case, job.wording, played)
         self._unfinished[job.position].append(conversation)
         if len(self._unfinished[job.position]) == self._wordings[job.position] * self._repeats:
-            self._report.add(
-                case_report(case, self._unfinished.pop(job.position), self._target), job.position
-            )
+            allowance = allowance_for(case, self._report.about, self._plan.baseline)
+            settled = case_report(case, self._unfinished.pop(job.position), self._target, allowance)
+            self._report.add(settled, job.position)
+            if self._plan.fail_fast and settled.standing.blocks:
+                self._run.stop(FAILED_FAST())

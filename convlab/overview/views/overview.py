@@ -5,6 +5,7 @@ from typing import Any
 from django.db.models import Count, Min, OuterRef, Subquery
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils import timezone
 
 from cases.models import Suite
 from cases.views.current_suite import chosen_suite
@@ -70,7 +71,7 @@ def _about(run: Run, suite: Suite) -> dict[str, Any]:
     return {
         "run": run,
         "headline": headline(run),
-        "conclusion": conclusion(summary.figures),
+        "conclusion": conclusion(run, summary.figures),
         "halves": list(zip(summary.figures, charts := trends(run), strict=True)),
         "has_marks": any(charts[0].marks),
         "cancelled_since": gates_like(run).filter(pk__gt=run.pk).first(),
@@ -87,5 +88,9 @@ def _about(run: Run, suite: Suite) -> dict[str, Any]:
         and run.cases.filter(case__known_failure="", case__archived_at=None, verdict__in=FAILING)
         .exclude(known_failure="")
         .exists(),
+        "excuse_ended": bool(slices["known"])
+        and run.cases.filter(
+            counts_as="known", case__until__lt=timezone.localdate(), case__archived_at=None
+        ).exists(),
         "baseline_id": SuiteSettings.of(suite).baseline_id,
     }
