@@ -33,3 +33,6 @@ SAVED_SCENARIO = define("scenario.saved", gettext_noop("Saved the scenario %(nam
 SAVED_PERSONA = define("persona.saved", gettext_noop("Saved the persona %(name)s"))
 ARCHIVED = define("explore.archived", gettext_noop("Archived %(name)s"))
 BROUGHT_BACK = define("explore.brought_back", gettext_noop("Brought back %(name)s"))
+CORRECTED = define(
+    "case.corrected", gettext_noop("Corrected the checks of %(case)s from conversation %(conversation)s")
+)

@@ -1,6 +1,7 @@
 """Background work around runs. Their conversations have leases of their own: see `runs.worker`."""
 
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from cases.editor.actions import check_value
 from cases.models import Case
@@ -8,10 +9,11 @@ from convlab.jobs.queue import posted_form
 from convlab.jobs.task import current_attempt, task
 from convlab.web import params
 from runs import webhooks
-from runs.models import Run, Webhook
+from runs.models import Conversation, Run, Webhook
 from runs.services.after_run import after_run
 from runs.services.check_suggestions import NoSuggestions, suggest
 from runs.services.judge_probes import end_probe, run_probe
+from runs.views.correction_preview import preview_html
 
 
 @task("runs.after_run")
@@ -49,3 +51,11 @@ def suggest_checks(case_id: int) -> str:
     except NoSuggestions as error:
         context = {"refusal": str(error)}
     return render_to_string("runs/trials/suggestions.html", context)
+
+
+@task("runs.try_correction", at_once=4)
+def try_correction(conversation_id: int, number: int) -> str:
+    attempt, doing = current_attempt.get(), _("Trying it on the stored replies…")
+    chosen, _files = posted_form(attempt.job)
+    conversation = Conversation.objects.get(pk=conversation_id)
+    return preview_html(conversation, number, chosen, lambda done, total: attempt.report(doing, done, total))

@@ -4,6 +4,7 @@ from runs.views import (
     campaigns,
     compare,
     conversations,
+    corrections,
     diagnoses,
     diagnosis_panels,
     distances,
@@ -80,6 +81,10 @@ urlpatterns = [
     path("runs/<int:pk>/unpin/", run_actions.unpin, name="run_unpin"),
     path("conversations/<int:pk>/", conversations.conversation_page, name="conversation"),
     path("conversations/<int:pk>/known/", conversations.mark_known, name="conversation_known"),
+    path("conversations/<int:pk>/turns/<int:number>/", corrections.preview, name="correction_preview"),
+    path(
+        "conversations/<int:pk>/turns/<int:number>/<slug:intent>/", corrections.correction, name="correction"
+    ),
     path("settings/notifications/", webhooks.webhooks, name="webhooks"),
     path("settings/notifications/<int:pk>/test/", webhooks.try_out, name="webhook_test"),
     path("settings/notifications/<int:pk>/remove/", webhooks.remove, name="webhook_remove"),

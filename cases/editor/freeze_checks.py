@@ -31,6 +31,7 @@ def blockers(case: Case) -> list[Problem]:
     return (
         problems(resolved, terms)
         or list(accepted_though_wrong(resolved))
+        or list(newly_rejected(case.current.value(), resolved) if case.current else ())
         or [problem for guard in guards for problem in guard(case, resolved)]
     )
 
@@ -56,3 +57,20 @@ def accepted_though_wrong(resolved: script.Case) -> Iterator[Problem]:
         # A judge, or a tool call that is missing, may yet reject it. A clock will not.
         if accepted and all(isinstance(check, MaxSeconds) for check in accepted[0].untried):
             yield Problem(place, _("The checks accept a wrong example. Add a check that rejects it."))
+
+
+def newly_rejected(before: script.Case, after: script.Case) -> Iterator[Problem]:
+    """Right examples that were accepted and no longer are. Both scripts are resolved."""
+    if not (rejected := list(_right_examples(after, rejected=True))):
+        return
+    accepted = {text for _place, text in _right_examples(before, rejected=False)}
+    for place in dict.fromkeys(place for place, text in rejected if text in accepted):
+        yield Problem(place, _("The checks reject a right example. Correct the check or the example."))
+
+
+def _right_examples(resolved: script.Case, *, rejected: bool) -> Iterator[tuple[str, str]]:
+    for place, step in steps(resolved, vocabulary_of(resolved)).items():
+        tried = try_examples(step)
+        yield from (
+            (place, example.text) for example in tried if example.right and example.rejected == rejected
+        )

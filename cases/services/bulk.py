@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from cases import events, script
 from cases.analysis.problems import Problem
-from cases.editor.freeze_checks import accepted_though_wrong, is_unnamed
+from cases.editor.freeze_checks import accepted_though_wrong, is_unnamed, newly_rejected
 from cases.models import Case, Suite, Tag, Version
 from cases.services.archived_suites import require_active
 from cases.services.bulk_storage import add_drafts, store_versions
@@ -122,6 +122,9 @@ def _checked_version(
     version = next_version(case, written, terms, by, note)
     has_examples = any(turn.examples.wrong for _place, turn in script.walk(written.turns))
     if has_examples and (found := list(accepted_though_wrong(version.value()))):
+        raise CannotFreeze(found)
+    has_right = any(turn.examples.right for _place, turn in script.walk(written.turns))
+    if has_right and case.current and (found := list(newly_rejected(case.current.value(), version.value()))):
         raise CannotFreeze(found)
     return version
 

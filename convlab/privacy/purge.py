@@ -46,6 +46,9 @@ def purge(conversation: Conversation, cases: Sequence[Case], by: User) -> None:
     if conversation.review_reason:
         claims.lock(conversation.pk)  # A promotion at this very moment must not make a copy behind our back.
     own = {conversation.pk} | copies.carried_over(conversation)
+    # Nor must a correction, which keeps a reply as an example.
+    finished = Conversation.objects.filter(pk__in=own, state=Conversation.State.DONE)
+    list(finished.select_for_update(no_key=True).order_by("pk").values_list("pk"))
     scripts.drop_words(own | copies.replays_of(own), by)
     blank(own | copies.played_by([case.pk for case in cases]))
     if not conversation.purged_at:

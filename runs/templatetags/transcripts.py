@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django import template
+from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from cases.analysis.observed import observed
@@ -25,17 +26,31 @@ def transcript(
     focus: int | None = None,
     anchor: str = "turn",
     overall: Sequence[Result] = (),
+    correcting: int | None = None,
 ) -> dict[str, Any]:
-    """`focus` is the number of a turn to single out. Two transcripts on one page need different anchors."""
-    return {"turns": turns, "focus": focus, "anchor": anchor, "overall": overall}
+    """`focus` is the number of a turn to single out. Two transcripts on one page need different anchors.
+
+    With `correcting`, the id of their conversation, the turns offer to correct their checks.
+    """
+    return {
+        "turns": turns,
+        "focus": focus,
+        "anchor": anchor,
+        "overall": overall,
+        "overall_failed": any(result.verdict == "fail" for result in overall),
+        "correcting": correcting,
+    }
 
 
 @register.inclusion_tag("runs/make_check.html", takes_context=True)
 def make_check(context: template.Context, reply: Reply, sort: str, index: int) -> dict[str, Any]:
     """The button that makes a check of something that a reply came with; see `cases.analysis.observed`."""
     key = f"{sort}-{index}"
-    if not context.get("editable") or not (check := observed(reply).get(key)):
+    correcting = context.get("correcting")
+    if not (correcting or context.get("editable")) or not (check := observed(reply).get(key)):
         return {}
+    if correcting:
+        return {"check": check, "url": reverse("correction", args=[correcting, context["turn"].number, key])}
     return {"check": check, "value": check_value(check)}
 
 

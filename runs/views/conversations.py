@@ -20,6 +20,7 @@ from convlab.accounts.models import Role
 from runs.engine.played import Ended
 from runs.models import Conversation, Run, RunCase
 from runs.services.allowances import failure_at_hand
+from runs.services.corrections.subject import may_correct
 
 
 def conversation_page(request: Request, pk: int) -> HttpResponse:
@@ -36,6 +37,7 @@ def conversation_page(request: Request, pk: int) -> HttpResponse:
         "held": held,
         "done": done,
         "turns": turns,
+        "correcting": pk if request.user.may_author and may_correct(conversation) else None,
         "focus": conversation.first_failed_turn or conversation.suspected_turn,
         "stopped": conversation.ending.reason if conversation.ending else None,
         "unchecked": conversation.ended == Ended.SCRIPT_END

@@ -86,6 +86,8 @@ ROUTES = {
     **_each(EITHER, "run", "run_cancel run_rerun run_check_again run_pin run_unpin"),
     "conversation": Route(SIGNED_IN, "conversation"),
     "conversation_known": Route(AUTHOR, "conversation"),
+    "correction": Route(AUTHOR, "conversation", more=(1, "wrong")),
+    "correction_preview": Route(AUTHOR, "conversation", more=(1,)),
     "run_report": Route(SIGNED_IN, "run", more=("html",)),
     "run_diagnosis": Route(SIGNED_IN, "run"),
     "run_diagnose": Route(EITHER, "run"),

@@ -15,7 +15,7 @@ function wholeWords(text, start, end) {
   return text.slice(start, end);
 }
 
-function selected(event) {
+export function selected(event) {
   const box = document.activeElement;
   if (box?.matches("textarea[data-selectable]")) {
     const { left, top } = box.getBoundingClientRect();

@@ -1,0 +1,1 @@
+"""Correcting a case from one of its stored conversations."""
