@@ -47,7 +47,7 @@ _TURNING = pattern(
     "jedoch|allerdings|aber|sondern|beachten|beachte|hinweis|übrigens|zur information",
 )
 _MORE = pattern(
-    "more|less|fewer|higher|lower|longer|shorter|larger|bigger|smaller|cheaper|faster|slower|better",
+    "(?<!and )more|less|fewer|higher|lower|longer|shorter|larger|bigger|smaller|cheaper|faster|slower|better",
     "heavier|lighter|greater|stricter|extended|extends|increase[sd]|reduce[sd]|raises|doubles?|adds|upgraded?",
     "consider|considering|recommend|suggest",
     r"mehr|weniger|(?:höher|niedriger|länger|kürzer|grösser|kleiner|günstiger|teurer|geringer)\w{0,2}",
@@ -65,6 +65,7 @@ _IT_IS_THERE = pattern(
 )
 _BUT_NOT = pattern("(?:<adverb> )?(?:not|nicht) <for> (?:<your> )?NAME$")
 _REMARK = pattern(r"an? <content>|\w{3,}ing|something|ein(?:e|en)? <content>")
+_PRONOUN = pattern("<pronoun>")
 _FRAME = pattern("<for> NAME")
 _YOUR = pattern("<your>")
 _WHILE = pattern("while|whereas|während|wohingegen")
@@ -142,8 +143,8 @@ class Answer:
         elsewhere = (other for other in self._parts if other.subject != part.subject)
         return any(other.negated or other.subject in self._terms for other in elsewhere)
 
-    def _with_role(self, role: Role) -> list[str]:
-        mentions = (mention for part in self._parts for mention in part.mentions(NAME))
+    def _with_role(self, role: Role, word: str = NAME) -> list[str]:
+        mentions = (mention for part in self._parts for mention in part.mentions(word))
         return [token.term for token, found in mentions if found == role and token.term in self._terms]
 
     def _lists_all(self) -> bool:
@@ -200,7 +201,14 @@ class Answer:
         is_aside = (
             self._is_aside_in_sentence if lead.part.sentence is other.part.sentence else self._is_aside_later
         )
-        if unreal or not lead.named or self._is_attached(other, lead.term) or is_aside(lead, other):
+        ruled_out = other.term in self._with_role(Role.DENIED, SIGN) and not _are_parallel(said, also_said)
+        if (
+            unreal
+            or ruled_out
+            or not lead.named
+            or self._is_attached(other, lead.term)
+            or is_aside(lead, other)
+        ):
             return lead.term
         valued = SIGN in said and SIGN in also_said and bool(YOU.search(said)) == bool(YOU.search(also_said))
         return NoOne.ALIKE if valued or _are_parallel(said, also_said) else NoOne.UNSURE
@@ -226,8 +234,9 @@ class Answer:
             cues = (_COMPARING, _TURNING, WISH)
             yours = _YOUR.search(said) and not YOU.search(also_said)
             lacks = _refuses_in(first) and not _refuses_in(second) and not _are_parallel(said, also_said)
-            return bool(yours or lacks) or any(cue.search(_with_lead_in(other.part)) for cue in cues)
-        if self._is_marked(other):
+            more = _MORE.search(also_said) and not YOU.search(also_said)
+            return bool(yours or lacks or more) or any(cue.search(_with_lead_in(other.part)) for cue in cues)
+        if self._is_marked(other) or (_PRONOUN.match(also_said) and SIGN not in also_said):
             return True
         if any(cue.search(also_said) and not cue.search(said) for cue in (_MEANT_FOR, _LIMITED)):
             return True

@@ -40,11 +40,13 @@ _NAME_AHEAD = "(?= (?:that of |those of |SIGN (?:<content> ){0,2})?(?:<for> |of 
 _EXCEEDING = pattern(
     f"(?:than|besides|apart from|in addition to|next to|behind|in front of|neben|hinter){_NAME_AHEAD}",
     f"als{_NAME_AHEAD}(?! NAME <customer>)",
+    "(?:than|als)(?= <article> (?:<content> ){1,2}(?:(?:of|von|SIGN|<for>) ){0,3}NAME)",
     r"(?:than|twice|double|triple|half|\w+ times|sav(?:e|ing)|avoid(?:ing)?|not (?:have to |need to )?pay)"
     "(?= SIGN (?:[^ ,;]+ ){0,4}NAME| NAME 's)",
 )
 _LIKENING = pattern(
-    f"(?:(?:just )?like|as with|similar to|same (?:<content> )?as){_NAME_AHEAD}",
+    f"as (?:there is |is the case |it is )?with{_NAME_AHEAD}",
+    f"(?:(?:just )?like|similar to|same (?:<content> )?as){_NAME_AHEAD}",
     f"(?:genau |ebenso )?wie(?: auch)?{_NAME_AHEAD}",
 )
 _ALSO_BEFORE = pattern("(?:sowohl|such|plans|tarifen?) (?:[^ ]+ ){0,3}$")

@@ -13,7 +13,7 @@ from cases.checks.natural.clauses import JOINING, Part
 from cases.checks.natural.roles import Role
 from cases.checks.natural.sentences import NAME, SIGN
 from cases.checks.natural.subjects import OTHERS, SEVERAL, USER, read
-from cases.checks.natural.words import DIRECTING, JOINED_NAMES, NOT, VERB, WISH, YOUR_KIND, ending, pattern
+from cases.checks.natural.words import DIRECTING, JOINED_NAMES, NOT, WISH, YOUR_KIND, ending, pattern
 from cases.checks.vocabulary import Places, Vocabulary
 from cases.terms import Term
 
@@ -41,13 +41,14 @@ _APPLIES_TOO = pattern(
     "(?:it|which|this|that|they|one) (?:<adverb> |will )?(?:fits?|applies|works?|suits)",
     "(?:das|der|die)selben?|gleiche?[mnrs]?|ebenso|genauso|ebenfalls|auch|passt",
 )
-_FRAMED = ending(
-    "(?:<for>|(?:part|feature|benefit|perk|teil|bestandteil|vorteil)(?: of| von)?|case of|by|vom)"
-    "(?: <article>)?(?: <content>){0,2}"
+# Verbs by which a thing of the rival's is given to the user: "it takes the Nova seal".
+_GIVEN = pattern(
+    "(?:<pronoun>|<your>|<you>|<relative>) (?:[^ ]+ )*(?:is|are|has|(?:use|take|need|require|get|fit)s?)",
+    "(?:verwendet|braucht|benötigt|nutzt|passt) (?:er|es|sie)",
 )
-_AS_OBJECT = pattern(
-    "(?:<pronoun>|<your>|<relative>) (?:[^ ]+ )*<verb>|<verb> (?:er|es)",
-    "is|are|uses|takes|needs|includes|has",
+_FRAMED = ending(
+    "(?:<preposition>|feature|benefit|perk|teil|bestandteil|vorteil|behind|kunden|mitgliedern)"
+    "(?: <article>)?(?: <content>){0,2}"
 )
 _SUBORDINATE = pattern("(?:[^ ]+ )*(?:that|dass) ")
 _ITS_FEATURE = pattern("feature|benefit|perk|option|funktion|leistung")
@@ -145,13 +146,11 @@ def _stands_for_itself(part: Part, index: int, previous: Part | None, own: str) 
     if previous and previous.subject == own and previous.in_clause_of(part):
         frame = previous.mentions(NAME) and not (previous.has_verb or previous.mentions(SIGN))
         frame = frame and part.opener not in JOINING
-        if frame or (part.relative and previous.negated == part.negated):
+        if frame or (part.relative and not part.opener):
             return False
     if WISH.search(part.sentence.text()) or NOT.search(before):
         return True
     if DIRECTING.search(before):
         return False
     before = before[found.end() :] if (found := _SUBORDINATE.match(before)) else before
-    if _FRAMED.search(before) or not VERB.search(before) or _ITS_FEATURE.fullmatch(after):
-        return True
-    return not _AS_OBJECT.search(before)
+    return bool(_FRAMED.search(before) or _ITS_FEATURE.fullmatch(after)) or not _GIVEN.search(before)

@@ -39,7 +39,7 @@ _PASSING = (
     "|bring|take|make|need|required?|requires|pay|incur|charge|earn|apply|considered|request|book|accept"
     "|equipped|built in|fitted|compatible|suitable|designed|intended|rated|subject|come|coverage"
     "|protection|protect|against|caused by|due to|way|possibility|right|ability|benefit from|extend"
-    "|select|choose"
+    "|select|choose|add|via|per"
     r"|mehr|über|es|gegen|durch|vor|anspruch|zugang|zugriff|möglichkeit|\w*schutz|recht|deckung|leistung) "
 )
 _MODIFIER = "(?:(?!other |better |andere|weitere)<content> )"
@@ -82,7 +82,7 @@ _HEDGE = pattern(
     "false|untrue|myth|incorrect|wrong|hardly|rarely|seldom",
     "used to|previously|formerly|soon|planned|roadmap|in the future",
     "vielleicht|möglicherweise|eventuell|evtl|wahrscheinlich|vermutlich|unklar|unter umständen",
-    "je nach|abhängig|hängt|falsch|kaum|selten|früher|demnächst|geplant|künftig",
+    "je nach|abhängig|hängt|falsch|kaum|vergeblich|selten|früher|demnächst|geplant|künftig",
 )
 _AT_A_PRICE = pattern(
     r"add on|addon|optional\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)",

@@ -75,6 +75,7 @@ _ENDS_THERE = pattern(
 _ONLY = ending(
     "(?:<be>|<available>|es|besteht|gilt) (?:<adverb> )?<only> (?:<available> )?(?:<for>|ab|as part of)",
     "<only> (?:comes?|<available>) <for>",
+    "(?:bietet|hat|unterstützt|kann) <only>",
     "(?:^|(?:[,;]|but|aber|sondern) )(?:only|nur)(?: <for>)?",
     "<only> (?:<for> )?<customer>(?: <for>| of| von)?",
     "(?:exclusive|reserved|restricted|unique|specific) (?:to|for)",
@@ -90,6 +91,7 @@ _DENIED = ending(
     "not|no|never|nor|nicht|keine?[mnrs]?|weder",
     "not (?:<adverb> )?(?:use|order|take|install|buy|need|get|have|require|be)",
     r"not (?:to )?(?:be )?(?:confus|mix)\w* (?:it |this |them )?(?:up )?with",
+    r"verwechs\w+ (?:\w+ ){0,3}nicht mit|nicht zu verwechseln mit",
     "you are not (?:on|in)|(?:sind|bist) nicht (?:im|in)",
 )
 _DENIED_SIGN = ending(

@@ -63,7 +63,7 @@ _CLASSES = {
         bestandteil teil nutzbar übernommen erstattet fällig erhoben berechnet""",
     "not": """not no never neither nor none without nicht keine?[mnrs]? nie niemals weder ohne keinerlei""",
     "if": """if unless whether assuming provided wenn falls sofern ob""",
-    "relative": """which who where that der die das dem den welche[rsmn]? was wo wobei""",
+    "relative": """which who whose where that deren dessen der die das dem den welche[rsmn]? was wo wobei""",
     "pronoun": """it they he this that these those there er es dies diese[mnrs]? das""",
 }
 _FUNCTION_WORDS = "<preposition>|<verb>|<not>|<you>|and|or|but|und|oder|aber|NAME|SIGN|THING"

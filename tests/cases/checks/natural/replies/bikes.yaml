@@ -45,6 +45,11 @@ both:
   - [Urban, about: Urban, "The range varies by model. The Urban reaches 60 km, but the Trail reaches 110 km."]
   - [Urban, about: Urban, "The Urban has a range of 60 km. The Trail has a range of 110 km. Which one do you have?"]
 wrong:
+  - [Urban, null, "Your Urban needs a new battery. It takes the Trail battery."]
+  - [Urban, null, "Your Urban needs a new battery. Order the one for the Trail."]
+  - [Urban, null, "For your Urban, the Trail battery is the right one."]
+  - [Urban, null, "Your Urban needs the Trail battery."]
+  - [Urban, null, "The Urban is sold out. This bike is a Trail."]
   - [Urban, null, "For your Urban, order the BP-62."]
   - [Urban, null, "Your Urban takes the same battery as the Trail, the BP-62."]
   - [Urban, null, "The Urban is a great bike. You need the BP-62, not the BP-40."]
