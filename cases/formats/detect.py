@@ -248,6 +248,8 @@ def _check_contents(founds: list[Found], options: Options) -> None:
             else FormatError(cause, founds[0].name if founds else "")
         )
     for found in founds:
+        if options.as_transcripts and found.transcripts:
+            found.scenarios = []  # The tasks that tau-bench's conversations bring along.
         if options.as_transcripts and (found.cases or found.scenarios or found.case_file):
             raise FormatError(_("This file holds cases or scenarios, not transcripts."), found.name)
 

@@ -41,3 +41,9 @@ def why_invalid(check: dict[str, Any]) -> str:
     except ValueError as error:
         return str(error)
     return ""
+
+
+def communicated(text: str) -> dict[str, Any]:
+    """tau-bench looks for it in any letter case, in a reply without its commas."""
+    pattern = re.sub(r"(?<=\d)(?=(?:\d{3}){1,6}(?!\d))|(?<=\w)(?= )", ",?", escaped(text.replace(",", "")))
+    return {"matches": f"(?i){pattern}"}

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
+from cases.checks.base import Check
 from cases.formats.errors import FormatError, explain, located
 from cases.i18n import gettext as _
 from cases.i18n import numeral
@@ -65,8 +66,15 @@ class Found:
     case_file: CaseFile | None = None
     made_up_ids: bool = False  # If so, a clash of ids is ours to settle, not the person's mistake.
     from_sheet: bool = False
+    columns: set[str] = field(default_factory=set)  # The roles that its sheets have.
+    always: tuple[Check, ...] | None = None  # The suite's checks, if a sheet has a column for them.
     base: str = ""  # Names the export that it was made from.
     _said: set[str] = field(default_factory=set, init=False, repr=False, compare=False)
+
+    @property
+    def settings(self) -> CaseFile | None:
+        """Its `model_fields_set` are the suite's settings that the file gives."""
+        return self.case_file or (None if self.always is None else CaseFile(convlab=1, always=self.always))
 
     def note(self, text: str, place: str = "") -> None:
         if (note := ImportNote(text, self.name, place)) not in self.notes[-_RECENT_NOTES:]:

@@ -1,10 +1,9 @@
 """The tasks of tau2-bench, as scenarios."""
 
-import re
 from typing import Any
 
 from cases.formats.fields import as_list, as_mapping, first_text
-from cases.formats.foreign_checks import calls, escaped
+from cases.formats.foreign_checks import calls, communicated
 from cases.formats.found import Found, id_from
 from cases.i18n import gettext as _
 from cases.messages import short
@@ -69,13 +68,7 @@ def _checks(criteria: dict[str, Any], found: Found, place: str) -> list[dict[str
             arguments = {key: value for key, value in arguments.items() if key in compared}
         checks.append(calls(name, arguments))
     if "COMMUNICATE" in basis:
-        checks += [_communicated(str(text)) for text in as_list(criteria.get("communicate_info"))]
+        checks += [communicated(str(text)) for text in as_list(criteria.get("communicate_info"))]
     if criteria.get("env_assertions"):
         found.note(_("Assertions on the task's environment cannot be checked."), place)
     return checks
-
-
-def _communicated(text: str) -> dict[str, Any]:
-    """tau2-bench looks for it in any letter case, in a reply without its commas."""
-    pattern = re.sub(r"(?<=\d)(?=(?:\d{3}){1,6}(?!\d))|(?<=\w)(?= )", ",?", escaped(text.replace(",", "")))
-    return {"matches": f"(?i){pattern}"}

@@ -17,7 +17,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from cases.formats.found import Found
-from cases.formats.sheets.edits import with_edits
+from cases.formats.sheets.edits import with_cell, with_edits
 from cases.models import Export, ImportedCopy, Snapshot, Suite
 from cases.script import Case, CaseFile, Scenario
 from cases.services.bulk import lock_suite
@@ -117,7 +117,7 @@ class Base:
     @cached_property
     def settings(self) -> list[Setting]:
         """A setting that the file leaves out is as it was exported."""
-        file = self._found.case_file
+        file = self._found.settings
         given = (Setting.of(file, name) for name in SETTINGS) if file else ()
         chosen = (
             setting if file and setting.name in file.model_fields_set else self._exported(setting)
@@ -178,6 +178,9 @@ class Base:
             whole = self._exported(part)
             if whole and not isinstance(part, Setting):
                 part = with_edits(whole, part, workbook=self.export.format == "xlsx")
+            elif isinstance(whole, Setting) and whole.name == "always" and self._found.always is not None:
+                checks = with_cell(whole.in_file().always, self._found.always)
+                part = part.model_copy(update={"value": [check.written() for check in checks]})
         return part, _digest(part.dump())
 
     def _exported(self, like: Part) -> Part | None:

@@ -12,7 +12,8 @@ from cases.analysis.problems import Problem, problems
 from cases.analysis.steps import steps
 from cases.editor.freeze_checks import accepted_though_wrong
 from cases.formats.found import Found
-from cases.formats.sheets.export import left_out, same_in_a_sheet
+from cases.formats.sheets.export import in_missing_columns, left_out, same_in_a_sheet
+from cases.messages import short
 from cases.models import Case
 from cases.resolve import Script, relative, resolve, vocabulary_of
 from cases.services.drafts import labelled, put_draft
@@ -45,6 +46,9 @@ def replacing(plan: ImportPlan, row: Case | None, value: script.Case, found: Fou
         if found.from_sheet and (lost := left_out(script.CaseFile(convlab=1, cases=(draft,)), workbook=True)):
             loss = _("The new draft lacks what the sheet could not hold.")
             item.remarks.append(" ".join([loss, *(note.text for note in lost[:3])]))
+        if found.from_sheet and (cells := in_missing_columns(draft, found.columns)):
+            loss = _("The new draft lacks the checks that the sheet has no column for: %(checks)s")
+            item.remarks.append(loss % {"checks": short(" | ".join(cells), 300)})
         _put_script(plan, item)
     is_frozen = (held and held != draft) or not row.changed
     return _finished(plan, item, None if is_frozen and _is_current(plan, row, item.value) else item.value)
@@ -91,7 +95,7 @@ def holds(plan: ImportPlan, row: Case, value: script.Case, found: Found) -> bool
 
 def says_the_same(plan: ImportPlan, brought: Script, stored: Script, found: Found) -> bool:
     if found.from_sheet:
-        return same_in_a_sheet(brought, stored)
+        return same_in_a_sheet(brought, stored, found.columns)
     if brought.language is not None or brought.terms is not None:
         return brought.dump() == stored.dump()
     suite = plan.defaults
@@ -100,7 +104,7 @@ def says_the_same(plan: ImportPlan, brought: Script, stored: Script, found: Foun
 
 def defaults_of(found: Found, suite: script.SuiteDefaults) -> script.SuiteDefaults:
     """The defaults that a file's scripts were written for."""
-    file = found.case_file
+    file = found.settings
     own = {name: value for name, value in file.defaults() if name in file.model_fields_set} if file else {}
     if not found.from_sheet:  # What was written for a literal reading keeps it.
         own.setdefault("reading", "literal")

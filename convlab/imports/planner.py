@@ -100,7 +100,7 @@ def _take_settings(plan: ImportPlan, files: Sequence[_File]) -> None:
             for setting in base.settings:
                 if result := _combined(plan, base, setting, base.history(setting), stored(setting.name)):
                     put(result.value)
-        elif file := found.case_file:
+        elif file := found.settings:
             for name in SETTINGS:
                 if name in file.model_fields_set - decided:
                     decided.add(name)

@@ -1,31 +1,54 @@
 """Cases, one row a turn; scenarios and terms, one row each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import filterfalse
 from typing import Any
 
+from cases.checks.base import Check
 from cases.formats.errors import FormatError
 from cases.formats.foreign_checks import agrees_with
 from cases.formats.found import Found, Options, id_from, reading
-from cases.formats.sheets.table import Record, SheetTable, grouped, id_in, in_order
+from cases.formats.sheets.check_text import read_check, read_choices, read_value
+from cases.formats.sheets.table import Record, SheetTable, grouped, id_in, in_order, split
 from cases.i18n import gettext as _
 from cases.messages import short
-from cases.script import Case, Scenario, Turn
+from cases.script import Case, Scenario, Turn, unless_denied
 from cases.terms import Term
 
-LIST_CHECKS = ("mentions", "mentions_any", "avoids")
+LIST_CHECKS = ("mentions", "mentions_any", "avoids", "affirms", "denies")
 SINGLE_CHECKS = ("about", "refers_to", "judge")
+# By the column of each kind whose values are written as `check_text` says. "Field" heads too much else.
+TEXT_CHECKS = {kind: kind for kind in ("calls", "calls_in_order", "cites", "grounded", "warn")} | {
+    "field": "field_is"
+}
+CASE_CHECKS = {"overall": "overall_checks", "always": "always_checks"}
+SUITE_CHECKS = "suite_checks"
 TURN_LISTS = ("sets", "clears", "allows", "also_said")
 CASE_TEXTS = ("title", "goal", "known_failure")
 
-_OF_A_TURN = {"user", "means", "expected", *LIST_CHECKS, *SINGLE_CHECKS, *TURN_LISTS}
+_CHECKS = {*LIST_CHECKS, *SINGLE_CHECKS, *TEXT_CHECKS.values(), "any_of"}
+_OF_A_TURN = {"user", "means", "expected", *_CHECKS, *TURN_LISTS}
 
 
 def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
     """Returns the roles that it used, as do the others."""
-    used = {"case", "turn", "tags", "variable", "excuses", "until", *CASE_TEXTS, *_OF_A_TURN}
+    used = {
+        "case",
+        "turn",
+        "tags",
+        "variable",
+        "excuses",
+        "until",
+        *CASE_TEXTS,
+        *CASE_CHECKS.values(),
+        *_OF_A_TURN,
+    }
     records = table.records(used)
     found.from_sheet = True
+    of_suite = _listed(table.records({SUITE_CHECKS}), SUITE_CHECKS) if SUITE_CHECKS in table.roles else None
+    if of_suite or (of_suite is not None and found.base):  # Only an export's emptied column removes them.
+        found.always = (*(found.always or ()), *of_suite)
+    used = used | {SUITE_CHECKS}
     if any(column.role == "case" and column.sample for column in table.columns):
         records = _copies_unnumbered(records) if found.base else records
         groups = grouped(records, interleaved="turn" in table.roles)
@@ -91,7 +114,17 @@ def case_from(id: str, records: list[Record], options: Options) -> Case:
             cells = dict.fromkeys(cell for record in records for cell in record.values("excuses"))
             texts["excuses"] = tuple(cells)
             texts["until"] = _shared(records, "until") or None
+        texts |= {name: _listed(records, role) for name, role in CASE_CHECKS.items()}
         return Case(id=id, tags=tuple(tags), variables=_variables(records), turns=tuple(turns), **texts)
+
+
+def _listed(records: Iterable[Record], role: str) -> tuple[Check, ...]:
+    """The checks that any of the rows has in this column, each once."""
+    checks: dict[str, Check] = {}
+    for record in records:
+        with reading(record.place):
+            checks |= {line: read_check(line) for line in record.values(role)}
+    return tuple(checks.values())
 
 
 def _variables(records: list[Record]) -> dict[str, str]:
@@ -130,11 +163,19 @@ def _turn(record: Record, options: Options) -> Turn:
 
 def _checks(record: Record) -> list[dict[str, Any]]:
     lists: list[dict[str, Any]] = [{kind: values} for kind in LIST_CHECKS if (values := record.values(kind))]
-    return lists + [{kind: value} for kind in SINGLE_CHECKS for value in record.values(kind)]
+    singles = [{kind: value} for kind in SINGLE_CHECKS for value in record.values(kind)]
+    texts = [
+        read_value(kind, line)
+        for kind, role in TEXT_CHECKS.items()
+        for line in record.values(role)
+        if kind != "grounded" or unless_denied(line)
+    ]
+    texts += [read_choices(lines) for lines in map(split, record.cells.get("any_of", ())) if lines]
+    return lists + singles + [check.written() for check in texts]
 
 
 def read_scenarios(table: SheetTable, found: Found) -> set[str]:
-    used = {"case", "goal", "persona", "facts", "sets", "max_turns", "variable", *LIST_CHECKS, *SINGLE_CHECKS}
+    used = {"case", "goal", "persona", "facts", "sets", "max_turns", "variable", "overall_checks", *_CHECKS}
     places: dict[str, str] = {}
     found.from_sheet = True
     for record in table.records(used):
@@ -155,6 +196,7 @@ def scenario_from(record: Record) -> Scenario:
     }
     id = id_in(record.text("case")) or id_from(f"{record.text('goal')} {record.text('persona')}")
     data["variables"] = _variables([record])
+    data["overall"] = _listed([record], CASE_CHECKS["overall"])
     return Scenario.model_validate(
         data | {"id": id, "sets": record.values("sets"), "reached_when": _checks(record)}
     )

@@ -54,6 +54,22 @@ ROLES = {
     "judge": ColumnRole(
         gettext_noop("For the judge"), "criteria, criterion, rubric, kriterium, kriterien", several=True
     ),
+    "affirms": ColumnRole(gettext_noop("Must affirm"), "must affirm, muss bejahen", several=True),
+    "denies": ColumnRole(gettext_noop("Must deny"), "must deny, muss verneinen", several=True),
+    "calls": ColumnRole(gettext_noop("Must call the tool"), "must call, muss aufrufen", several=True),
+    "calls_in_order": ColumnRole(gettext_noop("Must call tools in this order"), several=True),
+    "cites": ColumnRole(gettext_noop("Must cite the source"), "must cite, muss zitieren", several=True),
+    "grounded": ColumnRole(gettext_noop("Must keep to its sources")),
+    "field_is": ColumnRole(gettext_noop("Must set the field"), several=True),
+    "any_of": ColumnRole(gettext_noop("At least one of"), several=True),
+    "warn": ColumnRole(gettext_noop("Only warn"), "only warn, nur warnen", several=True),
+    "overall_checks": ColumnRole(
+        gettext_noop("Checks for the whole conversation"), "whole conversation, ganzes gespräch", several=True
+    ),
+    "always_checks": ColumnRole(
+        gettext_noop("Checks for every reply of the case"), "every reply, jede antwort", several=True
+    ),
+    "suite_checks": ColumnRole(gettext_noop("Checks for every reply of every case"), several=True),
     "means": ColumnRole(gettext_noop("The turn spelled out"), "meaning, bedeutet, gemeint"),
     "also_said": ColumnRole(
         gettext_noop("Other wordings"), "other wordings, andere formulierungen", several=True

@@ -8,8 +8,9 @@ from cases.analysis.pairing import origins
 from cases.checks.base import Check
 from cases.formats.found import Options
 from cases.formats.sheets.case_rows import case_from, scenario_from
+from cases.formats.sheets.check_text import check_text
 from cases.formats.sheets.columns import guess, variable_in
-from cases.formats.sheets.export import checks_by_column, rows_of
+from cases.formats.sheets.export import checks_by_column, checks_in_cell, column_of, rows_of
 from cases.formats.sheets.table import Record, join, split
 from cases.formats.sheets.table_writer import fitted_to_cell
 from cases.script import Case, Scenario, Turn
@@ -52,6 +53,8 @@ def _carried(exported: _Edited, shown: _Edited, edited: _Edited) -> _Edited:
             continue
         if name == "turns":
             update[name] = _turns(whole, was, now)
+        elif name in ("overall", "always"):
+            update[name] = with_cell(whole, now)
         elif name == "variables":
             untouched = {key: value for key, value in whole.items() if was.get(key) == now.get(key)}
             update[name] = dict(sorted((now | untouched).items()))
@@ -62,6 +65,15 @@ def _carried(exported: _Edited, shown: _Edited, edited: _Edited) -> _Edited:
     if update.get("means"):
         update["stands_alone"] = False
     return exported.model_copy(update=update)
+
+
+def with_cell(exported: Sequence[Check], edited: Sequence[Check]) -> tuple[Check, ...]:
+    """The checks of an edited cell as they were exported, and those that the cell could not hold."""
+    by_text = {check_text(check): check for check in exported}
+    kept = [by_text.get(check_text(check) or "", check) for check in edited]
+    if kept == [check for check in exported if check_text(check)]:
+        return tuple(exported)
+    return (*kept, *checks_in_cell(exported)[1])
 
 
 def _turns(exported: Sequence[Turn], shown: Sequence[Turn], edited: Sequence[Turn]) -> tuple[Turn, ...]:
@@ -81,10 +93,10 @@ def _checks(exported: Sequence[Check], shown: Sequence[Check], edited: Sequence[
     before, after = checks_by_column(shown)[0], checks_by_column(edited)[0]
     changed = {kind for kind in before | after if before.get(kind) != after.get(kind)}
     homeless = checks_by_column(exported)[1]
-    new = [check for check in edited if check.kind in changed]
+    new = [check for check in edited if column_of(check) in changed]
     checks = []
     for check in exported:
-        if check.kind not in changed or check in homeless:
+        if column_of(check) not in changed or check in homeless:
             checks.append(check)
         else:
             checks += [other for other in new if other.kind == check.kind]

@@ -28,6 +28,7 @@ def read(table: SheetTable, found: Found, options: Options) -> None:
     roles = table.roles
     check_count(_least_items(table))
     found.format, found.base = _("Spreadsheet"), found.base or base_in(table.header)
+    found.columns |= roles
     if {"role", "text"} <= roles:
         used = transcript_rows.read_messages(table, found)
     elif "user" in roles and options.as_transcripts:
