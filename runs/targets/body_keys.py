@@ -1,11 +1,11 @@
-"""Keys that someone typed into a request's body. Runs show the body, so each becomes a secret value."""
+"""Keys typed into a body or the parameters. Runs show those, so each key becomes a secret value."""
 
 import re
 from collections.abc import Mapping
 from typing import Any
 
 from runs.targets.base import Secrets, Settings
-from runs.targets.data import loads
+from runs.targets.data import dumps, loads
 from runs.targets.registry import parse_settings
 from runs.targets.template import SECRET, names_under, placeholders
 
@@ -30,7 +30,7 @@ def is_key(name: str, value: str) -> bool:
 
 
 def without_keys(settings: Settings, secrets: Secrets) -> tuple[Settings, Secrets]:
-    """The same target, with {{secret.NAME}} in place of each key in its bodies."""
+    """The same target, with {{secret.NAME}} in place of each key in its bodies and parameters."""
     data = settings.recorded()
     lifted, values = lift_keys(data, secrets)
     if lifted == data:
@@ -58,5 +58,7 @@ def lift_keys(settings: Mapping[str, Any], secrets: Secrets) -> tuple[dict[str, 
     def request(data: Mapping[str, Any]) -> dict[str, Any]:
         return {**data, "body": _VALUE.sub(lifted, data["body"])} if data.get("body") else dict(data)
 
-    around = {name: request(settings[name]) for name in ("before", "after") if settings.get(name)}
-    return request(settings) | around, values
+    changed = {name: request(settings[name]) for name in ("before", "after") if settings.get(name)}
+    if settings.get("params"):
+        changed["params"] = loads(_VALUE.sub(lifted, dumps(settings["params"])))
+    return request(settings) | changed, values

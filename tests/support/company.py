@@ -39,6 +39,7 @@ class Company(ChatServer):
         self.sessions = {}
         self.request_ids = []
         self.faults = {"token": [], "open": [], "message": [], "close": []}
+        self.login_in_body = False
         self.refused = 0
         self.most_at_once = 0
         self.on_message = lambda visit: asyncio.sleep(0)
@@ -75,6 +76,10 @@ class Company(ChatServer):
         self.tokens[token := secrets.token_urlsafe(24)] = time.monotonic() + self.lifetime
         return token
 
+    def has_lapsed(self):
+        """Whether any of its tokens has."""
+        return min(self.tokens.values()) < time.monotonic()
+
     def _route(self, router):
         router.add_post("/v1/token", self._token)
         router.add_post("/v1/sessions", self._open)
@@ -104,7 +109,8 @@ class Company(ChatServer):
         self._fail("token")
         form = await request.post()
         login = b64encode(f"{CLIENT_ID}:{quote_plus(CLIENT_SECRET)}".encode()).decode()
-        if request.headers.get("Authorization") != f"Basic {login}":
+        in_body = (form.get("client_id"), form.get("client_secret")) == (CLIENT_ID, CLIENT_SECRET)
+        if not (in_body if self.login_in_body else request.headers.get("Authorization") == f"Basic {login}"):
             return web.json_response({"error": "invalid_client"}, status=401)
         if (form.get("grant_type"), form.get("scope")) != ("client_credentials", "chat"):
             return web.json_response({"error": "invalid_scope"}, status=400)

@@ -40,7 +40,7 @@ class Environment:
 
     def _text(self, text: str, path: Path) -> str:
         setting = path[1:] if path[0] in ("before", "after") else path
-        in_request = setting[:1] in (("url",), ("headers",), ("body",))
+        in_request = bool(setting) and setting[0] in ("url", "headers", "body", "params")
 
         def value_of(found: re.Match[str]) -> str:
             if found[1]:

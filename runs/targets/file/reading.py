@@ -100,6 +100,7 @@ def _plain(value: Any) -> Any:
 
 def _target(written: dict[str, Any], folder: Path, environment: Environment) -> TargetFile:
     data = environment.filled(written)
+    data |= {name: str(data[name]).lower() for name in ("protocol", "preset", "memory") if name in data}
     for name in _PEM:
         if isinstance(text := data.get(name), str) and text and "-----BEGIN" not in text:
             data[name] = _pem_file(folder / text, name)

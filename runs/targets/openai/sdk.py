@@ -1,6 +1,7 @@
 """The openai SDK, blind to the environment and sending through our one exit."""
 
 import string
+import uuid
 from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
@@ -11,10 +12,11 @@ import openai
 from runs.targets import reasons
 from runs.targets.base import Secrets
 from runs.targets.connection import Connection
+from runs.targets.data import dumps
 from runs.targets.failures import Failure
 from runs.targets.filling import filled_address, filled_headers, require_values
 from runs.targets.openai.settings import OpenAISettings
-from runs.targets.template import SECRET, VARIABLE, placeholders, prefixed
+from runs.targets.template import SECRET, VARIABLE, fill, placeholders, prefixed
 
 _PATH = "/chat/completions"
 _NOT_SENT = ("authorization", "x-stainless-retry-count", "x-stainless-read-timeout")
@@ -53,7 +55,7 @@ class Completions:
         self._url = _completions_url(settings.url)
         self._settings = settings
         self._secrets = secrets
-        self._placeholders = placeholders(settings.url, *settings.headers.values())
+        self._placeholders = placeholders(settings.url, dumps(settings.params), *settings.headers.values())
         self._sdk = _Sdk(
             api_key="",  # None would mean OPENAI_API_KEY. Ours is among the headers.
             admin_api_key="",
@@ -67,7 +69,10 @@ class Completions:
     async def create(self, body: Mapping[str, Any], variables: Mapping[str, str]) -> str:
         """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
         values = prefixed(VARIABLE, variables) | prefixed(SECRET, self._secrets.values)
+        values["uuid"] = str(uuid.uuid4())
         require_values(self._placeholders, values)
+        # Only the target's own parameters: a message that looks like a placeholder is data.
+        body = {**body, **fill({name: body[name] for name in self._settings.params if name in body}, values)}
         try:
             url, headers = filled_address(self._url, values), _headers(self._settings, self._secrets, values)
             response = await self._sdk.post(

@@ -6,7 +6,7 @@ from cases.i18n import gettext as _
 from cases.i18n import gettext_noop
 from cases.values import Text, Words
 from runs.targets.base import Settings
-from runs.targets.data import cleaned
+from runs.targets.data import cleaned, dumps
 from runs.targets.fields import Address, Group, Headers, SettingInput, Shown
 from runs.targets.template import placeholders
 
@@ -100,7 +100,7 @@ class OpenAISettings(Settings):
 
     @property
     def placeholders(self) -> set[str]:
-        return placeholders(self.url, self.system_prompt, *self.headers.values())
+        return placeholders(self.url, self.system_prompt, dumps(self.params), *self.headers.values())
 
     @property
     def shows_tool_calls(self) -> bool:

@@ -74,6 +74,17 @@ async def test_a_refused_client_secret_is_named_and_tried_no_further(company, cl
     assert not company.sessions
 
 
+async def test_a_server_may_want_the_login_in_the_body(company, client_of):
+    company.login_in_body = True
+    await visit(client_of())
+    assert len(company.sessions) == 1
+
+
+async def test_a_wrong_scope_is_not_blamed_on_the_secret(company, client_of):
+    error = await error_of(visit(client_of(oauth=company.settings()["oauth"] | {"scope": "all"})))
+    assert ("secret" in str(error), "invalid_scope" in str(error)) == (False, True)
+
+
 async def test_a_token_is_renewed_before_it_lapses(company, client_of, monkeypatch):
     company.lifetime, client = 3600, client_of()
     await visit(client)

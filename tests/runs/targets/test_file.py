@@ -12,9 +12,10 @@ from runs.targets.base import Secrets
 from runs.targets.body_keys import without_keys
 from runs.targets.file.reading import TargetFile, read_target
 from runs.targets.file.writing import write_target
-from runs.targets.registry import parse_settings
+from runs.targets.registry import open_client, parse_settings
 from runs.targets.template import parse
 from tests.support import making
+from tests.support.asking import ask, error_of, refuse
 
 KEY = "Zq7hW2pLm9Xc4Vb8"
 URL = "https://bot.example.com"
@@ -35,6 +36,7 @@ def test_the_keys_are_those_of_the_form():
     file = read(
         *HTTP,
         "timeout: 5",
+        "memory: History",
         "side_effects: true",
         "concurrency: 3",
         "reply_path:",
@@ -141,8 +143,9 @@ def test_another_kind_of_file_is_refused(text):
             "after": {"url": URL, "method": "DELETE"},
             "side_effects": True,
         },
+        {"preset": "anthropic", "url": URL, "model": "m"},
     ],
-    ids=["openai", "http"],
+    ids=["openai", "http", "preset"],
 )
 def test_a_written_file_has_no_secret_and_reads_back_the_same(settings):
     settings = parse_settings(settings)
@@ -180,6 +183,23 @@ def test_a_key_in_a_body_becomes_a_secret_value(name, value, is_secret):
     assert secrets.values == ({name: value} if is_secret else {})
     assert parse(settings.body)["inner"][name] == (f"{{{{secret.{name}}}}}" if is_secret else value)
     assert without_keys(settings, secrets) == (settings, secrets)
+
+
+@pytest.mark.parametrize("kind", ["model: m", "preset: anthropic\n  model: m"])
+@pytest.mark.parametrize("written", [KEY, '"${X}"'])
+async def test_a_key_among_the_parameters_is_sent_and_not_recorded(chat_server, kind, written):
+    server = chat_server(lambda body: refuse(400, f"Not {KEY}"))
+    file = read(kind, f"url: {server.url}", f"params: {{search: {{api_key: {written}}}}}")
+    client = open_client(file.settings, file.secrets)
+    error = await error_of(ask(client, "{{secret.X}} {{secret.api_key}}"))
+    await client.close()
+    assert server.requests[0]["search"] == {"api_key": KEY}
+    assert KEY not in str([file.settings, error, server.requests[0]["messages"]])
+
+
+def test_an_unknown_preset_is_named_with_those_that_there_are():
+    with pytest.raises(FormatError, match=r"line 3: There is no preset called “raza”.*rasa"):
+        read("preset: raza", "url: ${BOT_URL}")
 
 
 def test_two_keys_of_one_name_stay_apart():

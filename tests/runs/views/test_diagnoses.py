@@ -163,3 +163,16 @@ def test_measuring_from_a_conversation_preselects_its_assistant(
     panel = client.get(reverse("conversation_diagnosis", args=[run.conversations.get().pk])).text
     link = re.search(r'href="([^"]*distance[^"]*)"', panel)[1]
     assert f'<option value="{target.pk}" selected>' in client.get(link).text
+
+
+def test_a_diagnosis_asks_before_side_effects(client, sign_in, failed):
+    sign_in("author")
+    target = failed.run.target
+    target.settings["side_effects"] = True  # Marked only after the run.
+    target.save()
+    start = reverse("conversation_diagnose", args=[failed.pk])
+    page = client.post(start, {"cap": 100}).text
+    assert ("Allow side effects to start" in page, 'name="allow_side_effects"' in page) == (True, True)
+    assert not Diagnosis.objects.exists()
+    client.post(start, {"cap": 100, "allow_side_effects": "on"})
+    assert Diagnosis.objects.count() == 1

@@ -132,6 +132,18 @@ def test_a_refused_start_names_the_cause_and_keeps_the_choices(client, sign_in, 
     assert (run.total, run.sample_rate) == (4, 0.1)
 
 
+def test_a_simulation_asks_before_side_effects(client, sign_in, plan):
+    sign_in("reviewer")
+    assert "side effects" not in client.get(reverse("campaign_new")).text
+    live = making.target(plan.assistants[0].settings["url"], "Live shop", side_effects=True)
+    chosen = {"scenarios": plan.scenarios[0].pk, "assistants": live.pk, "simulators": plan.simulators[0].pk}
+    typed = chosen | {"personas": "written", "count": 1, "sample": 0}
+    assert "Allow side effects to start" in client.post(reverse("campaign_new"), typed).text
+    assert not Campaign.objects.exists()
+    client.post(reverse("campaign_new"), typed | {"allow_side_effects": "on"})
+    assert Campaign.objects.count() == 1
+
+
 def test_a_viewer_reads_everything_and_changes_nothing(client, sign_in, plan):
     sign_in()
     campaign, scenario = start_campaign(plan, None), plan.scenarios[0]
