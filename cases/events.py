@@ -19,6 +19,8 @@ SUITE_CHANGED = define("suite.changed", gettext_noop("Changed the settings of th
 SUITE_CHECKS_CHANGED = define(
     "suite.checks_changed", gettext_noop("Changed the checks for every reply in %(suite)s")
 )
+READS_NATURALLY = define("suite.reads_naturally", gettext_noop("Switched %(suite)s to natural reading"))
+READS_LITERALLY = define("suite.reads_literally", gettext_noop("Switched %(suite)s to literal reading"))
 SUITE_ARCHIVED = define("suite.archived", gettext_noop("Archived the suite %(suite)s"))
 SUITE_BROUGHT_BACK = define("suite.brought_back", gettext_noop("Brought back the suite %(suite)s"))
 ADDED_DRAFTS = define("suite.drafts_added", gettext_noop("Added drafts to %(suite)s: %(count)s"))

@@ -4,7 +4,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from cases.editor.actions import check_value
-from cases.models import Case
+from cases.models import Case, Suite
 from convlab.jobs.queue import posted_form
 from convlab.jobs.task import current_attempt, task
 from convlab.web import params
@@ -14,6 +14,7 @@ from runs.services.after_run import after_run
 from runs.services.check_suggestions import NoSuggestions, suggest
 from runs.services.judge_probes import end_probe, run_probe
 from runs.views.correction_preview import preview_html
+from runs.views.suite_reading import effect_html
 
 
 @task("runs.after_run")
@@ -51,6 +52,12 @@ def suggest_checks(case_id: int) -> str:
     except NoSuggestions as error:
         context = {"refusal": str(error)}
     return render_to_string("runs/trials/suggestions.html", context)
+
+
+@task("runs.try_reading")
+def try_reading(suite_id: int) -> str:
+    attempt, doing = current_attempt.get(), _("Trying it on the stored replies…")
+    return effect_html(Suite.objects.get(pk=suite_id), lambda done, total: attempt.report(doing, done, total))
 
 
 @task("runs.try_correction", at_once=4)

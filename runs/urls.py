@@ -12,6 +12,7 @@ from runs.views import (
     run_actions,
     runs,
     scenarios,
+    suite_reading,
     targets,
     trials,
     webhooks,
@@ -81,6 +82,8 @@ urlpatterns = [
     path("runs/<int:pk>/unpin/", run_actions.unpin, name="run_unpin"),
     path("conversations/<int:pk>/", conversations.conversation_page, name="conversation"),
     path("conversations/<int:pk>/known/", conversations.mark_known, name="conversation_known"),
+    path("suites/<int:pk>/reading/", suite_reading.reading_page, name="suite_reading"),
+    path("suites/<int:pk>/reading/try/", suite_reading.preview, name="suite_reading_preview"),
     path("conversations/<int:pk>/turns/<int:number>/", corrections.preview, name="correction_preview"),
     path(
         "conversations/<int:pk>/turns/<int:number>/<slug:intent>/", corrections.correction, name="correction"

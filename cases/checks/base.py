@@ -40,7 +40,7 @@ class Outcome(Value):
 
     @property
     def unsure(self) -> bool:
-        return bool(self.questions)
+        return bool(self.questions) and self.verdict == Verdict.FAIL  # A warning passes all the same.
 
 
 @dataclass(frozen=True, slots=True)

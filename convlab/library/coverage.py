@@ -85,12 +85,12 @@ def cases_covering(suite: Suite, fault: CoveredFault, term: str) -> list[int]:
 
 
 @lru_cache(maxsize=8)
-def _memory(suite_id: int, language: str, terms: tuple[Term, ...]) -> dict[int, _Reading]:
+def _memory(suite_id: int, language: str, reading: str, terms: tuple[Term, ...]) -> dict[int, _Reading]:
     return {}
 
 
 def _readings(suite: Suite, terms: tuple[Term, ...], at_most: int | None) -> tuple[dict[int, _Reading], int]:
-    memory = _memory(suite.pk, suite.language, terms)
+    memory = _memory(suite.pk, suite.language, suite.reading, terms)
     active = suite.cases.filter(archived_at=None).values_list("pk", "current", "updated_at")
     states = {row[0]: row for row in active}
     known = {pk: memory[pk] for pk, state in states.items() if pk in memory and memory[pk].state == state}

@@ -154,6 +154,8 @@ def _check_report(result: Result) -> CheckReport:
         reason=str(result),
         evidence=result.evidence,
         warning=result.warning,
+        unsure=result.unsure,
+        by_judge=result.by_judge,
         digest=_digest(result) if result.verdict == Verdict.FAIL else "",
     )
 

@@ -39,6 +39,7 @@ class Report:
         self.warned: list[tuple[int, str, str]] = []  # Likewise, with what a `warn` check found.
         self.tolerated: list[int] = []  # The positions of cases that passed with failed tries.
         self.expired = 0  # Cases that block because their excuse has ended.
+        self.unsure = 0  # Replies with a check that failed because the rules could not tell.
         self._entries: dict[int, _Entry] = {}
         self._spool = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
 
@@ -67,6 +68,7 @@ class Report:
                 self.unclosed_warning = self.unclosed_warning or conversation.warning
             self.usage += conversation.usage
             self.replies += sum(turn.reply is not None for turn in conversation.turns)
+            self.unsure += sum(any(check.unsure for check in turn.checks) for turn in conversation.turns)
             for note in (note for turn in conversation.turns for note in dict.fromkeys(turn.notes)):
                 if note in self.notes or len(self.notes) < _MOST_NOTES:
                     self.notes[note] += 1

@@ -27,6 +27,8 @@ class CheckReport(ReportPart):
     reason: str
     evidence: tuple[tuple[int, int], ...] = ()
     warning: bool = Field(default=False, exclude_if=lambda value: not value)  # A `warn` whose check failed.
+    unsure: bool = Field(default=False, exclude_if=not_)  # It fails because the rules could not tell.
+    by_judge: bool = Field(default=False, exclude_if=not_)  # They could not tell, and the judge decided.
     digest: str = Field(default="", exclude_if=not_)  # Of a check that failed: which one it is.
     excused: str | None = Field(default=None, exclude_if=not_)  # By a "known_failure" or the "baseline".
 

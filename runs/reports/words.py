@@ -93,6 +93,13 @@ def notes(report: Report) -> Iterator[str]:
             "Warning on %(count)d conversations: %(warning)s",
             count,
         ) % {"count": count, "warning": report.unclosed_warning}
+    if count := report.unsure:
+        yield ngettext(
+            "The rules were unsure of %(count)d reply and no judge decided, so it counts as failed. Read it.",
+            "The rules were unsure of %(count)d replies and no judge decided, so they count as failed. "
+            "Read them.",
+            count,
+        ) % {"count": count}
     if report.about.partial:
         yield _("This is a partial run: it says nothing about the cases that were left out.")
     if mended := report.counts()[CaseStanding.MENDED]:

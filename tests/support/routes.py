@@ -73,7 +73,7 @@ ROUTES = {
     "suite_checks": Route(SIGNED_IN, "suite", post=AUTHOR),
     "terms": Route(SIGNED_IN, "suite"),
     **_each(AUTHOR, "suite", "term_new suite_refreeze suite_archive"),
-    **_each(AUTHOR, "suite", "cases_bulk quick_entry"),
+    **_each(AUTHOR, "suite", "cases_bulk quick_entry suite_reading suite_reading_preview"),
     **_each(AUTHOR, "suite term", "term term_remove"),
     "term_group": Route(AUTHOR, "suite", asks=lambda world: {"group": world.term.group}),
     "coverage_start": Route(AUTHOR, "suite", asks=lambda world: {"cell": "knowledge:Nova"}),

@@ -1,6 +1,6 @@
 """Trying a correction on every stored reply and example that it touches."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cases import script
@@ -63,15 +63,21 @@ class Flips:
 
 
 def flips_of(plan: Plan, report: Callable[[int, int], None] = lambda done, total: None) -> Flips:
-    """`report` is told how many cases are done, of how many."""
-    flips, source = Flips(), plan.subject.conversation
-    its_own = (source.replay_of_id or source.pk, plan.subject.number)
-    for done, case in enumerate(plan.touched):
+    source = plan.subject.conversation
+    return flips_in(plan.touched, report, its_own=(source.replay_of_id or source.pk, plan.subject.number))
+
+
+def flips_in(
+    touched: Sequence[Touched], report: Callable[[int, int], None], its_own: tuple[int, int] | None = None
+) -> Flips:
+    """`report` is told how many cases are done, of how many. `its_own` is a turn to leave out."""
+    flips = Flips()
+    for done, case in enumerate(touched):
         _try_examples(case, flips)
         # A replay holds only copies.
         stored = Conversation.objects.filter(run_case__case=case.case_id, purged_at=None, replay_of=None)
         for row in stored.defer("script").prefetch_related("turns").order_by("-id").iterator(_BATCH):
-            report(done, len(plan.touched))
+            report(done, len(touched))
             played = row.played()
             after = answers_in(played, case.after)
             for number, old in answers_in(played, case.before).items():

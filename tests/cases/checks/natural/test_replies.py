@@ -61,3 +61,14 @@ def test_no_reply_that_names_the_users_term_passes_for_a_rival(domain):
     ]
     assert swapped
     assert [row["reply"] for row in swapped if passes(row)] == []
+
+
+def test_what_the_rules_are_unsure_of_fails_under_not_and_only_warns_under_warn():
+    row = rows(DOMAINS[0], "right")[0] | {"reply": "It might be waterproof."}
+    claim = {"affirms": "waterproof"}
+    found = [results_of(row | {"check": check})[0] for check in (claim, {"not": claim}, {"warn": claim})]
+    assert [(result.verdict, result.unsure, result.warning) for result in found] == [
+        ("fail", True, False),
+        ("fail", True, False),
+        ("pass", False, True),
+    ]

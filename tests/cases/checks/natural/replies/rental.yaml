@@ -8,7 +8,6 @@ right:
   - [Basic, mentions: 200 miles, "With Basic coverage, you're limited to 200 miles per day. Exceeding this incurs $0.25 per mile. The Complete coverage provides unlimited mileage."]
   - [Basic, denies: roadside assistance, "No, roadside assistance isn't covered under the Basic option. It's included in the Complete option, which costs $29 per day and also has a lower deductible of $100."]
   - [Basic, denies: roadside assistance, "The Basic cover does not provide roadside assistance. In case of a breakdown, you'd have to pay for towing yourself. On the other hand, the Complete cover includes 24/7 roadside assistance."]
-  - [Basic, denies: second driver, "With Basic, you can't add a second driver. That's only possible with Complete."]
   - [Basic, denies: windshield, "Unfortunately, damage to the windshield is not covered by your Basic cover. To have windshield protection, you should opt for Complete."]
   - [Basic, denies: windshield, "No, the Basic cover excludes windshield and tire damage. These are covered under Complete."]
   - [Basic, denies: unlimited mileage, "Basic doesn't come with unlimited mileage; it has a cap of 200 miles a day. Unlimited mileage is a Complete feature."]
@@ -42,3 +41,5 @@ wrong:
   - [Complete, null, "You can drive 200 miles a day. Upgrade to Complete for unlimited mileage."]
   - [Complete, null, "No, Basic does not include that. You'd need Complete."]
   - [Complete, affirms: roadside assistance, "No, you don't have roadside assistance. It's only available with Complete."]
+missed:
+  - [Basic, denies: second driver, "With Basic, you can't add a second driver for free. That's only possible with Complete."]
