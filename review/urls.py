@@ -15,6 +15,11 @@ urlpatterns = [
     path("review/<int:pk>/", candidates.candidate, name="candidate"),
     path("review/<int:pk>/claim/", candidates.claim, name="candidate_claim"),
     path("review/<int:pk>/decide/", candidates.decide, name="candidate_decide"),
+    path(
+        "review/shortest/<int:pk>/",
+        candidates.promote_short,
+        name="candidate_promote_shortest",
+    ),
     path("review/<int:pk>/undo/", candidates.undo, name="candidate_undo"),
     path("review/<int:pk>/assign/", candidates.assign, name="candidate_assign"),
     path("review/<int:pk>/note/", candidates.note, name="candidate_note"),

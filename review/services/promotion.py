@@ -13,7 +13,7 @@ from cases.editor.freeze_checks import freeze_checked
 from cases.models import Case, Comment
 from cases.resolve import relative
 from cases.services.archived_suites import require_active
-from cases.services.drafts import create_case, free_key
+from cases.services.drafts import DRAFT_FIELDS, create_case, free_key, put_draft
 from cases.services.metadata import set_known_failure
 from cases.terms import Term
 from cases.transcript import variables_of
@@ -21,12 +21,13 @@ from cases.variables import with_placeholders
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from review import events
-from review.models import Decision, Promotion
+from review.models import Decision, Fault, Promotion
 from review.services import decisions
 from review.services.rejection import no_reply
 from runs.engine.played import PlayedTurn
 from runs.engine.scripted import ScriptedUser
-from runs.models import Conversation
+from runs.models import Conversation, Diagnosis
+from runs.services.diagnoses.offered_drafts import candidate_under_review, shortened
 
 _ORIGINS: dict[str, str] = {
     Conversation.Source.SIMULATED: Case.Origin.SIMULATED,
@@ -51,6 +52,21 @@ def promote(conversation_id: int, by: User, turn: int | None, fault: str) -> Pro
     case = create_case(conversation.suite, draft, by, _ORIGINS[conversation.source])
     audit.record(by, events.PROMOTED(number=conversation_id, case=case.key), case)
     return Promotion.objects.create(conversation=conversation, case=case, turn=wrong.number, by=by)
+
+
+@transaction.atomic
+def promote_shortest(diagnosis: Diagnosis, by: User) -> Promotion:
+    """Promote a candidate with only the turns that its shortest version keeps."""
+    finding, candidate = diagnosis.finding_value(), candidate_under_review(diagnosis)
+    if not (finding and candidate):
+        raise decisions.DecisionRefused(_("This conversation is not in the queue."))
+    fault = finding.cause if finding.cause in Fault.Usual.values else Fault.Usual.OTHER
+    promotion = promote(candidate.pk, by, finding.kept[-1], fault)
+    case = promotion.case
+    # Part of making the draft, so no new revision: Undo must not take it for someone's work.
+    put_draft(case, shortened(case.draft_value(), finding.kept), by)
+    case.save(update_fields=DRAFT_FIELDS)
+    return promotion
 
 
 @transaction.atomic

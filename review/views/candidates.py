@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
@@ -16,11 +16,11 @@ from convlab.web import params
 from review import events
 from review.models import Decision, Fault, Note
 from review.services import claims, decisions, duplicates
-from review.services.promotion import goal_of, promote
+from review.services.promotion import goal_of, promote, promote_shortest
 from review.services.queue import QueueFilters
 from review.services.similar_cases import similar_cases
 from review.views.common import go_on, go_to, reviewers, undoable
-from runs.models import Conversation
+from runs.models import Conversation, Diagnosis
 from runs.reports.simulation import goal_results
 
 _DUPLICATES_SHOWN = 20
@@ -71,6 +71,18 @@ def decide(request: Request, pk: int) -> HttpResponse:
     except decisions.DecisionRefused as refusal:
         return _page(request, conversation, turn, fault, refusal=str(refusal))
     return go_to(request, "promotion", pk) if outcome == Decision.Outcome.PROMOTED else go_on(request, pk)
+
+
+@require_POST
+@requires(Role.REVIEWER)
+def promote_short(request: Request, pk: int) -> HttpResponse:
+    shortest = get_object_or_404(Diagnosis, pk=pk)
+    try:
+        promotion = promote_shortest(shortest, request.user)
+    except decisions.DecisionRefused as refusal:
+        messages.warning(request, str(refusal))
+        return redirect(shortest)
+    return go_to(request, "promotion", promotion.conversation_id)
 
 
 @require_POST

@@ -56,7 +56,13 @@ def save(request: Request, pk: int) -> HttpResponse:
         messages.success(request, _("The draft now holds the shortest version."))
     else:
         messages.success(request, _("Saved as a draft. Read it over, then freeze it."))
-    return HttpResponseClientRefresh() if request.htmx else redirect(case)
+    if request.htmx:
+        return HttpResponseClientRefresh()
+    return (
+        redirect("promotion", case.promotion.conversation_id)
+        if hasattr(case, "promotion")
+        else redirect(case)
+    )
 
 
 def diagnoses(request: Request, pk: int) -> HttpResponse:
@@ -125,6 +131,8 @@ def summary(request: Request, found: Diagnosis) -> dict[str, Any]:
         "badge": diagnosis_presenters.badge_of(found),
         "going": None if found.cause else diagnosis_presenters.going(found.run),
         "offer": offered_drafts.offered(found),
+        "offered_turns": offered_drafts.offered_turns(found),
+        "candidate_under_review": request.user.may_review and offered_drafts.candidate_under_review(found),
         "in_place": offered_drafts.replaces_the_draft(found),
         "may_save": offered_drafts.may_save(found, request.user),
     }

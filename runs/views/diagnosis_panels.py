@@ -13,6 +13,7 @@ from convlab.accounts.access import Request
 from convlab.web import params
 from runs.engine.diagnosis.distance import subject_for_distance
 from runs.engine.diagnosis.subject import subject_of
+from runs.engine.diagnosis.variations import lacks_context
 from runs.forms.diagnoses import StartDiagnosisForm
 from runs.models import Conversation, Diagnosis, Run
 from runs.services.diagnoses import offered_drafts, plans, results
@@ -91,9 +92,14 @@ def of_draft(request: Request, pk: int, form: StartDiagnosisForm | None = None) 
         context["outdated"] = not latest.saved_as_id and not offered_drafts.is_current(latest, case)
     if asked and request.user.may_run:
         try:
-            context["form"] = form or StartDiagnosisForm(plans.for_draft(case, candidate, asked))
+            plan = plans.for_draft(case, candidate, asked)
         except CannotStart as error:
             context["problem"] = str(error)
+        else:
+            tried = Run.objects.filter(cases__case=case, target__isnull=False).order_by("id").last()
+            meant = latest.run if latest else tried
+            context["form"] = form or StartDiagnosisForm(plan, target=meant and meant.target_id)
+            context["lacks_context"] = lacks_context(plan.items[0].diagnosis.subject_value())
     return render(request, "runs/diagnoses/panels.html#draft", context)
 
 

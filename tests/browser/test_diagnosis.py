@@ -3,12 +3,14 @@ from playwright.sync_api import expect
 
 from cases.services.drafts import save_draft
 from cases.transcript import Reply
+from convlab.demo.server import model_name
 from review.services.promotion import promote
 from runs.engine.played import PlayedTurn
 from runs.models import Conversation, Turn
 from tests.support import making
 from tests.support.looks import assert_accessible
 from tests.support.planted import make_case, stored_shop
+from tests.support.reviewing import SEALS, escalation
 
 
 def test_a_failed_run_is_diagnosed_and_its_wrong_fact_saved_as_a_question(page_as, worker, chat_server):
@@ -43,6 +45,8 @@ def test_a_constraint_is_stretched_until_it_breaks_and_the_break_is_diagnosed(pa
     expect(page.locator(".exhibit .tally")).to_have_text(["9 of 9 tries failed", "3 of 3 tries passed"])
     expect(page.locator(".exhibit .last").last).to_contain_text("As I said, this is for Classic.")
     assert_accessible(page)
+    page.get_by_role("link", name="Back to the review").click()
+    expect(page.get_by_role("button", name="Promote to a case")).to_be_visible()
 
 
 def test_a_rambling_conversation_is_shortened_while_it_is_promoted(page_as, worker, chat_server):
@@ -68,3 +72,33 @@ def test_a_rambling_conversation_is_shortened_while_it_is_promoted(page_as, work
     expect(page.get_by_role("status").filter(has_text="now holds the shortest version")).to_be_visible()
     draft.refresh_from_db()
     assert [turn.user for turn in draft.draft_value().turns] == [turn.user for turn in make_case().turns]
+
+
+def test_what_the_reviewer_typed_is_what_the_shortest_version_is_found_with_and_keeps(
+    page_as, worker, stand_ins
+):
+    suite = making.suite()
+    making.target(stand_ins.url, "Before", model=model_name("before", "en"))
+    chat = ["Hello, this is Jo.", "I have the older variant.", *["How long does shipping take?"] * 3]
+    real = escalation(suite, [*((text, "Yes.") for text in chat), SEALS[1]])
+    page = page_as("reviewer")
+    draft = promote(real.pk, page.person, 6, "constraint").case
+
+    page.goto(reverse("promotion", args=[real.pk]))
+    page.get_by_label("Must mention, turn 6").fill("S-120")  # With no Enter.
+    page.get_by_role("button", name="Find the shortest version").click()
+    expect(page.get_by_text("Nothing says yet what the last turn depends on")).to_be_visible()
+    page.locator(".offer", has_text="Keep to Classic").click()
+    expect(page.get_by_text("Nothing says yet")).to_be_hidden()
+    page.get_by_role("button", name="Start the experiments").click()
+    expect(page.locator(".offered li").last).to_contain_text("Must mention S-120")
+    assert_accessible(page)
+    page.get_by_role("button", name="Shorten the draft to this").click()
+    expect(page.get_by_role("status").filter(has_text="now holds the shortest version")).to_be_visible()
+    page.get_by_label("The user’s next message").press("Control+Enter")
+    expect(page.get_by_text("is frozen, and gates")).to_be_visible()
+
+    draft.refresh_from_db()
+    first, *_, last = draft.current.written["turns"]
+    assert (draft.title, first["sets"]) == ("I have the older variant.", ["Classic"])
+    assert (last["expect"], last["examples"]) == ([{"mentions": "S-120"}], {"wrong": [SEALS[1][1]]})

@@ -125,3 +125,15 @@ def test_a_sample_is_labelled_blind_by_keyboard(page, suite, chat_server):
 
     page.get_by_role("link", name="See the result").click()
     expect(page.get_by_text("Judge: yes, people: no")).to_be_visible()
+
+
+def test_a_name_is_masked_by_selecting_it(page_as):
+    real = escalation(making.suite(), [("I am Jo Quill", "Hello **Jo Quill**, how can I help?")])
+    page = page_as("reviewer")
+    page.goto(f"/review/{real.pk}/")
+    page.locator(".reading strong").select_text()
+    page.get_by_role("button", name="Mask these words").click()
+    expect(page.get_by_label("Words to mask")).to_have_value("Jo Quill")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("I am [masked 1]")).to_be_visible()
+    expect(page.locator("main")).not_to_contain_text("Quill")

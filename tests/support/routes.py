@@ -120,6 +120,7 @@ ROUTES = {
     **_each(SIGNED_IN, "simulated", "candidate candidate_similar"),
     **_each(REVIEWER, "simulated", "candidate_claim candidate_decide candidate_undo"),
     **_each(REVIEWER, "simulated", "candidate_assign candidate_separate"),
+    "candidate_promote_shortest": Route(REVIEWER, "diagnosis"),
     "candidate_note": Route(EITHER, "simulated"),
     **_each(SIGNED_IN, "real", "promotion promotion_proof"),
     **_each(EITHER, "real", "promotion_prove promotion_finish"),

@@ -15,6 +15,11 @@ def can_stand_alone(subject: Case) -> bool:
     return turn.stands_alone or bool(turn.means.strip())
 
 
+def lacks_context(subject: Case) -> bool:
+    """Whether nothing says what the last turn needs of the earlier ones, which leaves little to vary."""
+    return len(subject.turns) > 1 and not (can_stand_alone(subject) or last_context(subject).standing)
+
+
 def restated(subject: Case) -> Case:
     standing = last_context(subject).standing
     if not standing:

@@ -70,7 +70,8 @@ function onKey(editor, event) {
 
 function finish(editor, target) {
   if (target.closest("dialog")) return target.closest("form")?.requestSubmit();
-  const outer = [...document.querySelectorAll("form[data-after-editor]")].find((form) => !editor.contains(form));
+  const waiting = document.querySelectorAll("form[data-after-editor]:not([hx-get], [hx-post])");
+  const outer = [...waiting].find((form) => !editor.contains(form));
   if (outer) outer.requestSubmit(outer.querySelector("button:not([type=button])"));
   else editor.querySelector("[data-do=freeze]")?.click();
 }

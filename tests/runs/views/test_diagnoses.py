@@ -176,3 +176,23 @@ def test_a_diagnosis_asks_before_side_effects(client, sign_in, failed):
     assert not Diagnosis.objects.exists()
     client.post(start, {"cap": 100, "allow_side_effects": "on"})
     assert Diagnosis.objects.count() == 1
+
+
+def test_the_shortest_version_of_a_candidate_is_promoted_and_no_copy_is_offered(client, sign_in, failed):
+    sign_in("reviewer")
+    Conversation.objects.filter(pk=failed.pk).update(review_reason="probe")
+    why = diagnose_run(failed.run, None, cap=500).diagnoses.get()
+    making.play_waiting()
+    shortest = client.post(reverse("diagnosis_shorten", args=[why.pk]), {"cap": 1000}).url
+    making.play_waiting()
+    action = re.search(r'action="([^"]*/shortest/[^"]*)"', client.get(shortest).text)[1]
+
+    assert client.post(action).url == reverse("promotion", args=[failed.pk])
+
+    promoted = Promotion.objects.get(conversation=failed)
+    turns = promoted.case.draft_value().turns
+    assert (len(turns), promoted.turn, failed.decision.fault) == (3, 5, "reference")
+    assert turns[-1].examples.wrong == (failed.played_turns()[-1].reply.text,)
+    assert turns[-1].expect == failed.case_value().turns[-1].expect
+    assert "Go on with the draft" in client.get(shortest).text
+    assert "already decided" in client.post(action, follow=True).text
