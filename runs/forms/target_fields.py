@@ -2,13 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from types import UnionType
+from typing import Any, Literal, get_args, get_origin
 
 from annotated_types import Ge, Gt, Le
 from django import forms
 from django.utils.translation import gettext as _
+from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from convlab.web.numbers import NumberField, WholeNumberField
@@ -112,19 +115,52 @@ _TEXT_AREAS = {
 }
 
 
-def shown(info: FieldInfo) -> Shown | None:
-    return next((note for note in info.metadata if isinstance(note, Shown)), None)
+@dataclass(frozen=True)
+class Setting:
+    """One that a form shows. Its place is its name, after that of the group it is nested in."""
+
+    place: tuple[str, ...]
+    info: FieldInfo
+    how: Shown
+
+    @property
+    def default(self) -> Any:
+        return None if self.info.is_required() else self.info.default
+
+    def value_in(self, settings: Mapping[str, Any]) -> Any:
+        around = (settings.get(self.place[0]) or {}) if self.place[1:] else settings
+        return around.get(self.place[-1], self.default)
 
 
-def field_for(info: FieldInfo, how: Shown) -> forms.Field:
+def field_name(setting: str) -> str:
+    """Of a setting as errors name it, such as `before.url`."""
+    return setting.replace(".", "_")
+
+
+def shown_settings(model: type[BaseModel], within: tuple[str, ...] = ()) -> dict[str, Setting]:
+    """By the names of their fields."""
+    settings = {}
+    for name, info in model.model_fields.items():
+        place = (*within, name)
+        if notes := [note for note in info.metadata if isinstance(note, Shown)]:
+            settings["_".join(place)] = Setting(place, info, notes[0])
+        elif isinstance(info.annotation, UnionType):  # A group of settings, or None.
+            settings |= shown_settings(get_args(info.annotation)[0], place)
+    return settings
+
+
+def field_for(setting: Setting) -> forms.Field:
+    info, how = setting.info, setting.how
     said: dict[str, Any] = {
         "label": info.title and _(info.title),
         "help_text": how.help and _(how.help),
-        "required": info.is_required(),
+        "required": info.is_required() and not setting.place[1:],
     }
     if how.choices:
         choices = [(value, _(label)) for value, label in how.choices.items()]
         return forms.ChoiceField(choices=choices, widget=forms.RadioSelect, **said)
+    if get_origin(info.annotation) is Literal:
+        return forms.ChoiceField(choices=[(value, value) for value in get_args(info.annotation)], **said)
     if info.annotation is bool:
         return forms.BooleanField(**said)
     if info.annotation in (int, float):

@@ -46,7 +46,6 @@ class Settings(Value):
     label: ClassVar[str]  # The protocol in plain words, marked with gettext_noop.
     help: ClassVar[str]  # When to choose it, marked likewise.
     takes_instructions: ClassVar[bool] = False  # Whether its client is also a Model.
-    test_turns: ClassVar[tuple[str, ...]] = (gettext_noop("Hello! Please answer in one short sentence."),)
 
     protocol: str
     url: Address

@@ -1,4 +1,5 @@
-import asyncio
+from dataclasses import dataclass
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.db import IntegrityError, transaction
@@ -8,18 +9,34 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
-from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.http import HttpResponseClientRedirect, reswap, retarget
 
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
-from runs.engine.played import PlayedTurn
-from runs.forms.targets import TargetForm, target_form
+from runs.forms.target_secrets import SECRET_FIELDS
+from runs.forms.targets import TargetForm, filled_from, target_form
 from runs.models import Target
 from runs.services.targets import save_target, set_archived
-from runs.targets.probe import probe
+from runs.targets.presets.catalogue import PRESETS
 from runs.targets.registry import DEFAULT_PROTOCOL, PROTOCOLS
+from runs.views.connection_test import trial_inputs, try_form
 
-_holds_secrets = sensitive_post_parameters("key", "secret_headers")
+_holds_secrets = sensitive_post_parameters(*SECRET_FIELDS, "curl")
+_TRIES = {"test", "send"}
+
+
+@dataclass(frozen=True)
+class _Kind:
+    """A protocol or a preset that a new target can start from."""
+
+    setting: str
+    name: str
+    label: str
+    help: str
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {self.setting: self.name}
 
 
 @require_safe
@@ -46,7 +63,7 @@ def target_page(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @_holds_secrets
 def edit(request: Request, pk: int) -> HttpResponse:
-    if "test" in request.POST:  # No lock is held while the target answers.
+    if _TRIES.intersection(request.POST):  # No lock is held while the target answers.
         return _work_on(request, get_object_or_404(Target, pk=pk))
     with transaction.atomic():
         return _work_on(request, get_object_or_404(Target.objects.select_for_update(no_key=True), pk=pk))
@@ -57,14 +74,11 @@ def edit(request: Request, pk: int) -> HttpResponse:
 @_holds_secrets
 def add(request: Request) -> HttpResponse:
     use = Target.Use.MODEL if request.GET.get("use") == Target.Use.MODEL else Target.Use.ASSISTANT
-    kinds = {
-        name: kind
-        for name, kind in PROTOCOLS.items()
-        if kind.takes_instructions or use == Target.Use.ASSISTANT
-    }
-    protocol = request.GET["protocol"] if request.GET.get("protocol") in kinds else DEFAULT_PROTOCOL
-    choices = [(name, _(kind.label), _(kind.help), name == protocol) for name, kind in kinds.items()]
-    return _work_on(request, Target(use=use, settings={"protocol": protocol}), kinds=choices)
+    asked = [kind for kind in _kinds(use) if request.GET.get(kind.setting) == kind.name]
+    start = Target(use=use, settings=asked[-1].settings if asked else {"protocol": DEFAULT_PROTOCOL})
+    if "paste" in request.POST and use == Target.Use.ASSISTANT:
+        return _paste(request, start)
+    return _work_on(request, start, **_choice(start))
 
 
 @requires(Role.ADMIN)
@@ -95,8 +109,8 @@ def archive(request: Request, pk: int, archived: bool) -> HttpResponse:
 
 
 def _work_on(request: Request, start: Target, **context: object) -> HttpResponse:
-    if "test" in request.POST:
-        return _test(request, TargetForm(start, request.POST))
+    if _TRIES.intersection(request.POST):
+        return try_form(request, start)
     form = target_form(start, request.POST if request.method == "POST" else None)
     if form.is_valid():
         target = form.target()
@@ -112,22 +126,33 @@ def _work_on(request: Request, start: Target, **context: object) -> HttpResponse
 
 def _page(request: Request, form: TargetForm, action: str, **context: object) -> HttpResponse:
     template = "runs/targets/form.html#form" if request.htmx else "runs/targets/form.html"
-    context |= {
-        "form": form,
-        "target": form.start,
-        "action": action,
-        "test_turns": len(form.protocol.test_turns),
-    }
+    context |= {"form": form, "target": form.start, "action": action, **trial_inputs(form, request.POST)}
     return render(request, template, context)
 
 
-def _test(request: Request, form: TargetForm) -> HttpResponse:
-    del form.fields["name"]  # It has no bearing on the connection.
-    if not form.is_valid():
-        return render(request, "runs/targets/test.html", {"form": form})
-    probed = asyncio.run(probe(form.settings, form.secrets))
-    turns = [
-        (PlayedTurn(number=number, user=turn.user, reply=turn.reply, error=turn.error), turn.wire)
-        for number, turn in enumerate(probed, 1)
+def _paste(request: Request, start: Target) -> HttpResponse:
+    try:
+        form = filled_from(request.POST.get("curl", ""), TargetForm(start, request.POST))
+    except ValueError as error:  # Only the message is swapped in, so the text stays where it is.
+        refusal = render(request, "runs/targets/start.html#refusal", {"refusal": str(error)})
+        return reswap(retarget(refusal, "#curl-refusal"), "innerHTML")
+    action = f"{request.path}?{urlencode(form.start.settings)}"
+    return _page(request, form, action, **_choice(form.start))
+
+
+def _kinds(use: str) -> list[_Kind]:
+    protocols = [
+        _Kind("protocol", name, _(kind.label), _(kind.help))
+        for name, kind in PROTOCOLS.items()
+        if kind.takes_instructions or use == Target.Use.ASSISTANT
     ]
-    return render(request, "runs/targets/test.html", {"turns": turns, "last": probed[-1]})
+    if use != Target.Use.ASSISTANT:
+        return protocols
+    return protocols + [_Kind("preset", name, kind.label, _(kind.help)) for name, kind in PRESETS.items()]
+
+
+def _choice(start: Target) -> dict[str, object]:
+    kinds = _kinds(start.use)
+    chosen = next(kind for kind in kinds if kind.settings == start.settings)
+    # The endpoint that is described by hand comes last: it is what remains when no other fits.
+    return {"kinds": sorted(kinds, key=lambda kind: kind.name == "http"), "chosen": chosen}

@@ -6,7 +6,7 @@ from typing import Any
 
 from runs.targets.data import as_object, dumps
 
-_KIND_KEYS = ("type", "event", "_event")
+KIND_KEYS = ("type", "event", "_event")
 
 
 def likely_paths(documents: Sequence[Any], said: Collection[str] = ()) -> list[str]:
@@ -15,28 +15,35 @@ def likely_paths(documents: Sequence[Any], said: Collection[str] = ()) -> list[s
     for document in documents:
         for path, text in _texts(document):
             if text.strip() not in said:
-                found[path][_condition(document)].append(text)
+                found[path][condition(document)].append(text)
     # Where several kinds of event use one key, as for reasoning and reply, each is offered by itself.
     texts = {
-        f"{condition}{path}" if len(kinds) > 1 else path: pieces
+        f"{asked}{path}" if len(kinds) > 1 else path: pieces
         for path, kinds in found.items()
-        if path not in _KIND_KEYS or len(documents) == 1
-        for condition, pieces in kinds.items()
+        if path not in KIND_KEYS or len(documents) == 1
+        for asked, pieces in kinds.items()
     }
-    return sorted(texts, key=lambda path: _likelihood(path, texts[path]), reverse=True)
+    return sorted(texts, key=lambda path: likelihood(path, texts[path]), reverse=True)
 
 
-def _condition(document: Any) -> str:
+def step_to(path: str, key: str) -> str:
+    step = key if key.isascii() and key.isidentifier() else dumps(key)
+    return f"{path}.{step}" if path else step
+
+
+def condition(document: Any) -> str:
+    """The start of a path that holds only for this kind of event."""
     fields = as_object(document)
-    key = next((key for key in _KIND_KEYS if isinstance(fields.get(key), str)), None)
+    key = next((key for key in KIND_KEYS if isinstance(fields.get(key), str)), None)
     return f"{key} == '{fields[key]}' && " if key and not {"'", "\\"} & set(fields[key]) else ""
 
 
-def _likelihood(path: str, pieces: list[str]) -> tuple[bool, bool, int]:
+def likelihood(path: str, pieces: list[str]) -> tuple[bool, bool, int]:
     """Prose comes before ids and names, which have no spaces and are the same in each event."""
     text = "".join(dict.fromkeys(pieces))
     aside = any(
-        word in path.lower() for word in ("reason", "think", "source", "document", "citation", "tool")
+        word in path.lower()
+        for word in ("reason", "think", "thought", "source", "document", "citation", "tool")
     )
     return " " in text and not aside, " " in text, len(text)
 
@@ -49,5 +56,4 @@ def _texts(data: Any, path: str = "") -> Iterator[tuple[str, str]]:
             yield from _texts(data[index], f"{path}[{index}]")
     elif isinstance(data, dict):
         for key, value in data.items():
-            step = key if key.isascii() and key.isidentifier() else dumps(key)
-            yield from _texts(value, f"{path}.{step}" if path else step)
+            yield from _texts(value, step_to(path, key))

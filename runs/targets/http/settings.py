@@ -49,10 +49,6 @@ def _header_name(name: str) -> str:
 class HttpSettings(Settings):
     label = gettext_noop("HTTP endpoint")
     help = gettext_noop("Your own assistant behind any address that takes JSON, with its search and tools.")
-    test_turns = (
-        gettext_noop("Please remember the number 4711."),
-        gettext_noop("Which number did I ask you to remember?"),
-    )
 
     protocol: Literal["http"] = "http"
     url: Annotated[

@@ -10,8 +10,6 @@ from hypothesis import strategies as st
 
 from cases.transcript import Exchange, Reply
 from runs.targets import outgoing
-from runs.targets.base import Secrets
-from runs.targets.probe import probe
 from runs.targets.registry import parse_settings
 from runs.targets.sse import Event, EventReader
 from runs.targets.template import fill, parse
@@ -283,13 +281,3 @@ async def test_a_new_session_does_not_take_a_later_turn(chat_server, connect):
 def test_settings_that_cannot_carry_a_conversation_are_refused(settings, message):
     with pytest.raises(ValueError, match=message):
         parse_settings({"url": "http://127.0.0.1/chat", **HISTORY, **settings})
-
-
-async def test_the_connection_test_shows_two_turns_and_no_secret(chat_server):
-    server = chat_server(lambda body: {"text": "Hi", "thread_id": "t1", "echo": dict(server.headers[-1])})
-    settings = parse_settings({**THEIRS, "url": server.url + "?code={{key}}"})
-    first, second = await probe(settings, Secrets(key="k/+ey", headers={"X-Team": "tiger"}))
-    assert (first.reply.text, first.wire.session) == ("Hi", "t1")
-    assert json.loads(second.wire.request.partition("\n\n")[2])["id"] == "t1"
-    assert '"X-Team": "•••"'.lower() in second.wire.answer.lower()
-    assert not any(secret in str([first, second]) for secret in ("k/+ey", "k%2F", "tiger"))

@@ -6,10 +6,14 @@ from django.urls import reverse
 from convlab.accounts.models import AuditEvent
 from runs.forms.targets import TargetForm
 from runs.models import Target
+from runs.targets.access import OAuth
 from runs.targets.base import Secrets
-from runs.targets.registry import PROTOCOLS
+from runs.targets.http.session_settings import After, Before
+from runs.targets.presets.catalogue import PRESETS
+from runs.targets.registry import PROTOCOLS, parse_settings, settings_class
 from tests.support import making
 from tests.support.asking import refuse
+from tests.support.company import CLIENT_SECRET
 
 pytestmark = pytest.mark.django_db
 
@@ -45,15 +49,73 @@ def audited():
     return list(AuditEvent.objects.order_by("id").values_list("action", flat=True))
 
 
-@pytest.mark.parametrize("protocol", PROTOCOLS)
-def test_the_form_has_every_setting(client, protocol):
-    page = client.get(reverse("target_new"), {"protocol": protocol}).text
-    assert set(PROTOCOLS[protocol].model_fields) - set(re.findall(r'name="(\w+)"', page)) <= {
-        "protocol",
-        "oauth",
-        "before",
-        "after",
+@pytest.mark.parametrize(
+    "kind", [{"protocol": name} for name in PROTOCOLS] + [{"preset": name} for name in PRESETS], ids=str
+)
+def test_the_form_has_every_setting(client, kind):
+    names = set(settings_class(kind).model_fields) - {"protocol", "preset"}
+    for group, model in {"oauth": OAuth, "before": Before, "after": After}.items():
+        if group in names:
+            names = names - {group} | {f"{group}_{name}" for name in model.model_fields}
+    assert names <= set(re.findall(r'name="(\w+)"', client.get(reverse("target_new"), kind).text))
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_preset_needs_only_an_address_and_stores_nothing_else(client, preset):
+    typed = filled(Target(name="New", settings={"preset": preset}), url=URL, model="m")
+    assert client.post(f"{reverse('target_new')}?preset={preset}", typed).status_code == 302
+    target = Target.objects.get()
+    assert {"model": "m", **target.settings} == {
+        "protocol": "http",
+        "preset": preset,
+        "url": URL,
+        "model": "m",
     }
+    assert (edit(client, target, retries=3).status_code, audited()) == (302, ["target.added"])
+
+
+def company_target(company):
+    target = Target(name="Company", settings=parse_settings(company.settings()).recorded())
+    target.set_secrets(Secrets(client_secret=CLIENT_SECRET))
+    target.save()
+    return target
+
+
+def test_nested_settings_outlast_a_save_and_go_when_emptied(client, company):
+    target = company_target(company)
+    snapshot = target.snapshot()
+    assert edit(client, target, retries=3).status_code == 302
+    assert (target.snapshot(), target.secrets().client_secret) == (snapshot, CLIENT_SECRET)
+    assert list(edit(client, target, oauth_client_id="").context["form"].errors) == ["oauth_client_id"]
+    edit(
+        client,
+        target,
+        oauth_token_url="",
+        oauth_client_id="",
+        oauth_scope="",
+        after_url="",
+        after_method="POST",
+    )
+    assert (target.settings_value().oauth, target.settings_value().after) == (None, None)
+    assert target.secrets() == Secrets()
+
+
+@pytest.mark.parametrize("field", ["oauth_token_url", "before_url", "after_url", "proxy"])
+def test_a_stored_secret_goes_to_no_new_recipient(client, company, chat_server, field):
+    other = chat_server(lambda body: "Hi")
+    typed = {field: other.url.removesuffix("/v1"), "send": "1", "try_var_customer": "C-17"}
+    assert list(edit(client, company_target(company), **typed).context["form"].errors) == ["client_secret"]
+    assert (other.headers, company.tokens) == ([], {})
+
+
+def test_a_key_typed_into_the_body_is_stored_as_a_secret(client):
+    body = '{"messages": "{{messages}}", "api_key": "hush-12345678", "pin": "{{secret.pin}}"}'
+    typed = filled(Target(name="New", settings={"protocol": "http", "url": URL}), body=body)
+    address = reverse("target_new") + "?protocol=http"
+    assert list(client.post(address, typed).context["form"].errors) == ["secret_values"]
+    client.post(address, typed | {"secret_values": "pin = 1234"})
+    assert "hush" not in str(Target.objects.get().settings)
+    assert Target.objects.get().secrets().values == {"pin": "1234", "api_key": "hush-12345678"}
 
 
 def test_a_target_is_added_with_its_key_encrypted(client):
