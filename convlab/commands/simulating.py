@@ -41,6 +41,8 @@ def simulate(args: argparse.Namespace) -> int:
     print(
         harmless(_summary(campaign, run, Counter(report["reason"] for report in reports if report["reason"])))
     )
+    if warnings := [report["warning"] for report in reports if report["warning"]]:
+        print(harmless(f"Warning on {len(warnings)} of {len(reports)}: {warnings[0]}"))
     replied = any(turn["reply"] is not None for report in reports for turn in report["turns"])
     if not replied:
         cause = "never replied" if any(report["turns"] for report in reports) else "was never asked"
@@ -70,7 +72,7 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
         plan = replace(plan, seed=args.seed)
     keys = Keys(
         assistant=secrets_of(own),
-        per_minute=own and own.per_minute,
+        per_minute=own.per_minute if own else None,
         judge=secrets_of(judge),
         simulator=secrets_of(user),
     )

@@ -33,6 +33,7 @@ def _report(row: Conversation) -> dict[str, Any]:
         "variables": variables_of(played.turns),
         "ended": played.ending.ended,
         "reason": played.ending.reason and str(played.ending.reason),
+        "warning": played.warning and str(played.warning),
         "queued": bool(row.review_reason),
         "queued_because": row.review_reason or None,
         "suspected_turn": row.suspected_turn,

@@ -75,7 +75,9 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
         token_cap=args.token_cap,
         cost_cap=args.cost_cap,
     )
-    keys = Keys(assistant=secrets_of(own), per_minute=own and own.per_minute, judge=secrets_of(judge))
+    keys = Keys(
+        assistant=secrets_of(own), per_minute=own.per_minute if own else None, judge=secrets_of(judge)
+    )
     with transaction.atomic():
         start_gate(run, only, baseline)
         if earlier:

@@ -130,6 +130,14 @@ def test_a_simulation_with_side_effects_asks_at_a_terminal(
     assert "Go on?" in capsys.readouterr().err
 
 
+def test_a_simulation_warns_of_an_open_session(company, target_file, chat_server, capsys):
+    stored_scenario(store_cases(), reached_when=[{"mentions": "Basic"}])
+    company.faults["close"] = [400]
+    user = ["--user-url", chat_server(asks_twice).url, "--user-model", "u"]
+    assert main(["simulate", "--suite", "Pumps", *user, *map(str, target_file())]) == 0
+    assert "Warning on 1 of 1: The request after the conversation failed" in capsys.readouterr().out
+
+
 def test_an_exported_target_plays_from_its_file(company, capsys, tmp_path, monkeypatch):
     settings = json.loads(json.dumps(company.settings()).replace("{{var.customer}}", "C-17"))
     target = Target(name="Support bot", settings=settings)
