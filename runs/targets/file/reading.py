@@ -15,6 +15,7 @@ from cases.messages import short, with_choices, with_suggestion
 from cases.values import OptionalName, Value
 from runs.targets.base import Secrets, Settings
 from runs.targets.body_keys import without_keys
+from runs.targets.data import as_object
 from runs.targets.fields import gives_away, sendable_headers
 from runs.targets.file.environment import Environment, Misfit
 from runs.targets.registry import PROTOCOLS, parse_settings
@@ -161,8 +162,8 @@ def _header_secrets(data: dict[str, Any]) -> dict[str, str]:
     """Takes out the keys that are written in headers."""
     values = {}
     for prefix, request in (("", data), ("before.", data.get("before")), ("after.", data.get("after"))):
-        headers = request.get("headers") if isinstance(request, dict) else None
-        for name, value in headers.items() if isinstance(headers, dict) else ():
+        headers = as_object(as_object(request).get("headers"))
+        for name, value in headers.items():
             if isinstance(value, str) and gives_away(name, value):
                 values[prefix + name] = value
                 headers[name] = "{{" + SECRET + prefix + name + "}}"
@@ -179,7 +180,7 @@ def _settings(data: dict[str, Any]) -> Settings:
             raise Misfit(_unknown(first["loc"]), first["loc"]) from None
         setting = getattr(first.get("ctx", {}).get("error"), "setting", "")
         shown = first if first["type"] in ("enum", "literal_error") else {**first, "input": "…"}
-        raise Misfit(explain(shown), first["loc"] or setting.split(".")) from None  # type: ignore[arg-type]
+        raise Misfit(explain(shown), first["loc"] or setting.split(".")) from None
     except ValueError as error:
         raise Misfit(str(error), ["preset" if "preset" in data else "protocol"]) from None
 
@@ -195,5 +196,5 @@ def _unknown(path: tree.Path) -> str:
         )
     if protocol := next((name for name, kind in PROTOCOLS.items() if key in kind.model_fields), None):
         return f"{message} It needs “protocol: {protocol}”."
-    known = {name for kind in (*PROTOCOLS.values(), _Beside) for name in kind.model_fields}
-    return with_suggestion(message, key, {*known, "preset"})
+    known = {name for kind in PROTOCOLS.values() for name in kind.model_fields}
+    return with_suggestion(message, key, {*known, *_Beside.model_fields, "preset"})

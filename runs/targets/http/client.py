@@ -21,8 +21,8 @@ class HttpClient:
             Picker(settings, connection.redactor),
             pace,
             turn=RequestTemplate(settings, secrets),
-            before=settings.before and RequestTemplate(settings, secrets, settings.before),
-            after=settings.after and RequestTemplate(settings, secrets, settings.after),
+            before=RequestTemplate(settings, secrets, settings.before) if settings.before else None,
+            after=RequestTemplate(settings, secrets, settings.after) if settings.after else None,
         )
 
     def session(self, variables: Mapping[str, str] | None = None) -> HttpSession:

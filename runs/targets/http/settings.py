@@ -20,7 +20,7 @@ from runs.targets.fields import (
 from runs.targets.http.session_settings import After, Before, Body, NamedPaths
 from runs.targets.template import SECRET, VARIABLE, names_under, placeholders
 
-_ANYWHERE = ("session", "key", "uuid")
+_ANYWHERE: tuple[str, ...] = ("session", "key", "uuid")
 _IN_A_TURN = ("message", "messages", "history", "tool_results", *_ANYWHERE)
 
 
