@@ -85,3 +85,14 @@ def unmet_need(needed: Collection[str], given: Iterable[tuple[str, Container[str
         message % {"name": name, "ids": ", ".join(ids[:_MOST_NAMED] + ["…"] * (len(ids) > _MOST_NAMED))}
         for name, ids in lacking.items()
     )
+
+
+def lookalikes(names: Iterable[str]) -> list[str]:
+    """With `Customer` beside the suite's `customer`, a case would be played for the wrong one in silence."""
+    first: dict[str, str] = {}
+    return [
+        _("The variables “%(one)s” and “%(other)s” differ only in letter case. Write them alike.")
+        % {"one": first[name.casefold()], "other": name}
+        for name in names
+        if first.setdefault(name.casefold(), name) != name
+    ]

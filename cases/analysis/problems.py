@@ -12,6 +12,7 @@ from cases.messages import with_suggestion
 from cases.resolve import vocabulary_of
 from cases.script import Case, Scenario, Turn, walk
 from cases.terms import Term
+from cases.variables import lookalikes
 
 
 class Problem(NamedTuple):
@@ -28,7 +29,7 @@ def problems(script: Case | Scenario, suite_terms: Sequence[Term] = ()) -> list[
     A mistyped name embeds no term, so pass the suite's terms to have the right one suggested.
     """
     names = _Names(vocabulary_of(script), suite_terms)
-    whole = term_problems(script.terms or ())
+    whole = term_problems(script.terms or ()) + lookalikes(script.variables)
     if isinstance(script, Scenario):
         whole += [*names.of_sets(script.sets), *names.of_checks(script.checks())]
         return [Problem("", text) for text in dict.fromkeys(whole)]

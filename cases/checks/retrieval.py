@@ -45,7 +45,7 @@ def retrieval_of(results: Sequence[Result], reply: Reply, context: Context) -> R
     """None where nothing failed for its content, or the checks do not tell which passage is the right one."""
     if reply.sources is None:
         return None
-    failed = [result.check for result in results if result.verdict == Verdict.FAIL]
+    failed = [result.check for result in results if result.verdict == Verdict.FAIL and not result.unsure]
     if uncited := next((check for check in failed if isinstance(check, Cites)), None):
         return Retrieval(retrieved=False, reason=_not_cited(source=shortened(uncited.value)))
     if not (wrong := [check for check in failed if check.input in _ON_CONTENT]):

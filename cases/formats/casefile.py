@@ -182,12 +182,12 @@ def _part(data: Any, kind: Any, path: tuple[str | int, ...]) -> Any:
 
 
 def _with_typed_arguments(check: Any) -> Any:
-    """A tool's arguments are JSON, the one place where a bare 2 is a number."""
+    """A tool's arguments and a field's value are JSON, where a bare 2 is a number."""
     if isinstance(check, list):
         return [_with_typed_arguments(item) for item in check]
     if not isinstance(check, dict):
         return check
     return {
-        key: tree.typed(setting) if key == "with" else _with_typed_arguments(setting)
+        key: tree.typed(setting) if key in ("with", "is") else _with_typed_arguments(setting)
         for key, setting in check.items()
     }

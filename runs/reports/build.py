@@ -11,6 +11,7 @@ from cases.checks.fields import FieldIs
 from cases.checks.registry import Not
 from cases.checks.results import Result
 from cases.excuses import OVERALL, at_place
+from cases.filling import variables_in
 from cases.i18n import gettext as _
 from cases.resolve import vocabulary_of
 from cases.script import Case
@@ -89,7 +90,11 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
             text = _("The wording “%(words)s” was never said, since its branch was not taken.")
             yield Problem(place, text % {"words": words})
     turns = [turn for conversation in conversations for turn in conversation.turns]
+    known = {name for conversation in conversations for name in conversation.variables}
     for check in case.checks():
+        if undefined := [name for name in variables_in(check.written()) if name not in known]:
+            text = _("Nothing defines the variable “%(name)s”, so “%(check)s” was tested as typed.")
+            yield Problem("", text % {"name": undefined[0], "check": check.describe()})
         field = check.value.value if isinstance(check, Not) and isinstance(check.value, FieldIs) else None
         if field and all(turn.fields.get(field.name) is None for turn in turns):
             text = _("No answer had this field, so “%(check)s” could not fail. Is its path right?")

@@ -76,8 +76,8 @@ def _older_terms(run: Run) -> str:
     if not (count := run.cases_behind):
         return ""
     return ngettext(
-        "%(count)d case is checked with older terms or another language until it is frozen again.",
-        "%(count)d cases are checked with older terms or another language until they are frozen again.",
+        "%(count)d case is checked with older terms or settings until it is frozen again.",
+        "%(count)d cases are checked with older terms or settings until they are frozen again.",
         count,
     ) % {"count": count}
 

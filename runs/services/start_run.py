@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from cases import script
 from cases.models import Case, Suite, Version
 from cases.values import Verdict
-from cases.variables import unmet_need
+from cases.variables import lookalikes, unmet_need
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import batches, insert_rows
@@ -83,6 +83,8 @@ def start_gate(run: Run, only: Collection[str] | None = None, baseline: Baseline
             held.failed_before = list(baseline.failures.get(key, ())) if baseline else []
             planned.append((held, turn_count, wording_count))
             run.cases_behind += behind
+    if alike := lookalikes([*run.suite.variables, *run.variables] if run.variables else ()):
+        raise CannotStart(alike[0])
     if not run.replay_of:
         require_variables(run, _frozen_variables(run, frozen, wanted), frozen=True)
     run.partial = wanted is not None

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from cases.variables import NAME
 from runs.targets.data import dumps
 from runs.targets.fields import typed_json
 
 VARIABLE = "var."  # What a placeholder's name starts with, if it stands for a case's variable.
 SECRET = "secret."  # Likewise for one of the target's secret values.
-NAME = r"\w[\w.-]*"
 
 _INSIDE = rf"(?:var|secret)\.{NAME}|\w+"
 _PLACEHOLDER = re.compile(rf"\{{\{{\s*({_INSIDE})\s*\}}\}}")
@@ -57,10 +57,6 @@ def fill_text(template: str, values: Mapping[str, Any], escape: Callable[[str], 
     return _PLACEHOLDER.sub(
         lambda found: escape(_as_text(values[found[1]])) if found[1] in values else found[0], template
     )
-
-
-def fill_variables(text: str, variables: Mapping[str, str]) -> str:
-    return fill_text(text, prefixed(VARIABLE, variables))
 
 
 def _as_text(value: Any) -> str:

@@ -3,6 +3,7 @@
 import pytest
 
 from cases.analysis.merge import merge
+from cases.analysis.problems import problems
 from cases.formats import casefile
 from cases.formats.sheets import export
 from cases.formats.sheets.edits import with_edits
@@ -48,6 +49,12 @@ def test_a_variable_that_cannot_be_used_is_refused(variables, cause):
     message = refusal("a.yaml", f"convlab: 1\nvariables: {variables}\n")
     assert cause in message
     assert "line 2" in message
+
+
+def test_a_name_in_other_letter_case_does_not_leave_the_suites_value_standing_in_silence():
+    [case] = read("a.csv", "user,mentions,var:Customer\nHi,Hello,C-2\n").cases
+    [problem] = problems(resolve(case, casefile.read(FILE, "a.yaml").defaults()))
+    assert "“Customer” and “customer” differ only in letter case" in problem.text
 
 
 def test_a_value_is_data_and_an_unknown_name_stays():

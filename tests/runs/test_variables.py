@@ -26,6 +26,7 @@ from tests.support.editing import EditorPage
 from tests.support.gate import case, run_gate, write_cases
 from tests.support.open_form import OpenForm
 from tests.support.simulator import says, simulator, stored_scenario
+from tests.support.world import signed_in
 
 AWKWARD = 'O\'Neil "&" Söhne/7'
 ABOUT_THE_ORDER = {
@@ -98,6 +99,20 @@ def test_a_gate_on_files_fills_them_in_and_replays_only_the_same_values(gate, ch
     }
 
 
+def test_a_check_with_a_mistyped_name_does_not_pass_in_silence(gate, chat_server, tmp_path):
+    leaks = case("a", expect=[{"avoids": "{{var.pasword}}"}], variables={"password": "hunter2"})
+    server = chat_server(lambda body: "It is hunter2.")
+    gated = gate(write_cases(tmp_path / "a.yaml", leaks), "--base-url", server.url, "--model", "m")
+    assert "Nothing defines the variable “pasword”" in gated.out
+
+
+def test_a_branch_is_chosen_by_the_filled_in_condition(suite, target, company):
+    branch = {"when": [{"mentions": "{{var.order}}"}], "turns": [ABOUT_THE_ORDER]}
+    making.case(suite, "a", {"user": "Hello", "branches": [branch]})
+    run = played(making.gate(suite, target))
+    assert (run.verdict, run.conversations.get().marks) == ("pass", "-p")
+
+
 def test_a_stored_run_hands_each_case_its_own_and_shows_them(suite, target, company, client, sign_in):
     making.case(suite, "suites", ABOUT_THE_ORDER)
     making.case(suite, "own", ABOUT_THE_ORDER, variables={"customer": AWKWARD})
@@ -122,6 +137,7 @@ def test_a_runs_values_replace_only_the_suites_and_stay_for_what_follows(
     making.case(suite, "own", wants_basic, variables={"customer": "C-17"})
     assert case_file(suite).cases[1].variables == {"customer": "C-17"}
     stored = ["--suite", "Pumps", "--target", "Company", "--var", "customer=C-42"]
+    assert gate(*stored, "--var", "Customer=C-1").code == 2
     first = gate(*stored)
     assert first.verdicts == {"suites": "fail", "own": "pass"}
     assert first.conversation()["turns"][0]["retrieval"]["finding"] == "never_retrieved"
@@ -133,6 +149,7 @@ def test_a_runs_values_replace_only_the_suites_and_stay_for_what_follows(
 
     company.sessions.clear()
     run = Run.objects.get(pk=first.report["run"])
+    assert "C-42" in signed_in(making.person()).get(run.get_absolute_url()).text
     assert played(start_rerun(run, None)).verdict == played(check_again(run, None)).verdict == "fail"
     played(diagnose_run(run, None, 20))
     assert len(company.sessions) > 1
@@ -147,8 +164,11 @@ def test_a_case_that_lacks_one_stops_the_start_on_the_page_and_in_the_api(target
     start = partial(api.post, "/api/v1/runs", content_type="application/json")
     refused = start({"suite": "Pumps", "target": "Company"})
     assert refused.status_code == 422
+    page = client.post(
+        reverse("run_new", query={"suite": suite.pk}), {"target": target.pk, "suite": suite.pk, "repeats": 1}
+    )
     trial = client.post(reverse("trial_start", args=[draft.pk]), {"target": target.pk})
-    assert all("needs the variable" in text for text in (refused.text, trial.text))
+    assert all("needs the variable" in text for text in (refused.text, trial.text, page.text))
     assert not Run.objects.exists()
     assert (
         start({"suite": "Pumps", "target": "Company", "variables": {"customer": "C-17"}}).status_code == 201
@@ -213,6 +233,15 @@ def test_a_simulation_tells_its_user_and_a_promoted_case_keeps_them(suite, targe
     assert [result["verdict"] for result in conversation.goal_results] == ["pass"]
     draft = draft_of(conversation, 1)
     assert (draft.variables, draft.turns[0].user) == ({"customer": "C-42"}, "Where is {{var.order}}, please?")
+
+
+def test_a_scenarios_form_keeps_and_changes_them(suite, client, sign_in):
+    sign_in("author")
+    scenario = stored_scenario(suite, variables={"customer": " padded ", "tariff": "Basic"})
+    form = OpenForm(client, reverse("scenario", args=[scenario.pk]))
+    form.send(variables=form.fields["variables"][0].replace("Basic", "Max"))
+    scenario.refresh_from_db()
+    assert scenario.value().variables == {"customer": " padded ", "tariff": "Max"}
 
 
 def test_a_scenario_that_lacks_one_starts_no_simulation(target, chat_server):

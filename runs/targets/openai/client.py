@@ -8,6 +8,7 @@ from typing import Any
 
 from cases.reasons import Reason
 from cases.transcript import Exchange, Reply, ToolCall, Usage
+from cases.variables import filled
 from runs.targets import reasons
 from runs.targets.base import Pace, Secrets
 from runs.targets.connection import Connection
@@ -20,7 +21,7 @@ from runs.targets.openai.sdk import Completions
 from runs.targets.openai.settings import OpenAISettings
 from runs.targets.replies import NO_RESULT, NO_WORDS, TOOL_ROUNDS, history_was_cut, usable
 from runs.targets.retries import Success, persist
-from runs.targets.template import VARIABLE, fill_variables, prefixed
+from runs.targets.template import VARIABLE, prefixed
 
 _SIGNED = ("reasoning_content", "reasoning_details", "extra_content")
 
@@ -108,7 +109,7 @@ class OpenAIClient:
         return usable(self._reply([await self._ask(body, wanted, {}, our_schema=bool(schema))]))
 
     def _opening(self, history: Sequence[Exchange], variables: Mapping[str, str]) -> list[Any]:
-        prompt = fill_variables(self._settings.system_prompt, variables)
+        prompt = filled(self._settings.system_prompt, variables)
         messages: list[Any] = [{"role": "system", "content": prompt}] if prompt else []
         for exchange in history:
             if exchange.user:

@@ -8,6 +8,8 @@ from cases.checks.base import Context
 from cases.checks.registry import parse_check
 from cases.checks.results import check_reply
 from cases.checks.retrieval import retrieval_of
+from cases.formats import casefile
+from cases.script import CaseFile
 from cases.transcript import Exchange, Reply, Source
 from runs.engine.checking import check_overall, check_turn
 from runs.engine.judge import ModelJudge
@@ -135,3 +137,9 @@ def test_a_failure_says_whether_the_right_passage_was_there(checks, sources, fin
     reply = Reply(text="Take S-510.", sources=sources)
     results = check_reply(map(parse_check, checks), reply, CONTEXT)
     assert str(retrieval_of(results, reply, CONTEXT)) == finding
+
+
+@pytest.mark.parametrize("value", [True, 2, "2", "007", None, {"team": ["a", 1]}])
+def test_a_fields_value_comes_back_from_a_file_as_it_was(value):
+    file = CaseFile(convlab=1, always=[field("a", value)])
+    assert casefile.read(casefile.write_yaml(file).encode(), "a.yaml").dump() == file.dump()

@@ -296,3 +296,27 @@ def test_no_edit_is_lost_in_any_order_of_exports_edits_and_imports(suite):
             if not clashes:
                 files[by], expected[word] = (data, seen | {word: new}), new
         assert set(expected.values()) <= set(" ".join(said() + said("hours")).split())
+
+
+@every_format
+def test_a_variable_that_was_edited_in_the_file_joins_one_that_was_edited_here(suite, format):
+    def set_here(**variables):
+        row = Case.objects.get(key="hours")
+        save_draft(
+            row, row.draft_value().model_copy(update={"variables": variables}), None, revision=row.revision
+        )
+
+    set_here(customer="C-17", tariff="Basic")
+    data = export(suite, format, drafts=True)
+    set_here(customer="C-17", tariff="Max")
+    bring(edited(data, ("C-17", "C-42")), f"a.{format}")
+    assert Case.objects.get(key="hours").draft["variables"] == {"customer": "C-42", "tariff": "Max"}
+
+
+def test_the_suites_variables_are_merged_one_by_one_and_put_versions_behind(suite):
+    bring("convlab: 1\nvariables: {customer: C-17, tariff: Basic}\n", "variables.yaml")
+    assert not Case.objects.filter(behind=False).exists()
+    data = export(Suite.objects.get())
+    Suite.objects.update(variables={"customer": "C-17", "tariff": "Max"})
+    bring(edited(data, ("C-17", "C-42")), "a.yaml")
+    assert Suite.objects.get().variables == {"customer": "C-42", "tariff": "Max"}
