@@ -79,7 +79,8 @@ class Exchange(Value):
 
 
 def variables_of(conversation: Sequence[Exchange]) -> dict[str, str]:
-    return conversation[0].variables if conversation else {}
+    """By name, since PostgreSQL keeps no order."""
+    return dict(sorted(conversation[0].variables.items())) if conversation else {}
 
 
 class Transcript(Value):

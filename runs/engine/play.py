@@ -33,7 +33,7 @@ class UserSide(Protocol):
     """A script or a simulator. It goes by the history alone, so that any worker can resume it."""
 
     vocabulary: Vocabulary
-    variables: Mapping[str, str]  # The script's own.
+    variables: dict[str, str]  # The script's own.
 
     @property
     def always(self) -> Sequence[Check]: ...
