@@ -56,6 +56,8 @@ class FieldIs(Check):
             reason = _unknown(name=name, others=sorted(reply.fields)) if reply.fields else _unseen(name=name)
             return Outcome(verdict=Verdict.ERROR, reason=reason)
         given = reply.fields[name]
+        if given is None and not same_value(wanted, None):  # As a failure, its opposite would pass unseen.
+            return Outcome(verdict=Verdict.ERROR, reason=_absent(name=name))
         if isinstance(given, bool) and isinstance(wanted, str):
             wanted = _SPELLINGS.get(wanted, wanted)
         reason = _absent(name=name) if given is None else _is(name=name, value=shortened(_shown(given)))

@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from cases.analysis.advice import idle_parts
 from cases.analysis.problems import Problem
 from cases.checks.calls import Calls
-from cases.checks.fields import FieldIs
 from cases.checks.registry import Not
 from cases.checks.results import Result
 from cases.excuses import OVERALL, at_place
@@ -95,10 +94,6 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
         if undefined := [name for name in variables_in(check.written()) if name not in known]:
             text = _("Nothing defines the variable “%(name)s”, so “%(check)s” was tested as typed.")
             yield Problem("", text % {"name": undefined[0], "check": check.describe()})
-        field = check.value.value if isinstance(check, Not) and isinstance(check.value, FieldIs) else None
-        if field and all(turn.fields.get(field.name) is None for turn in turns):
-            text = _("No answer had this field, so “%(check)s” could not fail. Is its path right?")
-            yield Problem("", text % {"check": check.describe()})
     if not (target.shows_tool_calls or any(turn.tool_calls for turn in turns)):
         for check in case.checks():
             if isinstance(check, Not) and isinstance(check.value, Calls):

@@ -50,7 +50,7 @@ def test_a_source_is_cited_by_its_whole_id_title_or_address(name, verdict):
         (2, "2", "pass"),
         ("null", None, "pass"),
         ("true", 1, "fail"),
-        ("false", None, "fail"),
+        ("false", None, "error"),
         ("007", 7, "fail"),
         ("Billing", "billing", "fail"),
     ],
