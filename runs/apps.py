@@ -20,3 +20,7 @@ class RunsConfig(AppConfig):
     def ready(self) -> None:
         for module in _REASONS:
             import_module(module)
+        from cases.services import versions
+        from runs.services.corrections import kept
+
+        versions.guards.append(kept.guard)

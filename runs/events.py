@@ -36,3 +36,6 @@ BROUGHT_BACK = define("explore.brought_back", gettext_noop("Brought back %(name)
 CORRECTED = define(
     "case.corrected", gettext_noop("Corrected the checks of %(case)s from conversation %(conversation)s")
 )
+DROPPED_EXAMPLE = define(
+    "case.dropped_example", gettext_noop("Dropped conversation %(conversation)s as an example")
+)

@@ -85,6 +85,11 @@ class Calls(Check):
 
     def describe(self) -> str:
         arguments = ", ".join(pair(name, argument) for name, argument in self.call.arguments.items())
+        if self.call.times == 0:
+            never = (
+                _("Must not call %(tool)s with %(arguments)s") if arguments else _("Must not call %(tool)s")
+            )
+            return never % {"tool": self.call.name, "arguments": arguments}
         sentence = _("Must call %(tool)s with %(arguments)s") if arguments else _("Must call %(tool)s")
         sentence %= {"tool": self.call.name, "arguments": arguments}
         if (times := self.call.times) is None:

@@ -65,7 +65,7 @@ class _OneCheckForm(forms.Form):
     arguments = LinesField(
         label=gettext_lazy("With at least these arguments"),
         help_text=gettext_lazy("One on each line, such as “part = S-110”. Leave it empty for any."),
-        rows=2,
+        rows=4,
     )
     times = forms.IntegerField(
         label=gettext_lazy("Exactly this often"),

@@ -7,18 +7,19 @@ from functools import reduce
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from cases.analysis.corrections.accepting import Fault, faults_of, options_for
+from cases.analysis.corrections.accepting import GIVING_UP, Fault, faults_of, options_for
 from cases.analysis.corrections.changes import CaseInSuite, Change, Option, adding, keeping, replacing
 from cases.analysis.corrections.rejecting import rejecting, requiring
 from cases.analysis.observed import observed
+from cases.analysis.steps import reads_text
 from cases.checks.about import Constraint
 from cases.checks.base import Check
-from cases.checks.limits import MaxSeconds
 from cases.editor.freeze_checks import accepted_though_wrong
 from cases.forms.checks import CheckForm
 from cases.resolve import vocabulary_of
 from cases.script import MAX_TEXT
 from cases.values import Verdict, storable
+from runs.services.corrections.plan import Correction
 from runs.services.corrections.subject import WHOLE, CannotCorrect, Subject
 
 FINE, WRONG = "fine", "wrong"  # Any other intent is the key of something that the reply came with.
@@ -37,11 +38,15 @@ class Question:
     fault: Fault | None = None
     may_leave: bool = False
 
-    def rows(self) -> Iterator[tuple[Option, str, str]]:
-        """Each option with the name and the text of its box for words."""
+    def rows(self) -> Iterator[tuple[Option, str, str, bool]]:
+        """Each option with the name and the text of its box for words, and whether it is a last resort."""
         for option in self.options:
             box = f"{self.name}-{option.key}"
-            yield option, box, storable(self.typed.get(box, option.words or ""))
+            yield option, box, storable(self.typed.get(box, option.words or "")), option.key in GIVING_UP
+
+    @property
+    def is_unfolded(self) -> bool:
+        return self.chosen in (*GIVING_UP, _OWN) or not self.chosen
 
     def change(self) -> Change | None:
         if self.chosen == _LEAVE and self.may_leave:
@@ -52,7 +57,7 @@ class Question:
                     " ".join(str(text) for texts in self.own.errors.values() for text in texts)
                 )
             return self.using(self.own.check)
-        for option, _box, typed in self.rows():
+        for option, _box, typed, _last_resort in self.rows():
             if option.key == self.chosen:
                 return _made(option, " ".join(typed.split()))
         raise CannotCorrect(_("Choose one of the changes."))
@@ -73,7 +78,7 @@ class CorrectionForm:
         else:
             raise CannotCorrect(_("The reply came with nothing like that."))
 
-    def changed(self) -> CaseInSuite:
+    def correction(self) -> Correction:
         """The case with the chosen changes, and with the reply as an example. Raises CannotCorrect."""
         changes = [change for question in self.questions if (change := question.change())]
         if self.questions and not changes:
@@ -91,14 +96,22 @@ class CorrectionForm:
                 raise CannotCorrect(
                     _("The reply would still fail. %(result)s") % {"result": unmended[0].result}
                 )
-            return case if left else self._with_example(case)
+            if left:
+                return Correction(case)
+            whole = not (answer.turn and all(reads_text(result.check) for result in answer.results))
+            return Correction(self._with_example(case), right=True, kept=whole)
         if self.intent == WRONG:
             if answer.verdict == Verdict.PASS:
                 raise CannotCorrect(_("The reply would still pass. Choose a check that it fails."))
-            # The same words may well be right when they come sooner.
-            only_slow = failed and all(isinstance(result.check, MaxSeconds) for result in failed)
-            return case if only_slow else self._with_example(case)
-        return case
+            # The same words may well be right with other calls, or when they come sooner.
+            if (
+                answer.turn
+                and answer.reply.text.strip()
+                and any(reads_text(result.check) for result in failed)
+            ):
+                return Correction(self._with_example(case), right=False)
+            return Correction(case, right=False, kept=True)
+        return Correction(case)
 
     def _with_example(self, case: CaseInSuite) -> CaseInSuite:
         answer = self.subject.answer
@@ -134,7 +147,7 @@ class CorrectionForm:
             if option.words == "":
                 return option.key
             changed = self._with_example(option.make(option.words or "")(self.subject.case))
-            if option.key not in ("warn", "remove") and not any(accepted_though_wrong(changed.resolved)):
+            if option.key not in GIVING_UP and not any(accepted_though_wrong(changed.resolved)):
                 return option.key
         return ""
 

@@ -3,6 +3,7 @@ from runs.models.demo import Demo
 from runs.models.diagnoses import Diagnosis, Experiment
 from runs.models.installation import Installation, WorkerSeen
 from runs.models.judge_probes import JudgeProbe
+from runs.models.kept_replies import KeptReply
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
 from runs.models.summaries import RunSlice, RunSummary, VersionSummary
 from runs.models.targets import Target, TargetSnapshot
@@ -18,6 +19,7 @@ __all__ = [
     "Installation",
     "JudgeProbe",
     "JudgeVerdict",
+    "KeptReply",
     "Run",
     "RunCase",
     "RunSlice",

@@ -9,7 +9,7 @@ from django.template.loader import render_to_string
 from cases.analysis.diff import differences
 from cases.models import Case
 from convlab.web import params
-from runs.forms.corrections import FINE, WRONG, CorrectionForm
+from runs.forms.corrections import FINE, CorrectionForm
 from runs.models import Conversation
 from runs.services.corrections.flips import flips_of
 from runs.services.corrections.plan import plan_of
@@ -25,7 +25,7 @@ def preview_html(
     intent = params.text(data, "intent")
     try:
         subject = subject_of(conversation, number)
-        plan = plan_of(subject, CorrectionForm(subject, intent, data).changed())
+        plan = plan_of(subject, CorrectionForm(subject, intent, data).correction())
     except CannotCorrect as refusal:
         return render_to_string(_TEMPLATE, {"refusal": str(refusal)})
     flips, answer = flips_of(plan, report), subject.answer.under(plan.changed.resolved)
@@ -33,15 +33,11 @@ def preview_html(
     replies, examples = list(flips.replies.values()), flips.examples[:_MOST_OBJECTIONS]
     ids = [*(flip.case_id for flip in replies), *(flip.case_id for flip in examples), *dict(objections)]
     cases = Case.objects.only("title", "key").in_bulk(ids)
-    kept = answer.turn and answer.reply.text in getattr(
-        answer.turn.examples, "right" if intent == FINE else "wrong"
-    )
     context = {
         "plan": plan,
         "row": subject.row,
         "may_check_again": subject.frozen and conversation.run and conversation.run.finished_at,
-        "verdict": answer.verdict if intent in (FINE, WRONG) else "",
-        "kept": kept,
+        "verdict": "" if plan.correction.right is None and intent != FINE else answer.verdict,
         "differences": differences(plan.own.before, plan.own.after),
         "flips": flips,
         "replies": [(cases[flip.case_id], flip) for flip in replies],

@@ -14,6 +14,7 @@ from convlab.web import params
 from runs.forms.corrections import CorrectionForm
 from runs.models import Conversation
 from runs.services.check_again import check_again
+from runs.services.corrections.kept import drop
 from runs.services.corrections.plan import Plan, correct
 from runs.services.corrections.subject import WHOLE, CannotCorrect, subject_of
 from runs.services.start_run import CannotStart
@@ -28,7 +29,7 @@ def correction(request: Request, pk: int, number: int, intent: str) -> HttpRespo
             plan = correct(
                 conversation,
                 number,
-                lambda subject: CorrectionForm(subject, intent, data).changed(),
+                lambda subject: CorrectionForm(subject, intent, data).correction(),
                 params.text(data, "seen"),
                 request.user,
             )
@@ -58,6 +59,13 @@ def correction(request: Request, pk: int, number: int, intent: str) -> HttpRespo
 def preview(request: Request, pk: int, number: int) -> HttpResponse:
     conversation = get_object_or_404(Conversation, pk=pk)
     return job_state(request, enqueue("runs.try_correction", conversation.pk, number, request=request).pk)
+
+
+@require_POST
+@requires(Role.AUTHOR)
+def drop_example(request: Request, pk: int, number: int) -> HttpResponse:
+    drop(get_object_or_404(Conversation, pk=pk), number, request.user)
+    return redirect("conversation", pk)
 
 
 def _go_on(request: Request, plan: Plan) -> HttpResponse:

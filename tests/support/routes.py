@@ -87,7 +87,7 @@ ROUTES = {
     "conversation": Route(SIGNED_IN, "conversation"),
     "conversation_known": Route(AUTHOR, "conversation"),
     "correction": Route(AUTHOR, "conversation", more=(1, "wrong")),
-    "correction_preview": Route(AUTHOR, "conversation", more=(1,)),
+    **_each(AUTHOR, "conversation", "correction_preview example_drop", more=(1,)),
     "run_report": Route(SIGNED_IN, "run", more=("html",)),
     "run_diagnosis": Route(SIGNED_IN, "run"),
     "run_diagnose": Route(EITHER, "run"),

@@ -22,7 +22,7 @@ from review.models import Fault, Note
 from review.services import decisions, duplicates, labels
 from review.services.promotion import promote
 from runs.encryption import decrypt, encrypt
-from runs.models import Conversation, Demo, Installation, SuiteSettings, Target
+from runs.models import Conversation, Demo, Installation, KeptReply, SuiteSettings, Target
 from runs.models.webhooks import Webhook
 from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.diagnoses.start_diagnosis import diagnose_run
@@ -77,6 +77,7 @@ def _review(admin, reviewer):
     making.run_jobs()
     gate = reviewing.judged_gate(suite, ChatServer, judge, ["Yes, please.", _AWKWARD])
     SuiteSettings.objects.filter(suite=suite).update(baseline=gate)
+    KeptReply.objects.create(conversation=gate.conversations.first(), number=1, right=True)
     sealed = {"sealed_address": encrypt(judge.server.url), "sealed_secret": encrypt(KEY)}
     Webhook.objects.create(name="Chat", language="en", host="127.0.0.1", **sealed).deliveries.create(run=gate)
     labels.label(labels.rulings(gate.conversations.first())[0], reviewer, True)

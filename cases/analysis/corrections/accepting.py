@@ -32,6 +32,7 @@ from cases.i18n import gettext as _
 from cases.terms import Term
 from cases.values import Verdict
 
+GIVING_UP = ("warn", "remove")  # The keys of the options that end a check.
 _MOST_POSSIBILITIES = 4
 
 
@@ -73,8 +74,7 @@ def options_for(fault: Fault, case: CaseInSuite, answer: Answer) -> list[Option]
             options.append(option)
         elif option.words is not None:
             options.append(replace(option, words=""))
-    last = {"warn": 2, "remove": 2}
-    return sorted(options, key=lambda option: last.get(option.key, option.words == ""))
+    return sorted(options, key=lambda option: (option.key in GIVING_UP, option.words == ""))
 
 
 def _causes(answer: Answer, result: Result) -> list[Fault]:

@@ -84,7 +84,7 @@ def _suspects(answer: Answer, right: list[Reply]) -> Iterator[Check]:
     for tool, count in Counter(call.name for call in answer.reply.tool_calls if call.name.strip()).items():
         if count > 1:
             yield Calls(value=Call(name=tool, times=1))
-        yield Not(value=Calls(value=tool))
+        yield Calls(value=Call(name=tool, times=0))
     yield from (Not(value=check) for check in observed(answer.reply).values() if not isinstance(check, Calls))
     yield from (Avoids(value=words) for words in wording.figures(text)[:10] if words not in said)
     known = {*vocabulary.pointed_to(said), *answer.context.standing}

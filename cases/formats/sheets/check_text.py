@@ -15,9 +15,9 @@ from cases.messages import short
 from cases.values import storable_data
 
 _CALL = re.compile(
-    r"(?P<name>[^()]*?) *(?:\((?P<arguments>.*)\))?"
-    r"(?:(?:(?<=\))| ) *(?:[x×] ?(?P<times>\d{1,9})|(?P<count>\d{1,9}) ?[x×]))?",
-    re.S,
+    r"(?P<name>[^()]*?)\s*(?:\((?P<arguments>.*)\))?"
+    r"(?:(?:(?<=\))|\s)\s*+(?:[x×]\s?(?P<times>\d{1,9})|(?P<count>\d{1,9})\s?[x×]))?",
+    re.S | re.I,
 )
 _OR = re.compile(r"\s(?:OR|ODER)\s+(?=[^:]{1,40}:)")
 _NO = ("no", "false", "nein", "falsch")

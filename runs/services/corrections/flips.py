@@ -39,7 +39,7 @@ class ExampleFlip:
 
 @dataclass
 class Flips:
-    """Without the reply that the correction is made for."""
+    """Without the reply that was said to be fine or wrong."""
 
     tried_replies: int = 0
     tried_examples: int = 0
@@ -63,8 +63,7 @@ class Flips:
 
 
 def flips_of(plan: Plan, report: Callable[[int, int], None] = lambda done, total: None) -> Flips:
-    source = plan.subject.conversation
-    return flips_in(plan.touched, report, its_own=(source.replay_of_id or source.pk, plan.subject.number))
+    return flips_in(plan.touched, report, None if plan.correction.right is None else plan.subject.original)
 
 
 def flips_in(

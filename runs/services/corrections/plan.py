@@ -26,8 +26,16 @@ from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.web.form_base import digest
 from runs import events
-from runs.models import Conversation
+from runs.models import Conversation, KeptReply
+from runs.services.corrections.kept import contradicted
 from runs.services.corrections.subject import CannotCorrect, Subject, subject_of
+
+
+@dataclass(frozen=True)
+class Correction:
+    changed: CaseInSuite  # With the reply's text as an example, if that says enough.
+    right: bool | None = None  # What the person says of the reply, if anything.
+    kept: bool = False  # Whether the stored reply itself is to be an example.
 
 
 @dataclass(frozen=True)
@@ -42,10 +50,14 @@ class Touched:
 @dataclass
 class Plan:
     subject: Subject
-    changed: CaseInSuite
+    correction: Correction
     draft: Merge[script.Case]
     own: Touched
     others: list[Touched] = field(default_factory=list)  # Frozen cases that the suite's change reaches.
+
+    @property
+    def changed(self) -> CaseInSuite:
+        return self.correction.changed
 
     @property
     def touched(self) -> list[Touched]:
@@ -70,13 +82,19 @@ class Plan:
             for problem in (*after, *newly_rejected(case.before, case.after)):
                 if problem not in before:
                     yield case.case_id, str(problem)
+            for kept, problem in contradicted(case.case_id, case.before, case.after):
+                if (
+                    kept.conversation_id,
+                    kept.number,
+                ) != self.subject.original or self.correction.right is None:
+                    yield case.case_id, str(problem)
 
 
-def plan_of(subject: Subject, changed: CaseInSuite) -> Plan:
-    row, before = subject.row, subject.case
+def plan_of(subject: Subject, correction: Correction) -> Plan:
+    row, before, changed = subject.row, subject.case, correction.changed
     played = row.current.value() if subject.frozen and row.current else before.resolved
     draft = merge(before.written, changed.written, row.draft_value())
-    plan = Plan(subject, changed, draft, Touched(row.pk, played, changed.resolved))
+    plan = Plan(subject, correction, draft, Touched(row.pk, played, changed.resolved))
     if changed.suite != before.suite:
         # One that is behind would take along changes that nobody has looked at here.
         left = {row.pk, *row.suite.cases.filter(behind=True).values_list("pk", flat=True)}
@@ -89,7 +107,7 @@ def plan_of(subject: Subject, changed: CaseInSuite) -> Plan:
 
 @transaction.atomic
 def correct(
-    conversation: Conversation, number: int, change: Callable[[Subject], CaseInSuite], seen: str, by: User
+    conversation: Conversation, number: int, change: Callable[[Subject], Correction], seen: str, by: User
 ) -> Plan:
     """Save and freeze what the person was shown as `seen`, and nothing else. Raises CannotCorrect."""
     # Locked first, as in a purge, so that the reply cannot become an example behind its back.
@@ -119,6 +137,11 @@ def _write(plan: Plan, by: User) -> None:
             change_terms(suite, TermChange.of_term(old, new), by)
     if plan.changed.suite.always != subject.case.suite.always:
         set_suite_checks(suite, list(plan.changed.suite.always), by)
+    if (right := plan.correction.right) is not None:
+        original, number = subject.original
+        KeptReply.objects.filter(conversation=original, number=number).delete()
+        if plan.correction.kept:
+            KeptReply.objects.create(conversation_id=original, number=number, right=right)
     row = save_draft(subject.row, plan.draft.value, by, revision=subject.row.revision)
     audit.record(by, events.CORRECTED(case=row.key, conversation=subject.conversation.pk), row)
     if subject.frozen:

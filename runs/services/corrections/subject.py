@@ -33,6 +33,11 @@ class Subject:
     answers: dict[int, Answer]
 
     @property
+    def original(self) -> tuple[int, int]:
+        """The conversation and turn in which the reply was given. A replay has only a copy."""
+        return self.conversation.replay_of_id or self.conversation.pk, self.number
+
+    @property
     def answer(self) -> Answer:
         return self.answers[self.number]
 

@@ -70,7 +70,7 @@ def test_every_check_for_agents_comes_back_from_a_sheet(format):
             "Must call: book (seats=2, class = first, aisle) 1x",
             {"calls": {"name": "book", "with": {"seats": 2, "class": "first, aisle"}, "times": 1}},
         ),
-        ("calls: fax2 ×0", {"calls": {"name": "fax2", "times": 0}}),
+        ("calls: fax2\xa0X0", {"calls": {"name": "fax2", "times": 0}}),
         ("calls: box2", {"calls": "box2"}),
         ("Calls in order: a -> b → c", {"calls_in_order": ["a", "b", "c"]}),
         ("max_seconds: 2,5", {"max_seconds": 2.5}),

@@ -205,6 +205,14 @@ def test_a_tool_call_becomes_a_check_on_the_whole_conversation_which_can_be_mend
     twice = desk.play(booking(2))
     assert "This conversation was fine" in desk.client.get(twice.get_absolute_url()).text
     assert "It would pass." in desk.open(twice, number=0)
+    desk.save()
+
+    # No text can stand for it, so the conversation itself is the example.
+    case = edit(case, turn, overall=[{"calls": {"name": "book", "times": 1}}])
+    assert f"reject conversation {twice.pk}" in str(blockers(case)[0])
+    assert "Kept as a right example" in desk.client.get(twice.get_absolute_url()).text
+    desk.client.post(reverse("example_drop", args=[twice.pk, 0]))
+    assert not blockers(case)
 
 
 @pytest.mark.parametrize("roles", [(), ("reviewer",)])
@@ -231,3 +239,25 @@ def test_a_check_keeps_its_variable_when_it_gets_another_spelling(desk):
     assert frozen(case)["turns"][0]["expect"][1] == {
         "mentions_any": ["Dear {{var.name}}", "Hello {{var.name}}"]
     }
+
+
+def test_a_reply_with_a_wrong_call_is_kept_whole_until_someone_says_that_it_was_fine(desk):
+    call = {"id": "1", "type": "function", "function": {"name": "refund", "arguments": "{}"}}
+    turn = {"user": "Help", "tool_results": {"refund": "ok"}, "expect": [{"mentions": "Done"}]}
+    case = making.case(desk.suite, "a", turn)
+    conversation = desk.play(
+        lambda body: "Done" if len(body["messages"]) > 1 else completion(None, tool_calls=[call])
+    )
+    desk.open(conversation, "wrong")
+    desk.save()
+    assert frozen(case)["turns"] == [
+        turn | {"expect": [*turn["expect"], {"calls": {"name": "refund", "times": 0}}]}
+    ]
+    assert (
+        "kept as a wrong example"
+        in bulk.freeze_drafts(desk.suite, [edit(case, turn).pk], None).refused[0].why
+    )
+    desk.open(conversation)
+    desk.choose("remove")
+    desk.save()
+    assert (frozen(case)["turns"][0]["expect"], conversation.kept.exists()) == (turn["expect"], False)
