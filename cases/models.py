@@ -89,6 +89,10 @@ class Term(models.Model):
         return TermValue(name=self.name, group=self.group, also=self.also, signs=self.signs)
 
 
+# A case with no mark, or with one that has limits.
+CAN_BLOCK = Q(known_failure="") | ~Q(excuses=[]) | Q(until__isnull=False)
+
+
 class Marked(models.Model):
     """A known-failure mark, as a case has it today or had it in a run."""
 

@@ -10,6 +10,7 @@ from pydantic import ValidationError
 
 from cases import script
 from cases.editor.freeze_checks import freeze_checked
+from cases.excuses import Excuse
 from cases.models import Case, Comment
 from cases.resolve import relative
 from cases.services.archived_suites import require_active
@@ -71,9 +72,14 @@ def promote_shortest(diagnosis: Diagnosis, by: User) -> Promotion:
 
 @transaction.atomic
 def freeze_promoted(promotion: Promotion, by: User, *, known_failure: str, revision: int) -> None:
-    """With no reason for a known failure, the case blocks releases from now on."""
+    """With no reason for a known failure, the case blocks releases from now on.
+
+    With one, only the turn that went wrong is excused.
+    """
     freeze_checked(promotion.case, by, "", revision=revision)
-    set_known_failure(promotion.case, known_failure, by)
+    turns = script.walk(promotion.case.draft_value().turns)
+    at_fault = [Excuse(turn=place) for place, turn in turns if turn.examples.wrong]
+    set_known_failure(promotion.case, known_failure, by, excuses=at_fault)
 
 
 @transaction.atomic

@@ -22,7 +22,7 @@ _LISTED = 50
 _QUOTED = 300
 _SIGNS = {Verdict.PASS: "✅", Verdict.FAIL: "❌", Verdict.INCOMPLETE: "⚠️"}
 # Letters, digits and marks that start no markup, mention, link, emoji or list.
-_PLAIN = re.compile(r"[^\W\d_](?:[^\W_]|[ ,;'’“”„()]|[.:](?= |$)|(?<=\d)[-.:](?=\d))*")
+_PLAIN = re.compile(r"(?:\d+ )?[^\W\d_](?:[^\W_]|[ ,;'’“”„()]|[.:](?= |$)|(?<=\d)[-.:](?=\d))*")
 
 
 def write_markdown(report: Report) -> Iterator[str]:

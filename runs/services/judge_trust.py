@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.db.models import Q
 from django.utils import timezone
 
-from cases.models import Suite, Version
+from cases.models import CAN_BLOCK, Suite, Version
 from runs.engine.judge_probe import ProbeResult, fingerprint
 from runs.engine.judge_trust import Trust
 from runs.models import JudgeProbe, Run, SuiteSettings, TargetSnapshot
@@ -38,7 +38,7 @@ def gating_judge_of_run(run: Run) -> TargetSnapshot | None:
     if run.kind != Run.Kind.GATE or not run.judge_id:
         return None
     judged = Q(version__needs_judge=True) | Q(conversations__judge_verdicts__isnull=False)
-    return run.judge if run.judge_failing or run.cases.filter(judged, known_failure="").exists() else None
+    return run.judge if run.judge_failing or run.cases.filter(judged, CAN_BLOCK).exists() else None
 
 
 def gating_judge_of_suite(suite: Suite) -> TargetSnapshot | None:
@@ -46,5 +46,5 @@ def gating_judge_of_suite(suite: Suite) -> TargetSnapshot | None:
     target = SuiteSettings.of(suite).judge
     if not target or target.archived_at:
         return None
-    current = suite.cases.filter(archived_at=None, known_failure="").values("current")
+    current = suite.cases.filter(CAN_BLOCK, archived_at=None).values("current")
     return target.snapshot() if Version.objects.filter(pk__in=current, needs_judge=True).exists() else None

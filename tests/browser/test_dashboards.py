@@ -61,3 +61,22 @@ def test_the_dashboards_are_accessible_and_fit_a_phone(shop, page_as):
         page.goto(url)
         assert not overhang(page), url
         assert_accessible(page)
+
+
+def test_a_failure_is_marked_as_known_and_its_run_is_checked_again(shop, page_as):
+    shop.case("a", title="Refund"), shop.case("b")
+    red = shop.gate("a 2")
+    page = page_as("author", viewport=PHONE)
+    page.goto(red.get_absolute_url())
+    page.get_by_role("link", name="Refund").click()
+    page.get_by_role("button", name="Mark as known failure").click()
+    expect(page.get_by_label("Turn 2: Must mention S-110")).to_be_checked()
+    page.get_by_label("Why it may fail").fill("The new policy is not indexed yet")
+    page.get_by_label("Until").fill("2999-01-31")
+    page.get_by_role("button", name="Mark it").click()
+    assert page.get_by_text("It is excused until").bounding_box()["width"] > PHONE["width"] / 2
+    page.goto(red.get_absolute_url())
+    page.get_by_role("button", name="Check again").click()
+    expect(page.get_by_text("This run reuses replies")).to_be_visible()
+    making.play_waiting()
+    expect(page.get_by_text("The earlier replies pass these checks")).to_be_visible()

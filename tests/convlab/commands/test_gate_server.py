@@ -155,3 +155,15 @@ def test_a_server_that_stays_away_leaves_the_gate_incomplete(gate, monkeypatch):
         gated = gate(f"http://127.0.0.1:{deaf.getsockname()[1]}")
     assert gated.code == 3
     assert "Gave up on the server" in gated.err
+
+
+def test_the_server_is_given_the_baseline_and_the_need(app, gate, chat_server, tmp_path):
+    making.target(chat_server(right_unless_asked).url, "Live")
+    suite = store_cases(case("bad"), case("good"))
+    baseline = tmp_path / "baseline.json"
+    gate(app, "--json", baseline)
+    options = ["--baseline", baseline, "--repeats", 2, "--need", 1, "--fail-fast"]
+    green = gate(app, *options)
+    assert (green.code, "PASS (need 1 of 2) (against a baseline)" in green.out) == (0, True)
+    making.case(suite, "new", *case("bad too")["turns"])
+    assert gate(app, *options).code == 1
