@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cases.i18n import gettext as translate
-from cases.values import Verdict
+from cases.values import Value, Verdict
 from runs.analytics.figures import FAILING, KINDS
 from runs.analytics.statistics import CHANCE, paired_exact
 from runs.engine.played import PlayedTurn
@@ -185,6 +185,7 @@ def settings_that_differ(a: Run, b: Run) -> list[Setting]:
         *_settings(a.assistant, b.assistant, "%(setting)s"),
         Setting(_("Repeats"), str(a.repeats), str(b.repeats)),
         Setting(_("Repeats that must pass"), *(str(run.need or _("All")) for run in (a, b))),
+        Setting(_("Variables"), _text(a.variables), _text(b.variables)),
     ]
     if not same_target(a.judge, b.judge):
         found.append(Setting(_("Judge"), str(a.judge or ""), str(b.judge or "")))
@@ -211,16 +212,22 @@ def _settings(a: TargetSnapshot, b: TargetSnapshot, pattern: str) -> Iterator[Se
 
 def _in_words(settings: Settings) -> dict[str, tuple[str, str]]:
     """Each setting's title and value, as the target's form shows them."""
+    return _fields_in_words(settings) | {"protocol": (_("Kind of target"), translate(settings.label))}
+
+
+def _fields_in_words(settings: Value) -> dict[str, tuple[str, str]]:
     values, found = settings.model_dump(mode="json"), {}
     for name, field in type(settings).model_fields.items():
         value = values[name]
         choices = next((shown.choices for shown in field.metadata if isinstance(shown, Shown)), None)
-        if isinstance(value, bool):
+        if isinstance(group := getattr(settings, name), Value):
+            value = {title: text for title, text in _fields_in_words(group).values() if text}
+        elif isinstance(value, bool):
             value = _("Yes") if value else _("No")
         elif choices and isinstance(value, str):
             value = translate(choices.get(value, value))
         found[name] = (translate(field.title) if field.title else name.capitalize(), _text(value))
-    return found | {"protocol": (_("Kind of target"), translate(settings.label))}
+    return found
 
 
 def _text(value: Any) -> str:

@@ -97,7 +97,11 @@ def test_settings_are_compared_in_the_words_of_their_form(shop, client, sign_in)
     sign_in()
     shop.case("q", 1)
     runs = []
-    for name, more in (("A", {}), ("B", {"memory": "cookie", "body": '{"text": "{{message}}"}'})):
+    oauth = {"token_url": shop.server.url, "client_id": "convlab"}
+    for name, more in (
+        ("A", {"oauth": oauth}),
+        ("B", {"memory": "cookie", "body": '{"text": "{{message}}"}'}),
+    ):
         settings = {"protocol": "http", "url": shop.server.url, "reply_path": "answer", **more}
         runs.append(making.gate(shop.suite, Target.objects.create(name=name, settings=settings)))
     rows = table(client.get(reverse("compare"), {"a": runs[0].pk, "b": runs[1].pk, "csv": "settings"}))
@@ -106,6 +110,7 @@ def test_settings_are_compared_in_the_words_of_their_form(shop, client, sign_in)
         "Every request carries the whole history",
         "By a cookie",
     ] in rows
+    assert ["OAuth", f"Client id: convlab\nToken address: {shop.server.url}", ""] in rows
 
 
 def test_of_three_ticked_runs_none_is_dropped_in_silence(shop, client, sign_in):
