@@ -62,11 +62,11 @@ def replays_of(conversations: Collection[int]) -> set[int]:
         run_case__case__promotion__conversation__in=conversations, run_case__version=None
     )
     checked_again = Conversation.objects.filter(replay_of__in=conversations)
-    sources = Conversation.objects.filter(pk__in=conversations, replay_of__isnull=False)
+    sources = Conversation.objects.filter(pk__in=conversations)
     return {
         *trials.values_list("pk", flat=True),
         *checked_again.values_list("pk", flat=True),
-        *sources.values_list("replay_of", flat=True),
+        *filter(None, sources.values_list("replay_of", flat=True)),
     }
 
 

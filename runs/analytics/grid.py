@@ -109,12 +109,8 @@ def rows_of(ids: Sequence[int]) -> list[Row]:
     )
     so_far = {row[0]: row[1:] for row in pending.order_by("-id").values_list("run_case", "id", "marks")}
     overall = _overall(Conversation.objects.filter(pk__in=[run_case.shown_id for run_case in held.values()]))
-    return [
-        Row(
-            held[pk], *so_far.get(pk, (held[pk].shown_id, held[pk].marks)), overall.get(held[pk].shown_id, "")
-        )
-        for pk in ids
-    ]
+    shown = ((held[pk], *so_far.get(pk, (held[pk].shown_id, held[pk].marks))) for pk in ids)
+    return [Row(run_case, id, marks, overall.get(id, "")) for run_case, id, marks in shown]
 
 
 def _overall(conversations: QuerySet[Conversation]) -> dict[int, str]:

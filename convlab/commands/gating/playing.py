@@ -102,7 +102,8 @@ class Playing:
     async def _work(self, jobs: Iterator[_Job], show: Show) -> None:
         for job in jobs:
             case = self._cases[job.position]
-            recording = self._plan.earlier and self._plan.earlier.find(case, job.wording, job.repeat)
+            earlier = self._plan.earlier
+            recording = earlier.find(case, job.wording, job.repeat) if earlier else None
             if recording and (misfit := recording.misfit(case, job.wording)):
                 recording = None
                 played = await self._play(case, job.wording) if self._run.has_target else unanswered(misfit)
