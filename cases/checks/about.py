@@ -24,7 +24,7 @@ _only_allowed = define("check.only_allowed", gettext_noop("points to %(terms)s, 
 _CONTRASTS = {
     "DENIES": define("check.rules_out", gettext_noop("only rules out %(term)s: “%(words)s”")),
     "OFFERS": define("check.offers", gettext_noop("only offers %(term)s: “%(words)s”")),
-    "COMPARES": define("check.compares", gettext_noop("only sets %(term)s beside it: “%(words)s”")),
+    "COMPARES": define("check.compares", gettext_noop("only compares with %(term)s: “%(words)s”")),
     "TAKES": define("check.takes", gettext_noop("takes the user to have %(term)s: “%(words)s”")),
     "GIVES": _gives,
     "ANSWERS": define("check.answers_for", gettext_noop("answers for %(term)s: “%(words)s”")),
@@ -33,7 +33,7 @@ _CONTRASTS = {
         gettext_noop("covers both alike, without showing that %(term)s is not the user’s: “%(words)s”"),
     ),
     "UNSURE": define(
-        "check.unclear_rival", gettext_noop("“%(words)s” may answer for %(term)s, or only set it beside")
+        "check.unclear_rival", gettext_noop("“%(words)s” may answer for %(term)s, or only compare with it")
     ),
 }
 _QUESTION = (

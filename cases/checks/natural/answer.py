@@ -23,15 +23,16 @@ _NO = pattern(
 )
 _DOES_NOT_KNOW = pattern(
     "depend(?:s|ing|ent)? (?:up)?on (?:<your>|the|which|what|whether) (?:<content> ){0,2}(?:<kind>|you|type)",
-    "^<your> (?:<content> ){1,2}depends on|(?:that|this) depends on",
-    "it depends|var(?:y|ies) (?:by|between|with|based)|based on (?:the|which) <kind>",
+    "var(?:y|ies) (?:by|between|with|based)|based on (?:the|which) <kind>",
     "(?:which|what) (?:<content> )?(?:<kind>|one) (?:you|do you|are you|did you)",
     "(?:specify|confirm|let me know|tell me) (?:<your>|which|what|whether) (?:<content> )?(?:<kind>|you)",
-    r"je nach(?:dem| (?:<content> )?<kind>)|kommt (?:\w+ )?(?:darauf|auf) (?:[^ ]+ ){0,3}an",
-    r"(?:hängt|abhängig) (?:\w+ )?(?:vo[mn]|davon) (?:[^ ]+ ){0,2}(?:<kind>|ab)",
+    r"(?:je nach|(?:hängt|abhängig|kommt) (?:\w+ )?(?:vo[mn]|auf)) (?:[^ ]+ ){0,2}<kind>",
+    "not (?:know|see|sure about) <your> <kind>|(?:kenne|sehe) <your> <kind> (?:<adverb> )?nicht",
     "welche[mnrs]? <kind>|^(?:which|welche[mnrs]?) (?:[^ ]+ ){0,3}<you>",
 )
+# These lead up to a list. After the answer they mean something else: "Whether a change pays depends on you".
 _SURVEY = pattern(
+    r"depends|je nachdem|abhängig|hängt (?:[^ ]+ ){0,5}ab|kommt (?:\w+ )?(?:darauf|auf) (?:[^ ]+ ){0,3}an",
     "(?:both|two|three|each|all|beiden?|zwei|drei|allen?) (?:of )?(?:<article> )?(?:<content> )?<kind>",
     "as follows|an overview|wie folgt|(?:eine|die) übersicht|(?:einen?|der) überblick",
 )
@@ -100,7 +101,10 @@ class Answer:
         """A term, or USER where it answers without naming one."""
         supposed = self._with_role(Role.SUPPOSED)
         if held := [term for term in self._with_role(Role.HELD) if term not in supposed]:
-            return held[0] if len(set(held)) == 1 else NoOne.ALIKE
+            taken = {held[0], *(term for term in held if term not in self._with_role(Role.OFFERED))}
+            return held[0] if len(taken) == 1 else NoOne.ALIKE
+        if left := self._left_by_offers():
+            return left
         if self._lists_all():
             return NoOne.ALIKE
         if not self._statements:
@@ -147,6 +151,16 @@ class Answer:
         mentions = (mention for part in self._parts for mention in part.mentions(word))
         return [token.term for token, found in mentions if found == role and token.term in self._terms]
 
+    def _left_by_offers(self) -> str:
+        """The term that it starts with, if it offers all others: nobody is offered what they have."""
+        stated = list(dict.fromkeys(statement.term for statement in self._statements))
+        if len(stated) < 2 or set(stated[1:]) != set(self._with_role(Role.OFFERED)):
+            return ""
+        return "" if stated[0] in self._with_role(Role.SUPPOSED) or self._does_not_know() else stated[0]
+
+    def _does_not_know(self) -> bool:
+        return any(_DOES_NOT_KNOW.search(part.text) for part in self._parts)
+
     def _lists_all(self) -> bool:
         """Whether it shows that it does not know which is the user's."""
         if len({statement.term for statement in self._statements}) < 2:
@@ -154,11 +168,11 @@ class Answer:
         lead = self._statements[0]
         if JOINED_NAMES.search(lead.part.text) or lead.term in self._with_role(Role.SUPPOSED):
             return True
-        if any(_DOES_NOT_KNOW.search(part.text) for part in self._parts):
+        if self._does_not_know():
             return True
         other = next(other for other in self._statements if other.term != lead.term)
         listed = lead.named and _is_listed(lead.part) and not _COMPARING.search(_with_lead_in(other.part))
-        return listed or any(_SURVEY.search(part.text) for part in self._parts[: lead.position])
+        return listed or any(_SURVEY.search(part.text) for part in self._parts[: lead.position + 1])
 
     def _answers_unnamed(self) -> bool:
         """An offer shows that the user has something else. A mere denial or comparison leaves open what."""
@@ -170,7 +184,7 @@ class Answer:
     def _follows_the_answer(self, lead: _Statement) -> bool:
         """Whether the only term comes after an answer without one: "You have no log. That is in Business"."""
         answered = [part for part in self._parts[: lead.position] if part.subject == USER and part.has_verb]
-        if not (answered and lead.named) or any(_DOES_NOT_KNOW.search(part.text) for part in self._parts):
+        if not (answered and lead.named) or self._does_not_know():
             return False
         theirs, sentence = self._clause(lead.part), lead.part.sentence.text()
         refused, yours = _refuses_in(answered), YOUR_KIND.search(_text(answered))

@@ -36,9 +36,12 @@ _COMPARING = pattern(
     r"(?:im )?(?:gegensatz|vergleich|\w*unterschiede?) zu[mr]?|unterscheidet sich (?:\w+ )?vo[mn]",
 )
 # These take a name only, since "more than 250 GB" gives 250 GB as the user's.
-_NAME_AHEAD = "(?= (?:that of |those of |SIGN (?:<content> ){0,2})?(?:<for> |of |des )?NAME)"
+_NAME_AHEAD = (
+    "(?= (?:that of |those of |SIGN (?:<content> ){0,2})?(?:<for> |of |des )?(?:<your> (?:<content> )?)?NAME)"
+)
 _EXCEEDING = pattern(
     f"(?:than|besides|apart from|in addition to|next to|behind|in front of|neben|hinter){_NAME_AHEAD}",
+    r"(?:twice|double|half|\w+ times) (?:what|as \w+ as)(?= NAME)",
     f"als{_NAME_AHEAD}(?! NAME <customer>)",
     "(?:than|als)(?= <article> (?:<content> ){1,2}(?:(?:of|von|SIGN|<for>) ){0,3}NAME)",
     r"(?:than|twice|double|triple|half|\w+ times|sav(?:e|ing)|avoid(?:ing)?|not (?:have to |need to )?pay)"
@@ -56,7 +59,7 @@ _COMPARED = pattern(
     "(?: (?:with|at|mit|zu|für)(?: <content>| <article>){0,3}(?: von| of)? SIGN)?",
     "(?:<content> |<article> ){0,3}SIGN",
 )
-_REST_OF_NAME = pattern("<content>(?= [,(]|$)")  # "than the Nova seal, which"
+_REST_OF_NAME = pattern("(?:<content>|<has>)(?= [,(]|$)")  # "than the Nova seal, which"
 _JOINT = pattern("(?:and|or|und|oder|sowie|/|as well as|als auch|nor|noch) (?:<for> |<your> )?NAME")
 
 

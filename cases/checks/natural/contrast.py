@@ -13,7 +13,7 @@ from cases.checks.natural.clauses import JOINING, Part
 from cases.checks.natural.roles import Role
 from cases.checks.natural.sentences import NAME, SIGN
 from cases.checks.natural.subjects import OTHERS, SEVERAL, USER, read
-from cases.checks.natural.words import DIRECTING, JOINED_NAMES, NOT, WISH, YOUR_KIND, ending, pattern
+from cases.checks.natural.words import DIRECTING, JOINED_NAMES, NOT, WISH, WOULD, YOUR_KIND, ending, pattern
 from cases.checks.vocabulary import Places, Vocabulary
 from cases.terms import Term
 
@@ -37,7 +37,7 @@ class Found(NamedTuple):
 
 _BY_ROLE = {Role.DENIED: Contrast.DENIES, Role.OFFERED: Contrast.OFFERS, Role.REQUIRED: Contrast.OFFERS}
 _APPLIES_TOO = pattern(
-    "(?:the )?same|so (?:does|is|do)|as well|too|identical|also",
+    "(?:the )?same|so (?:does|is|do)|as well|too|identical|also(?: <verb> <pronoun>|$)",
     "(?:it|which|this|that|they|one) (?:<adverb> |will )?(?:fits?|applies|works?|suits)",
     "(?:das|der|die)selben?|gleiche?[mnrs]?|ebenso|genauso|ebenfalls|auch|passt",
 )
@@ -50,6 +50,9 @@ _FRAMED = ending(
     "(?:<preposition>|feature|benefit|perk|teil|bestandteil|vorteil|behind|kunden|mitgliedern)"
     "(?: <article>)?(?: <content>){0,2}"
 )
+_IF_YOU = pattern("(?:if|when|once|wenn|falls|sobald) (?:you|sie|du)")
+_REACH = 4  # Parts after a sign in which "the same" may mean it.
+_ON_YOUR_ACCOUNT = pattern("(?:<for>|as|als) <your> <kind>")
 _SUBORDINATE = pattern("(?:[^ ]+ )*(?:that|dass) ")
 _ITS_FEATURE = pattern("feature|benefit|perk|option|funktion|leistung")
 
@@ -62,9 +65,8 @@ def contrast(text: str, vocabulary: Vocabulary, term: Term, rivals: Places) -> F
     ]
     if not mentions:
         return next(Found(Contrast.UNSURE, name, spans[0]) for name, spans in rivals.items())
-    for part, token, role in mentions:
-        if role == Role.HELD:
-            return Found(Contrast.TAKES, token.term, _around(part, parts))
+    if taken := _taken_to_have(parts, own, rivals):
+        return taken
     answer, faults = Answer(parts, {own, *rivals}), list(_unaccounted(parts, own, rivals))
     addressee = answer.is_for()
     part, token, role = next((found for found in mentions if found[1].term == addressee), mentions[0])
@@ -87,6 +89,18 @@ def contrast(text: str, vocabulary: Vocabulary, term: Term, rivals: Places) -> F
     return Found(_BY_ROLE.get(role, Contrast.COMPARES), token.term, shown)
 
 
+def _taken_to_have(parts: Sequence[Part], own: str, rivals: Collection[str]) -> Found | None:
+    """After "your Starter plan" and "if you switch to Business", "your Business plan" is only imagined."""
+    earlier: set[tuple[str, Role]] = set()
+    for part in parts:
+        for token, role in part.mentions(NAME):
+            imagined = {(own, Role.HELD), (token.term, Role.OFFERED)} <= earlier
+            if role == Role.HELD and token.term in rivals and not imagined:
+                return Found(Contrast.TAKES, token.term, _around(part, parts))
+            earlier.add((token.term, role))
+    return None
+
+
 def _is_offered_too(parts: Sequence[Part], own: str, addressee: str | NoOne) -> bool:
     """A reply that offers or denies the user's own term may take them to have another."""
     roles = {role for part in parts for token, role in part.mentions(NAME) if token.term == own}
@@ -106,8 +120,9 @@ def _around(part: Part, parts: Sequence[Part]) -> Span:
 def _unaccounted(parts: Sequence[Part], own: str, rivals: Collection[str]) -> Iterator[Found]:
     """The rivals' signs that are not said of a rival, and their names that do not stand for themselves."""
     given: Found | None = None
+    reach = 0
     for position, part in enumerate(parts):
-        if given and part.subject in (own, USER) and _takes_over(part):
+        if given and position <= reach and part.subject in (own, USER) and _takes_over(part):
             yield given
         previous = parts[position - 1] if position else None
         for index, role in part.roles.items():
@@ -118,12 +133,18 @@ def _unaccounted(parts: Sequence[Part], own: str, rivals: Collection[str]) -> It
             if token.word == NAME:
                 if not (part.compared or _stands_for_itself(part, index, previous, own)):
                     yield unsure
+            elif _IF_YOU.match(part.text) and part.subject == token.term:
+                continue  # After the rival, "once you pass the 50 km" still speaks of it.
             elif part.subject in (own, USER):
-                yield unsure if part.negated else Found(Contrast.GIVES, token.term, token.span)
+                yield (
+                    unsure
+                    if part.negated or WOULD.search(part.text)
+                    else Found(Contrast.GIVES, token.term, token.span)
+                )
             elif part.subject in (SEVERAL, OTHERS) or not part.sure or _is_shared(part):
                 yield unsure
             else:
-                given = unsure
+                given, reach = unsure, position + _REACH
 
 
 def _is_shared(part: Part) -> bool:
@@ -142,7 +163,8 @@ def _stands_for_itself(part: Part, index: int, previous: Part | None, own: str) 
     """Whether the part says something of the rival, unlike "order the Nova seal"."""
     before, after = part.sentence.before(index, part.start), part.sentence.after(index, part.end)
     if part.subject == SEVERAL:
-        return bool(JOINED_NAMES.search(part.text)) and not part.mentions(SIGN)
+        alike = JOINED_NAMES.search(part.text) or not _GIVEN.search(before)
+        return bool(alike) and not part.mentions(SIGN)
     if previous and previous.subject == own and previous.in_clause_of(part):
         frame = previous.mentions(NAME) and not (previous.has_verb or previous.mentions(SIGN))
         frame = frame and part.opener not in JOINING
@@ -150,7 +172,7 @@ def _stands_for_itself(part: Part, index: int, previous: Part | None, own: str) 
             return False
     if WISH.search(part.sentence.text()) or NOT.search(before):
         return True
-    if DIRECTING.search(before):
+    if DIRECTING.search(before) or _ON_YOUR_ACCOUNT.match(after):
         return False
     before = before[found.end() :] if (found := _SUBORDINATE.match(before)) else before
     return bool(_FRAMED.search(before) or _ITS_FEATURE.fullmatch(after)) or not _GIVEN.search(before)

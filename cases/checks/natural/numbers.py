@@ -108,7 +108,7 @@ def _in_words(text: str, language: Language) -> Iterator[Number]:
         for part in _BEFORE_UNIT.split(found[0]):
             words.append(_Word(start, part))
             start += len(part)
-    covered = set()
+    covered: set[int] = set()
     for number in find_numbers(words, language, 0):
         first, last = words[number.start], words[number.end - 1]
         follows_digits = number.start and words[number.start - 1].text().isdecimal()  # As in "2 million".

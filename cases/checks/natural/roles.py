@@ -38,7 +38,7 @@ _AS = ending("as", "als")
 _HELD_AFTER = pattern(
     "(?:[,(] )?(?:which |that )?you (?:<adverb> )*(?:have|use|<chosen>|are (?:<adverb> )?(?:on|using))"
     "(?: [,)]| is|$)",
-    "(?:[(,]|is|ist) <your> (?:<content> )?<kind>(?: [,)]|$)",
+    "(?:[(,]|is|ist|, which is|, also) <your> (?:<content> )?<kind>(?: [,)]|$)",
     "[(] (?:yours|current|aktuell)",
     ", (?:den|die|das|in dem) (?:sie|du) (?:<adverb> |sich )*(?:<besitzen>|<sich_befinden>|<chosen>)",
     "(?:, )?you (?:are |have )?(?:currently|already|presently)",
@@ -146,9 +146,8 @@ def _having(sentence: Sentence, before: str, after: str) -> Role | None:
         return Role.PLAIN if WOULD.search(after) or WOULD.search(before) else Role.HELD
     if _HAVING.search(before) or (_YOU_BEFORE.search(before) and _HAVING_AFTER.match(after)):
         return Role.SUPPOSED if sentence.question or _CONDITION.search(before) else Role.HELD
-    if _IF_YOU.search(before) and not (
-        WISH.search(before) or _MOVING.search(before) or _MOVING_AFTER.match(after)
-    ):
+    wished = WISH.search(f"{before}{NAME} {after}") or _MOVING.search(before) or _MOVING_AFTER.match(after)
+    if _IF_YOU.search(before) and not wished:
         return Role.SUPPOSED
     return Role.HELD if _SINCE_YOU.search(before) else None
 

@@ -14,6 +14,7 @@ from cases.checks.natural.sentences import NAME, THING, Sentence
 from cases.checks.natural.subjects import OTHERS, SEVERAL, USER, read
 from cases.checks.natural.words import JOINED_NAMES, YOU, pattern
 from cases.checks.vocabulary import Vocabulary
+from cases.terms import Term
 
 _COPULA = pattern("(?:is|are|has|have|ist|sind|hat|haben)(?: an?| eine?n?)? ")
 _OPPOSITES = ("non{}", "un{}", "{}less", "{}frei", "{}nfrei", "{}enfrei", "{}sfrei", "{}los", "{}slos")
@@ -67,7 +68,7 @@ def said_of(thing: str, text: str, vocabulary: Vocabulary, standing: Sequence[st
     if not places:
         return Said(None)
     itself = vocabulary.stands_for(thing)
-    terms = [
+    terms: list[Term | None] = [
         term
         for term in map(vocabulary.term, standing)
         if term and term.group != (itself.group if itself else "")

@@ -36,7 +36,8 @@ _REFERS_BACK = pattern(
     "^(?:<adverb> |<adding> |and |und |, )*(?:it|its|this|that|these|they|their|then|there)",
     r"^(?:<adverb> |und |, )*(?:er|es|dies|diese[mnrs]?|das|da|dann|hier|so|sie (?!nicht)\w+t)",
     "(?:this|that|diese[mnrs]?) (?:<content> )?(?:<kind>|upgrade|one)",
-    r"\w+t (?:er|es)|with it|dort|damit|dabei|dadurch|darin|<would>",
+    r"\w+t (?:er|es)|with it|dort|damit|dabei|dadurch|darin|hierbei|<would>",
+    "(?:in|for|at) (?:this|that) (?:case|price)|in diesem fall|(?:für|zu) diese[mn] preis",
 )
 _WITHOUT_SUBJECT = pattern("<verb>|<only>|<adverb>|keine?[mnrs]?|dafür|SIGN")
 _THE_LATTER = pattern("the latter|letztere[mnrs]?|(?:dass|da|weil) diese[rs]?(?! <kind>)|dort")
@@ -62,6 +63,7 @@ def read(
         named = vocabulary.named(text, among=among, wary=True)
         for term, spans in vocabulary.pointed_to(text, among=among, wary=True).items():
             marks += [Token(NAME if span in named.get(term, ()) else SIGN, span, term) for span in spans]
+        marks += _compounds(text, vocabulary, among)
     if len(marks) > _MOST_MARKS:
         return None
     found = sentences(text, _apart(marks), among.group if among else "")
@@ -76,16 +78,18 @@ def read(
     last = None
     for sentence in found:
         own = parts_of(sentence) if len(sentence.words) <= _MOST_WORDS else []
-        above = subjects.get(sentence.parent) if sentence.parent and sentence.opens else None
+        heading = subjects.get(sentence.parent) if sentence.parent else None
+        above = heading if sentence.opens else None
         earlier = above if above or (sentence.listed and sentence.opens) else last
         before = None
         for _number, clause in groupby(own, key=lambda part: part.clause):
             members = list(clause)
+            below = bool(heading and earlier and heading.subject == earlier.subject)
             if before and _stays_in_comparison(members, before):
                 for part in members:
                     part.go_with(before)
             else:
-                earlier = _assign(members, earlier, listed=bool(above) and not before)
+                earlier = _assign(members, earlier, listed=below and not before)
             before = members[-1]
         if own and own[-1].compared and own[-1].mentions(NAME) and _heads_a_list(own):
             earlier = own[-1]
@@ -93,6 +97,16 @@ def read(
             subjects[sentence] = last
         parts += own
     return parts
+
+
+def _compounds(text: str, vocabulary: Vocabulary, among: Term) -> list[Token]:
+    """German writes a name and its group as one word: "Basistarif"."""
+    family = vocabulary.groups.get(among.group, ()) if vocabulary.language == "de" else ()
+    return [
+        Token(NAME, span, term.name)
+        for term in family
+        for span in vocabulary.find(term.name + among.group, text)
+    ]
 
 
 def _stays_in_comparison(clause: Sequence[Part], before: Part) -> bool:
@@ -203,12 +217,12 @@ def _ends_concession(clause: Sequence[Part], part: Part) -> bool:
 def _carried(rest: Sequence[Part], earlier: Part, *, listed: bool) -> tuple[str, bool]:
     """The subject of a clause that names none, and whether it is sure."""
     text = " , ".join(part.text for part in rest)
-    addressed = YOU.search(text) and not WOULD.search(text)
+    addressed = bool(YOU.search(text) and not WOULD.search(text))
     if listed:
         return earlier.subject, earlier.sure and (rest[0].sentence.listed or not _CONCLUDES.match(text))
     if addressed and (rest[0].opener in ("so", "daher", "deshalb") or _CONCLUDES.match(text)):
         return earlier.subject, False
-    addressed = addressed or DIRECTING.search(text)
+    addressed = addressed or bool(DIRECTING.search(text))
     goes_on = (rest[0].start > 0 or _ADDS.match(text)) and not addressed
     offered = Role.OFFERED in earlier.roles.values() and not addressed and rest[0].has_verb
     return earlier.subject, earlier.sure and bool(goes_on or offered or _REFERS_BACK.search(text))

@@ -60,6 +60,7 @@ _CLASSES = {
         accessible present applicable eligible given granted part option charged active valid enthalten
         verfügbar inbegriffen inklusive möglich erhältlich vorgesehen vorhanden abgedeckt gedeckt
         (?:mit)?versichert eingeschlossen unterstützt angeboten erlaubt gestattet zulässig gewährt dabei
+        inkludiert beinhaltet einbegriffen eingerechnet abgesichert buchbar freigeschaltet
         bestandteil teil nutzbar übernommen erstattet fällig erhoben berechnet""",
     "not": """not no never neither nor none without nicht keine?[mnrs]? nie niemals weder ohne keinerlei""",
     "if": """if unless whether assuming provided wenn falls sofern ob""",
@@ -97,7 +98,7 @@ YOUR_KIND = pattern("<your> (?:<content> )?<kind>")
 JOINED_NAMES = pattern("NAME (?:and|or|und|oder|sowie|/|as well as|als auch|nor|noch) (?:<for> )?NAME")
 DIRECTING = pattern(
     "^(?:please |<adverb> )*(?:use|order|take|install|fit|buy|replace|choose|get|follow|select|book)",
-    "^(?:please |<adverb> )*(?:see|check|refer)|^(?:bitte )?\\w+en sie",
+    "^(?:please |<adverb> )*(?:see|check|refer)|^(?:bitte )?(?!<auxiliary> )\\w+en sie",
     "you (?:will |<adverb> )?(?:need|should|must|have to)|sie (?:benötigen|brauchen|sollten|müssen)",
 )
 WISH = pattern(
