@@ -7,7 +7,7 @@ PORT ?= 8000
 DEMO_LANGUAGE ?= en
 NAME = admin
 
-.PHONY: demo link test test-model lint bench messages setup
+.PHONY: demo link test test-model peers lint bench messages setup
 
 demo: setup
 	CONVLAB_HOME="$${CONVLAB_HOME:-.demo}" $(BIN)/convlab serve --demo $(DEMO_LANGUAGE) --port $(PORT)
@@ -21,6 +21,13 @@ test: setup
 
 test-model: setup
 	$(BIN)/pytest -m model $(ARGS)
+
+# The frameworks and SDKs that the presets are tested against, apart from convlab's own packages. Needs npm.
+peers: setup
+	$(UV) venv --quiet --allow-existing --python $(BIN)/python .tools/peers
+	$(UV) pip install --quiet --compile-bytecode --python .tools/peers -r tests/peers/requirements.txt
+	cp tests/peers/package.json .tools/peers/
+	npm install --silent --prefix .tools/peers --legacy-peer-deps --ignore-scripts --no-audit --no-fund
 
 # Django's settings make a home folder, and linting must not touch the real one.
 lint: export CONVLAB_HOME := .tools/home

@@ -81,7 +81,7 @@ PRESETS = {
                 "input": {"messages": "{{messages}}"},
                 "config": {"configurable": {"session_id": "{{session}}"}},
             },
-            "end_path": "_event == 'end'",
+            "end_path": "_event == 'end' || _event == 'error'",
         },
         dialect="langserve:LangServe",
         parameters='input = {"customer": "{{var.customer}}"}',

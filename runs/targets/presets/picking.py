@@ -82,8 +82,9 @@ class DialectPicker(Picker):
             if event.data[:1] == "{" and event.name != "error":
                 raise Failure(reasons.stream_cut(), passing=True) from None
             data = cleaned(event.data, self._redactor.in_reply)
-        if not isinstance(data, dict):
-            data = {"message" if event.name == "error" else "data": data}
+        data = data if isinstance(data, dict) else {"data": data}
+        if event.name == "error" and "data" in data:
+            data = {"error": data["data"]} | data
         return {"_event": event.name, **data} if event.name else data
 
     def _reached_its_end(self, events: Sequence[Event]) -> bool:

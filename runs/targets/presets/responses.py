@@ -26,10 +26,16 @@ from runs.targets.replies import require_finished, text_of
 
 
 class Responses(Dialect):
+    def message(self, role: str, text: str, turn: int) -> Any:
+        return {"type": "message", "role": role, "content": text}  # llama.cpp insists on the type.
+
     def adjusted(self, request: TargetRequest, values: Mapping[str, Any]) -> TargetRequest:
         if not (tools := objects(request.body.get("tools"))):
             return request
-        tools = [{"type": "function", **bare_tool(tool)} if is_function(tool) else tool for tool in tools]
+        tools = [
+            {"type": "function", "strict": False, **bare_tool(tool)} if is_function(tool) else tool
+            for tool in tools
+        ]
         return replace(request, body=request.body | {"tools": tools})
 
     def read_stream(self, events: Sequence[Event]) -> Reading:

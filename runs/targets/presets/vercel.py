@@ -74,7 +74,7 @@ class Vercel(Dialect):
         chunks = list(map(_from_version_4, events)) if is_old else events
         if not any("type" in chunk for chunk in chunks):
             raise Foreign
-        _require_finished(chunks)
+        _require_finished(chunks, self.settings.ends_unmarked)
         parts = _parts(chunks)
         reading = _reading(parts)
         reading.tokens_in, reading.tokens_out = _usage(chunks)
@@ -98,14 +98,18 @@ def _from_version_4(event: Event) -> Event:
     return {_OLD_KEYS.get(key, key): value for key, value in event.items()} | {"type": kind}
 
 
-def _require_finished(chunks: Sequence[Event]) -> None:
+def _require_finished(chunks: Sequence[Event], ends_unmarked: bool) -> None:
     """The SDK closes its stream in good order even where the model's own broke off."""
     kinds = [chunk.get("type") for chunk in chunks]
     if "abort" in kinds:
         raise Failure(reasons.stopped(cause="abort"))
     endings = [chunk.get("finishReason") for chunk in chunks if chunk.get("type") == "finish"]
-    unexplained = not endings or endings[-1] in ("other", "unknown")
-    if unexplained and kinds.count("text-start") > kinds.count("text-end"):
+    unexplained = (
+        endings[-1] in ("other", "unknown")
+        if endings
+        else kinds.count("text-start") > kinds.count("text-end")
+    )
+    if unexplained and not ends_unmarked:
         raise Failure(reasons.stream_cut(), passing=True)
 
 
