@@ -29,15 +29,16 @@ def chain_input(input_schema: Any, messages: Sequence[Any], given: Mapping[str, 
     text = text_of(messages[-1].get("content"))
     if _lists(forms):
         return list(messages)
-    if [form.get("type") for form in forms] == ["string"]:
+    if _takes_text(forms):
         return text
     keys = {key: value for key, value in _keys(forms, root).items() if key not in given}
     required = [key for form in forms for key in as_list(form.get("required")) if string(key) in keys]
-    lists = [*(key for key in _LIST_KEYS if key in keys), *(key for key in required if _lists(keys[key]))]
-    known = [key for key in _TEXT_KEYS if key in keys and (key in required or "messages" not in keys)]
-    texts = [
-        key for key in (*known, *required) if key not in lists and (key in known or "messages" not in keys)
-    ]
+    lists = [key for key in _LIST_KEYS if key in keys]
+    lists += [key for key in required if _lists(keys[key]) and not _takes_text(keys[key])]
+    # Beside its messages, a graph's state has many keys that are no input.
+    unnamed = [] if "messages" in keys else required
+    named = [key for key in _TEXT_KEYS if key in (required if "messages" in keys else keys)]
+    texts = [key for key in (*named, *unnamed) if key not in lists]
     if not (lists or texts):
         return {**given, "messages": list(messages)}
     filled: dict[str, Any] = dict.fromkeys(texts[:1], text)
@@ -50,7 +51,7 @@ def _history(forms: list[Schema], messages: Sequence[Any]) -> Any:
     """Older chains take pairs of question and answer, and a prompt's plain variable takes text."""
     said = [(m.get("type"), text_of(m.get("content"))) for m in messages if m.get("type") in ("human", "ai")]
     said = [(role, text) for role, text in said if text]
-    if [form.get("type") for form in forms] == ["string"]:
+    if _takes_text(forms) and not _lists(forms):
         return "\n".join(f"{'Human' if role == 'human' else 'AI'}: {text}" for role, text in said)
     if any(as_object(form.get("items")).get("type") == "array" for form in _lists(forms)):
         return [[question, answer] for (role, question), (_, answer) in pairwise(said) if role == "human"]
@@ -78,3 +79,7 @@ def _keys(forms: list[Schema], root: Schema) -> dict[str, list[Schema]]:
 
 def _lists(forms: list[Schema]) -> list[Schema]:
     return [form for form in forms if form.get("type") == "array"]
+
+
+def _takes_text(forms: list[Schema]) -> bool:
+    return any(form.get("type") == "string" for form in forms)
