@@ -20,7 +20,7 @@ class Agent(AgentExecutor):
         said = self.said[context.context_id]
         said.append(text := context.get_user_input())
         if text == "no task":
-            await event_queue.enqueue_event(new_text_message(recital(said), context_id=context.context_id))
+            await event_queue.enqueue_event(new_text_message(recital(said)))  # It does not name the context.
             return
         if not context.current_task:
             await event_queue.enqueue_event(new_task_from_user_message(context.message))

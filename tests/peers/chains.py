@@ -104,7 +104,7 @@ def add_to(app):
             lambda session_id: stored[session_id],
             input_messages_key="input",
             history_messages_key="chat_history",
-        ),
+        ).with_types(output_type=str),
         "retrieval": RunnablePassthrough.assign(context=lambda _: [MANUAL])
         .assign(answer=chain)
         .with_types(input_type=prompt.input_schema, output_type=Retrieved),

@@ -18,7 +18,7 @@ from runs.targets.body_keys import without_keys
 from runs.targets.data import as_object
 from runs.targets.fields import gives_away, sendable_headers
 from runs.targets.file.environment import Environment, Misfit
-from runs.targets.registry import PROTOCOLS, parse_settings
+from runs.targets.registry import PROTOCOLS, parse_settings, settings_class
 from runs.targets.template import SECRET
 
 VERSION = 1
@@ -177,7 +177,7 @@ def _settings(data: dict[str, Any]) -> Settings:
         # A misspelled key is the cause of the one that is missing.
         first = min(invalid.errors(), key=lambda error: error["type"] != "extra_forbidden")
         if first["type"] == "extra_forbidden":
-            raise Misfit(_unknown(first["loc"]), first["loc"]) from None
+            raise Misfit(_unknown(first["loc"], data), first["loc"]) from None
         setting = getattr(first.get("ctx", {}).get("error"), "setting", "")
         shown = first if first["type"] in ("enum", "literal_error") else {**first, "input": "…"}
         raise Misfit(explain(shown), first["loc"] or setting.split(".")) from None
@@ -185,7 +185,7 @@ def _settings(data: dict[str, Any]) -> Settings:
         raise Misfit(str(error), ["preset" if "preset" in data else "protocol"]) from None
 
 
-def _unknown(path: tree.Path) -> str:
+def _unknown(path: tree.Path, data: dict[str, Any]) -> str:
     key = str(path[-1])
     message = f"“{short(key)}” is not a setting of this target."
     if len(path) > 1:
@@ -194,6 +194,8 @@ def _unknown(path: tree.Path) -> str:
         return with_choices(
             message, key, [*model.model_fields, *(["client_secret"] if path[0] == "oauth" else [])]
         )
+    if "preset" in data:
+        return with_suggestion(message, key, {*settings_class(data).model_fields, *_Beside.model_fields})
     if protocol := next((name for name, kind in PROTOCOLS.items() if key in kind.model_fields), None):
         return f"{message} It needs “protocol: {protocol}”."
     known = {name for kind in PROTOCOLS.values() for name in kind.model_fields}

@@ -14,11 +14,13 @@ from runs.targets.presets.dialect import Dialect, Event, Foreign, Reading, Repor
 
 _METHODS = {"message/send": "SendMessage", "message/stream": "SendStreamingMessage"}
 _OTHER_VERSION = (-32601, -32009)  # No such method, and no such version.
+_INVALID = (-32602, -32001, -32004)  # Invalid parameters, not found, and not supported.
 _WRAPPERS = ("task", "message", "statusUpdate", "artifactUpdate")
 _UNDER_WAY = ("", "submitted", "working")
 
 
 class A2a(Dialect):
+    _context: Any = None  # As the server names it. Many never do, so the first message proposes a name.
     _waiting_task: Any = None  # The task that asked for input, which the next message continues.
     _earlier: Sequence[Any] = ()  # The artifacts that it had by then.
 
@@ -26,6 +28,10 @@ class A2a(Dialect):
         body = deepcopy(request.body)
         params = as_object(body.get("params"))
         message = as_object(params.get("message"))
+        if self._context:
+            message["contextId"] = self._context
+        elif self.learned.get("names_contexts"):
+            message.pop("contextId", None)
         if self._waiting_task:
             message["taskId"] = self._waiting_task
         if self.learned.get("version_1") and string(body.get("method")) in _METHODS:
@@ -40,9 +46,14 @@ class A2a(Dialect):
         code = None
         with suppress(ValueError):
             code = as_object(as_object(loads(refusal.text)).get("error")).get("code")
-        if refused := code in _OTHER_VERSION and string(request.body.get("method")) in _METHODS:
+        proposed = "contextId" in as_object(as_object(request.body.get("params")).get("message"))
+        if code in _OTHER_VERSION and string(request.body.get("method")) in _METHODS:
             self.learned["version_1"] = True
-        return refused
+        elif code in _INVALID and proposed and not self._context:
+            self.learned["names_contexts"] = True
+        else:
+            return False
+        return True
 
     def is_whole(self, events: Sequence[Event]) -> bool:
         return True  # Only the task's state tells, which reading it looks at.
@@ -70,6 +81,7 @@ class A2a(Dialect):
             raise Failure(reasons.stopped(cause=state[:40] or "?"))
         artifacts = _artifacts(results)
         texts = [_text(part) for part in (*messages, *artifacts) if part not in self._earlier]
+        self._context = next(filter(None, (result.get("contextId") for result in results)), self._context)
         waits = state == "input-required"
         self._waiting_task = (updates[-1].get("taskId") or updates[-1].get("id")) if waits else None
         self._earlier = [*self._earlier, *artifacts] if waits else ()

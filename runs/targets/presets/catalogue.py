@@ -116,7 +116,7 @@ PRESETS = {
         address_help=gettext_noop("The address that the agent's card gives for JSON-RPC."),
         example="https://example.com/a2a",
         defaults={
-            "memory": "their_id",
+            "memory": "our_id",
             "body": {
                 "jsonrpc": "2.0",
                 "id": "{{uuid}}",
@@ -132,7 +132,6 @@ PRESETS = {
                     "configuration": {"blocking": True},
                 },
             },
-            "session_path": "result.contextId || (result.*.contextId | [0])",
         },
         dialect="a2a:A2a",
         parameters='method = "message/stream"',

@@ -66,7 +66,7 @@ class Dialect:
         return request
 
     def learns_from(self, refusal: Answer, request: TargetRequest) -> bool:
-        """Whether the server only refused this version of the protocol, and the next request has another."""
+        """Whether the server only refused the request's wording, and the next one is worded otherwise."""
         return False
 
     def read(self, document: Any) -> Reading:

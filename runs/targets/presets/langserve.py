@@ -13,7 +13,7 @@ from runs.targets.presets.langserve_input import chain_input, session_keys
 from runs.targets.replies import require_finished, text_of, thinking_of
 
 _ANSWER_KEYS = ("answer", "output", "result", "response", "reply", "generation", "text", "content")
-_SOURCE_KEYS = ("context", "source_documents", "documents", "docs", "sources")
+_SOURCE_KEYS = ("context", "source_documents", "documents", "docs")
 _KEPT = ("content", "id", "tool_calls", "tool_call_id", "name")
 _CHUNK = "AIMessageChunk"
 
@@ -44,12 +44,11 @@ class LangServe(Dialect):
             return request
         inputs, configs = self.learned["schemas"]
         given = dict(as_object(request.body["input"]))
-        config = as_object(request.body["config"])
-        configurable = as_object(config.get("configurable"))
+        given.pop("messages", None)
+        configurable = as_object(as_object(request.body["config"]).get("configurable"))
         keys = session_keys(configs)
         configurable |= dict.fromkeys(keys, configurable.get("session_id"))
         messages = values["messages"][-1:] if keys else values["messages"]  # It has the earlier ones itself.
-        given.pop("messages", None)
         return replace(request, body=request.body | {"input": chain_input(inputs, messages, given)})
 
     def read(self, document: Any) -> Reading:
@@ -79,6 +78,7 @@ class LangServe(Dialect):
             steps = map(_agent_call, as_list(keys.get("intermediate_steps") or keys.get("steps")))
             reading.calls = [call for call in steps if call["name"]]
         reading.sources += [found for key in _SOURCE_KEYS for found in _documents(keys.get(key))]
+        reading.sources += as_list(keys.get("sources"))
         reading.is_unknown = bool(keys) and not keys.keys() & {*_ANSWER_KEYS, "messages"}
         return reading
 
@@ -148,9 +148,8 @@ def _from_messages(messages: list[Message]) -> Reading:
             reading.tokens_in += total([usage.get("input_tokens")])
             reading.tokens_out += total([usage.get("output_tokens")])
     # A model refuses a history in which a call has no result, so only the words of such a turn go back.
-    if all(call["result"] is not None for call in reading.calls) and not any(
-        m.get("type") == _CHUNK for m in new
-    ):
+    answered = all(call["result"] is not None for call in reading.calls)
+    if answered and not any(message.get("type") == _CHUNK for message in new):
         reading.messages = [
             {"type": _role(m), **{key: m[key] for key in _KEPT if m.get(key) is not None}}
             for m in new

@@ -1,4 +1,4 @@
-"""Dify cannot be installed for a test. Its answers here follow its published API, and its SDK shows the requests."""
+"""The answers here follow Dify's published API, and its SDK shows what the requests must be."""
 
 import asyncio
 import json

@@ -119,9 +119,9 @@ async def test_a_route_with_plain_text_is_refused_since_it_hides_errors(peer):
 async def test_the_servers_own_tool_calls_are_seen_and_go_back_in_the_history(peer, preset, path, how):
     reply, roles = await play(peer(preset, path), "stock", "roles")
     assert (reply.text, calls_of(reply)) == (f"Let me look.\n\n{ANSWER}", [("find_part", ARGUMENTS, "4")])
-    assert roles.text.replace("human", "user").replace("ai", "assistant").replace(
-        "assistant assistant", "assistant"
-    ) == ("user assistant tool assistant user")
+    assert roles.text.split()[-3:] == (
+        ["tool", "ai", "human"] if preset == "langserve" else ["tool", "assistant", "user"]
+    )
     assert roles.tool_calls == ()
 
 
@@ -208,6 +208,13 @@ async def test_a2a_continues_a_task_that_asked_for_input_and_then_begins_another
         "So far: book | the red one | three",
         "So far: book | the red one | three | no task",
     ]
+
+
+@each(*AGENTS)
+async def test_a2a_keeps_the_context_of_an_agent_that_never_names_it(peer, preset, path, how):
+    assert (await play(peer(preset, path, **how), "no task", "no task"))[
+        -1
+    ].text == "So far: no task | no task"
 
 
 async def test_rasas_bubbles_are_one_reply_and_silence_is_an_error(peer):

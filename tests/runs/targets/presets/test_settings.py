@@ -4,7 +4,7 @@ from aiohttp import web
 from runs.targets.presets.catalogue import PRESETS
 from runs.targets.registry import parse_settings
 from runs.targets.replies import TOOL_ROUNDS
-from tests.support.asking import ask, error_of, in_turn, stream
+from tests.support.asking import ask, error_of, in_turn, stream, talk
 
 DIALECTS = [name for name, preset in PRESETS.items() if preset.dialect]
 
@@ -103,3 +103,21 @@ async def test_a_route_that_refuses_the_old_key_is_asked_without_it(chat_server,
     server = chat_server(answer)
     client = connect(server.url, **least("vercel-ai"))
     assert ([(await ask(client)).text for _ in range(2)], len(server.requests)) == (["Hi", "Hi"], 3)
+
+
+async def test_an_agent_that_names_its_contexts_itself_gets_only_those(chat_server, connect):
+    def answer(body):
+        message = body["params"]["message"]
+        if message.get("contextId", "theirs") != "theirs":
+            return {"error": {"code": -32602, "message": "No such context"}}
+        return {"result": {"contextId": "theirs", "parts": [{"text": message.get("contextId", "new")}]}}
+
+    replies = await talk(connect(chat_server(answer).url, **least("a2a")), "one", "two")
+    assert [reply.text for reply in replies] == ["new", "theirs"]
+
+
+@pytest.mark.parametrize("state", ["working", "canceled", "auth-required", "TASK_STATE_REJECTED"])
+async def test_a_task_that_did_not_end_well_is_an_error_whatever_it_holds(chat_server, connect, state):
+    task = {"id": "t", "status": {"state": state}, "artifacts": [{"parts": [{"text": "Half"}]}]}
+    error = await error_of(ask(connect(chat_server(lambda body: {"result": task}).url, **least("a2a"))))
+    assert error.reason.code == "target.stopped"
