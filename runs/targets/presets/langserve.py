@@ -68,7 +68,7 @@ class LangServe(Dialect):
         keys = {} if _is_message(output) else as_object(output)
         answer = next((keys[key] for key in _ANSWER_KEYS if keys.get(key)), None)
         if _is_message(answer):
-            reading = _from_messages([answer])
+            reading = _from_messages([as_object(answer)])
         else:
             whole = keys.get("messages") if keys else output
             reading = _from_messages(objects(whole if isinstance(whole, list) else [whole]))
