@@ -13,10 +13,13 @@ _unasked = define("check.no_judge", gettext_noop("no judge was asked"))
 
 # Imports put this before an expected answer. It is stored in English, whoever imports the file.
 SAYS = "The reply says, in any wording: "
+RELEVANT = gettext_noop("The reply is relevant to what the user said.")
 
 
 def shown_property(sentence: str) -> str:
     """With convlab's own part of it in the reader's language."""
+    if sentence == RELEVANT:
+        return _(RELEVANT)
     if not sentence.startswith(SAYS):
         return sentence
     return _("The reply says, in any wording: %(answer)s") % {"answer": sentence.removeprefix(SAYS)}

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from cases.checks.judged import RELEVANT
 from cases.formats.fields import as_list, as_mapping, first_text
 from cases.formats.foreign_checks import agrees_with, why_invalid
 from cases.formats.found import Found
@@ -53,5 +54,5 @@ def _check(kind: str, value: Any) -> dict[str, Any] | None:
         case "generative_response_is_grounded" if truth:
             return agrees_with(truth)
         case "generative_response_is_relevant":
-            return {"judge": "The reply is relevant to what the user said."}
+            return {"judge": RELEVANT}
     return None

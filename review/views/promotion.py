@@ -159,13 +159,16 @@ def _page(
     conversation = found.conversation
     turns = [] if conversation.purged_at else conversation.played_turns()
     told = {name for turn in turns[: found.turn] for name in turn.sets}
+    editor = panel(request, found.case, embedded=True)
+    if found.handed_to:
+        editor.session.focus = ""  # It would scroll the note out of sight.
     context = {
         "conversation": conversation,
         "turns": turns[: found.turn],
         "unmet": [result for result in goal_results(conversation) if result.verdict == Verdict.FAIL],
         "later": turns[found.turn :],
         "untold": [name for name in (conversation.script or {}).get("sets", ()) if name not in told],
-        "editor": panel(request, found.case, embedded=True),
+        "editor": editor,
         "form": form,
         "problems": problems,
         "filters": QueueFilters.read(request.GET),

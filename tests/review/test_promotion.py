@@ -322,4 +322,5 @@ def test_the_expert_sees_the_note_on_either_page_of_the_draft(client, promotion)
     for url in (reverse("promotion", args=[promotion.conversation_id]), promotion.case.get_absolute_url()):
         page = client.get(url).text
         assert "This draft was handed to you" in page
+        assert 'data-focus=""' in page
         assert "Is S-120 &lt;b&gt;still&lt;/b&gt; sold?" in page

@@ -1,5 +1,6 @@
 from django.utils import translation
 
+from cases.checks.judged import RELEVANT, shown_property
 from cases.checks.registry import parse_check
 from cases.formats.foreign_checks import agrees_with
 from cases.reasons import Reason
@@ -33,3 +34,4 @@ def test_an_imported_expected_answer_reads_in_one_language():
     check = parse_check(agrees_with("Zwei Jahre"))
     with translation.override("de"):
         assert check.describe() == "Der Bewerter muss zustimmen: „Die Antwort sagt sinngemäß: Zwei Jahre“"
+        assert shown_property(RELEVANT) == "Die Antwort geht auf das Gesagte ein."
