@@ -95,7 +95,8 @@ def test_a_key_that_cannot_be_sent_is_named_but_not_shown(refused, monkeypatch):
 def test_the_commands_in_the_manuals_pipelines_are_valid(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     github, gitlab = map(
-        yaml.safe_load, re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/gate.md").read_text(), re.S)
+        yaml.safe_load,
+        re.findall(r"```yaml\n([^`]*convlab gate[^`]*)```", (ROOT / "docs/gate.md").read_text()),
     )
     for command in (github["jobs"]["gate"]["steps"][3]["run"], gitlab["conversations"]["script"][1]):
         args = parser_for("gate").parse_intermixed_args(shlex.split(command.partition("convlab gate")[2]))
