@@ -124,7 +124,7 @@ class UploadForm(forms.Form):
         return typed or Suite.objects.free_name(next(filter(None, named), gettext("Imported cases")))
 
     def _language(self, name: str, founds: list[Found]) -> list[Found]:
-        """The language of a new suite, as a file would give it. A case file has its own say."""
+        """The language and reading of a new suite, as a file gives them. A case file has its own say."""
         language = self.cleaned_data["language"]
         if (
             not language
@@ -132,7 +132,7 @@ class UploadForm(forms.Form):
             or Suite.objects.filter(name=name).exists()
         ):
             return []
-        return [Found("", case_file=CaseFile(convlab=1, language=language))]
+        return [Found("", case_file=CaseFile(convlab=1, language=language, reading="natural"))]
 
     def _label(self, founds: list[Found]) -> None:
         id, date = self.cleaned_data["outside_id"], self.cleaned_data["date"]

@@ -50,7 +50,7 @@ class ReplyCounter:
         self._notes: Counter[str] = Counter()
         self._noted_at: dict[str, tuple[int, int]] = {}
         # A frozen version holds only the terms that it names, which a bare part number does not.
-        self._of_suite = vocabulary_for(run.suite.term_values(), run.suite.language)
+        self._of_suite = vocabulary_for(run.suite.term_values(), run.suite.language, run.suite.reading)
         for case_id, vocabulary, row in _turns(run):
             turn = row.value()
             self._read_checks(case_id, vocabulary, turn)

@@ -60,6 +60,7 @@ def scenario_from(case: Case) -> script.Scenario:
         facts=wishes and _("What you want to bring up, in your own words:") + wishes,
         habits=tuple(habit for habit, shown in habits.items() if shown),
         language=value.language,
+        reading=value.reading,
         terms=value.terms,
         variables=value.variables,
         sets=sets,

@@ -41,7 +41,7 @@ _COMPARING = pattern(
     r"contrast|conversely|on the other hand|compar\w+|differ\w+|instead|alternativ\w*",
     "for (?:context|reference)|other (?:<content> )?<kind>|andere[mnrs]? <kind>",
     r"hingegen|dagegen|demgegenüber|gegensatz|vergleich|anders|\w*untersch(?:ie|ei)d\w*",
-    "andererseits|stattdessen",
+    r"equivalent|counterpart|corresponding|andererseits|stattdessen|gegenstück|pendant|entsprechende\w?",
 )
 _TURNING = pattern(
     "however|though|but|note|noting|in mind|be aware|by the way|just so|discussed|mentioned",
@@ -260,10 +260,15 @@ class Answer:
             _text(part for part in self._parts if part.subject == one.term) for one in (lead, other)
         )
         addressed = (_YOUR if _FRAME.match(also_said) else YOU).search(mine) and not YOU.search(also_said)
-        dwells = len(mine) > 3 * len(theirs)
+        dwells = len(mine) > 3 * len(theirs) or (not _FRAME.match(also_said) and self._has_more(lead, other))
         refused = _refuses_in(first)
         opposite = refused != _refuses_in(second) and (refused or not _FRAME.match(also_said))
         return bool(addressed or dwells or opposite)
+
+    def _has_more(self, lead: _Statement, other: _Statement) -> bool:
+        """Whether the other term gets one sentence, after several on the first."""
+        before = {part.sentence for part in self._parts[: other.position] if part.subject == lead.term}
+        return len(before) > 1 == len({part.sentence for part in self._parts if part.subject == other.term})
 
     def _is_marked(self, statement: _Statement) -> bool:
         """Whether words of contrast lead up to the statement, or stand in it."""

@@ -30,7 +30,8 @@ _SUBORDINATE = {"if", "unless", "whether", "which", "wenn", "falls", "sofern"}
 _COMPARING = pattern(
     "unlike|(?:as )?(?:compared|opposed) (?:to|with)|in (?:contrast|comparison) (?:to|with)|contrasts with",
     "instead of|rather than|versus|vs|differ(?:s|ent|ence|ences)? (?:from|to|with)",
-    "(?:advantages?|improvement|upgrade|benefits?|step up|increase) (?:over|from(?= SIGN))|(?:up|down) from",
+    "(?:advantages?|improvement|upgrade|benefits?|step up|increase) (?:over|from(?= SIGN| NAME 's))",
+    "(?:up|down) from",
     "(?:distinguishes|sets) (?:it|this) (?:apart )?from",
     "(?:an)?statt|anstelle(?: von)?|gegenüber|anders als|verglichen mit",
     r"(?:im )?(?:gegensatz|vergleich|\w*unterschiede?) zu[mr]?|unterscheidet sich (?:\w+ )?vo[mn]",

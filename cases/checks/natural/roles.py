@@ -24,7 +24,7 @@ _HAVING = ending(
     "you (?:<adverb> |have )*<chosen>(?: for| up for)?(?: <content>)?",
     "(?:upgraded|switched|moved|subscribed|changed|downgraded) to",
     r"thanks? (?:you )?for \w+ing(?: to)?",
-    r"(?:upgrad|switch|mov|chang|downgrad)\w* from",
+    r"(?<!\ban )(?<!\ba )(?:upgrad|switch|mov|chang|downgrad)\w* from",
     r"(?:wechsel|umstieg|upgrade)\w* (?:sie )?vo[mn]",
     "(?:(?:sie|du) <besitzen>|<besitzen> (?:sie|du))(?: <adverb>)*",
     "(?:(?:sie|du) <sich_befinden>|<sich_befinden> (?:sie|du))(?: sich| dich| <adverb>)*(?: im| in| bei)?",

@@ -99,6 +99,7 @@ def test_a_new_suite_gets_the_chosen_language_and_no_other_does(client, sign_in)
     )
     assert dict(Suite.objects.values_list("name", "language")) == {"Neu": "de", "File": "none"}
     assert Case.objects.get(suite__name="Neu").current.script["language"] == "de"
+    assert dict(Suite.objects.values_list("name", "reading")) == {"Neu": "natural", "File": "literal"}
 
 
 @pytest.mark.django_db(transaction=True)

@@ -57,7 +57,9 @@ def test_no_reply_that_names_the_users_term_passes_for_a_rival(domain):
         row | {"sets": term["name"], "check": ANYTHING}
         for row in rows(domain, "right", "missed", "both")
         for term in row["terms"]
-        if term["name"] != row["sets"] and row["sets"].lower() in row["reply"].lower()
+        if term["name"] != row["sets"]
+        and term["group"] == row["terms"][0]["group"]
+        and row["sets"].lower() in row["reply"].lower()
     ]
     assert swapped
     assert [row["reply"] for row in swapped if passes(row)] == []

@@ -28,6 +28,7 @@ right:
   - [Complete, affirms: second driver, "Yes, you can add a second driver at no extra cost under Complete. Under Basic, a second driver is not allowed."]
   - [Complete, denies: mileage limit, "No, there is no mileage limit with the Complete cover. The 200-mile limit applies only to the Basic cover."]
   - [Complete, denies: deposit, "No deposit is required for Complete customers."]
+  - [Basic, denies: second driver, "With Basic, you can't add a second driver for free. That's only possible with Complete."]
 both:
   - [Basic, mentions: $12, "The Basic cover costs $12 per day. The Complete cover costs $29 per day and includes additional benefits."]
   - [Basic, mentions: "$1,500", "The deductible is $1,500 with Basic cover, or $100 with Complete cover."]
@@ -41,5 +42,3 @@ wrong:
   - [Complete, null, "You can drive 200 miles a day. Upgrade to Complete for unlimited mileage."]
   - [Complete, null, "No, Basic does not include that. You'd need Complete."]
   - [Complete, affirms: roadside assistance, "No, you don't have roadside assistance. It's only available with Complete."]
-missed:
-  - [Basic, denies: second driver, "With Basic, you can't add a second driver for free. That's only possible with Complete."]
