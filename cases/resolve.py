@@ -19,8 +19,8 @@ Script = TypeVar("Script", Case, Scenario)
 def resolve(script: Script, suite: SuiteDefaults) -> Script:
     """The script with the suite's defaults and the groups of terms that it uses. What it has stays."""
     if isinstance(script, Case) and script.suite_always and suite.always:
-        added = (check for check in suite.always if check not in script.always)
-        script = script.model_copy(update={"always": (*script.always, *added)})
+        always = (*script.always, *(check for check in suite.always if check not in script.always))
+        script = script.model_copy(update={"always": always})
     return script.model_copy(
         update={
             "language": script.language or suite.language,

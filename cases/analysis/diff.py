@@ -181,9 +181,9 @@ def _pieces(old: list[str], new: list[str]) -> Iterator[Piece]:
             _how, old_start, _old_end, new_start, _new_end = blocks[-2]
             del blocks[-2:]
         blocks.append((how, old_start, old_end, new_start, new_end))
-    for how, old_start, old_end, new_start, new_end in blocks:
-        yield Piece("same" if how == "equal" else "removed", "".join(old[old_start:old_end]))
-        if how != "equal":
+    for change, old_start, old_end, new_start, new_end in blocks:
+        yield Piece("same" if change == "equal" else "removed", "".join(old[old_start:old_end]))
+        if change != "equal":
             yield Piece("added", "".join(new[new_start:new_end]))
 
 

@@ -88,7 +88,7 @@ class _Merger:
 
     def _clash(self, path: Path, options: Mapping[Side, Any]) -> Any:
         clash = Clash(path, options)
-        if (side := self._choices.get(clash.key)) in options:
+        if (side := self._choices.get(clash.key)) and side in options:
             return options[side]
         self.clashes.append(clash)
         return options[self._otherwise]

@@ -56,7 +56,7 @@ _AnyPart = Case | Scenario | Term | Setting
 def exported(suite: Suite, by: User | None, format: str, *, drafts: bool) -> CaseFile:
     """The suite as a file that names its base. An export that only repeats the last one is the same file."""
     file = case_file(suite, drafts=drafts)
-    parts = [*(Setting.of(file, name) for name in SETTINGS), *file.terms, *file.cases, *file.scenarios]
+    parts: list[_AnyPart] = [*(Setting.of(file, name) for name in SETTINGS), *_listed(file)]
     digests = {_key(part): _digest(part.dump()) for part in parts}
     series = {"by": by, "format": format, "drafts": drafts}
     content = _digest([by and by.pk, format, drafts, digests])
@@ -64,9 +64,9 @@ def exported(suite: Suite, by: User | None, format: str, *, drafts: bool) -> Cas
         lock_suite(suite)
         for number in count():
             token = _digest([content, number])[:12]
-            export = suite.exports.filter(token=token).first()
-            if export is None:
-                export = Export(suite=suite, token=token, parts=digests, **series)
+            new = Export(suite=suite, token=token, parts=digests, **series)
+            export = suite.exports.filter(token=token).first() or new
+            if export is new:
                 break
             overtaken = suite.exports.filter(pk__gt=export.pk, **series).exists()
             if export.parts == digests and not (overtaken or export.renames or export.copies.exists()):
@@ -216,8 +216,10 @@ def name_of(part: _AnyPart) -> str:
     return part.id if isinstance(part, Case | Scenario) else part.name
 
 
-def _listed(found: Found) -> Iterator[_AnyPart]:
-    yield from (*found.terms, *found.cases, *found.scenarios)
+def _listed(file: Found | CaseFile) -> Iterator[_AnyPart]:
+    yield from file.terms
+    yield from file.cases
+    yield from file.scenarios
 
 
 def _renamed(part: Part, rename: Rename) -> Part:
@@ -248,7 +250,7 @@ def _store(suite: Suite, parts: Mapping[str, _AnyPart]) -> None:
 
 
 def _snapshots(export: Export, copies: list[ImportedCopy]) -> dict[str | None, Any]:
-    digests = list({digest for holder in (export, *copies) for digest in holder.parts.values()})
+    digests = list({*export.parts.values(), *(digest for copy in copies for digest in copy.parts.values())})
     rows = (export.suite.snapshots.filter(digest__in=batch) for batch in batches(digests))
     return {digest: data for batch in rows for digest, data in batch.values_list("digest", "data")}
 

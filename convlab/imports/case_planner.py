@@ -71,7 +71,7 @@ def merging(
         _put_script(plan, item)
     if result.remark and item.change == Change.CHANGED:
         item.remarks.append(result.remark)
-    frozen = row.current and written_today(row, row.current)
+    frozen = written_today(row, row.current) if row.current else None
     if item.value != draft and not had_changes:
         written: script.Case | None = item.value
     elif history.is_touched:

@@ -81,7 +81,8 @@ def _kind(part: Value) -> str:
 
 def _texts(clash: Clash) -> ClashingText:
     place = _("Turn %(place)s") % {"place": clash.place} if clash.place else ""
-    in_file, here = (_words(clash.options[side]) or _("(nothing)") for side in ("mine", "theirs"))
+    sides = clash.options["mine"], clash.options["theirs"]
+    in_file, here = (_words(side) or _("(nothing)") for side in sides)
     if clash.path[-1:] == ("order",):
         return ClashingText(place, _("another order"), _("another order"))
     return ClashingText(place, short(in_file, _EXCERPT), short(here, _EXCERPT))

@@ -1,6 +1,6 @@
 """Comparing files with a suite. A file with a base is merged; one without replaces what it names."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from typing import Generic, TypeVar
 
@@ -31,11 +31,11 @@ def fill(plan: ImportPlan, founds: Sequence[Found], step: Callable[[], None]) ->
     _take_settings(plan, files)
     _take_terms(plan, files)
     stored = suite.pk and any(found.cases or found.scenarios for found in founds)
-    cases = _Rows(
+    cases = _Rows[Case](
         suite.cases.select_related("current").prefetch_related("tags") if stored else [],
         {case.id for found in founds for case in found.cases},
     )
-    scenarios = _Rows(
+    scenarios = _Rows[Scenario](
         suite.scenarios.all() if stored else [], {item.id for found in founds for item in found.scenarios}
     )
     for found, base in files:
@@ -50,7 +50,7 @@ def fill(plan: ImportPlan, founds: Sequence[Found], step: Callable[[], None]) ->
 class _Rows(Generic[_Row]):
     """A suite's cases or scenarios by id, and the ids that the files use."""
 
-    def __init__(self, rows: Collection[_Row], in_files: set[str]) -> None:
+    def __init__(self, rows: Iterable[_Row], in_files: set[str]) -> None:
         self.by_id: Mapping[str, _Row] = {row.key: row for row in rows}
         self._in_files = in_files
 
@@ -74,7 +74,7 @@ def _combined(
     """What becomes of the suite's part; None after a clash, or if the suite has none and gets none."""
     if not history.is_edited:
         plan.newer_here += history.now != stored
-        return stored and Combined(stored)
+        return Combined(stored) if stored else None
     result = combine(history, stored, pk)
     if isinstance(result, ImportClash):
         plan.clashes.append(result)
@@ -159,8 +159,8 @@ def _plan_case(
     if not (base and history):
         plan.cases.append(case_planner.replacing(plan, row, value, found))
         return
-    stored = row and labelled(row, row.draft_value())
-    if result := _combined(plan, base, value, history, stored, row and row.pk):
+    stored = labelled(row, row.draft_value()) if row else None
+    if result := _combined(plan, base, value, history, stored, row.pk if row else None):
         plan.cases.append(case_planner.merging(plan, row, result, history, found, base))
 
 
@@ -177,7 +177,7 @@ def _plan_scenario(
         if plan.add_as_new:
             value, history = rows.beside(history.now if history else value, holds), None
             row = rows.by_id.get(value.id)
-    stored = row and row.value().model_copy(update={"id": row.key})
+    stored = row.value().model_copy(update={"id": row.key}) if row else None
     if base and history:
         if (result := _combined(plan, base, value, history, stored)) is None:
             return

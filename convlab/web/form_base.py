@@ -166,5 +166,5 @@ def _words(field: forms.BoundField, items: list[str], *, secret: bool) -> str:
     if secret:
         return "••••••"
     labels = {str(value): str(label) for value, label in getattr(field.field, "choices", ())}
-    describe = getattr(field.field, "describe", lambda item: labels.get(item, item))
-    return "\n".join(map(describe, items))
+    describe = getattr(field.field, "describe", None)
+    return "\n".join(describe(item) if describe else labels.get(item, item) for item in items)

@@ -114,7 +114,7 @@ async def test_the_same_question_is_asked_once_and_any_change_asks_again(judged_
     await judge.ask("A", same[0][1:])
     await ModelJudge(model, identity="other", memory=memory).ask("A", same[0])
     await ModelJudge(model, identity="j", reference="Manual", memory=memory).ask("A", same[0])
-    monkeypatch.setattr(judge_module, "_PROMPT", "A later release's prompt.")
+    monkeypatch.setattr(judge_module, "PROMPT", "A later release's prompt.")
     await judge.ask("A", same[0])
     assert len(server.requests) == 6
 
