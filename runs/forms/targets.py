@@ -173,7 +173,7 @@ class TargetForm(forms.Form):
         if name in self.errors or self.cleaned_data.get(f"drop_{name}"):
             return typed
         if pasted := getattr(self.pasted.setup.secrets, secret.attribute):
-            return pasted | typed if isinstance(pasted, dict) else typed or pasted
+            return pasted | (typed or {}) if isinstance(pasted, dict) else typed or pasted
         stored = getattr(self._stored or Secrets(), secret.attribute)
         if typed or not stored:
             return typed

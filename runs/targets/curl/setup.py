@@ -9,6 +9,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from cases.i18n import gettext as _
+from cases.values import texts_in
 from runs.targets.base import Secrets
 from runs.targets.curl.blanks import BLANK, is_blank
 from runs.targets.curl.calls import Call
@@ -60,6 +61,8 @@ def set_up(calls: Sequence[Call]) -> Setup:
         client_secret=client_secret,
         proxy_login=proxy_login,
     )
+    if not all(text.isprintable() for text in texts_in(setup.secrets.dump())):
+        raise ValueError(_("The key holds a character that keys do not have. Copy it again."))
     setup.variables = samples.variables
     setup.to_do += _left_open(roles, samples)
     used = {(call.method, call.url) for call in roles.values()}
@@ -138,7 +141,7 @@ def _request(call: Call, role: Role, samples: Samples, setup: Setup) -> None:
 def _message(call: Call, roles: dict[Role, Call], samples: Samples, setup: Setup) -> None:
     body = call.json
     history = find_history(body)
-    said = find_message(body, outside=history and history.place)
+    said = find_message(body, outside=history.place if history else None)
     in_list = history and last_said(history)
     if said and (said.sure or not in_list):
         put(body, said.place, "{{message}}")

@@ -35,7 +35,7 @@ def offer_for_reply(tree: Sequence[Node], settings: HttpSettings, said: Collecti
             if possible or node is best or path == settings.reply_path:
                 also = {"cumulative": node.is_cumulative}
                 node.offers.append(Offer("reply", "reply_path", path, also=also, likely=node is best))
-        node.offers += _as_list(node)
+        node.offers += _as_list(node, settings.sources_path)
         if _is_value(node) and node is not best and not _is_in_a_list(node):
             path = node.condition + node.path
             if _names_a_session(node) and not settings.before:
@@ -107,7 +107,7 @@ def _takes_their_id(settings: HttpSettings, node: Node) -> dict[str, Any]:
     }
 
 
-def _as_list(node: Node) -> list[Offer]:
+def _as_list(node: Node, sources_path: str) -> list[Offer]:
     """A list may be the sources or the tool calls, and so may a kind of event that brings one each."""
     name = snake_case(node.label)
     lists_inside = any(isinstance(inner.values[-1], list) for inner in nodes(node.children))
@@ -119,7 +119,10 @@ def _as_list(node: Node) -> list[Offer]:
     if _TOOL_CALLS.search(name):
         return [Offer("tool_calls", "tool_calls_path", path, likely=True)]
     likely = bool(_SOURCES.search(snake_case(path)))
-    return [Offer("sources", "sources_path", path + _renaming(node), likely=likely)]
+    is_taken = sources_path.partition("[].{")[0] == path  # Maybe with a renaming that someone wrote.
+    return [
+        Offer("sources", "sources_path", sources_path if is_taken else path + _renaming(node), likely=likely)
+    ]
 
 
 def _renaming(node: Node) -> str:
@@ -133,7 +136,7 @@ def _renaming(node: Node) -> str:
         for leaf in nodes(first.children)
         if _is_value(leaf) and type(leaf.values[-1]) in (str, int)
     }
-    parts = {}
+    parts: dict[str, str] = {}
     if prose := [path for path, text in leaves.items() if text.count(" ") > 2]:
         named = [path for path in prose if not re.search(_SOURCE_PARTS["title"], path.lower())]
         parts |= {"text": max(named, key=lambda path: len(leaves[path]))} if named else {}

@@ -91,6 +91,7 @@ def test_nothing_is_run_read_or_taken_from_the_environment(tmp_path, monkeypatch
         (f"curl {HOST} -F text=Hi", "only send JSON"),
         (f"curl -G {HOST} -d text=Hi", "needs a POST"),
         (f"curl {HOST}/token -d grant_type=password", "client_credentials"),
+        (f"curl {HOST} -b $'a=1\\nX: 2' -d '{{\"text\": \"Hi\"}}'", "character that keys do not have"),
         ("curl " + "x" * 200_000, "too long"),
     ],
     ids=lambda value: value[:30],
