@@ -25,11 +25,11 @@ def click(scope, name, role="button"):
 def add_target(page, name, url, model, *, query=""):
     page.goto(f"/settings/targets/new/{query}")
     page.get_by_label("Name", exact=True).fill(name)
-    page.get_by_label("Address").fill(url)
+    page.get_by_label("Address", exact=True).fill(url)
     page.get_by_label("Model", exact=True).fill(model)
-    page.get_by_label("Key").fill("sk-for-the-test")
+    page.get_by_label("Key", exact=True).fill("sk-for-the-test")
     click(page, "Test connection")
-    expect(page.locator(".bubble.assistant")).to_be_visible()
+    expect(page.locator(".bubble.assistant").first).to_be_visible()
     click(page, "Save")
     expect(page.get_by_text(f"{name} is saved.")).to_be_visible()
 

@@ -6,6 +6,7 @@ from html.parser import HTMLParser
 from django.utils.translation.trans_real import DjangoTranslation
 
 from convlab.locale.update import ROOT
+from runs.targets.presets.catalogue import PRESETS
 from tests.support.columns import stored_text
 from tests.support.crawling import crawl, elements
 from tests.support.world import build
@@ -14,7 +15,8 @@ _SPOKEN = {"title", "aria-label", "placeholder", "alt", "hx-confirm", "label"}
 _VERBATIM = {"script", "style", "code", "pre", "kbd", "textarea"}
 _ANY_LANGUAGE = re.compile(
     r"https:[^|]*|\b(convlab|CSV|JSON|JUnit|XML|YAML|Excel|UTC"
-    r"|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch)\b"
+    r"|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch|GET|POST|PUT|PATCH|DELETE"
+    rf"|{'|'.join(preset.label for preset in PRESETS.values())})\b"
 )
 _NUMERIC = {"value", "min", "max", "x", "y", "width", "height", "viewbox", "style", "href"}
 _DECIMAL_COMMA = re.compile(r'[^"]*\d,\d')  # But not in the quoted text of stored JSON.
