@@ -130,3 +130,36 @@ def test_a_stream_is_set_up_from_its_events(page_as, chat_server):
     page.get_by_role("button", name="Test connection").click()
     expect(page.get_by_text("A second conversation does not know the first.")).to_be_visible()
     expect(page.get_by_label("Where the reply is")).to_have_value("type == 'token' && text")
+
+
+def test_a_preset_needs_only_its_address_and_a_click_finds_an_unusual_reply(page_as, chat_server):
+    place = "answer"
+
+    def chain(body):
+        return {
+            "output": {
+                place: "You said " + " and ".join(m["content"] for m in body["input"]["messages"][::2])
+            }
+        }
+
+    page = page_as("admin")
+    page.goto("/settings/targets/new/")
+    page.get_by_role("link", name="LangServe").click()
+    page.get_by_label("Name", exact=True).fill("Chain")
+    page.locator("[name=url]").fill(chat_server(chain).url)
+    page.get_by_role("button", name="Test connection").click()
+    expect(page.get_by_text("It remembers within a conversation.")).to_be_visible()
+
+    place = "verdict"
+    page.get_by_role("button", name="Test connection").click()
+    expect(page.get_by_text("Click “Reply” beside")).to_be_visible()
+    offer(page, "Reply: verdict").click()
+    expect(page.get_by_text("Click “Reply” beside")).to_be_hidden()
+    page.get_by_role("button", name="Save").click()
+    expect(page.get_by_text("Chain is saved.")).to_be_visible()
+    stored = Target.objects.get().settings
+    assert (stored["preset"], stored["reply_path"], "body" in stored) == (
+        "langserve",
+        "output.verdict",
+        False,
+    )

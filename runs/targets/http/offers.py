@@ -22,7 +22,9 @@ _SAYS_LITTLE = ("id", "number", "no", "name", "value", "code", "data", "label", 
 _SOURCE_PARTS = {"url": "url|uri|link|href", "title": "title|titel|name|heading", "id": "id|key|ref|doc|file"}
 
 
-def offer_for_reply(tree: Sequence[Node], settings: HttpSettings, said: Collection[str]) -> None:
+def offer_for_reply(
+    tree: Sequence[Node], settings: HttpSettings, said: Collection[str], *, reply_is_missing: bool = False
+) -> None:
     """Adds the offers to the tree of a message's answer. What the user `said` is no reply."""
     texts = [node for node in nodes(tree) if _is_text(node) and node.text.strip() not in said]
     best = max(texts, key=lambda node: likelihood(node.condition + node.path, [node.text]), default=None)
@@ -43,7 +45,8 @@ def offer_for_reply(tree: Sequence[Node], settings: HttpSettings, said: Collecti
                 node.offers.append(Offer("session", "session_path", path, also=also, likely=True))
             node.offers.append(Offer("field", "fields", path, _name(node, path, settings.fields, names)))
         if isinstance(settings, PresetSettings) and settings.described.dialect:
-            known = {"reply", "session", *settings.described.reports}  # It finds these by itself.
+            known = {"session", *settings.described.reports}  # It finds these by itself.
+            known |= set() if reply_is_missing or settings.reply_path else {"reply"}
             node.offers = [offer for offer in node.offers if offer.use not in known]
 
 

@@ -59,7 +59,8 @@ class Talk:
         if wire and self.opening and wire.request == self.opening.request:
             wire = None  # The message never went out.
         if wire and isinstance(settings, HttpSettings):
-            offer_for_reply(wire.tree, settings, said)
+            missing = bool(error and error.code == "target.no_path")
+            offer_for_reply(wire.tree, settings, said, reply_is_missing=missing)
         echo = bool(wire and reply and said.intersection(map(str.strip, reply.text.splitlines())))
         self.turns.append(ConnectionTestTurn(user, reply, error, wire, echo))
 
