@@ -7,3 +7,9 @@ document.addEventListener("change", ({ target }) => {
     part.hidden = !part.dataset.kinds.split(" ").includes(target.value);
   }
 });
+
+// Another possibility gets its fields when it is first ticked.
+document.addEventListener("change", ({ target }) => {
+  const fields = target.closest(".alternative")?.querySelector("template");
+  fields?.replaceWith(fields.content);
+});

@@ -20,6 +20,8 @@ def nearest(phrases: Iterable[str], text: str) -> list[str]:
             # A bare number would accept the amount in any unit.
             if _digits(words) != digits or (_is_number(words) and not _is_number(phrase)):
                 continue
+            if digits and _has_stray_word(words) and not _has_stray_word(phrase):
+                continue
             matcher.set_seq1(words.casefold())
             if digits or (matcher.quick_ratio() >= _LIKE_ENOUGH and matcher.ratio() >= _LIKE_ENOUGH):
                 scored.append((-matcher.ratio(), words))
@@ -52,6 +54,11 @@ def _runs(text: str, longest: int) -> Iterator[str]:
 
 def _digits(text: str) -> str:
     return re.sub(r"\D", "", re.sub(r"[.,]00?\b", "", text))
+
+
+def _has_stray_word(text: str) -> bool:
+    """Such as "at 120" or "190 a", which being short would else look more like "€120" than "120 euros"."""
+    return bool(re.search(r"^[a-zäöü]+ | a$", text))
 
 
 def _is_number(text: str) -> bool:

@@ -57,6 +57,7 @@ def first_offers(case, answer):
             {"avoids": "refund"},
             [{"any_of": [{"avoids": "refund"}, {"mentions": "There is no refund"}]}],
         ),
+        ("It is at 120 nicker a night.", {"mentions": "£120"}, [{"mentions_any": ["£120", "120 nicker"]}]),
         ("One two three", {"max_words": 2}, [{"max_words": 3}]),
         ("That is 80 €.", {"refers_to": "Saver fare"}, [{"about": "Saver fare"}]),
         (
