@@ -163,6 +163,8 @@ class _Options:
         check = self._check
         if isinstance(check, Avoids) or check.input != CheckInput.PHRASES or not self._text:
             return
+        if self._fault.result.evidence:
+            return  # The phrase is there, so its spelling is not the cause.
         phrases = list(check.phrases())
 
         def spelled(words: str) -> Change:

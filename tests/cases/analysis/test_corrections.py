@@ -168,3 +168,9 @@ def test_a_change_finds_its_turn_in_a_branch():
     case, check = held("Hi", branches=branches)[0], parse_check({"avoids": "x"})
     changed = adding("1.2.2", check)(case).written
     assert [turn.expect for turn in changed.turns[0].branches[1].turns] == [(), (check,)]
+
+
+def test_a_misread_claim_is_offered_a_second_possibility_and_no_other_spelling():
+    case, answer = held("Pets are not welcome.", {"affirms": "pets"})
+    [fault] = faults_of(answer).values()
+    assert [option.key for option in options_for(fault, case, answer)] == ["or-words", "warn", "remove"]
