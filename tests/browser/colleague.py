@@ -95,7 +95,7 @@ class Colleague:
     def freeze(self, word):
         """Opens the dialog, or answers the one that was left open."""
         if not self._is_freezing:
-            if not self.editor.locator("[data-do=freeze]").count():
+            if not self.editor.locator("#editor-freeze[data-do=freeze]").count():
                 return self.add_check(word)
             self.editor.locator("#editor-freeze").click()
             return self._settled(Intent())
