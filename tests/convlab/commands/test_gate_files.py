@@ -211,7 +211,7 @@ def test_each_key_goes_only_to_its_own_address(gate, chat_server, monkeypatch):
     assert server.headers[0]["Authorization"] == "Bearer assistant-key"
     assert "Authorization" not in judge.headers[0]
     assert "temperature" not in server.requests[0]
-    assert "how well its judge agrees with people" in gated.out
+    assert "is unmeasured" in " ".join(gated.out.split())
     (asked,) = judge.requests
     assert "The manual." in said(asked)[0]
 
