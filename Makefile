@@ -44,6 +44,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.importing
+	$(BIN)/python -m benchmarks.screening
 	$(BIN)/python -m benchmarks.checks
 	$(BIN)/python -m benchmarks.backup
 

@@ -20,3 +20,4 @@ NOTED = define("review.noted", gettext_noop("Wrote a note on conversation %(numb
 SEPARATED = define("review.separated", gettext_noop("Separated conversation %(number)s from its look-alikes"))
 ADDED_FAULT = define("review.fault_added", gettext_noop("Added the kind of fault %(name)s"))
 RETIRED_FAULT = define("review.fault_retired", gettext_noop("Retired the kind of fault %(name)s"))
+SCREENED = define("review.screened", gettext_noop("Screened live conversations for %(suite)s"))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from review.views import candidates, faults, judges, labels, lists, promotion
+from review.views import candidates, faults, judges, labels, lists, promotion, traffic
 
 urlpatterns = [
     path("review/", lists.queue, name="review"),
@@ -9,6 +9,8 @@ urlpatterns = [
     path("review/decided/", lists.decided, name="review_decided"),
     path("review/drafts/", lists.drafts, name="review_drafts"),
     path("review/sample/", lists.sample, name="review_sample"),
+    path("review/traffic/", traffic.traffic, name="traffic"),
+    path("review/traffic/screen/", traffic.screen, name="traffic_screen"),
     path("review/faults/", faults.faults, name="review_faults"),
     path("review/faults/change/", faults.change, name="review_faults_change"),
     path("review/next/", candidates.next_one, name="review_next"),

@@ -21,11 +21,11 @@ from cases.messages import short
 from cases.script import MAX_ID, Case, Scenario
 
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also what a workbook with a password starts with.
-_TABLES = (".csv", ".tsv", ".tab")
+TABLES = (".csv", ".tsv", ".tab")
 _YAML_KEY = re.compile(
     r"^[\"']?(convlab|cases|scenarios|tests|prompts|defaultTest|test_cases)[\"']? *:|^- +(vars|assert):", re.M
 )
-_JSON_START = re.compile(r'\s*(\{\s*("|\}|\Z)|\[\s*[\[\]{])')
+JSON_START = re.compile(r'\s*(\{\s*("|\}|\Z)|\[\s*[\[\]{])')
 
 _Item = TypeVar("_Item", Case, Scenario)
 
@@ -100,11 +100,11 @@ class FileReader:
         text, name = self._decoded(upload.name, upload.data), upload.name.lower()
         if not text.strip():
             raise UnknownFormat(_("The file is empty."))
-        if botium.kind_of(name) or (botium.fits(text) and not name.endswith((*_TABLES, ".yaml", ".yml"))):
+        if botium.kind_of(name) or (botium.fits(text) and not name.endswith((*TABLES, ".yaml", ".yml"))):
             return botium.read(text, found, self._library)
         if name.endswith((".yaml", ".yml")):
             return self._read_data([("", tree.load(text, name))], text, found)
-        if _JSON_START.match(text) or name.endswith((".json", ".jsonl", ".ndjson")):
+        if JSON_START.match(text) or name.endswith((".json", ".jsonl", ".ndjson")):
             return self._read_data(list(records.documents(text)), text, found)
         return self._read_text(text, found)
 
@@ -115,7 +115,7 @@ class FileReader:
         return decode(data, encoding)
 
     def _read_text(self, text: str, found: Found) -> None:
-        named_table = found.name.lower().endswith(_TABLES)
+        named_table = found.name.lower().endswith(TABLES)
         if (
             not named_table
             and _YAML_KEY.search(text)
@@ -217,7 +217,7 @@ def _unzipped(uploads: Sequence[Upload]) -> Iterator[Upload]:
                 yield Upload(f"{upload.name}/{name}", data, asked_for=False)
 
 
-_KNOWN_SUFFIXES = (*_TABLES, ".xlsx", ".yaml", ".yml", ".json", ".jsonl", ".convo.txt")
+_KNOWN_SUFFIXES = (*TABLES, ".xlsx", ".yaml", ".yml", ".json", ".jsonl", ".convo.txt")
 
 
 def _accepted(upload: Upload, result: Found | FormatError) -> Found:

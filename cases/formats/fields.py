@@ -1,5 +1,6 @@
 """Picking values out of another tool's data, which may have any shape."""
 
+from functools import cache
 from typing import Any
 
 
@@ -13,15 +14,22 @@ def as_mapping(value: Any) -> dict[str, Any]:
 
 def first_text(record: Any, *keys: str) -> str:
     """The text under the first of the keys that has one."""
-    values = map(as_mapping(record).get, keys)
-    return next((str(value).strip() for value in values if isinstance(value, str) and value.strip()), "")
+    for key in keys if isinstance(record, dict) else ():
+        if isinstance(value := record.get(key), str) and (text := str(value).strip()):
+            return text
+    return ""
 
 
 def field(record: Any, key: str) -> Any:
     """The value under `tool_uses` or `toolUses`, for the tools that write both."""
-    first, *others = key.split("_")
     mapping = as_mapping(record)
-    return mapping.get(key) or mapping.get(first + "".join(map(str.title, others)))
+    return mapping.get(key) or mapping.get(_camel_case(key))
+
+
+@cache
+def _camel_case(key: str) -> str:
+    first, *others = key.split("_")
+    return first + "".join(map(str.title, others))
 
 
 def text_field(record: Any, key: str) -> str:

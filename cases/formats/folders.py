@@ -12,7 +12,14 @@ from cases.values import storable
 
 
 def uploads_at(paths: Sequence[Path]) -> list[Upload]:
-    """A folder stands for all that is in it, and a convo brings the partials and utterances beside it."""
+    return [Upload(storable(path.as_posix()), _read(path), asked) for path, asked in files_at(paths).items()]
+
+
+def files_at(paths: Sequence[Path]) -> dict[Path, bool]:
+    """Each file, and whether it was asked for.
+
+    A folder stands for all that is in it, and a convo brings the partials and utterances beside it.
+    """
     asked_for: dict[Path, bool] = {}
     for path in paths:
         if path.is_dir():
@@ -26,7 +33,7 @@ def uploads_at(paths: Sequence[Path]) -> list[Upload]:
             if botium.kind_of(file.name) in ("pconvo", "utterances")
         ]
         asked_for |= {part: False for part in parts if part not in asked_for}
-    return [Upload(storable(path.as_posix()), _read(path), asked) for path, asked in asked_for.items()]
+    return asked_for
 
 
 def referred_to(file: str, reference: str) -> bytes | None:

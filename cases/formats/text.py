@@ -68,13 +68,14 @@ def decode(data: bytes, encoding: str = "") -> str:
     try:
         text = data.decode(encoding)
     except UnicodeDecodeError as error:
-        raise FormatError(
-            _("The text is damaged or mixes encodings. Save it again as UTF-8."),
-            place=at_line(data.count(b"\n", 0, error.start) + 1),
-        ) from None
+        raise damaged(at_line(data.count(b"\n", 0, error.start) + 1)) from None
     # Several carriage returns come from a program that translated its line ends twice.
     text = re.sub(r"\r\r?\n?", _line_feeds, text.lstrip("\ufeff").replace("\0", "")).rstrip("\x1a")
     return _unfenced(text)
+
+
+def damaged(place: str = "") -> FormatError:
+    return FormatError(_("The text is damaged or mixes encodings. Save it again as UTF-8."), place=place)
 
 
 def _unfenced(text: str) -> str:

@@ -85,9 +85,9 @@ def load_json(text: str, first_line: int = 1) -> Any:
     level = [data]
     for _depth in range(MAX_DEPTH + 1):
         level = [child for node in level if isinstance(node, dict | list) for child in _children(node)]
-    if level:
-        raise _too_deep(first_line)
-    return data
+        if not level:
+            return data
+    raise _too_deep(first_line)
 
 
 def _children(data: dict[str, Any] | list[Any]) -> Any:

@@ -3,7 +3,7 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -47,6 +47,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
         choices=["transcripts"],
         help="read the files as conversations for the review queue",
     )
+    add("--screen", action="store_true", help="take a whole log, and queue only what shows trouble")
+    add(
+        "--sample",
+        type=_rate,
+        metavar="RATE",
+        help="with --screen, also queue this share of the rest, such as 0.01 (default: 0)",
+    )
     add(
         "--mask",
         action="store_true",
@@ -79,6 +86,12 @@ def run(args: argparse.Namespace) -> int:
     options = Options(
         args.kind == "transcripts", args.expected_as == "mentions", False, columns, args.encoding
     )
+    if args.screen:
+        from convlab.commands.screen import screen
+
+        return screen(args, options)
+    if args.sample is not None:
+        raise UsageError("--sample is a share of what screening leaves out, so it needs --screen.")
     reader = FileReader(options, referred_to, lambda: _language_of(args.suite.strip()))
     try:
         try:
@@ -115,6 +128,14 @@ def _language_of(suite: str) -> str:
     from cases.models import Suite
 
     return Suite.objects.filter(name=storable(suite)).values_list("language", flat=True).first() or "none"
+
+
+def _rate(given: str) -> float:
+    with suppress(ValueError):
+        rate = float(given.removesuffix("%").replace(",", ".")) / (100 if given.endswith("%") else 1)
+        if 0 <= rate <= 1:
+            return rate
+    raise argparse.ArgumentTypeError(f"“{given}” is no share. Give one from 0 to 1, such as 0.01.")
 
 
 def _encoding(name: str) -> str:

@@ -79,7 +79,7 @@ class Import:
         return outcome
 
     def _prepare(self) -> ImportOutcome:
-        suite = _suite_named(self.suite_name)
+        suite = suite_named(self.suite_name)
         self._done.clear()
         plan = ImportPlan(suite, self.by, self.freeze, self.add_as_new)
         planner.fill(plan, self.founds, lambda: self._step("comparing", 1))
@@ -103,7 +103,7 @@ class Import:
         return sum(len(found.cases) + len(found.scenarios) + len(found.transcripts) for found in self.founds)
 
 
-def _suite_named(name: str) -> Suite:
+def suite_named(name: str) -> Suite:
     if not name.strip() or len(name) > MAX_ID or storable(name) != name:
         raise FormatError(_("A suite needs a name of at most %(limit)s characters.") % {"limit": MAX_ID})
     suite = Suite.objects.filter(name=name).first() or Suite(name=name)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from functools import cached_property
 
 from django.db.models import Exists, OuterRef
@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from cases.models import Suite
+from convlab.web.dates import monday
 from review.models import Decision
 from runs.analytics.suite_coverage import gating_cases
 from runs.models import Conversation, Turn
@@ -101,7 +102,3 @@ def _cases(suite: Suite) -> Iterator[Find]:
     columns = ("id", "current__summary__turn", "current__summary__faults", "created_at")
     for pk, turn, faults, at in gating_cases(suite.pk).order_by("-id").values_list(*columns):
         yield Find(pk, True, turn, tuple(faults.split()), monday(at.astimezone(zone).date()))
-
-
-def monday(day: date) -> date:
-    return day - timedelta(days=day.weekday())

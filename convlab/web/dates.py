@@ -1,6 +1,6 @@
 """Dates that no reader can misread. Django's English ones put the month first."""
 
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 
 from django.utils.dateformat import format as format_date
 from django.utils.timezone import localtime
@@ -15,3 +15,7 @@ def day(when: date) -> str:
 def moment(when: datetime) -> str:
     """With its time zone, which is the installation's and may not be the reader's."""
     return format_date(localtime(when), _("j M Y, H:i") + " T")
+
+
+def monday(when: date) -> date:
+    return when - timedelta(days=when.weekday())

@@ -169,6 +169,7 @@ def _page(
     context = {
         "turns": [] if conversation.purged_at else conversation.played_turns(),
         "goal": goal_of(conversation),
+        "shown_in": conversation.screenings.values_list("shown_in", flat=True).first(),
         "goal_results": goal_results(conversation),
         "decision": decision,
         "may_decide": waits and request.user.may_review,

@@ -89,7 +89,7 @@ def sample(request: Request) -> HttpResponse:
         QueueFilters.read(request.GET).matching(),
         review_reason=Conversation.ReviewReason.SAMPLE,
         decision__outcome__in=telling,
-    )
+    ).exclude(source=Conversation.Source.IMPORTED)  # Those measure screening, on a page of their own.
     latest = drawn.order_by("-id").values_list("decision__outcome", flat=True)[:_LATEST_SAMPLES]
     wrong = [outcome in Decision.REAL_FAULTS for outcome in latest]
     return render(request, "review/sample.html", {"reviewed": len(wrong), "wrong": sum(wrong)})

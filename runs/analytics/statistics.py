@@ -8,10 +8,10 @@ CHANCE = 0.05  # A difference that luck gives at least this often "could be chan
 _Z = NormalDist().inv_cdf(1 - CHANCE / 2)
 
 
-def wilson(passed: int, tested: int) -> tuple[float, float]:
+def wilson(passed: float, tested: float) -> tuple[float, float]:
     """The 95% Wilson score interval."""
     centre = passed + _Z**2 / 2
-    spread = _Z * sqrt(passed * (tested - passed) / tested + _Z**2 / 4)
+    spread = _Z * sqrt(passed * max(0, tested - passed) / tested + _Z**2 / 4)
     scale = tested + _Z**2
     return max(0, (centre - spread) / scale), min(1, (centre + spread) / scale)
 

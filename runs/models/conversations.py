@@ -49,6 +49,9 @@ class Conversation(models.Model):
         NO_CHECKS = "no_checks", gettext_lazy("The scenario has no checks")
         SAMPLE = "sample", gettext_lazy("Random sample of conversations that looked fine")
         ESCALATION = "escalation", gettext_lazy("A real conversation that was escalated")
+        RULE_BROKEN = "rule_broken", gettext_lazy("A rule for every reply was broken")
+        USER_CORRECTED = "user_corrected", gettext_lazy("The user corrected the assistant")
+        USER_REPEATED = "user_repeated", gettext_lazy("The user repeated the question")
         PROBE = "probe", gettext_lazy("A passing case broke when it was stretched")
 
     suite = models.ForeignKey(Suite, models.PROTECT, related_name="conversations", db_index=False)

@@ -33,6 +33,9 @@ class Arrival:
     is_new: bool = True
     differs: bool = False  # Its id is known, but with another text.
     pk: int | None = None
+    reason: str = Conversation.ReviewReason.ESCALATION
+    suspected_turn: int | None = None
+    turns: Sequence[PlayedTurn] = ()  # With their results, if it was screened.
 
 
 def arrival(transcript: Transcript, masker: Masker, *, mask: bool, local_id: bool = False) -> Arrival:
@@ -88,7 +91,7 @@ def store(
     Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)  # The same one may be posted twice at once.
     recognise(suite, arrivals)
     for batch in batches(arrivals, _BATCH):
-        _write(suite, [arriving for arriving in batch if arriving.is_new])
+        write(suite, [arriving for arriving in batch if arriving.is_new])
         step(len(batch))
     if count := sum(arrival.is_new for arrival in arrivals):
         audit.record(by, ADDED(suite=suite.name, count=count), suite)
@@ -101,20 +104,22 @@ def played_turns(transcript: Transcript) -> list[PlayedTurn]:
     ]
 
 
-def _write(suite: Suite, arrivals: list[Arrival]) -> None:
+def write(suite: Suite, arrivals: list[Arrival]) -> None:
+    """Store new ones, with the suite locked."""
     rows, turns = [], []
     for arrival in arrivals:
         row = Conversation(
             suite=suite,
             source=Conversation.Source.IMPORTED,
             state=Conversation.State.DONE,
-            review_reason=Conversation.ReviewReason.ESCALATION,
+            review_reason=arrival.reason,
+            suspected_turn=arrival.suspected_turn,
             fingerprint=arrival.identity.fingerprints[0],
             detail_prints=arrival.identity.details,
             **arrival.transcript.model_dump(include={"goal", "system", "outside_id", "happened_at"}),
         )
         rows.append(row)
-        turns += [Turn.of(row, turn) for turn in played_turns(arrival.transcript)]
+        turns += [Turn.of(row, turn) for turn in arrival.turns or played_turns(arrival.transcript)]
     Conversation.objects.bulk_create(rows)
     Turn.objects.bulk_create(turns, 1000)
     for arriving, row in zip(arrivals, rows, strict=True):

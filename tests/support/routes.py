@@ -52,7 +52,8 @@ ROUTES = {
     **_each(SIGNED_IN, "run", "api:status api:report"),
     "api:start": Route(EITHER),
     **_each(EITHER, "run", "api:cancel api:diagnose api:check_run_again"),
-    "api:post_transcript": Route(REVIEWER),
+    **_each(REVIEWER, "", "api:post_transcript api:post_log"),
+    "api:get_log": Route(REVIEWER, more=(0,)),  # Each only their own.
     # Cases
     **_each(SIGNED_IN, "", "export export_file import_template"),
     **_each(AUTHOR, "", "case_new import"),
@@ -114,9 +115,9 @@ ROUTES = {
     "persona_archive": Route(EITHER, "persona"),
     # Review
     **_each(SIGNED_IN, "", "review review_decided review_drafts review_sample review_faults"),
-    **_each(SIGNED_IN, "", "review_count review_finds"),
+    **_each(SIGNED_IN, "", "review_count review_finds traffic"),
     **_each(REVIEWER, "", "review_faults_change review_next"),
-    **_each(EITHER, "", "escalations_add judge_try judge_probe"),
+    **_each(EITHER, "", "escalations_add traffic_screen judge_try judge_probe"),
     **_each(SIGNED_IN, "simulated", "candidate candidate_similar"),
     **_each(REVIEWER, "simulated", "candidate_claim candidate_decide candidate_undo"),
     **_each(REVIEWER, "simulated", "candidate_assign candidate_separate"),

@@ -12,6 +12,7 @@ from django.db import models
 from django.test import Client
 from django.urls import resolve
 
+from cases.formats.logs import Entry
 from cases.models import Case, Comment, Scenario, Version
 from convlab.accounts import links, tokens
 from convlab.accounts.models import User
@@ -21,6 +22,7 @@ from convlab.privacy.purge import purge
 from review.models import Fault, Note
 from review.services import decisions, duplicates, labels
 from review.services.promotion import promote
+from review.services.screening import Screening
 from runs.encryption import decrypt, encrypt
 from runs.models import Conversation, Demo, Installation, KeptReply, SuiteSettings, Target
 from runs.models.webhooks import Webhook
@@ -29,7 +31,7 @@ from runs.services.diagnoses.start_diagnosis import diagnose_run
 from runs.services.judge_probes import start_probe
 from runs.targets.base import Secrets
 from runs.worker import presence
-from tests.support import making, reviewing
+from tests.support import making, reviewing, traffic
 from tests.support.chat import ChatServer
 
 PASSWORD = "a sample password"
@@ -83,6 +85,7 @@ def _review(admin, reviewer):
     labels.label(labels.rulings(gate.conversations.first())[0], reviewer, True)
 
     promoted, dismissed, purged = reviewing.escalation(suite), *reviewing.escalations(suite, 2)
+    Screening(suite, admin).run([Entry(traffic.FINE), Entry(traffic.CORRECTED)])
     duplicates.group_new()
     promote(promoted.pk, reviewer, 2, Fault.objects.create(name="Tone").name)
     decisions.decide(dismissed.pk, reviewer, "assistant_right")

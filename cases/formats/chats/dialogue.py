@@ -37,7 +37,7 @@ class Message:
 
 
 def speaker_of(role: str) -> Speaker:
-    if speaker := SPEAKERS.get(plain(role)):
+    if speaker := SPEAKERS.get(role) or SPEAKERS.get(plain(role)):
         return speaker
     cause = _("The role “%(role)s” is unknown. Use user, assistant, system or tool.")
     raise FormatError(cause % {"role": short(role)})

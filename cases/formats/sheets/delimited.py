@@ -4,9 +4,10 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
+from typing import TextIO
 
 from cases.formats.errors import FormatError
 from cases.formats.sheets.grid import MAX_ROWS, Grid, Row, check_extent
@@ -17,6 +18,7 @@ from cases.i18n import gettext as _
 _NONE = "\x1f"  # For one column, whose commas are text.
 _DELIMITERS = "\t;,|"
 _DECLARED = re.compile(r'"?sep=([^\w\n"])"?[;,\t]*\n', re.IGNORECASE)
+_SAMPLE = 100_000  # Characters.
 _SAMPLE_ROWS = 40
 
 csv.field_size_limit(MAX_BYTES)  # A long cell is refused later, with its row and our limit.
@@ -26,14 +28,24 @@ def read(text: str, known_headings: Callable[[list[str]], int]) -> Grid:
     if declared := _DECLARED.match(text):
         text, delimiter = text[declared.end() :], declared[1]
     else:
-        delimiter = max(
-            _NONE + _DELIMITERS, key=lambda delimiter: _fit(text[:100_000], delimiter, known_headings)
-        )
+        delimiter = _delimiter(text[:_SAMPLE], known_headings)
     lines = text.count("\n")  # A row may have many, in its cells.
     check_extent(lines // 20, text.count(delimiter) + (0 if '"' in text else lines))
     rows = list(islice(_rows(text, delimiter), MAX_ROWS + 1))
     check_extent(len(rows), sum(len(cells) for _number, cells in rows))
     return Grid(rows, delimiter=delimiter)
+
+
+def stream(file: TextIO, known_headings: Callable[[list[str]], int]) -> tuple[str, Iterator[Row]]:
+    """The delimiter and the rows of a file of any length, which a program wrote and so quoted properly."""
+    start = file.read(_SAMPLE) + file.readline()
+    declared = _DECLARED.match(start)
+    delimiter = declared[1] if declared else _delimiter(start, known_headings)
+    return delimiter, _parsed(chain(io.StringIO(start[declared.end() if declared else 0 :]), file), delimiter)
+
+
+def _delimiter(text: str, known_headings: Callable[[list[str]], int]) -> str:
+    return max(_NONE + _DELIMITERS, key=lambda delimiter: _fit(text, delimiter, known_headings))
 
 
 def _fit(text: str, delimiter: str, known_headings: Callable[[list[str]], int]) -> tuple[int, int]:
@@ -52,7 +64,10 @@ def _fit(text: str, delimiter: str, known_headings: Callable[[list[str]], int]) 
 
 
 def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    lines = io.StringIO(_requoted(text, re.escape(delimiter)))
+    return _parsed(io.StringIO(_requoted(text, re.escape(delimiter))), delimiter)
+
+
+def _parsed(lines: Iterable[str], delimiter: str) -> Iterator[Row]:
     number = 0
     try:
         for number, row in enumerate(csv.reader(lines, delimiter=delimiter, strict=True), 1):

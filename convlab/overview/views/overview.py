@@ -13,6 +13,7 @@ from convlab.accounts.access import Request
 from convlab.overview.views.guide import overview_guide
 from convlab.web import params
 from review.services.queue import waiting
+from review.services.traffic import Traffic
 from runs.analytics.figures import FAILING, conclusion, figures_of, headline
 from runs.analytics.gate_history import failure_before, gates_like, speaking_gate, whole_gates
 from runs.analytics.grid import rows_of
@@ -30,12 +31,14 @@ def overview(request: Request) -> HttpResponse:
         return render(request, "overview/overview.html", {"has_target": _has_target()})
     latest = _latest_gates(suite)
     run = latest.get(params.text(request.GET, "target")) or next(iter(latest.values()), None)
+    traffic = Traffic(suite)
     if asked_csv(request):
-        return csv_of(request, [chart.table for chart in trends(run)] if run else [])
+        return csv_of(request, [chart.table for chart in (traffic.chart, *(trends(run) if run else ()))])
     figures = figures_of(latest.values())
     going = suite.runs.filter(kind=Run.Kind.GATE, wrapped_up=False, finished_at=None, replies_from=None)
     context: dict[str, Any] = {
         "suite": suite,
+        "traffic": traffic,
         "guide": overview_guide(request, suite),
         "targets": [(key, run, figures[run.pk]) for key, run in sorted(latest.items())],
         "going": going.select_related("assistant").order_by("id")[:_LISTED],

@@ -1,0 +1,1 @@
+"""Conversations put together from the calls that a tracing tool has recorded."""

@@ -1,0 +1,1 @@
+"""Telling by rules whether a real conversation shows trouble, in English and German."""
