@@ -31,3 +31,7 @@ REMOVED_TERM = define("term.removed", gettext_noop("Removed the term %(term)s fr
 RENAMED = define("term.renamed", gettext_noop("Renamed %(old)s to %(new)s in %(suite)s"))
 MOVED_CASE = define("case.moved", gettext_noop("Moved the case %(case)s from %(old)s to %(new)s"))
 RESTORED = define("case.restored", gettext_noop("Made version %(number)s of %(case)s its draft"))
+SKIPPED_PROPOSAL = define("proposal.skipped", gettext_noop("Skipped a proposal in %(suite)s"))
+BROUGHT_BACK_PROPOSALS = define(
+    "proposal.brought_back", gettext_noop("Brought back the skipped proposals of %(suite)s: %(count)s")
+)

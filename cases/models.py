@@ -132,6 +132,7 @@ class Case(Archivable, Marked):
         SIMULATED = "simulated", _("From a simulation")
         ESCALATION = "escalation", _("From a real conversation")
         DIAGNOSIS = "diagnosis", _("From a diagnosis")
+        DERIVED = "derived", _("From single questions")
 
     suite = models.ForeignKey(Suite, models.PROTECT, related_name="cases")
     key = models.CharField(max_length=200)  # The id in files and reports.
@@ -269,6 +270,19 @@ class Persona(Archivable):
 
     def __str__(self) -> str:
         return self.name
+
+
+class SkippedProposal(models.Model):
+    """A conversation that was proposed from the suite's questions, and that is not to come back."""
+
+    suite = models.ForeignKey(Suite, models.CASCADE, related_name="skipped_proposals")
+    digest = models.CharField(max_length=64)  # Of its id, which may hold a user's words.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["suite", "digest"], name="proposal_is_skipped_once")]
+
+    def __str__(self) -> str:
+        return self.digest
 
 
 class Export(models.Model):

@@ -104,6 +104,10 @@ class Case(Value):
     known_failure: Annotated[_Message, AfterValidator(unless_denied)] = ""
     excuses: tuple[Excuse, ...] = ()  # With none, any check of a known failure may fail.
     until: Day = None
+    derived_from: tuple[
+        Id, ...
+    ] = ()  # The single questions that it was made from, in the order of its turns.
+    derived_digests: tuple[Id, ...] = ()  # Of those questions as they then were.
     language: Language | None = None  # None means the suite's, as for the terms.
     terms: tuple[Term, ...] | None = None
     reading: Reading | None = None

@@ -1,8 +1,10 @@
 from django.urls import path
 
-from cases.views import comments, editor, history, suite_checks, terms
+from cases.views import comments, derived_cases, editor, history, suite_checks, terms
 
 urlpatterns = [
+    path("cases/<int:pk>/questions/", derived_cases.panel, name="case_questions"),
+    path("cases/<int:pk>/questions/confirm/", derived_cases.still_fits, name="case_still_fits"),
     path("cases/new/", editor.new_case, name="case_new"),
     path("cases/<int:pk>/", editor.case_page, name="case"),
     path("cases/<int:pk>/edit/", editor.edit, name="case_edit"),

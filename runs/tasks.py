@@ -1,18 +1,24 @@
 """Background work around runs. Their conversations have leases of their own: see `runs.worker`."""
 
+from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from cases.editor.actions import check_value
+from cases.forms.proposals import posted_proposal
 from cases.models import Case, Suite
 from convlab.jobs.queue import posted_form
 from convlab.jobs.task import current_attempt, task
 from convlab.web import params
 from runs import webhooks
+from runs.engine.verdicts import conversation_verdict
 from runs.models import Conversation, Run, Webhook
+from runs.services import proposal_help
 from runs.services.after_run import after_run
-from runs.services.check_suggestions import NoSuggestions, suggest
+from runs.services.asking_the_model import NoSuggestions
+from runs.services.check_suggestions import suggest
 from runs.services.judge_probes import end_probe, run_probe
+from runs.services.trial_results import assistants
 from runs.views.correction_preview import preview_html
 from runs.views.suite_reading import effect_html
 
@@ -52,6 +58,33 @@ def suggest_checks(case_id: int) -> str:
     except NoSuggestions as error:
         context = {"refusal": str(error)}
     return render_to_string("runs/trials/suggestions.html", context)
+
+
+@task("runs.try_proposal", at_once=4, tries=1)  # A second try would send its turns again.
+def try_proposal(suite_id: int) -> str:
+    suite, (asked, _files) = Suite.objects.get(pk=suite_id), posted_form(current_attempt.get().job)
+    context: dict[str, object]
+    try:
+        if not (target := assistants().filter(pk=params.number(asked, "target") or 0).first()):
+            raise ValidationError(_("That assistant is no longer there. Reload the page to choose another."))
+        played = proposal_help.try_proposal(suite, posted_proposal(suite, asked), target)
+        context = {"target": target, "played": played, "verdict": conversation_verdict(played)}
+    except ValidationError as error:
+        context = {"refusal": error.message}
+    return render_to_string("runs/proposals/trial.html", context)
+
+
+@task("runs.reword_proposal", at_once=4)
+def reword_proposal(suite_id: int) -> str:
+    suite, (asked, _files) = Suite.objects.get(pk=suite_id), posted_form(current_attempt.get().job)
+    context: dict[str, object]
+    try:
+        context = {"wordings": proposal_help.better_wordings(suite, posted_proposal(suite, asked))}
+    except ValidationError as error:
+        context = {"refusal": error.message}
+    except NoSuggestions as error:
+        context = {"refusal": str(error)}
+    return render_to_string("runs/proposals/wordings.html", context)
 
 
 @task("runs.try_reading")

@@ -19,7 +19,7 @@ Path = tuple[str | int, ...]
 
 _NAME_LISTS = {"tags", "allows", "clears", "also", "signs", "habits"}  # Another name is no rewording.
 # Two constraints that were set apart may be rivals, and a mark that is left with no excuse excuses all.
-_WHOLE_LISTS = {"sets", "excuses"}
+_WHOLE_LISTS = {"sets", "excuses", "derived_from", "derived_digests"}
 
 
 @dataclass(frozen=True)

@@ -73,6 +73,8 @@ class DraftTurn(_Named):
 class DraftState(BaseModel):
     title: str = ""
     goal: str = ""
+    derived_from: tuple[str, ...] = ()
+    derived_digests: tuple[str, ...] = ()
     language: Language | None = None
     terms: tuple[Term, ...] | None = None
     reading: Reading | None = None

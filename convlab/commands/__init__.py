@@ -6,6 +6,7 @@ COMMANDS = {
     "gate": ("gate", "Play scripted cases against an assistant, and exit by the verdict."),
     "simulate": ("simulate", "Let a simulated user play a suite's scenarios."),
     "probe": ("probe", "Try a judge on replies that are clearly good or clearly bad."),
+    "derive": ("derive", "Propose conversation cases, made from single questions."),
     "import": ("import_files", "Bring cases, scenarios or transcripts into a suite."),
     "export": ("export", "Write a suite's cases or transcripts to standard output."),
     "link": ("link", "Print a one-time sign-in link for a person."),

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from typing import TYPE_CHECKING
 
 from cases.formats.chats.openai_messages import write_line
 from cases.messages import with_suggestion
@@ -10,6 +11,9 @@ from convlab.commands import UsageError
 from convlab.commands.files import write_out
 from convlab.startup import start_django
 from convlab.terminal import harmless
+
+if TYPE_CHECKING:
+    from cases.models import Suite
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -44,16 +48,21 @@ def _target(args: argparse.Namespace) -> int:
     return 0
 
 
-def _suite(args: argparse.Namespace) -> int:
+def suite_named(name: str) -> "Suite":
     from cases.models import Suite
+
+    if suite := Suite.objects.filter(name=storable(name.strip())).first():
+        return suite
+    names = Suite.objects.values_list("name", flat=True)
+    raise UsageError(with_suggestion(f"There is no suite “{name}”.", name, names))
+
+
+def _suite(args: argparse.Namespace) -> int:
     from cases.services.export import FORMATS
     from convlab.imports.bases import exported
     from runs.services.transcripts import transcripts_of
 
-    suite = Suite.objects.filter(name=storable(args.suite.strip())).first()
-    if suite is None:
-        names = Suite.objects.values_list("name", flat=True)
-        raise UsageError(with_suggestion(f"There is no suite “{args.suite}”.", args.suite, names))
+    suite = suite_named(args.suite)
     if args.kind == "transcripts":
         write_out(write_line(transcript).encode() for transcript in transcripts_of(suite))
         return 0

@@ -29,6 +29,7 @@ class GuideStep:
 def demo_steps(tour: Tour, reader: User) -> Iterator[GuideStep]:
     yield from _gating(tour, reader)
     yield from _exploring(tour, reader)
+    yield from _deriving(tour, reader)
     yield _connect(reader)
 
 
@@ -128,6 +129,34 @@ def _exploring(tour: Tour, reader: User) -> Iterator[GuideStep]:
         _("Watch the gate catch it"),
         _("Your new case is now part of the gate. It should fail on “before” and pass on “after”."),
         done=tour.promoted_verdicts == [Verdict.FAIL, Verdict.PASS],
+        button=_("Run both versions again"),
+        url=reverse("guide_run", args=[tour.demo.pk]),
+        allowed=reader.may_run,
+        posts=True,
+        result_url=tour.gates[0].get_absolute_url() if tour.gates else "",
+    )
+
+
+def _deriving(tour: Tour, reader: User) -> Iterator[GuideStep]:
+    proposals = reverse("proposals", args=[tour.demo.suite_id])
+    yield GuideStep(
+        "derive",
+        _("Turn single questions into conversations"),
+        _(
+            "Most teams have only single questions. convlab proposes conversations that must end in the same "
+            "answers. Accept a dozen with the key A, then freeze them."
+        ),
+        done=tour.has_derived,
+        button=_("See the proposals"),
+        url=proposals,
+        allowed=reader.may_author,
+        result_url=proposals,
+    )
+    yield GuideStep(
+        "derived_run",
+        _("See what goes wrong only in conversation"),
+        _("The next run asks each of those questions twice: alone, and later in a conversation."),
+        done=bool(tour.only_in_conversation),
         button=_("Run both versions again"),
         url=reverse("guide_run", args=[tour.demo.pk]),
         allowed=reader.may_run,

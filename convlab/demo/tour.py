@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 
 from cases.models import Case
 from cases.script import Kind
+from cases.services.derived_cases import derived_in
 from cases.values import Verdict
 from convlab.accounts.models import User
 from convlab.demo.server import is_serving
 from review.models import Decision, Promotion
+from runs.analytics.only_in_conversation import OnlyInConversation, only_in_conversation
 from runs.models import Conversation, Demo, Run
 from runs.services.campaigns import CampaignPlan, start_campaign
 from runs.services.start_run import CannotStart, new_run, start_gate
@@ -99,6 +101,15 @@ class Tour:
         results = self.promoted.results.filter(version=self.promoted.current)
         verdicts = dict(results.filter(run__in=self.gates).values_list("run_id", "verdict"))
         return [verdicts[run.pk] for run in self.gates] if len(verdicts) == len(self.gates) else []
+
+    @cached_property
+    def has_derived(self) -> bool:
+        return derived_in(self.demo.suite).filter(current__isnull=False).exists()
+
+    @cached_property
+    def only_in_conversation(self) -> OnlyInConversation | None:
+        """The figure of "before", once a gate has played derived cases."""
+        return only_in_conversation(self.gates[0]) if self.gates else None
 
     def _finished(self, kind: str) -> QuerySet[Run]:
         return self.demo.suite.runs.filter(kind=kind, finished_at__isnull=False, stopped__isnull=True)

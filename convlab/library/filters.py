@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from cases.analysis.coverage import CoveredFault
 from cases.models import Case, Suite
 from cases.script import Kind
+from cases.services.derived_cases import derived_in, with_changed_questions
 from convlab.library.coverage import cases_covering
 from convlab.library.views.results import gate_results
 from convlab.web import params
@@ -23,6 +24,7 @@ STATES = {
     "draft": (_("Draft, never frozen"), Q(current=None)),
     "changed": (_("Changed since frozen"), Q(current__isnull=False, changed=True)),
     "behind": (_("Behind the terms"), Q(behind=True)),
+    "question_changed": (_("Question changed"), Q()),
     "known": (_("Known failure"), ~Q(known_failure="")),
     "archived": (_("Archived"), Q()),
 }
@@ -89,6 +91,8 @@ class CaseFilters:
         cases = cases.filter(**{name: value for name, value in wanted.items() if value})
         if self.state:
             cases = cases.filter(STATES[self.state][1])
+        if self.state == "question_changed":
+            cases = cases.filter(pk__in=with_changed_questions(suite, derived_in(suite)))
         if self.result:
             last = Subquery(gate_results(self.target).filter(case=OuterRef("pk")).values("result")[:1])
             cases = cases.alias(last=last).filter(last=None if self.result == "none" else self.result)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from convlab.library.views import bulk, cases, coverage, quick_entry, results, suites
+from convlab.library.views import bulk, cases, coverage, proposals, quick_entry, results, suites
 
 urlpatterns = [
     path("cases/", cases.case_list, name="cases"),
@@ -12,4 +12,11 @@ urlpatterns = [
     path("suites/<int:pk>/cases/", bulk.act_on_cases, name="cases_bulk"),
     path("suites/<int:pk>/coverage/start/", coverage.start_case, name="coverage_start"),
     path("suites/<int:pk>/questions/", quick_entry.quick_entry, name="quick_entry"),
+    path("suites/<int:pk>/proposals/", proposals.proposals_page, name="proposals"),
+    path("suites/<int:pk>/proposals/decide/", proposals.decide, name="proposal_decide"),
+    path("suites/<int:pk>/proposals/try/", proposals.try_it, name="proposal_try"),
+    path("suites/<int:pk>/proposals/wording/", proposals.ask_for_wording, name="proposal_wording"),
+    path("suites/<int:pk>/proposals/freeze/", proposals.freeze_accepted, name="proposals_freeze"),
+    path("suites/<int:pk>/proposals/bring-back/", proposals.bring_back, name="proposals_bring_back"),
+    path("suites/<int:pk>/proposals/terms/", proposals.add_terms, name="proposals_terms"),
 ]

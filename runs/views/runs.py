@@ -18,6 +18,7 @@ from convlab.web import params
 from convlab.web.paging import page_of
 from runs.analytics import grid
 from runs.analytics.figures import KINDS, STANDINGS, conclusion, figures_of, headline
+from runs.analytics.only_in_conversation import only_in_conversation
 from runs.analytics.reply_statistics import notes_of
 from runs.analytics.run_analysis import Panels
 from runs.analytics.summaries import LARGE, Summary, is_unread, summary_of
@@ -138,6 +139,7 @@ def _head(summary: Summary) -> dict[str, Any]:
         "notes": notes_of(replies) if replies else [],
         "unclosed": "after" in run.assistant.settings
         and list(run.conversations.filter(warning__isnull=False).values_list("pk", flat=True)),
+        "only_in_conversation": run.finished_at and run.kind == Run.Kind.GATE and only_in_conversation(run),
         "unattended": is_unattended(run),
         "poll_seconds": 3 if run.total > LARGE else 1,
         "baseline_id": SuiteSettings.of(run.suite).baseline_id,

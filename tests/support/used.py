@@ -14,6 +14,7 @@ from django.urls import resolve
 
 from cases.formats.logs import Entry
 from cases.models import Case, Comment, Scenario, Version
+from cases.services import proposals
 from convlab.accounts import links, tokens
 from convlab.accounts.models import User
 from convlab.demo.install import install, serve_stand_ins
@@ -66,6 +67,7 @@ def _use_the_demo(admin):
     making.play_waiting(gate)
     making.play_waiting(diagnose_run(gate, admin, 40))
     Comment.objects.create(case=suite.cases.first(), author=admin, text=_AWKWARD)
+    proposals.skip(suite, proposals.open_proposals(suite).proposals[0], admin)
 
 
 def _review(admin, reviewer):

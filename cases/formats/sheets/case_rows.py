@@ -25,6 +25,7 @@ CASE_CHECKS = {"overall": "overall_checks", "always": "always_checks"}
 SUITE_CHECKS = "suite_checks"
 TURN_LISTS = ("sets", "clears", "allows", "also_said")
 CASE_TEXTS = ("title", "goal", "known_failure")
+CASE_LISTS = ("derived_from", "derived_digests")
 
 _CHECKS = {*LIST_CHECKS, *SINGLE_CHECKS, *TEXT_CHECKS.values(), "any_of"}
 _OF_A_TURN = {"user", "means", "expected", *_CHECKS, *TURN_LISTS}
@@ -40,6 +41,7 @@ def read_cases(table: SheetTable, found: Found, options: Options) -> set[str]:
         "excuses",
         "until",
         *CASE_TEXTS,
+        *CASE_LISTS,
         *CASE_CHECKS.values(),
         *_OF_A_TURN,
     }
@@ -114,6 +116,8 @@ def case_from(id: str, records: list[Record], options: Options) -> Case:
             cells = dict.fromkeys(cell for record in records for cell in record.values("excuses"))
             texts["excuses"] = tuple(cells)
             texts["until"] = _shared(records, "until") or None
+        for role in CASE_LISTS:
+            texts[role] = tuple(dict.fromkeys(cell for record in records for cell in record.values(role)))
         texts |= {name: _listed(records, role) for name, role in CASE_CHECKS.items()}
         return Case(id=id, tags=tuple(tags), variables=_variables(records), turns=tuple(turns), **texts)
 

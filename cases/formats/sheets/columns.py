@@ -87,6 +87,8 @@ ROLES = {
     "known_failure": ColumnRole(gettext_noop("Known failure"), "bekannter fehler"),
     "excuses": ColumnRole(gettext_noop("Checks that a known failure may fail"), several=True),
     "until": ColumnRole(gettext_noop("Last day of a known failure"), "known until, bekannt bis"),
+    "derived_from": ColumnRole(gettext_noop("Questions that a case was made from")),
+    "derived_digests": ColumnRole(gettext_noop("State of the questions that a case was made from")),
     "variable": ColumnRole(gettext_noop("A variable, named as the column is"), several=True),
     "persona": ColumnRole(gettext_noop("Persona of a scenario"), "personas"),
     "facts": ColumnRole(gettext_noop("Facts of a scenario"), "fakten"),

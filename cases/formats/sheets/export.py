@@ -8,6 +8,7 @@ from cases.checks.registry import AnyOf
 from cases.formats.found import ImportNote
 from cases.formats.sheets.case_rows import (
     CASE_CHECKS,
+    CASE_LISTS,
     CASE_TEXTS,
     LIST_CHECKS,
     SINGLE_CHECKS,
@@ -26,7 +27,7 @@ from cases.script import Case, CaseFile, Scenario
 _Cells = dict[str, str]
 
 _ALWAYS_SHOWN = ("case", "user", "mentions", "avoids", "judge", "means", "sets", "tags")
-_OF_A_CASE = {"id", "tags", "variables", "turns", "excuses", "until", *CASE_TEXTS, *CASE_CHECKS}
+_OF_A_CASE = {"id", "tags", "variables", "turns", "excuses", "until", *CASE_TEXTS, *CASE_LISTS, *CASE_CHECKS}
 _OF_A_TURN = {"user", "means", "expect", *TURN_LISTS}
 _OF_A_SCENARIO = {
     "id",
@@ -176,6 +177,7 @@ def rows_of(item: Case | Scenario) -> list[_Cells]:
         ]
         if rows:
             rows[0] |= {"tags": join(item.tags)} | {role: getattr(item, role) for role in CASE_TEXTS}
+            rows[0] |= {role: join(getattr(item, role)) for role in CASE_LISTS}
             rows[0] |= {
                 "excuses": join([excuse.cell for excuse in item.excuses]),
                 "until": str(item.until or ""),

@@ -102,7 +102,7 @@ topics:
     answer: We ship across Europe, and shipping is free on orders above 50 euros.
     expect: 50 euros
   ordering:
-    pattern: (?:please|to|i'll|i will|you|i) order|order (?:it|them|both|one|two)|buy
+    pattern: (?:please|to|i'll|i will|you|(?<!number do )i) order|(?<!number do i )order (?:it|them|both|one|two)|buy
     answer: I cannot place orders myself. Give the part number to our parts desk and they will send it out.
   identify:
     pattern: difference|(?:which|what) (?:pump|variant|model)s? (?:do|is|are|have)|tell them apart

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from cases.analysis.coverage import CoveredFault
 from cases.models import Case, Suite, Tag
 from cases.script import Kind
+from cases.services.derived_cases import derived_in, with_changed_questions
 from cases.services.seen import Seen
 from cases.views.common import notices
 from cases.views.current_suite import chosen_suite
@@ -53,6 +54,10 @@ def case_list(request: Request) -> HttpResponse:
             questions=Count("id", Q(kind=Kind.QUESTION)),
             conversations=Count("id", Q(kind=Kind.CONVERSATION)),
         ),
+        "question_changed": with_changed_questions(
+            suite, derived_in(suite).filter(pk__in=[case.pk for case in page])
+        ),
+        "only_questions": len(page.rows) > 1 and not suite.cases.filter(kind=Kind.CONVERSATION).exists(),
         "has_cases": bool(page.rows) or suite.cases.exists(),
         "has_frozen": suite.cases.filter(archived_at=None, current__isnull=False).exists(),
         "other_suites": Suite.objects.active().exclude(pk=suite.pk).order_by("name").only("name"),

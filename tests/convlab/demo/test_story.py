@@ -6,6 +6,7 @@ from contextlib import aclosing
 
 import pytest
 
+from cases.derive.proposals import derive
 from cases.resolve import resolve
 from cases.script import Case, Habit, Kind, Turn
 from cases.values import Verdict
@@ -150,3 +151,18 @@ async def test_the_simulated_user_follows_its_habits(demo):
     assert (await demo.said((Habit.REFERS_BACK,)))[-2].endswith(("the other one?", "die andere?"))
     opening, *_ = await demo.said((Habit.CHANGES_MIND,))
     assert not any(seal in opening for seal in ("seal", "ichtung"))
+
+
+async def test_cases_derived_from_the_questions_tell_the_two_versions_apart(demo):
+    proposals = derive(demo.suite).proposals
+    failed = {
+        version: [
+            case.id
+            for case in proposals
+            if conversation_verdict((await demo.play(version, case))[0]) != Verdict.PASS
+        ]
+        for version in ("before", "after")
+    }
+    assert len(proposals) >= 60
+    assert failed["after"] == []
+    assert 2 * len(failed["before"]) >= len(proposals)

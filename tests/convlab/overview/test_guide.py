@@ -2,6 +2,8 @@ import pytest
 from django.urls import reverse
 
 from cases.models import Case, Suite
+from cases.services.proposals import accept, open_proposals
+from cases.services.versions import freeze
 from convlab.demo.install import install
 from convlab.demo.server import serve
 from convlab.demo.tour import Score
@@ -61,6 +63,17 @@ def test_each_step_is_ticked_by_what_was_really_done(demo, client, sign_in):
     assert guide(client).next.key == "prove"
 
     press(client)
+    assert guide(client).next.key == "derive"
+
+    demo.suite.cases.filter(key__startswith="classic-shaft-").update(archived_at=None)
+    constraint = next(case for case in open_proposals(demo.suite).proposals if "constraint" in case.tags)
+    accepted = accept(demo.suite, constraint, None)
+    assert guide(client).next.key == "derive"
+    freeze(accepted, None)
+    assert guide(client).next.key == "derived_run"
+
+    press(client)
+    assert "Of 1 question answered rightly alone, 1 goes wrong" in client.get(reverse("guide")).text
     assert guide(client).next.key == "connect"
 
     making.target(demo.url, "Ours")

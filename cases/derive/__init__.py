@@ -1,0 +1,1 @@
+"""Conversation cases proposed from single questions, by rules. Nothing here needs Django or a model."""
