@@ -132,6 +132,8 @@ def role_of(sentence: Sentence, index: int) -> Role:
 def _is_denied(before: str, after: str, is_name: bool) -> bool:
     if _LEFT_OVER.match(after):
         return False
+    if not is_name:
+        before = before.removesuffix("'s ").removesuffix(f"{NAME} ")  # "not the Nova's S-520"
     if _DENIED.search(before):
         return True
     return not is_name and bool(_DENIED_SIGN.search(before) or _UNFIT.match(after))

@@ -20,8 +20,10 @@ right:
   - [Nova, mentions: S-510, "The Nova's shaft seal (S-510) costs €24.90, compared to €18.50 for the Classic's shaft seal (S-110)."]
   - [Nova, mentions: B-610, "The ball bearing for the Nova is B-610. This is an upgrade from the Classic's B-210, offering a longer life."]
   - [Nova, mentions: B-610, "The Nova takes B-610. The corresponding part for the Classic pump is B-210, and they are not interchangeable."]
+  - [Classic, mentions: S-120, "Your Classic takes S-120, not the Nova's S-520."]
 both:
   - [Classic, mentions: S-110, "For the Classic, the shaft seal is S-110. For the Nova, the shaft seal is S-510."]
 wrong:
+  - [Classic, null, "Your Classic takes the Nova's S-520, not S-120."]
   - [Classic, refers_to: housing seal, "The shaft seal for the Classic is S-110. The housing seal, in contrast, is S-120."]
   - [Classic, null, "The housing seal for the Classic is S-520. The Nova equivalent is S-120."]
