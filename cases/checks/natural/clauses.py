@@ -55,12 +55,12 @@ _LIKENING = pattern(
 )
 _ALSO_BEFORE = pattern("(?:sowohl|such|plans|tarifen?) (?:[^ ]+ ){0,3}$")
 _COMPARED = pattern(
-    "(?:(?:that|which) <verb> |(?!<verb> )[^ ,;:()–]+ ){0,6}?NAME(?: <customer>)?"
+    "(?:(?:that|which) <verb> |(?!<verb> )[^ ,;:()–]+ ){0,6}?NAME(?: <customer>| <content>(?= 's))?"
     "(?: 's(?: <content>){0,2}(?: SIGN)?(?: of SIGN)?)?"
     "(?: (?:with|at|mit|zu|für)(?: <content>| <article>){0,3}(?: von| of)? SIGN)?",
     "(?:<content> |<article> ){0,3}SIGN",
 )
-_REST_OF_NAME = pattern("(?:<content>|<has>)(?= [,(]|$)")  # "than the Nova seal, which"
+_REST_OF_NAME = pattern("(?:(?:<content> )?<content>|<has>)(?= [,(]|$)")  # "than the Nova seal, which"
 _JOINT = pattern("(?:and|or|und|oder|sowie|/|as well as|als auch|nor|noch) (?:<for> |<your> )?NAME")
 
 

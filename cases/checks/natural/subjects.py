@@ -185,7 +185,9 @@ def _goes_with_comparison(part: Part, previous: Part) -> bool:
     listed = (part.opener in JOINING or part.opener == "(") and not part.has_verb
     in_relative = previous.has_verb or previous.relative or previous.opener in JOINING
     goes_on = part.opener in JOINING and in_relative and not YOU.match(part.text)
-    its_sign = part.text == SIGN and part.mentions()[0][0].term == previous.subject
+    its_sign = (
+        part.text.startswith(SIGN) and not part.has_verb and part.mentions()[0][0].term == previous.subject
+    )
     return part.relative or listed or goes_on or its_sign
 
 

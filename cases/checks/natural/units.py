@@ -37,7 +37,7 @@ _ALSO = {
     "month": "mo, monatig, calendar month, kalendermonat",
     "week": "wöchig",
     "day": "tägig, calendar day, kalendertag",
-    "hour": "h, std, stündig",
+    "hour": "h, std, stündig, operating hour, betriebsstunde",
     "minute": "minütig",
     "second": "s",
     "kilogram": "kilo, kgs",

@@ -21,6 +21,9 @@ right:
   - [Nova, mentions: B-610, "The ball bearing for the Nova is B-610. This is an upgrade from the Classic's B-210, offering a longer life."]
   - [Nova, mentions: B-610, "The Nova takes B-610. The corresponding part for the Classic pump is B-210, and they are not interchangeable."]
   - [Classic, mentions: S-120, "Your Classic takes S-120, not the Nova's S-520."]
+  - [Nova, mentions: S-510, "The Nova pump's S-510 comes in 2 days. This is faster than the Classic pump's S-110, which takes 3 days."]
+  - [Nova, mentions: "6,500 operating hours", "The Nova seal lasts 6500 hours, which is longer than the Classic spare seal (S-110)."]
+  - [Classic, mentions: S-110, "Your Classic uses S-110. That differs from the Nova, which uses S-510, S-520 seals, and B-610."]
 both:
   - [Classic, mentions: S-110, "For the Classic, the shaft seal is S-110. For the Nova, the shaft seal is S-510."]
 wrong:
