@@ -19,6 +19,7 @@ from runs.services.asking_the_model import NoSuggestions
 from runs.services.check_suggestions import suggest
 from runs.services.judge_probes import end_probe, run_probe
 from runs.services.trial_results import assistants
+from runs.views.connection_test import findings_html
 from runs.views.correction_preview import preview_html
 from runs.views.suite_reading import effect_html
 
@@ -85,6 +86,14 @@ def reword_proposal(suite_id: int) -> str:
     except NoSuggestions as error:
         context = {"refusal": str(error)}
     return render_to_string("runs/proposals/wordings.html", context)
+
+
+@task("runs.try_target", tries=1, at_once=4)
+def try_target(target_id: int | None = None) -> str:
+    """The connection test. It has one try, because a message may do things."""
+    attempt = current_attempt.get()
+    sent, _files = posted_form(attempt.job)
+    return findings_html(target_id, sent, attempt)
 
 
 @task("runs.try_reading")

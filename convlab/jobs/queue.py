@@ -15,15 +15,15 @@ from convlab.jobs.models import Job, JobText
 from runs.encryption import decrypt, encrypt
 
 
-def enqueue(task: str, *ids: int, request: Request | None = None) -> Job:
+def enqueue(task: str, *ids: int, request: Request | None = None, **fields: str) -> Job:
     """Have a worker run the task of this name, once the caller's transaction has committed.
 
-    With `request`, that person waits for it: the task gets the form that they posted, and returns the
-    HTML that `views.job_state` shows them.
+    With `request`, that person waits for it: the task gets the form that they posted, with `fields` set
+    in it, and returns the HTML that `views.job_state` shows them.
     """
     job, form = Job(task=task, args=ids), None
     if request:
-        job.by, job.language, form = request.user, get_language(), _sealed_form(request)
+        job.by, job.language, form = request.user, get_language(), _sealed_form(request, fields)
     with transaction.atomic():
         job.save()
         if form:
@@ -51,10 +51,11 @@ def forget_answers() -> None:
     Job.objects.filter(by__isnull=False, finished_at__isnull=False).delete()
 
 
-def _sealed_form(request: Request) -> str:
+def _sealed_form(request: Request, fields: dict[str, str]) -> str:
+    values = dict(request.POST.lists()) | {field: [value] for field, value in fields.items()}
     files = [
         (field, file.name, base64.b64encode(b"".join(file.chunks())).decode())
         for field in request.FILES
         for file in request.FILES.getlist(field)
     ]
-    return encrypt(json.dumps([list(request.POST.lists()), files]))
+    return encrypt(json.dumps([list(values.items()), files]))

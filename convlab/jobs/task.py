@@ -1,6 +1,7 @@
 """Declaring a task, and what it can know of the job that it runs for."""
 
-from collections.abc import Callable
+import asyncio
+from collections.abc import Callable, Coroutine
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
@@ -16,6 +17,7 @@ from convlab.jobs.models import Job, JobText
 from runs.encryption import encrypt
 
 Function = TypeVar("Function", bound=Callable[..., str | None])
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,22 @@ class Attempt:
         if self.lost:
             raise JobLost
         self.job.progress = {"text": text, "done": done, "total": total}
+
+    def wait_for(self, work: Coroutine[Any, Any, Result], text: str) -> Result:
+        """Run it, and tell whoever waits what for. Once the job is lost it is cancelled, with `JobLost`."""
+
+        async def watched() -> Result:
+            running = asyncio.create_task(work)
+            try:
+                while not running.done():
+                    self.report(text, 0, 0)
+                    await asyncio.wait([running], timeout=0.2)
+                return running.result()
+            finally:  # Left to `asyncio.run`, the tasks with which it cleans up would be cancelled too.
+                running.cancel()
+                await asyncio.wait([running])
+
+        return asyncio.run(watched())
 
     def finish(self, answer: str | None) -> None:
         """A task whose writes must happen only once calls this itself, in their transaction."""

@@ -1,15 +1,20 @@
 """The panel beside a target's form that tries its settings, saved or not."""
 
-import asyncio
+import json
 from dataclasses import dataclass
 from typing import Any
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from cases.values import storable
 from convlab.accounts.access import Request
+from convlab.jobs.queue import enqueue
+from convlab.jobs.task import Attempt
+from convlab.jobs.views import job_state
+from convlab.web import params
 from runs.engine.played import PlayedTurn
 from runs.forms.targets import TargetForm
 from runs.models import Target
@@ -51,20 +56,32 @@ def trial_inputs(form: TargetForm, sent: QueryDict) -> dict[str, Any]:
 
 
 def try_form(request: Request, start: Target) -> HttpResponse:
+    """Says at once what the form lacks. Otherwise a worker tries it, from where runs will be played."""
+    context = _checked(start, request.POST)
+    if not context["ready"]:
+        return render(request, _TEMPLATE, context)
+    if start.pk:
+        job = enqueue("runs.try_target", start.pk, request=request)
+    else:
+        unsaved = json.dumps({"use": start.use, "settings": start.settings})
+        job = enqueue("runs.try_target", request=request, unsaved=unsaved)
+    return job_state(request, job.pk)
+
+
+def findings_html(target_id: int | None, sent: QueryDict, attempt: Attempt) -> str:
     """Sends one message, or with `test` plays the conversations that try the assistant's memory."""
-    form, guessed = _form_to_try(start, request.POST)
-    context = {"form": form, "ready": form.is_valid(), **trial_inputs(form, request.POST)}
-    variables = context["try_variables"]
-    context["lacking"] = [name for name, value in variables.items() if not value.strip()]
-    if context["lacking"] or not context["ready"]:
-        return render(request, _TEMPLATE, context | {"ready": False})
-    memory = None
-    if "test" in request.POST and form.target().use == Target.Use.ASSISTANT:
-        memory = asyncio.run(try_memory(form.settings, form.secrets, variables))
+    start = Target.objects.get(pk=target_id) if target_id else Target(**json.loads(params.text(sent, "unsaved")))
+    context = _checked(start, sent)  # Again, since the stored secrets may now be for another address.
+    if not context["ready"]:
+        return render_to_string(_TEMPLATE, context)
+    form, guessed, variables = context["form"], context["guessed"], context["try_variables"]
+    memory, doing = None, _("Waiting for the answer…")
+    if "test" in sent and form.target().use == Target.Use.ASSISTANT:
+        memory = attempt.wait_for(try_memory(form.settings, form.secrets, variables), doing)
         talk = memory.first
     else:
         message = context["try_message"] or _("Hello! Please answer in one short sentence.")
-        talk = asyncio.run(send_one(form.settings, form.secrets, variables, message))
+        talk = attempt.wait_for(send_one(form.settings, form.secrets, variables, message), doing)
     last = talk.turns[-1]
     with_id = (talk.opening or talk.turns[0].wire) if guessed else None
     found = place_found(with_id) if with_id else ""
@@ -80,7 +97,16 @@ def try_form(request: Request, start: Target) -> HttpResponse:
         "asks_reply": _asks_reply(last),
         "remedies": _remedies(form, last, memory),
     }
-    return render(request, _TEMPLATE, context)
+    return render_to_string(_TEMPLATE, context)
+
+
+def _checked(start: Target, sent: QueryDict) -> dict[str, Any]:
+    """The panel's context before anything is sent."""
+    form, guessed = _form_to_try(start, sent)
+    is_valid = form.is_valid()
+    inputs = trial_inputs(form, sent)
+    lacking = [name for name, value in inputs["try_variables"].items() if not value.strip()]
+    return {"form": form, "guessed": guessed, "lacking": lacking, "ready": is_valid and not lacking, **inputs}
 
 
 def _form_to_try(start: Target, sent: QueryDict) -> tuple[TargetForm, str]:

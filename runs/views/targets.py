@@ -63,8 +63,8 @@ def target_page(request: Request, pk: int) -> HttpResponse:
 @require_POST
 @_holds_secrets
 def edit(request: Request, pk: int) -> HttpResponse:
-    if _TRIES.intersection(request.POST):  # No lock is held while the target answers.
-        return _work_on(request, get_object_or_404(Target, pk=pk))
+    if _TRIES.intersection(request.POST):
+        return try_form(request, get_object_or_404(Target, pk=pk))
     with transaction.atomic():
         return _work_on(request, get_object_or_404(Target.objects.select_for_update(no_key=True), pk=pk))
 
@@ -78,6 +78,8 @@ def add(request: Request) -> HttpResponse:
     start = Target(use=use, settings=asked[-1].settings if asked else {"protocol": DEFAULT_PROTOCOL})
     if "paste" in request.POST and use == Target.Use.ASSISTANT:
         return _paste(request, start)
+    if _TRIES.intersection(request.POST):
+        return try_form(request, start)
     return _work_on(request, start, **_choice(start))
 
 
@@ -86,6 +88,8 @@ def add(request: Request) -> HttpResponse:
 @_holds_secrets
 def duplicate(request: Request, pk: int) -> HttpResponse:
     source = get_object_or_404(Target, pk=pk)
+    if _TRIES.intersection(request.POST):
+        return try_form(request, source)
     start = Target(
         name=_("Copy of %(name)s") % {"name": source.name},
         use=source.use,
@@ -109,8 +113,6 @@ def archive(request: Request, pk: int, archived: bool) -> HttpResponse:
 
 
 def _work_on(request: Request, start: Target, **context: object) -> HttpResponse:
-    if _TRIES.intersection(request.POST):
-        return try_form(request, start)
     form = target_form(start, request.POST if request.method == "POST" else None)
     if form.is_valid():
         target = form.target()

@@ -95,8 +95,13 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   for (const field of form().querySelectorAll("[hx-preserve]")) if (!field.value) field.removeAttribute("id");
 });
 
+// One try at a time: a second click would send the messages twice.
+document.addEventListener("htmx:beforeRequest", (event) => {
+  if (event.detail.target.matches("#connection:has(.job)")) event.preventDefault();
+});
+
 document.addEventListener("htmx:afterSettle", ({ target }) => {
-  if (target.id === "connection") {
+  if (target.matches("#connection, #findings")) {
     fill(JSON.parse(document.getElementById("findings")?.dataset.found ?? "{}"));
     markOffers();
   } else if (target === form()) {

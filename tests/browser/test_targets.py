@@ -1,11 +1,15 @@
+import asyncio
 import re
+import threading
 
 from playwright.sync_api import expect
 
 from runs.models import Target
 from runs.targets.base import Secrets
+from runs.targets.registry import parse_settings
 from tests.support.asking import refuse, stream
 from tests.support.company import CLIENT_SECRET
+from tests.support.services import wait_for
 
 
 def test_an_admin_adds_and_tests_a_target(page_as, chat_server):
@@ -47,10 +51,10 @@ def offer(page, name):
     return page.get_by_role("button", name=re.compile(f"^{name.replace(':', ' ?:')}$"))
 
 
-def test_a_company_assistant_is_set_up_from_its_curl_examples_without_a_path(page_as, company):
+def test_a_company_assistant_is_set_up_from_its_curl_examples_without_a_path(page_as, company, worker):
     token, page = company.token(), page_as("admin")
     answers = []
-    page.on("requestfinished", lambda request: request.method == "POST" and answers.append(request))
+    page.on("requestfinished", lambda request: request.resource_type == "xhr" and answers.append(request))
     page.goto("/settings/targets/new/")
     paste(page, "GET /sessions")
     expect(page.get_by_text("This is no cURL command")).to_be_visible()
@@ -105,6 +109,31 @@ def test_a_company_assistant_is_set_up_from_its_curl_examples_without_a_path(pag
         {"order_number": "order.number"},
     )
     assert (len(company.sessions), company.still_open) == (4, [])
+
+
+def test_a_slow_test_is_sent_once_and_cancelling_it_closes_its_session(page_as, company, worker):
+    asked = threading.Event()
+
+    async def never_answer(visit):
+        asked.set()
+        while not visit.closed:
+            await asyncio.sleep(0.05)
+
+    company.on_message = never_answer
+    target = Target(name="Company", settings=parse_settings(company.settings(timeout=120)).dump())
+    target.set_secrets(Secrets(client_secret=CLIENT_SECRET))
+    target.save()
+    page = page_as("admin")
+    page.goto(f"/settings/targets/{target.pk}/")
+    page.get_by_label("customer", exact=True).fill("C-17")
+    page.get_by_role("button", name="Test connection").click()
+    expect(page.get_by_text("Waiting for the answer…")).to_be_visible()
+    page.get_by_role("button", name="Send", exact=True).click()
+    wait_for(asked.is_set)
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.get_by_text("Waiting for the answer…")).to_be_hidden()
+    wait_for(lambda: not company.still_open)
+    assert [len(visit.said) for visit in company.sessions.values()] == [1]
 
 
 def test_a_stream_is_set_up_from_its_events(page_as, chat_server):

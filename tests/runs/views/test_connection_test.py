@@ -1,16 +1,22 @@
 """Pasting commands into a new target's form, and trying it before it is saved."""
 
+import json
+
 import pytest
 from aiohttp import web
 from django.urls import reverse
 
+from convlab.jobs.announce import listeners
+from convlab.jobs.models import Job
 from runs.forms.pasted_calls import PastedCalls
 from runs.forms.targets import TargetForm
 from runs.models import Target
 from runs.targets.base import Secrets
+from tests.support import making
 from tests.support.asking import refuse, stream
+from tests.support.columns import columns_holding
 
-pytestmark = pytest.mark.django_db
+pytestmark = pytest.mark.django_db(transaction=True)
 
 
 class OpenForm:
@@ -122,3 +128,20 @@ def test_a_judge_is_only_greeted(page, chat_server):
     server = chat_server(lambda body: "Hi")
     assert "The connection works" in page.press("test", url=server.url, model="m", use="model").text
     assert len(server.requests) == 1
+
+
+def test_a_worker_sends_the_message_and_the_key_waits_encrypted(page, client, chat_server):
+    listeners.clear()
+    server = chat_server(lambda body: "Good day.")
+    forged = json.dumps({"use": "model", "settings": {"protocol": "http"}})
+    waiting = page.press("send", url=server.url, model="m", key="hush-Zq7hW2pLm9", unsaved=forged)
+    assert "Working on it" in waiting.text
+    assert (server.requests, bool(columns_holding("hush-Zq7hW2pLm9"))) == ([], False)
+    making.run_jobs()
+    assert "Good day." in client.get(reverse("job", args=[Job.objects.get().pk])).text
+    assert (server.requests[0]["model"], server.headers[0]["Authorization"]) == ("m", "Bearer hush-Zq7hW2pLm9")
+
+
+def test_a_form_that_cannot_be_tried_waits_for_no_worker(page):
+    assert "Nothing was sent" in page.press("test", url="").text
+    assert not Job.objects.exists()

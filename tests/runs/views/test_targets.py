@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from convlab.accounts.models import AuditEvent
+from convlab.jobs.models import Job
 from runs.forms.targets import TargetForm
 from runs.models import Target
 from runs.targets.access import OAuth
@@ -209,6 +210,7 @@ def test_a_moved_target_has_only_the_secrets_given_anew_and_is_no_stand_in(clien
     assert audited() == ["target.moved", "target.changed", "target.rekeyed"]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_test_uses_the_unsaved_form_with_the_stored_key(client, chat_server):
     server = chat_server(lambda body: "<script>Hi</script>")
     target = keyed(server.url)
@@ -220,9 +222,20 @@ def test_the_test_uses_the_unsaved_form_with_the_stored_key(client, chat_server)
     assert (target.settings["model"], audited()) == ("test", [])
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_test_names_the_cause_of_a_failure(client, chat_server):
     server = chat_server(lambda body: refuse(401, f"{SECRETS.key} has expired"))
     assert "wants a valid key (HTTP 401): ••• has expired" in edit(client, keyed(server.url), test="1").text
+
+
+def test_a_secret_that_was_stored_while_the_test_waited_goes_to_no_other_address(client, chat_server):
+    server = chat_server(lambda body: "Hi")
+    target = keyed(server.url)
+    edit(client, target, "target_copy", send="1")
+    edit(client, target, url=URL, key="for-the-new-address", drop_secret_headers="on")
+    making.run_jobs()
+    assert "An address has changed" in client.get(reverse("job", args=[Job.objects.get().pk])).text
+    assert server.requests == []
 
 
 def test_a_key_that_cannot_be_decrypted_can_be_replaced(client):
