@@ -56,6 +56,7 @@ class Reply(Value):
     tool_calls: tuple[ToolCall, ...] = ()
     sources: tuple[Source, ...] | None = None  # None: the target has no path to them, or that found nothing.
     fields: dict[Text, JsonValue] = {}  # All that the target has a path to; None where the answer lacks one.
+    unmatched_paths: tuple[Text, ...] = ()  # Those to sources and fields that found nothing here.
     seconds: float = 0  # Retries and waiting aside.
     usage: Usage = Usage()
     notes: tuple[Reason, ...] = ()  # Retries and dropped parameters, which can flatter a result.

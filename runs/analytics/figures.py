@@ -47,6 +47,5 @@ def headline(run: Run) -> str:
 def conclusion(run: Run, both: Collection[Figure]) -> str:
     """Why a finished run has its verdict, and in what it was lenient."""
     baseline_from = run.baseline_from and timezone.localtime(run.baseline_from)
-    return " ".join(
-        [words.conclusion(all_counts(both)), *words.allowances(run.repeats, run.need, baseline_from)]
-    )
+    lenient = words.allowances(run.repeats, run.need, baseline_from)
+    return " ".join([words.conclusion(all_counts(both), run.unmatched_paths), *lenient])

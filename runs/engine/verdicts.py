@@ -1,7 +1,7 @@
 """From checks to conversations, cases and runs. Wrong, flaky and could-not-test stay apart."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 from cases.values import Verdict
@@ -51,11 +51,24 @@ def case_verdict(conversations: Iterable[tuple[int, Verdict]]) -> Verdict:
     return Verdict.PASS
 
 
-def run_verdict(standings: Iterable[CaseStanding]) -> Verdict:
+def never_matched(of_each_reply: Iterable[Collection[str]]) -> list[str]:
+    """The paths that found nothing in any reply. One answer may rightly have no sources, but hardly all."""
+    replies = iter(of_each_reply)
+    paths = list(dict.fromkeys(next(replies, ())))
+    while paths and (unmatched := next(replies, None)) is not None:
+        paths = [path for path in paths if path in unmatched]
+    return paths
+
+
+def run_verdict(standings: Iterable[CaseStanding], unmatched_paths: Collection[str] = ()) -> Verdict:
     """Known failures alone prove nothing, so some other case must have been tested."""
     present = set(standings)
     if any(standing.blocks for standing in present):
         return Verdict.FAIL
-    if CaseStanding.ERROR in present or present <= {CaseStanding.KNOWN, CaseStanding.MENDED}:
+    if (
+        unmatched_paths
+        or CaseStanding.ERROR in present
+        or present <= {CaseStanding.KNOWN, CaseStanding.MENDED}
+    ):
         return Verdict.INCOMPLETE
     return Verdict.PASS

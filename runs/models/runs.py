@@ -80,6 +80,7 @@ class Run(models.Model):
     tokens_out = models.PositiveBigIntegerField(default=0)
     cost = models.FloatField(default=0)
     stopped = models.JSONField(null=True)
+    unmatched_paths = models.JSONField(default=list, blank=True)  # Of a gate; see `never_matched`.
     verdict = models.CharField(max_length=20, blank=True)  # A simulation never has one.
     finished_at = models.DateTimeField(null=True)
     wrapped_up = models.BooleanField(default=False)  # What follows a run's end has been done.

@@ -28,11 +28,19 @@ _ELEMENTS = {
 def write_junit(report: Report) -> Iterator[str]:
     about = report.about
     yield '<?xml version="1.0" encoding="UTF-8"?>\n'
-    totals = _totals(report.counts())
+    # No case is to blame for a wrong path, and a CI page that has only passed tests is green.
+    of_target: Counter[str] = Counter({CaseStanding.ERROR: 1} if about.unmatched_paths else {})
+    totals = _totals(report.counts() + of_target)
     yield f"<testsuites{_attributes(name=about.suite, time=f'{about.seconds:.3f}', **totals)}>\n"
     for kind, name in _SETS.items():
         if counts := report.counts(kind):
             yield from _suite(report, kind, f"{about.suite}.{name}", counts)
+    if of_target:
+        name, message = f"{about.suite}.target", words.unmatched(about.unmatched_paths)
+        yield f"<testsuite{_attributes(name=name, **_totals(of_target))}>\n"
+        yield f"<testcase{_attributes(classname=name, name='paths')}>"
+        yield f"<error{_attributes(message=message, type='error')}>{_text(message)}</error></testcase>\n"
+        yield "</testsuite>\n"
     yield "</testsuites>\n"
 
 

@@ -51,6 +51,8 @@ def _head(report: Report) -> Iterator[str]:
     marks = "".join(f" ({mark})" for mark in words.verdict_marks(about))
     yield f"## {_SIGNS[report.verdict]} {_(words.VERDICTS[report.verdict])}{marks}: {_text(about.suite)}\n"
     yield words.conclusion(report.counts()) + "\n"
+    if about.unmatched_paths:
+        yield _code(words.unmatched(about.unmatched_paths)) + "\n"
     yield f"| | {' | '.join(figure.label for figure in figures)} |\n|---|---:|---:|"
     yield f"| {_('Passed')} | {' | '.join(str(figure) or '–' for figure in figures)} |"
     for standing in CaseStanding:

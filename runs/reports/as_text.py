@@ -76,7 +76,7 @@ def print_summary(report: Report) -> None:
     effort = f"({', '.join(words.effort(report))})"
     console.print(
         Text(verdict, f"bold {_COLOURS[report.verdict]}"),
-        words.conclusion(report.counts()),
+        _line(words.conclusion(report.counts(), about.unmatched_paths)),
         Text(effort, "dim"),
     )
 

@@ -137,6 +137,7 @@ def _turn_report(turn: PlayedTurn) -> TurnReport:
         sources=(reply and reply.sources) or (),
         sources_seen=bool(reply and reply.sources is not None),
         fields=reply.fields if reply else {},
+        unmatched_paths=reply.unmatched_paths if reply else (),
         retrieval=retrieval and RetrievalReport(finding=retrieval.finding, sentence=str(retrieval)),
         standing=turn.standing,
         verdict=turn.verdict,

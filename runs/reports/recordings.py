@@ -44,6 +44,7 @@ def _exchange(turn: TurnReport) -> Exchange:
         tool_calls=turn.tool_calls,
         sources=turn.sources if turn.sources_seen else None,
         fields=turn.fields,
+        unmatched_paths=turn.unmatched_paths,
         seconds=turn.seconds or 0,
         notes=notes,
     )

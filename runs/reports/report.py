@@ -94,7 +94,7 @@ class Report:
 
     @property
     def verdict(self) -> Verdict:
-        return run_verdict(entry.standing for entry in self._entries.values())
+        return run_verdict((entry.standing for entry in self._entries.values()), self.about.unmatched_paths)
 
     @property
     def figures(self) -> list[Figure]:

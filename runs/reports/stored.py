@@ -41,6 +41,7 @@ def report_of(run: Run) -> Report:
             replayed=run.replayed,
             replies_from=run.replies_from and timezone.localtime(run.replies_from),
             stopped=str(run.stop_reason) if run.stopped else None,
+            unmatched_paths=tuple(run.unmatched_paths),
             warnings=tuple(filter(None, (warn(run) for warn in (_unplayed_drafts, _older_terms)))),
             run=run.pk,
             url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,

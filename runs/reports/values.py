@@ -47,6 +47,7 @@ class TurnReport(ReportPart):
     sources: tuple[Source, ...] = ()
     sources_seen: bool = False  # Whether a path of the target led to them, so that none means none.
     fields: dict[str, JsonValue] = {}
+    unmatched_paths: tuple[str, ...] = Field(default=(), exclude_if=not_)  # To sources and fields.
     retrieval: RetrievalReport | None = Field(default=None, exclude_if=lambda value: value is None)
     standing: tuple[str, ...] = ()
     verdict: Verdict | None = None
@@ -156,6 +157,7 @@ class About(ReportPart):
     replayed: bool = False
     replies_from: datetime | None = None  # When the reused replies were given.
     stopped: str | None = None  # Why the run ended early.
+    unmatched_paths: tuple[str, ...] = Field(default=(), exclude_if=not_)  # In every one of its replies.
     warnings: tuple[str, ...] = ()  # Such as that the judge is not known to be any good.
     run: int | None = None  # The id of a stored run.
     url: str | None = None

@@ -37,8 +37,24 @@ _CAUSES = (
 )
 
 
-def conclusion(counts: Counter[str]) -> str:
+def conclusion(counts: Counter[str], unmatched_paths: Sequence[str] = ()) -> str:
     """Why a run with so many cases of each standing has its verdict."""
+    return " ".join(filter(None, [_counted(counts), unmatched(unmatched_paths)]))
+
+
+def unmatched(paths: Sequence[str]) -> str:
+    if not paths:
+        return ""
+    return ngettext(
+        "The target’s path %(paths)s found nothing in any answer. Correct it, or remove it. If answers may "
+        "rightly lack it, end it with || `[]` for sources, or with || `false` for a field.",
+        "The target’s paths %(paths)s found nothing in any answer. Correct them, or remove them. If answers "
+        "may rightly lack one, end it with || `[]` for sources, or with || `false` for a field.",
+        len(paths),
+    ) % {"paths": ", ".join(_("“%(phrase)s”") % {"phrase": path} for path in paths)}
+
+
+def _counted(counts: Counter[str]) -> str:
     failed, flaky, erred = counts[CaseStanding.FAIL], counts[CaseStanding.FLAKY], counts[CaseStanding.ERROR]
     known, still = counts[CaseStanding.KNOWN], counts[CaseStanding.STILL_FAILING]
     passed = 0 if failed or flaky or erred else counts[CaseStanding.PASS] + counts[CaseStanding.MENDED]

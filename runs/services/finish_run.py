@@ -19,8 +19,8 @@ from convlab.bulk_sql import batches, update_rows
 from convlab.jobs.queue import enqueue
 from runs import events, reasons
 from runs.engine.played import Ended
-from runs.engine.verdicts import CaseStanding, run_verdict
-from runs.models import Conversation, Run, RunCase
+from runs.engine.verdicts import CaseStanding, never_matched, run_verdict
+from runs.models import Conversation, Run, RunCase, Turn
 from runs.reports.standings import Allowance, settle, telling
 from runs.reports.values import ConversationReport
 from runs.services.allowances import allowance_of, failed_in
@@ -74,12 +74,22 @@ def finish_if_done(run: Run) -> None:
         return
     if run.kind == Run.Kind.TRIAL and _goes_on(run):
         return
+    if run.kind == Run.Kind.GATE:
+        run.unmatched_paths = _unmatched_paths(run)
     if run.kind != Run.Kind.SIMULATION:
         standings = run.cases.with_standing().values_list("standing", flat=True).distinct()
-        run.verdict = run_verdict(map(CaseStanding, standings))
+        run.verdict = run_verdict(map(CaseStanding, standings), run.unmatched_paths)
     run.finished_at = timezone.now()
-    run.save(update_fields=["verdict", "finished_at"])
+    run.save(update_fields=["unmatched_paths", "verdict", "finished_at"])
     enqueue("runs.after_run", run.pk)
+
+
+def _unmatched_paths(run: Run) -> list[str]:
+    replies = Turn.objects.current().filter(conversation__run=run, data__has_key="reply")
+    of_each = replies.values_list("data__reply__unmatched_paths", flat=True)
+    if not any(of_each[:1]):  # As in most runs, which then need not be read through while they are locked.
+        return []
+    return never_matched(paths or () for paths in of_each.distinct())
 
 
 def _goes_on(run: Run) -> bool:

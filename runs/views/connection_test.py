@@ -70,7 +70,9 @@ def try_form(request: Request, start: Target) -> HttpResponse:
 
 def findings_html(target_id: int | None, sent: QueryDict, attempt: Attempt) -> str:
     """Sends one message, or with `test` plays the conversations that try the assistant's memory."""
-    start = Target.objects.get(pk=target_id) if target_id else Target(**json.loads(params.text(sent, "unsaved")))
+    start = (
+        Target.objects.get(pk=target_id) if target_id else Target(**json.loads(params.text(sent, "unsaved")))
+    )
     context = _checked(start, sent)  # Again, since the stored secrets may now be for another address.
     if not context["ready"]:
         return render_to_string(_TEMPLATE, context)

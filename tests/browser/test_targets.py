@@ -112,15 +112,9 @@ def test_a_company_assistant_is_set_up_from_its_curl_examples_without_a_path(pag
 
 
 def test_a_slow_test_is_sent_once_and_cancelling_it_closes_its_session(page_as, company, worker):
-    asked = threading.Event()
-
-    async def never_answer(visit):
-        asked.set()
-        while not visit.closed:
-            await asyncio.sleep(0.05)
-
-    company.on_message = never_answer
-    target = Target(name="Company", settings=parse_settings(company.settings(timeout=120)).dump())
+    held = threading.Event()
+    company.on_message = lambda visit: asyncio.to_thread(held.wait, 120)
+    target = Target(name="Company", settings=parse_settings(company.settings(timeout=120)).recorded())
     target.set_secrets(Secrets(client_secret=CLIENT_SECRET))
     target.save()
     page = page_as("admin")
@@ -129,10 +123,11 @@ def test_a_slow_test_is_sent_once_and_cancelling_it_closes_its_session(page_as, 
     page.get_by_role("button", name="Test connection").click()
     expect(page.get_by_text("Waiting for the answer…")).to_be_visible()
     page.get_by_role("button", name="Send", exact=True).click()
-    wait_for(asked.is_set)
+    wait_for(lambda: company.request_ids)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Waiting for the answer…")).to_be_hidden()
     wait_for(lambda: not company.still_open)
+    held.set()
     assert [len(visit.said) for visit in company.sessions.values()] == [1]
 
 

@@ -18,6 +18,7 @@ from runs.engine.played import Ended, Played
 from runs.engine.replay import Recording, unanswered
 from runs.engine.scripted import went_unsaid, wordings
 from runs.engine.unstored import UnstoredRun
+from runs.engine.verdicts import never_matched
 from runs.reports.baseline import Baseline
 from runs.reports.build import allowance_for, case_report, conversation_report, diagnosis_of
 from runs.reports.recordings import Recordings
@@ -58,12 +59,14 @@ class Playing:
         self._done = self._not_passed = 0
         self._unfinished: dict[int, list[ConversationReport]] = defaultdict(list)
         self._subjects: dict[_Job, Case] = {}
+        self._unmatched: set[tuple[str, ...]] = set()
 
     async def play_all(self) -> None:
         jobs = self._jobs()
         with progress("Playing") as show:
             show(0, 0, self._total)
             await asyncio.gather(*(self._work(jobs, show) for _ in range(self._run.concurrency)))
+        self._report.amend(unmatched_paths=tuple(never_matched(self._unmatched)))
 
     async def diagnose(self, cap: int | None) -> None:
         """Comes after the gate, so that what it spends cannot change the verdict."""
@@ -119,6 +122,7 @@ class Playing:
         case = self._cases[job.position]
         unsaid = went_unsaid(case, job.wording, played)
         conversation = conversation_report(played, job.wording, job.repeat, unsaid=unsaid, replayed=replayed)
+        self._unmatched.update(turn.reply.unmatched_paths for turn in played.turns if turn.reply)
         self._done += 1
         self._not_passed += conversation.verdict != Verdict.PASS
         if played.ending.ended == Ended.STOPPED and not self._report.about.stopped:

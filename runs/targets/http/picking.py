@@ -1,5 +1,6 @@
 """Picking the reply out of an endpoint's answer. A plain answer is read as a stream of one event."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -34,6 +35,7 @@ from runs.targets.streams import events_of
 _SUGGESTIONS = 8
 _IDLE = ("ping", "heartbeat", "keepalive")  # Events that only keep the connection open.
 _TOTAL = "usage.total_tokens || usage.totalTokens || usageMetadata.totalTokenCount"
+_KEY_OF_EACH = re.compile(r"(?P<items>.*\[\*?\])\.[\w.]+")
 _NO_COINCIDENCE = 8  # Characters.
 
 
@@ -88,10 +90,27 @@ class Picker:
                 self._last(_TOTAL, documents) if settings.tokens_in_path and settings.tokens_out_path else 0,
             ),
         }
-        if settings.sources_path:
-            found["sources"] = sources_in(self._all(settings.sources_path, documents))
+        missed = [path for name, path in settings.fields.items() if found["fields"][name] is None]
+        unmatched = [path for path in missed if not self._meets_null(path, documents)]
+        if path := settings.sources_path:
+            sources = sources_in(self._all(path, documents))
+            found["sources"] = () if sources is None and self._meets_null(path, documents) else sources
+            if found["sources"] is None or (not sources and self._drops_every_item(path, documents)):
+                unmatched.insert(0, path)
+        found["unmatched_paths"] = tuple(unmatched)
         reply = reply.model_copy(update=found)
         return reply.model_copy(update={"notes": tuple(self._misses(reply))})
+
+    def _meets_null(self, path: str, documents: Sequence[Any]) -> bool:
+        """JMESPath gives null for a null and for a key that is not there. Only the latter may be a typo."""
+        with suppress(Failure):  # A function may take null and no list.
+            return [] in self._all(path, [_with_lists_for_nulls(document) for document in documents])
+        return False
+
+    def _drops_every_item(self, path: str, documents: Sequence[Any]) -> bool:
+        """Where the items of a list lack the key, `sources[].key` gives an empty list, as for no sources."""
+        of_each = _KEY_OF_EACH.fullmatch(path)
+        return bool(of_each and any(self._all(of_each["items"], documents)))
 
     def reply_paths(self, answer: Answer, said: Collection[str]) -> list[str]:
         """Where else the reply may be."""
@@ -114,10 +133,10 @@ class Picker:
         settings = self._settings
         if reply.tool_calls and not reply.text.strip():  # Every prohibition would pass.
             yield reasons.only_calls(path=settings.reply_path or "@")
-        if settings.sources_path and reply.sources is None:
+        if settings.sources_path in reply.unmatched_paths:
             yield reasons.no_sources_at(path=settings.sources_path)
         for name, path in settings.fields.items():
-            if reply.fields[name] is None:
+            if path in reply.unmatched_paths:
                 yield reasons.no_field_at(name=name, path=path)
 
     def _documents(self, answer: Answer) -> tuple[list[Any], bool]:
@@ -212,6 +231,14 @@ class Picker:
         return Failure(
             reasons.reply_elsewhere(path=path, paths=paths) if path else reasons.no_path(paths=paths)
         )
+
+
+def _with_lists_for_nulls(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _with_lists_for_nulls(value) for key, value in data.items()}
+    if isinstance(data, list):
+        return list(map(_with_lists_for_nulls, data))
+    return [] if data is None else data
 
 
 def _is_plain_list(data: list[Any]) -> bool:

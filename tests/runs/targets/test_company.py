@@ -149,6 +149,7 @@ async def test_paths_to_sources_and_fields_that_miss_are_noted(client_of):
     _, [reply] = await visit(client)
     assert (reply.sources, reply.fields) == (None, {"mood": None})
     assert [note.code for note in reply.notes] == ["target.no_sources_at", "target.no_field_at"]
+    assert reply.unmatched_paths == ("sources[].{id: name}", "meta.mood")
 
 
 async def test_a_first_turn_is_tried_again_in_a_new_session(company, client_of):

@@ -139,7 +139,10 @@ def test_a_worker_sends_the_message_and_the_key_waits_encrypted(page, client, ch
     assert (server.requests, bool(columns_holding("hush-Zq7hW2pLm9"))) == ([], False)
     making.run_jobs()
     assert "Good day." in client.get(reverse("job", args=[Job.objects.get().pk])).text
-    assert (server.requests[0]["model"], server.headers[0]["Authorization"]) == ("m", "Bearer hush-Zq7hW2pLm9")
+    assert (server.requests[0]["model"], server.headers[0]["Authorization"]) == (
+        "m",
+        "Bearer hush-Zq7hW2pLm9",
+    )
 
 
 def test_a_form_that_cannot_be_tried_waits_for_no_worker(page):
