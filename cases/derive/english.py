@@ -11,6 +11,7 @@ from cases.derive.grammar import (
     Relation,
     Variants,
     capitalised,
+    next_word,
     word_set,
     words_in,
 )
@@ -23,14 +24,16 @@ _SORTS = word_set(
 )
 _SITES = word_set("branch store office campus site clinic")
 _PLACES = _SITES | word_set("country region city state location town market")
-_ROLES = word_set("role status member customer user holder subscriber employee student resident patient")
+_ROLES = word_set(
+    "role status member customer user holder subscriber employee student resident patient passenger"
+)
 _DO = word_set("do does did don't doesn't can can't could will won't would should must may might")
 _BE = word_set("is are was were isn't aren't what's what're where's when's how's whats has have")
 _ASKING = word_set("what which when where why who how many much long often soon far")
 _ADJECTIVES = word_set(
     """due free safe open ready valid worth good better cheaper compatible able still also really already
     only ever even usually normally actually currently exactly again now today tomorrow please online
-    abroad monthly yearly annually outdoors indoors myself anymore too yet early"""
+    abroad monthly yearly annually outdoors indoors myself anymore too yet early so"""
 )
 _ADJECTIVE_ENDING = re.compile(r"\w{3,}(?:ed|able|ible|proof|ly)$|.+-(?:free|safe|friendly|resistant)$")
 # After these the phrase completes the word, and cannot go: “compatible with”, “included in”.
@@ -63,13 +66,13 @@ class English(Grammar):
     ) | word_set("i i'm i've me we you by not no am during within over every each all out up off")
     price = re.compile(r"\bhow much(?= (?:is|are|does|do|would|will|for)\b)|\b(?:prices?|costs?|pricing)\b")
     statement = re.compile(
-        r"\b(?:i|we)(?: have| own| use| am| are|['’]m|['’]re|['’]ve got| have got| bought| live)\s+$",
+        r"\b(?:i|we)(?: have| own| use| am| are|['’]m|['’]re|['’]ve got| have got| bought| booked| live)\s+$",
         re.IGNORECASE,
     )
     acquiring = re.compile(
         r"\b(?:(?:upgrad|downgrad|switch|chang|mov|subscrib|convert)\w*(?: \w+){0,2} (?:to|from|into)|"
         r"(?:sign\w* up|apply\w*|eligible|qualify|register) for|"
-        r"buy|order|choose|join|book|get|open|try|recommend)\s+…",
+        r"buy|order|choose|join|book|get|open|try|recommend|take out)\s+…",
         re.IGNORECASE,
     )
     including = re.compile(r"\b(?:includes?|supports?|covers?|offers?|have|has|comes?|needs?|takes?)\b")
@@ -105,13 +108,25 @@ class English(Grammar):
         previous, following = mention.previous, mention.following.lower()
         if not (mention.article or mention.preposition or not previous or self._is_known(previous)):
             return False
+        if mention.name.endswith(("'s", "’s")):
+            return False
+        if not previous and not (mention.opens_sentence or mention.before.rstrip()[-1] in ",:("):
+            return False
         if not following:
             return not re.match(r"[-'’/]\w", mention.after)
         if following in self.verbs:  # In “What is the Nova charge time?” it is no verb.
             return not _DO.isdisjoint(words_in(mention.before))
         if following.removesuffix("s") in self.verbs:
             return _BE.isdisjoint(words_in(mention.before))
-        return following in self.small_words or bool(_ADJECTIVE_ENDING.match(following))
+        if following in self.small_words or _ADJECTIVE_ENDING.match(following):
+            return True
+        # After “Does the Nova” a verb must come. It is the next word if the one after that cannot be it.
+        second = next_word(mention.after.lstrip()[len(following) :])
+        no_verb = not second.islower() or second in self.small_words or second.endswith(("s", "ed"))
+        return previous in _DO and not mention.preposition and no_verb and second not in self.verbs
+
+    def is_person(self, mention: Mention) -> bool:
+        return self.stem(mention.head.lower()) in _ROLES
 
     def _is_known(self, word: str) -> bool:
         return word in self.small_words or self.stem(word) in self.verbs
@@ -119,7 +134,11 @@ class English(Grammar):
     def relation(self, mentions: Sequence[Mention]) -> Relation | None:
         group = mentions[0].term.group.lower()
         heads = {self.stem(mention.head.lower()) for mention in mentions if mention.head}
-        if group in _ROLES or (heads and heads <= _ROLES) or any(m.preposition == "as" for m in mentions):
+        if (
+            group in _ROLES
+            or all(map(self.is_person, mentions))
+            or any(m.preposition == "as" for m in mentions)
+        ):
             return "role"
         if (heads and heads <= _SITES) or group in _SITES:
             return "place"
@@ -149,7 +168,7 @@ class English(Grammar):
         if variants.relation == "place" and not mention.head:
             return mention.replaced("here") if mention.preposition == "in" else None
         head = mention.head or variants.head
-        if variants.relation == "role":
+        if variants.relation == "role" or self.is_person(mention):
             if mention.preposition == "for":
                 return mention.replaced("for me")
             subject = re.search(r"\b(?:can|do|does|could|will|must)(?= $)", mention.before, re.IGNORECASE)
@@ -181,7 +200,11 @@ class English(Grammar):
     def with_pronoun(self, mention: Mention) -> str | None:
         if not self.is_whole(mention) or mention.following.lower() in ("of", "and", "or"):
             return None
+        if self.is_person(mention) or not (mention.previous or mention.preposition):
+            return None
         if mention.previous in ("there", "which", "what") or mention.preposition not in _BEFORE_IT:
+            return None
+        if mention.preposition == "with" and self.can_drop(mention):  # “What is the excess with it?”
             return None
         plural = bool(re.search(r"[a-z][^su]s$", mention.noun)) and mention.noun.split()[-1].islower()
         if mention.preposition == "of":

@@ -29,6 +29,8 @@ _SORTS = {
 _SITES = {"standort": "am", "filiale": "in der", "praxis": "in der", "studio": "im"}
 _PLACES = word_set("land region stadt ort bundesland")
 _ROLES = word_set("rolle status kundengruppe personengruppe")
+_NOUN_ENDINGS = ("ung", "heit", "keit", "schaft", "ion")
+_LONGEST_NAME = 12  # Letters. What is longer is a compound noun.
 _DATIVE = word_set("bei mit von zu aus nach")
 # By gender and case, what “mein” ends in.
 _ENDINGS = {
@@ -146,13 +148,16 @@ class German(Grammar):
         if group in _PLACES or all(m.preposition == "in" and not m.article for m in mentions):
             return "place"
         # Every noun has a capital, so a name is known by how it qualifies another: “der Akku für das Nova”.
-        qualifying = [
-            mention
+        qualifying = sum(
+            (mention.preposition in ("für", "bei", "von") or self._case(mention) == "gen")
+            and last_word(mention.before).istitle()
             for mention in mentions
-            if mention.preposition in ("für", "bei", "von") and last_word(mention.before).istitle()
-        ]
-        is_compound = any(mention.term.name.lower().endswith(group) for mention in mentions)
-        return "owner" if not is_compound and 2 * len(qualifying) >= len(mentions) else None
+        )
+        names = [mention.term.name.lower() for mention in mentions]
+        are_things = any(
+            name.endswith((group, *_NOUN_ENDINGS)) or len(name) > _LONGEST_NAME for name in names
+        )
+        return "owner" if not are_things and 4 * qualifying >= len(mentions) else None
 
     def can_drop(self, mention: Mention) -> bool:
         if mention.following in ("und", "oder") or (mention.opens_sentence and mention.after[:1] != ":"):
@@ -170,13 +175,23 @@ class German(Grammar):
         if mention.previous in ("es", "habe") and not mention.preposition:  # “Gibt es meinen Tarif …?”
             return None
         head, case = mention.head or variants.head, self._case(mention)
-        gender = _gender_of(head) if head else ""
-        if not mention.head and mention.article and self._gender(mention) not in ("", gender):
-            head, gender = "", self._gender(mention)
-        if not gender or not case or (case == "gen" and not (mention.head or (head and gender == "f"))):
+        if not _gender_of(head):  # A name with an article and no word for its sort is a product's.
+            head = "Modell" if mention.article else ""
+        gender = _gender_of(head)
+        if not gender or not case or mention.preposition == "als":
             return None
-        ending = _ENDINGS[gender][case] or ("" if head else {"m": "er", "n": "s"}[gender])
-        return mention.replaced(f"{mention.preposition} mein{ending} {head}".strip())
+        if gender != self._gender(mention):
+            if re.search(r"\b(?:er|sie|ihn|seine?[mnrs]?|ihre?[mnrs]?)\b", mention.after):
+                return None
+            if (
+                gender == "m"
+                and case == "nom"
+                and not (mention.previous in self.verbs or mention.opens_sentence)
+            ):
+                case = "acc"
+        if case == "gen" and gender != "f" and not mention.head:
+            head += "es" if head[-1] in "sßz" else "s"
+        return mention.replaced(f"{mention.preposition} mein{_ENDINGS[gender][case]} {head}".strip())
 
     def _ending(self, mention: Mention) -> str:
         if mention.article == "der":
@@ -189,6 +204,8 @@ class German(Grammar):
         if preposition:
             moves = preposition not in _DATIVE and mention.article and ending in ("", "e", "en")
             return "acc" if preposition in ("für", "über") or moves else "dat"
+        if not mention.article and mention.previous in ("ich", "man", "wir"):
+            return "acc"
         if not mention.article:
             return "nom" if mention.previous in _WITH_SUBJECT or mention.opens_sentence else ""
         if ending == "er":
@@ -241,7 +258,7 @@ class German(Grammar):
         if not self.is_whole(mention) or following in ("der", "des", "von", "vom", "und", "oder"):
             return None
         if mention.preposition:
-            adverb = {"für": "dafür", "mit": "damit", "von": "davon"}.get(mention.preposition)
+            adverb = {"für": "dafür", "mit": "damit"}.get(mention.preposition)
             return mention.replaced(adverb) if adverb else None
         # A pronoun stands right behind the verb or its subject: not “Was würde mich es kosten?”
         if mention.previous not in self.verbs | {"ich", "man", "wir"} or not mention.article:
@@ -264,4 +281,4 @@ class German(Grammar):
 def _gender_of(head: str) -> str:
     word = head.lower()
     known = (_SORTS.get(form) for form in (word, word.removesuffix("s"), word.removesuffix("es")))
-    return next(filter(None, known), "f" if re.search(r"(?:e|ung|heit|keit|schaft|ion)$", word) else "")
+    return next(filter(None, known), "f" if word.endswith(("e", *_NOUN_ENDINGS)) else "")

@@ -175,6 +175,10 @@ class Grammar(ABC):
     def noun_phrases(self, text: str) -> Iterator[str]:
         """What might be a term."""
 
+    def is_person(self, mention: Mention) -> bool:
+        """Whether the phrase means those who have the term, as “Premium members” does."""
+        return False
+
     def without_modifier(self, mention: Mention, others: Sequence[Mention]) -> str | None:
         """The question without a name that only qualifies the next noun."""
         return None
@@ -227,6 +231,8 @@ class Grammar(ABC):
         return reworded
 
     def _is_needless(self, mention: Mention, others: Sequence[Mention], variants: Variants) -> bool:
+        if mention.before.endswith("(") and mention.after.startswith(")"):
+            return True
         if mention.preposition == "of":
             return any(mention.before.rstrip().endswith(other.noun) for other in others)
         clear = variants.relation == "role" or bool(others) or self._is_specific(mention.replaced(""))

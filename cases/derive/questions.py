@@ -128,20 +128,25 @@ class Questions:
             for mention in question.mentions:
                 if self.vocabulary.rivals(mention.term.name):
                     by_group[mention.term.group].append(mention)
-        return {
-            group: Variants(relation, self._head(group, mentions), mentions)
-            for group, mentions in by_group.items()
-            if (relation := self.grammar.relation(mentions))
-        }
+        variants = {}
+        for group, mentions in by_group.items():
+            if relation := self.grammar.relation(mentions):
+                fitting = [m for m in mentions if relation == "role" or not self.grammar.is_person(m)]
+                variants[group] = Variants(relation, self._head(group, fitting), fitting)
+        return variants
 
     def _head(self, group: str, mentions: Sequence[Mention]) -> str:
-        counts = Counter(self._heads[group].values())
-        counts.update(word for term in self.vocabulary.groups[group] for word in _last_words(term))
-        counts.update(
-            mention.head for mention in mentions if mention.head and mention.head not in mention.name
+        """The word that the questions have for the group's sort, else that of its terms, else its name."""
+        heads = self._heads[group]
+        beside_names = [mention.head for mention in mentions if mention.head not in mention.name]
+        in_names = [word for term in self.vocabulary.groups[group] for word in _last_words(term)]
+        words = (
+            beside_names
+            or [word for word in in_names if word.lower() in heads]
+            or [mention.head for mention in mentions if mention.head]
+            or list(heads.values())
         )
-        known = (word for word, _count in counts.most_common() if word.lower() in self._heads[group])
-        return next(known, next((mention.head for mention in mentions if mention.head), ""))
+        return min(words, key=lambda word: (-words.count(word), len(word)), default="")
 
 
 def _last_words(term: Term) -> list[str]:

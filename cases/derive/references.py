@@ -104,6 +104,7 @@ class References:
         rest = (before.before + before.after).lower()
         return (
             before.preposition in ("", "of", "von")
+            and not grammar.is_person(before)
             and grammar.indefinite.isdisjoint(words_in(rest))
             and not (PRICE in question.gist and grammar.including.search(rest))
         )

@@ -27,6 +27,7 @@ def suggest_terms(texts: Iterable[str], language: Language) -> tuple[Term, ...]:
     terms: list[Term] = []
     for group in sorted(groups, key=lambda group: -sum(names.counts[name] for name in group)):
         title = names.head(group)
+        title = grammar.stem(title) if title.islower() else title
         if not title or any(term.group.lower() == title.lower() for term in terms):
             title = " / ".join(group[:3])
         terms += [Term(name=name, group=title) for name in group]

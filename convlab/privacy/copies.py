@@ -105,7 +105,20 @@ def purged_key(case: Case) -> str:
 def _made_from(cases: Collection[int]) -> set[int]:
     saved = Diagnosis.objects.filter(case__in=cases).exclude(saved_as=None)
     probes = Promotion.objects.filter(conversation__experiment__diagnosis__case__in=cases)
-    return _ids(saved, "saved_as") | _ids(probes, "case")
+    return _ids(saved, "saved_as") | _ids(probes, "case") | _derived_from(cases)
+
+
+def _derived_from(cases: Collection[int]) -> set[int]:
+    """These have their questions' words in pieces, which no search for a whole message finds."""
+    questions = set(Case.objects.filter(pk__in=cases).values_list("suite", "key"))
+    derived = Case.objects.filter(
+        suite__in={suite for suite, _key in questions}, draft__has_key="derived_from"
+    )
+    return {
+        pk
+        for pk, suite, keys in derived.values_list("pk", "suite", "draft__derived_from")
+        if any((suite, key) in questions for key in keys)
+    }
 
 
 def _repeating(conversation: Conversation, linked: Collection[int]) -> set[int]:

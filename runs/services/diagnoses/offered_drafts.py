@@ -85,6 +85,7 @@ def save_offer(diagnosis: Diagnosis, by: User) -> Case:
         saved = _shorten(diagnosis, by)
     else:
         value = relative(value, suite.defaults(), diagnosis.case.draft.get("variables", ()))
+        value = value.model_copy(update={"derived_from": (), "derived_digests": ()})  # It has other turns.
         saved = create_case(suite, value, by, Case.Origin.DIAGNOSIS)
     diagnosis.saved_as = saved
     diagnosis.save(update_fields=["saved_as"])

@@ -18,6 +18,36 @@ def turns(derived, tag):
 @pytest.mark.parametrize(
     ("language", "groups", "asked", "opening", "later"),
     [
+        ("en", [PLANS], "Can Pro members bring a guest?", "I'm a Pro member.", "Can I bring a guest?"),
+        ("en", [PLANS], "Which apps can I use (Pro)?", "I have Pro.", "Which apps can I use?"),
+        (
+            "en",
+            ["printer: Jet 2, Ink 5"],
+            "Does the Jet 2 scan?",
+            "I have the Jet 2.",
+            "Does my printer scan?",
+        ),
+        (
+            "de",
+            ["Rad: Trail, City"],
+            "Gibt es einen Korb für das City?",
+            "Ich habe das City.",
+            "Gibt es einen Korb für mein Modell?",
+        ),
+        (
+            "de",
+            ["Modell: Aroma, Barista"],
+            "Wie groß ist der Tank der Aroma?",
+            "Ich habe die Aroma.",
+            "Wie groß ist der Tank meines Modells?",
+        ),
+        (
+            "de",
+            ["Vertrag: Aroma, Barista"],
+            "Wie kündige ich das Aroma?",
+            "Ich habe das Aroma.",
+            "Wie kündige ich meinen Vertrag?",
+        ),
         ("en", [PLANS], "How much is the Pro plan?", "I have the Pro plan.", "How much is my plan?"),
         ("en", [PLANS], "how many users can i add on Pro?", "I have Pro.", "how many users can i add?"),
         ("en", [PLANS], "Is SSO included in Pro?", "I have Pro.", "Is SSO included in my plan?"),

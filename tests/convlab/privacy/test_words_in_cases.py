@@ -8,6 +8,7 @@ from cases.services.drafts import save_draft
 from cases.services.metadata import set_known_failure
 from cases.services.versions import freeze
 from convlab.imports.bases import exported
+from convlab.privacy.copies import cases_quoting
 from convlab.privacy.purge import purge
 from review.services import promotion
 from runs.models import RunCase
@@ -99,3 +100,12 @@ def test_a_played_conversation_is_taken_out_of_its_cases_reason(transactional_db
     set_known_failure(case, 'It says "Ask Jo Quillfeather"', admin)
     purge(run.conversations.get(), [], admin)
     assert Case.objects.get().known_failure == 'It says "[purged]"'
+
+
+def test_a_case_that_was_derived_from_a_promoted_question_is_offered_with_it(real, admin):
+    question = promoted(real, admin)
+    derived = making.case(
+        real.suite, "d", {"user": "Hi"}, TURN | {"user": "And?"}, derived_from=[question.key]
+    )
+    making.case(real.suite, "e", {"user": "Hi"}, TURN | {"user": "And?"}, derived_from=["another"])
+    assert [choice.case for choice in cases_quoting(real)] == [question, derived]
