@@ -22,7 +22,7 @@ _SORTS = word_set(
     variant version edition series generation fare ticket pass class rate licence license programme program
     scheme level branch store office campus site clinic room device product app"""
 )
-_SITES = word_set("branch store office campus site clinic")
+_SITES = word_set("branch store office campus site clinic programme program class")
 _PLACES = _SITES | word_set("country region city state location town market")
 _ROLES = word_set(
     "role status member customer user holder subscriber employee student resident patient passenger"
@@ -80,7 +80,7 @@ class English(Grammar):
         "owner": ("I have {own}.", "Hi, I've got {own}.", "Hello, I have {own} and a few questions."),
         "place": (
             "I'm in {own}.",
-            "Hi, I'm based in {own}.",
+            "Hi, I'm in {own}.",
             "Hello, I'm in {own} and have a few questions.",
         ),
         "role": ("I'm {own}.", "Hi, I'm {own}.", "Hello, I'm {own} and have a few questions."),
@@ -153,6 +153,8 @@ class English(Grammar):
     def can_drop(self, mention: Mention) -> bool:
         if mention.following.lower() in ("and", "or") or mention.preposition not in _DROPPED:
             return False
+        if mention.preposition == "in" and mention.article:  # “Can you put a cot in the Deluxe room?”
+            return False
         return mention.preposition == "as" or not _GOVERNING.fullmatch(mention.previous)
 
     def without_modifier(self, mention: Mention, others: Sequence[Mention]) -> str | None:
@@ -200,9 +202,10 @@ class English(Grammar):
     def with_pronoun(self, mention: Mention) -> str | None:
         if not self.is_whole(mention) or mention.following.lower() in ("of", "and", "or"):
             return None
-        if self.is_person(mention) or not (mention.previous or mention.preposition):
+        after_verb = mention.previous in _DO | _BE or self.stem(mention.previous) in self.verbs
+        if self.is_person(mention) or not (after_verb or mention.preposition):
             return None
-        if mention.previous in ("there", "which", "what") or mention.preposition not in _BEFORE_IT:
+        if mention.preposition not in _BEFORE_IT:
             return None
         if mention.preposition == "with" and self.can_drop(mention):  # “What is the excess with it?”
             return None

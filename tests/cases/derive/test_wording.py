@@ -18,6 +18,13 @@ def turns(derived, tag):
 @pytest.mark.parametrize(
     ("language", "groups", "asked", "opening", "later"),
     [
+        (
+            "en",
+            ["room: Deluxe, Single"],
+            "Can you put a cot in the Deluxe room?",
+            "I have the Deluxe room.",
+            "Can you put a cot in my room?",
+        ),
         ("en", [PLANS], "Can Pro members bring a guest?", "I'm a Pro member.", "Can I bring a guest?"),
         ("en", [PLANS], "Which apps can I use (Pro)?", "I have Pro.", "Which apps can I use?"),
         (
