@@ -210,3 +210,10 @@ def test_the_api_takes_a_whole_log(suite, api, text, expected):
     making.run_jobs()
     assert expected.items() <= api.get(address).json().items()
     assert "kim@" not in json.dumps(list(Turn.objects.values_list("data")))
+
+
+def test_the_cases_tell_which_group_is_a_constraint(suite):
+    log = [talk("Which ring fits the Classic?", "S-120.", "Price?", "S-520 costs ten.", id="a")]
+    assert not screen(suite, log).queued
+    making.case(suite, "sets", {"user": "A Classic.", "sets": ["Classic"]}, frozen=False)
+    assert screen(suite, log).queued == {"constraint_broken": 1}

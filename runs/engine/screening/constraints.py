@@ -41,8 +41,10 @@ _HAS_ANY = any_of("(?:i|we) (?:have|own|use)|ich habe|wir haben")
 _AND_ALSO = re.compile(rf" (?:and|und) (?:{_ARTICLE} )?$")
 _OWN = re.compile(rf"\b(?:my|our|(?:mein|unser)e?[mnrs]?) {_BEFORE_NAME}")
 _IT_IS = re.compile(
-    rf"^ ?(?:(?:it'?s|it is|es ist|i meant?|ich meinte?) )?{_ADVERBS}(?:{_ARTICLE} )?(?:\w+ )?$"
+    rf"^ ?(?:(?:actually )?(?:it'?s|it is|es ist|i meant?|ich meinte?) )?{_ADVERBS}(?:{_ARTICLE} )?(?:\w+ )?$"
 )
+_CONCERNS = re.compile(rf"\b(?:for|fits?|in|on|with|fuer|im|bei|beim|mit) (?:{_ARTICLE} )?$")
+_TAKEN_UP = re.compile(r"\b(?:your|you have (?:the|an?)|(?:ihr|dein)e?[mnrs]?|sie haben \w+) \W*$")
 _UNREAL = any_of("if|whether|suppose|would|should|when|can|could|wenn|falls|ob|angenommen|haette|waere")
 _DENIED = any_of(r"not|no|never|\w+n't|instead of|used to|had|kein\w*|nicht|statt|hatte|frueher")
 _SOMEONE = any_of(
@@ -59,7 +61,8 @@ _ONESELF = any_of(
 _OTHER = any_of(r"others?|both|andere[mnrs]?|beiden?")
 _KINDS = r"(?:model|variant|version|plan|tariff|product|option|type|modell|tarif|produkt|paket)\w*"
 _LOOKS_AROUND = any_of(
-    r"differ\w*|compar\w+|upgrad\w+|downgrad\w+|switch\w* (?:to|from)|alternatives?|successor|newer|cheaper",
+    r"differ\w*|compar\w+|upgrad\w+|downgrad\w+|switch\w* (?:to|from)|alternatives?|what else|successor",
+    r"newer|cheaper",
     r"unterschied\w*|unterscheid\w+|vergleich\w*|wechseln? (?:zu[mr]?|in|auf)|umsteig\w+|nachfolger\w*",
     r"guenstiger\w*",
     rf"(?:others?|both|all|another|andere[mnrs]?|beiden?|alle) {_KINDS}",
@@ -70,6 +73,7 @@ _LOOKS_AROUND = any_of(
 class _Role(Enum):
     HAS = auto()  # "I have the Classic"
     OWN = auto()  # "my Classic", which is also how one speaks of a part
+    TOPIC = auto()  # "a seal for the Classic", which holds until the user names another
     NOT_OWN = auto()  # "not the Nova", "my neighbour has a Nova"
     ASKED = auto()
 
@@ -90,7 +94,7 @@ class Constraints:
         if self._detours and _ONESELF.search(words):
             self._detours.clear()
         for group, found in roles.items():
-            self._follow(group, found)
+            self._follow(group, found, reply)
         for group, (name, role) in self._held.items():
             rivals = self._vocabulary.rivals(name)
             about_it = not roles.keys() - {group}
@@ -122,25 +126,39 @@ class Constraints:
                 }
         return roles
 
-    def _follow(self, group: str, found: dict[str, _Role]) -> None:
+    def _follow(self, group: str, found: dict[str, _Role], reply: str) -> None:
         counts = (_Role.HAS, _Role.OWN) if group in self._usual or not self._usual else (_Role.HAS,)
         had = [name for name, role in found.items() if role in counts]
-        held = self._held.get(group, ("", None))[0]
+        held, firmness = self._held.get(group, ("", _Role.TOPIC))
+        if not had and firmness == _Role.TOPIC:
+            found = found | self._topic(group, found, reply)
+            had = [name for name, role in found.items() if role == _Role.TOPIC]
+            if found.keys() - {held, *had}:  # They have moved on.
+                self._held.pop(group, None)
         asked = {name for name, role in found.items() if role != _Role.NOT_OWN} - {held, *had}
         if len(had) > 1 or found.get(held) == _Role.NOT_OWN:  # They have both, or no longer this one.
             self._held.pop(group, None)
-        if len(had) == 1 and had[0] != held:
+        if len(had) == 1 and (had[0] != held or firmness == _Role.TOPIC):
             self._held[group] = had[0], found[had[0]]
-            self.sets += (had[0],)
+            self.sets += (had[0],) if had[0] != held else ()
         if asked:
             self._detours[group] = asked
         elif had or held in found:
             self._detours.pop(group, None)
 
+    def _topic(self, group: str, found: dict[str, _Role], reply: str) -> dict[str, _Role]:
+        """What is merely named counts if it is of a kind that users have, or if the reply calls it theirs."""
+        (name, role), *others = found.items()
+        if others or role == _Role.NOT_OWN or (self._usual and group not in self._usual):
+            return {term: _Role.ASKED for term, role in found.items() if role == _Role.TOPIC}
+        spans = self._vocabulary.named(reply, among=self._vocabulary.term(name)).get(name, ())
+        taken_up = any(_TAKEN_UP.search(plain(reply[max(0, start - 30) : start])) for start, _end in spans)
+        return {name: _Role.TOPIC if taken_up or (self._usual and role == _Role.TOPIC) else _Role.ASKED}
+
     def _means_other(self, words: str, group: str, role: _Role) -> bool:
         """Mostly "the other one" is another part for the same variant, which must still be kept to."""
         return bool(_OTHER.search(words)) and (
-            plain(group) in words or (role == _Role.OWN and not self._usual)
+            plain(group) in words or (role != _Role.HAS and not self._usual)
         )
 
 
@@ -158,12 +176,12 @@ def _role(message: str, span: Span, offered: bool, is_held: bool) -> _Role:
         return _Role.HAS
     if _OWN.search(clause):
         return _Role.OWN
-    if in_question:
-        return _Role.ASKED
-    if _DENIED.search(clause):
+    if _DENIED.search(clause) and not in_question:
         return _Role.NOT_OWN
+    if in_question:
+        return _Role.TOPIC if _CONCERNS.search(clause) else _Role.ASKED
     if _IT_IS.match(clause) and (
         offered or (is_held and re.search("it'?s|it is|es ist|mean|meinte", clause))
     ):
         return _Role.OWN
-    return _Role.ASKED
+    return _Role.TOPIC if _CONCERNS.search(clause) else _Role.ASKED

@@ -15,11 +15,9 @@ _ENDS = r"(?= *(?:[.,;:!?–—-]|$))"
 
 # Every pattern below holds one of these, and most messages none.
 _WORTH_READING = re.compile(
-    r"no|n'?t\b|wrong|incorrect|false|mis|meant|said|told|ask|mention|talking|referr|forg|ignor"
-    r"|contradict|mix"
-    r"|confus|ne[ie]|nich|falsch|meint|gemeint|sagt|schrieb|gefragt|fragte|erwaehnt|rede|spreche|quatsch"
-    r"|unsinn"
-    r"|irr|verwechs|vergess|widerspr|kein"
+    r"no|n'?t\b|wrong|incorrect|false|mis|mean|said|told|ask|mention|talking|referr|forg|ignor|contradict|mix"
+    r"|confus|but|that|ne[ie]|nich|falsch|meine|meint|sagt|schrieb|fragt|erwaehnt|rede|spreche|quatsch|unsinn"
+    r"|irr|verwechs|vergess|widerspr|kein|aber|doch|das "
 )
 _BLAMES = any_of(
     rf"{_THAT_IS} {_VERY}(?:wrong|incorrect|false|nonsense|the wrong"
@@ -36,10 +34,19 @@ _BLAMES = any_of(
     r"you (?:just )?(?:gave|told|quoted|listed|showed|named) (?:me )?the wrong",
     r"(?:you|that|this) (?:still )?(?:didn't|did not|haven't|have not|doesn't|does not) answer(?:ed)?",
     r"you (?:didn't|did not|don't|do not) (?:understand|listen|read)",
-    r"i (?:didn't|did not|never|wasn't|was not) (?:ask|asked|asking|say|said|talking about)",
+    r"i (?:didn't|did not|never|wasn't|was not) (?:ask|asked|asking|talking about)",
+    r"i (?:didn't|did not|never) (?:say|said) (?:that|i|anything|it|my)",
     r"i(?:'m| am) not (?:asking|talking) about",
     r"i(?:'ve| have)? (?:already|just) (?:told you|said)",
     r"(?:but|no,?) i (?:said|told you|asked|meant|was asking)",
+    r"i (?:don't|do not) think (?:that|this)(?:'s| is) (?:right|correct|true)|(?:that|this) makes no sense",
+    r"(?:that|this) (?:doesn't|does not) make (?:any )?sense",
+    rf"(?:that|this)(?:'s not| is not| isn't) (?:the (?:right|correct) |the one{_ENDS}|(?:what|the \w+) i"
+    r"(?:'m| am| was)? (?:need|want|wanted|looking for|have|use)|my (?:plan|model|version|tariff|product))",
+    r"you(?:'re| are| were)? (?:talking about|referring to|describing|using|looking at|have|gave) the wrong",
+    r"you (?:just|previously) (?:said|told me)|but (?:earlier |before )?you (?:said|told me)",
+    r"that(?:'s| is) (?:\w+ \w+ )?for the [\w -]{1,30}[,.;!] (?:but )?(?:i have|i'm on|mine is|not)",
+    r"that(?:'s| is) (?:\w+ \w+ )?for (?:the other|another|a different|the wrong)",
     r"why (?:are|do) you (?:keep )?(?:telling|talking|giving)",
     rf"{_DAS_IST} {_DOCH}(?:falsch|quatsch|unsinn|nicht (?:ganz )?(?:richtig|korrekt|wahr)"
     r"|d(?:er|ie|as) falsche)",
@@ -53,18 +60,28 @@ _BLAMES = any_of(
     r"|nicht verstanden|falsche\w* \w+ (?:genannt|gegeben|gesagt))",
     r"du irrst|sie irren|irrst du|irren sie|du verwechselst|sie verwechseln|(?:du liegst|sie liegen|liegst du"
     r"|liegen sie) falsch|du widersprichst|sie widersprechen sich",
-    r"ich (?:habe?|hatte) (?:\w+ )?(?:doch|schon|bereits|gerade|eben) (?:\w+ ){0,4}(?:gesagt|geschrieben"
+    rf"ich (?:habe?|hatte) (?:\w+ )?(?:doch|schon|bereits|gerade|eben) {_DOCH}(?:gesagt|geschrieben"
     r"|erwaehnt)",
+    rf"das kann {_DOCH}nicht sein|das (?:ergibt|macht) {_DOCH}keinen sinn|passt {_DOCH}nicht zu meiner frage",
+    rf"das ist {_DOCH}nicht (?:das|d\w+ \w+),? (?:was|die|den|das) ich",
+    r"das (?:ist|gilt) (?:\w+ ){0,3}fuer [\w -]{1,30}[,.;!] (?:aber )?(?:ich (?:habe?|bin)|nicht)",
+    r"(?:eben|vorhin|gerade) (?:haben sie|hast du) (?:\w+ ){0,6}(?:gesagt|geschrieben)",
     r"ich (?:sagte|schrieb) (?:doch|schon|bereits)|ich (?:habe?|hatte) (?:\w+ )?nicht nach",
     r"ich (?:rede|spreche) (?:\w+ )?nicht von|nein,? ich (?:meinte|meine|sagte|fragte)",
 )
 # At the start of a sentence only: "as I said" and "the agent I asked about it" correct nobody.
 _OPENS = re.compile(
-    r"(?:^|[.!?] +)\W*(?:(?:no|nope|nein|nee|but|aber|hm+|um+|wait|well)\W+)*"
+    r"(?:^|[.!?] +)\W*(?:(?:no|nope|nein|nee|but|aber|hm+|um+|wait|well|actually)\W+)*"
     + any_of(
         rf"(?:wrong|incorrect|not (?:quite|true|correct|right)|falsch|stimmt {_DOCH}nicht|quatsch){_ENDS}",
-        rf"(?:wrong|falsche[rs]?) \w+{_ENDS}",
-        r"i (?:meant(?! to)|said|told you|asked (?:about|for|you)|was (?:asking|talking|referring) \w+)",
+        r"(?:wrong|falsche[rs]?) (?:answer|again|one|antwort|\w+(?= *(?:[.!]|$)))",
+        r"(?:as|like) i (?:already |just )?(?:said|told you|wrote)",
+        r"wie (?:schon |bereits )?(?:gesagt|geschrieben)",
+        r"i mean (?:the|my|for)|ich meine (?:d(?:er|ie|as|en)|mein\w*)|not what i|but (?:i have|i'm on) the",
+        r"ich (?:habe?|bin) (?:aber|doch) (?:d(?:ie|as|en)|im)",
+        r"aber ich (?:habe?|bin) (?:doch )?(?:d(?:ie|as|en)|im)",
+        r"(?:i (?:asked|wanted)|ich wollte) [\w -]{1,40}, (?:not|nicht)",
+        r"i (?:meant(?! to)|said(?! to)|told you|asked (?:about|you)|was (?:asking|talking|referring) \w+)",
         r"not (?:that|this) one|(?:not|nicht) (?:the|for the|die|der|das|den) [\w -]{1,30}, (?:the|but|i"
         r"|sondern"
         r"|ich|die|der|das|den)",
@@ -80,14 +97,14 @@ _CONTRADICTS = re.compile(
     r"\W*(?:no|nope|nein|nee)(?:[ ,]+(?:no|nein))?(?: *[,.!:;–—-]+ *| (?=i |ich |the |not |nicht ))"
     + any_of(
         r"the|not|for (?:the|my)|mine|my|it's (?:an?|the|for)|that's (?:the|for)",
-        r"i (?:have|need|want|mean|use|own)",
+        r"i (?:have|need|want|wanted|mean|use|own)",
         r"i'm (?:on|an?|asking|talking)|we (?:have|use|need|are on)",
         r"der|die|den|dem|nicht|fuer|mein\w*|das (?:ist (?:der|die|das|fuer)|andere)|es geht",
         r"ich (?:habe?|brauche|will|moechte|bin (?:im|in|bei)|nutze)|wir (?:haben|nutzen|brauchen)",
     ).pattern
 )
 _CONTENT = any_of(
-    r"thanks?|thx|all|everything|nothing|no (?:more|other|further)|fine|enough",
+    r"thanks?|thx|all|everything|nothing|no (?:more|other|further)|fine|answered|enough",
     r"not (?:now|today|yet|really|needed)",
     r"danke?|alles|nichts|keine (?:weiteren )?fragen?|reicht|passt|nicht noetig",
 )

@@ -42,6 +42,10 @@ def found(*texts, terms=TERMS, usual=(), **suite):
         "Ich habe doch gesagt, dass es eilt.",
         "Sie haben mich falsch verstanden.",
         "Nein, die andere.",
+        "Wie gesagt, es eilt.",
+        "I don't think that's right",
+        "That's for the other model.",
+        "But I have the old one!",
         "Das war nicht meine Frage",
     ],
 )
@@ -64,6 +68,8 @@ def test_a_correction_makes_the_reply_before_it_suspect(message):
         ("Ten euros.", "I think it is the inlet. Tell me if that's wrong."),
         ("Ten euros.", "I meant to ask about delivery too."),
         ("Ten euros.", "Actually, make it two."),
+        ("Ten euros.", "I asked for a refund last week and heard nothing."),
+        ("Zehn Euro.", "Ich habe schon dem Händler geschrieben."),
         ("Zehn Euro.", "Nein danke."),
         ("Zehn Euro. Sonst noch etwas?", "Nein, das ist alles."),
         ("Ist es für den Garten?", "Nein, für den Keller."),
@@ -182,3 +188,19 @@ def test_rules_that_a_log_cannot_show_are_left_out_and_named():
     screener = Screener(SuiteDefaults.model_validate({"always": always}))
     assert len(screener.left_out) == 3
     assert screener.suspicion(talk("Hello", "Hi.")) is None
+
+
+@pytest.mark.parametrize(
+    ("first", "reply", "usual", "queued"),
+    [
+        ("Which ring fits the Classic?", "S-120.", {"variant"}, True),
+        ("Classic ring number", "For your Classic it is S-120.", (), True),
+        ("Which ring fits the Classic?", "S-120.", (), False),
+        ("Do you still sell the Classic?", "We do.", {"variant"}, False),
+    ],
+)
+def test_a_named_variant_holds_if_the_cases_or_the_reply_show_it_as_the_users(first, reply, usual, queued):
+    assert bool(found(first, reply, "And the price?", "S-520 costs ten.", usual=usual)) == queued
+    assert not found(
+        first, reply, "And the Nova?", "S-520.", "And the price?", "S-520 costs ten.", usual=usual
+    )
