@@ -107,7 +107,7 @@ class LogReader:
             with self._skipping(name, place := at_line(line)):
                 if not text.isascii() and text != text.encode(errors="replace").decode():
                     raise damaged()
-                value = tree.load_json(text, line)
+                value = tree.load_json(text.rstrip(), line)
                 if isinstance(value, dict) and "messages" in value:
                     yield place, value
                 elif records.is_message(value):  # A flat log, whose conversations may be interleaved.

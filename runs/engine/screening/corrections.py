@@ -66,7 +66,8 @@ _BLAMES = any_of(
     rf"das ist {_DOCH}nicht (?:das|d\w+ \w+),? (?:was|die|den|das) ich",
     r"das (?:ist|gilt) (?:\w+ ){0,3}fuer [\w -]{1,30}[,.;!] (?:aber )?(?:ich (?:habe?|bin)|nicht)",
     r"(?:eben|vorhin|gerade) (?:haben sie|hast du) (?:\w+ ){0,6}(?:gesagt|geschrieben)",
-    r"ich (?:sagte|schrieb) (?:doch|schon|bereits)|ich (?:habe?|hatte) (?:\w+ )?nicht nach",
+    r"ich (?:sagte|schrieb) (?:doch|schon|bereits)",
+    r"ich (?:habe?|hatte) (?:\w+ )?nicht nach [\w -]{1,40} gefragt",
     r"ich (?:rede|spreche) (?:\w+ )?nicht von|nein,? ich (?:meinte|meine|sagte|fragte)",
 )
 # At the start of a sentence only: "as I said" and "the agent I asked about it" correct nobody.
@@ -105,7 +106,7 @@ _CONTRADICTS = re.compile(
 )
 _CONTENT = any_of(
     r"thanks?|thx|all|everything|nothing|no (?:more|other|further)|fine|answered|enough",
-    r"not (?:now|today|yet|really|needed)",
+    r"not (?:now|today|yet|really|needed|at)",
     r"danke?|alles|nichts|keine (?:weiteren )?fragen?|reicht|passt|nicht noetig",
 )
 _ASKS = re.compile(r"\?|let me know|confirm|please (?:tell|provide)|bestaetig|teilen sie|bescheid")

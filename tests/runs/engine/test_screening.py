@@ -57,6 +57,7 @@ def test_a_correction_makes_the_reply_before_it_suspect(message):
     ("reply", "message"),
     [
         ("Ten euros.", "No, thanks."),
+        ("Ten euros. Anything else?", "No, not at the moment."),
         ("Ten euros. Anything else?", "No, that's all."),
         ("Ten euros. Anything else?", "No, I have everything I need."),
         ("Is it for the garden?", "No, for the cellar."),
