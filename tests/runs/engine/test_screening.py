@@ -2,8 +2,10 @@
 
 import pytest
 
+from benchmarks.screening_rules import public_conversations
 from cases.script import SuiteDefaults
 from runs.engine.screening.screener import Screener
+from tests.needs import shared
 from tests.support.making import TERMS
 from tests.support.traffic import talk
 
@@ -205,3 +207,11 @@ def test_a_named_variant_holds_if_the_cases_or_the_reply_show_it_as_the_users(fi
     assert not found(
         first, reply, "And the Nova?", "S-520.", "And the price?", "S-520 costs ten.", usual=usual
     )
+
+
+def test_public_conversations_raise_no_false_alarm():
+    screener, queued = Screener(SuiteDefaults()), set()
+    for _name, transcript in public_conversations(shared("data")):
+        if suspicion := screener.suspicion(transcript):
+            queued.add(transcript.exchanges[suspicion.shown_in - 1].user[:12])
+    assert queued == {"That can't b", "I meant all ", "I meant medi"}
