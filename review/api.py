@@ -26,7 +26,7 @@ from convlab.accounts.models import Role, User
 from convlab.accounts.tokens import TokenAuth
 from convlab.jobs.models import Job
 from convlab.jobs.queue import text_of
-from convlab.web.refusals import REFUSALS
+from convlab.web.refusals import REFUSALS, Refusal
 from review.forms import refusal_of
 from review.services import sent_logs
 from review.services.screening import Screening
@@ -133,13 +133,16 @@ def post_log(
 
 
 @router.get(
-    "/logs/{int:pk}", operation_id="get_log", auth=TokenAuth(Role.REVIEWER), response={200: Log} | REFUSALS
+    "/logs/{int:pk}",
+    operation_id="get_log",
+    auth=TokenAuth(Role.REVIEWER),
+    response={200: Log, 410: Refusal} | REFUSALS,
 )
 def get_log(request: HttpRequest, pk: int) -> Any:
     """How the screening of a log that you posted went."""
     job = Job.objects.filter(pk=pk, by=cast(User, request.user), task="review.screen_posted").first()
     if job is None:
-        raise HttpError(404, _("There is no such log, or its result is no longer kept."))
+        raise HttpError(410, _("There is no such log, or its result is no longer kept."))
     if not job.finished_at:
         return {"id": pk, "state": "working"}
     if job.error:

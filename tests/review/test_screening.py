@@ -206,7 +206,7 @@ def test_the_api_screens_one_conversation(suite, api):
 def test_the_api_takes_a_whole_log(suite, api, text, expected):
     fields = {"suite": suite.name, "sample": 1, "files": SimpleUploadedFile("day.jsonl", text.encode())}
     address = f"/api/v1/logs/{api.post('/api/v1/logs', fields).json()['id']}"
-    assert api.get(address).json()["state"] == "working"
+    assert (api.get(address).json()["state"], api.get(f"{address}0").status_code) == ("working", 410)
     making.run_jobs()
     assert expected.items() <= api.get(address).json().items()
     assert "kim@" not in json.dumps(list(Turn.objects.values_list("data")))
