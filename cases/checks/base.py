@@ -29,6 +29,15 @@ class CheckInput(StrEnum):
     CHECKS = "checks"
 
 
+class Passage(Value):
+    """A part of a long reference that the judge was shown."""
+
+    start: int
+    end: int
+    line: int
+    opening: str
+
+
 class Outcome(Value):
     verdict: Verdict
     reason: Reason
@@ -37,6 +46,8 @@ class Outcome(Value):
     questions: tuple[str, ...] = ()  # It fails, but only because the rules were unsure of these properties.
     by_judge: bool = False  # The rules were unsure, and the judge decided.
     notes: tuple[Reason, ...] = ()  # What the judge's server refused, such as temperature 0.
+    passages: tuple[Passage, ...] = ()  # Empty where the judge had the whole reference.
+    uncovered: bool = False  # It fails on a claim that those passages say nothing of.
 
     @property
     def unsure(self) -> bool:

@@ -129,7 +129,7 @@ class Not(_Holder):
 
     def test(self, reply: Reply, context: Context) -> Outcome:
         inner = self.value.test(reply, context)
-        if inner.verdict == Verdict.ERROR or inner.unsure:
+        if inner.verdict == Verdict.ERROR or inner.unsure or inner.uncovered:
             return inner
         opposite = Verdict.FAIL if inner.verdict == Verdict.PASS else Verdict.PASS
         return inner.model_copy(update={"verdict": opposite})
@@ -163,9 +163,9 @@ class AnyOf(_Holder):
             reason = reason if found.reason == reason else _and(one=reason, other=found.reason)
         failed = outcome(False, reason, (span for found in outcomes for span in found.evidence))
         questions = tuple(question for found in outcomes for question in found.questions)
-        return failed.model_copy(
-            update={"questions": questions, "by_judge": any(found.by_judge for found in outcomes)}
-        )
+        passages = tuple(dict.fromkeys(passage for found in outcomes for passage in found.passages))
+        flags = {flag: any(getattr(found, flag) for found in outcomes) for flag in ("by_judge", "uncovered")}
+        return failed.model_copy(update={"questions": questions, "passages": passages, **flags})
 
     def describe(self) -> str:
         quoted = (_("“%(phrase)s”") % {"phrase": check.describe()} for check in self.value)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
-from cases.checks.base import Outcome
+from cases.checks.base import Outcome, Passage
 from cases.checks.results import as_one_reply
 from cases.checks.sources import reference_for
 from cases.i18n import gettext_noop
@@ -16,7 +16,7 @@ from cases.reasons import Reason, define
 from cases.transcript import Exchange, Usage
 from cases.values import Verdict
 from runs.engine.breaker import Breaker
-from runs.engine.judge_answer import SCHEMA, read_answer
+from runs.engine.judge_answer import SCHEMA, SCHEMA_FOR_PASSAGES, read_answer
 from runs.targets.base import Model, TargetError
 
 _dropped = define(
@@ -45,6 +45,16 @@ _WHOLE = """
 
 This time the property is one of the whole conversation. Judge the replies and tool calls of "earlier_turns" \
 and "last_turn" together, and take the evidence from any of the replies."""
+
+_PASSAGES = """
+
+This time "reference" holds only those passages of a longer text that were found to bear on the reply. \
+A claim that they do not mention is neither confirmed nor free of contradiction. Before "pass", put the \
+key "covered": <false if the property depends on the reference and the passages say nothing about a \
+claim that decides it; otherwise true>."""
+
+LONGEST_REFERENCE = 30_000  # Characters. Of a longer one, passages fill the whole question up to this.
+_LEAST_ROOM = 15_000  # For the passages, however long the conversation is.
 
 
 class JudgeMemory(Protocol):
@@ -98,32 +108,49 @@ class ModelJudge:
         self, sentence: str, conversation: Sequence[Exchange], *, whole: bool = False
     ) -> tuple[Outcome, Usage]:
         self.asked = True
-        reference = reference_for(sentence, conversation, whole=whole) or self._reference
-        content = question(sentence, conversation, reference)
         prompt = PROMPT + _WHOLE if whole else PROMPT
+        sources = reference_for(sentence, conversation, whole=whole)
+        reference = sources or self._reference
+        passages: tuple[Passage, ...] = ()
+        if not sources and len(reference) > LONGEST_REFERENCE:
+            from runs.engine.passages import excerpt  # Most gates never need its library.
+
+            prompt += _PASSAGES
+            room = max(LONGEST_REFERENCE - len(prompt + question(sentence, conversation, " ")), _LEAST_ROOM)
+            reference, passages = await asyncio.to_thread(
+                excerpt, reference, sentence, conversation, whole=whole, room=room
+            )
+        content = question(sentence, conversation, reference)
         messages = [{"role": "system", "content": prompt}, {"role": "user", "content": content}]
         if whole:  # The evidence is looked for in all replies.
             replies = [exchange.reply for exchange in conversation if exchange.reply]
             conversation = [Exchange(user="", reply=as_one_reply(replies))]
+        outcome, usage = await self._remembered(messages, conversation, on_passages=bool(passages))
+        return outcome.model_copy(update={"passages": passages}), usage
+
+    async def _remembered(
+        self, messages: list[dict[str, str]], conversation: Sequence[Exchange], *, on_passages: bool
+    ) -> tuple[Outcome, Usage]:
         if self._memory is None:
-            return await self._complete(messages, conversation)
+            return await self._complete(messages, conversation, on_passages)
         key = hashlib.sha256(json.dumps([self._identity, messages]).encode()).hexdigest()
         # Repeats often get the same reply at the same moment. They must share one verdict too.
         async with self._asking.setdefault(key, asyncio.Lock()):
             if known := await self._memory.get(key):
                 return known, Usage()
-            outcome, usage = await self._complete(messages, conversation)
+            outcome, usage = await self._complete(messages, conversation, on_passages)
             if outcome.verdict != Verdict.ERROR:
                 await self._memory.put(key, outcome)
             return outcome, usage
 
     async def _complete(
-        self, messages: list[dict[str, str]], conversation: Sequence[Exchange]
+        self, messages: list[dict[str, str]], conversation: Sequence[Exchange], on_passages: bool
     ) -> tuple[Outcome, Usage]:
         if self._breaker and self._breaker.reason:
             return _not_asked(self._breaker.reason), Usage()
+        schema = SCHEMA_FOR_PASSAGES if on_passages else SCHEMA
         try:
-            answer = await self._model.complete(messages, schema=SCHEMA, params={"temperature": 0})
+            answer = await self._model.complete(messages, schema=schema, params={"temperature": 0})
         except TargetError as error:
             if self._breaker and error.down:
                 self._breaker.down(error)
@@ -133,7 +160,8 @@ class ModelJudge:
         # Without its schema the judge only answers less tidily, but another temperature changes verdicts.
         dropped = (note.params["name"] for note in answer.notes if note.code == "target.dropped")
         notes = tuple(_dropped(name=name) for name in dropped if name != "response_format")
-        return read_answer(answer.text, conversation).model_copy(update={"notes": notes}), answer.usage
+        outcome = read_answer(answer.text, conversation, on_passages=on_passages)
+        return outcome.model_copy(update={"notes": notes}), answer.usage
 
 
 def question(sentence: str, conversation: Sequence[Exchange], reference: str) -> str:

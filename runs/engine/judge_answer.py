@@ -19,7 +19,21 @@ SCHEMA = {
     "required": ["evidence", "reason", "pass"],
     "additionalProperties": False,
 }
+# For a judge that is shown only passages of the reference.
+SCHEMA_FOR_PASSAGES = SCHEMA | {
+    "properties": {
+        "evidence": {"type": "string"},
+        "reason": {"type": "string"},
+        "covered": {"type": "boolean"},
+        "pass": {"type": "boolean"},
+    },
+    "required": ["evidence", "reason", "covered", "pass"],
+}
 
+_uncovered = define(
+    "judge.uncovered",
+    gettext_noop("the passages of the reference that the judge was shown do not cover the reply; %(answer)s"),
+)
 _said = define("judge.said", gettext_noop("the judge says: %(reason)s"))
 _quoted = define(
     "judge.quoted",
@@ -35,7 +49,7 @@ _GAP = re.compile(r"\.{3}|…|\n")
 _WORD = re.compile(r"[^\W_]+")
 
 
-def read_answer(answer: str, conversation: Sequence[Exchange]) -> Outcome:
+def read_answer(answer: str, conversation: Sequence[Exchange], *, on_passages: bool = False) -> Outcome:
     """The outcome for the conversation's last reply."""
     found = _verdicts(_FENCED.sub("", answer.strip()).strip(), conversation)
     if not found or any(
@@ -49,6 +63,10 @@ def read_answer(answer: str, conversation: Sequence[Exchange]) -> Outcome:
         reason = _quoted(reason=said, evidence=evidence)
     else:
         reason = _said(reason=said) if said else _silent()
+    if on_passages and str(found[0].get("covered")).lower() == "false":
+        # The rest of the reference may contradict the claim, so neither this check nor its opposite passes.
+        verdict = Verdict.ERROR if found[0]["pass"] else Verdict.FAIL
+        return Outcome(verdict=verdict, reason=_uncovered(answer=reason), evidence=spans, uncovered=True)
     return Outcome(verdict=Verdict.PASS if found[0]["pass"] else Verdict.FAIL, reason=reason, evidence=spans)
 
 

@@ -157,6 +157,7 @@ def _check_report(result: Result) -> CheckReport:
         warning=result.warning,
         unsure=result.unsure,
         by_judge=result.by_judge,
+        passages=result.passages,
         digest=_digest(result) if result.verdict == Verdict.FAIL else "",
     )
 

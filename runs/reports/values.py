@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_serializer
 
+from cases.checks.base import Passage
 from cases.excuses import Excuse
 from cases.script import Kind
 from cases.transcript import Source, ToolCall, Usage
@@ -29,6 +30,7 @@ class CheckReport(ReportPart):
     warning: bool = Field(default=False, exclude_if=lambda value: not value)  # A `warn` whose check failed.
     unsure: bool = Field(default=False, exclude_if=not_)  # It fails because the rules could not tell.
     by_judge: bool = Field(default=False, exclude_if=not_)  # They could not tell, and the judge decided.
+    passages: tuple[Passage, ...] = Field(default=(), exclude_if=not_)  # What the judge saw of the reference.
     digest: str = Field(default="", exclude_if=not_)  # Of a check that failed: which one it is.
     excused: str | None = Field(default=None, exclude_if=not_)  # By a "known_failure" or the "baseline".
 
