@@ -23,7 +23,7 @@ _SENT_TOGETHER = 8
 
 
 class UnstoredRun:
-    def __init__(self, client: Client | None, *, concurrency: int, caps: Caps) -> None:
+    def __init__(self, client: Client | None, *, concurrency: int, caps: Caps, side_effects: bool) -> None:
         """With no client it can only replay."""
         self.has_target = client is not None
         self.concurrency = concurrency
@@ -31,6 +31,8 @@ class UnstoredRun:
         self._spent = Usage()
         self._client = client
         self._caps = caps
+        # A cap counts the judge before the next turn goes, and what really happened must be on record.
+        self._judge_beside = caps == Caps() and not side_effects
         self._slots = asyncio.Semaphore(concurrency)
         self._turnstile = asyncio.Semaphore(_SENT_TOGETHER)
         self._breaker = Breaker()
@@ -60,7 +62,12 @@ class UnstoredRun:
                 self._going.add(deadline)
                 try:
                     played = await play_in_session(
-                        user, session, judge=judge, on_turn=on_turn, on_down=self._breaker.down
+                        user,
+                        session,
+                        judge=judge,
+                        judge_beside=self._judge_beside,
+                        on_turn=on_turn,
+                        on_down=self._breaker.down,
                     )
                     self._spent += played.ending.usage
                     return played

@@ -163,7 +163,9 @@ class Player:
             return self._unstored.setdefault(job.row.pk, UnstoredProgress(job.row))
 
         async def on_turn(turn: PlayedTurn) -> None:
-            progress().turns.append(turn)
+            # A judge that works beside a dropped conversation hears of that a moment later.
+            if (held := self._held.get(job.row.pk)) and held[0] is job.row:
+                progress().turns.append(turn)
 
         try:
             ending, spent = await run_context.play(job.row, job.history, on_turn, job.recording)

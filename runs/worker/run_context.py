@@ -70,6 +70,10 @@ class RunContext:
         self._simulator = (
             self._model(run.simulator, simulator_key) if run.simulator and simulator_key else None
         )
+        # A cap counts the judge before the next turn goes, and what really happened must be on record.
+        self._judge_beside = not (
+            run.token_cap or run.cost_cap or run.assistant.settings_value().side_effects
+        )
         self._judge = None
         if run.judge and judge_key:
             self._judge = ModelJudge(
@@ -134,7 +138,13 @@ class RunContext:
 
         session = session_for(self._client, recording, user.variables)
         return await play_in_session(
-            user, session, judge=self._judge, history=history, on_turn=on_played, on_down=self._breaker.down
+            user,
+            session,
+            judge=self._judge,
+            judge_beside=self._judge_beside and isinstance(user, ScriptedUser),
+            history=history,
+            on_turn=on_played,
+            on_down=self._breaker.down,
         )
 
     def _model(self, snapshot: TargetSnapshot, secrets: Secrets) -> Model:

@@ -93,7 +93,10 @@ async def _play(
         garbage_collection.resume()
 
         caps = Caps(tokens=args.token_cap, cost=args.cost_cap)
-        run = UnstoredRun(client, concurrency=args.concurrency or assistant.concurrency, caps=caps)
+        concurrency = args.concurrency or assistant.concurrency
+        run = UnstoredRun(
+            client, concurrency=concurrency, caps=caps, side_effects=assistant.settings.side_effects
+        )
         loop = asyncio.get_running_loop()
         interruption.defer(lambda: loop.call_soon_threadsafe(run.stop, interrupted()))
         stack.callback(interruption.defer)
