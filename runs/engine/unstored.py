@@ -45,9 +45,14 @@ class UnstoredRun:
             self._going.pop().reschedule(0)
 
     async def play(
-        self, case: Case, wording: int = 0, judge: Judge | None = None, recording: Recording | None = None
+        self,
+        case: Case,
+        wording: int = 0,
+        judge: Judge | None = None,
+        recording: Recording | None = None,
+        history: Sequence[PlayedTurn] = (),
     ) -> Played:
-        turns: list[PlayedTurn] = []
+        turns = list(history)
 
         async def on_turn(turn: PlayedTurn) -> None:
             turns.append(turn)
@@ -66,6 +71,7 @@ class UnstoredRun:
                         session,
                         judge=judge,
                         judge_beside=self._judge_beside,
+                        history=history,
                         on_turn=on_turn,
                         on_down=self._breaker.down,
                     )

@@ -173,6 +173,9 @@ class Player:
         self.scripts.append(script)
         return await play(ScriptedUser(script, wording), self, judge=self.judge)
 
+    async def resume(self, script, history):
+        return await play(ScriptedUser(script), self, judge=self.judge, history=history)
+
 
 def stored_shop(chat_server, script, **faults):
     """A suite with this one case frozen, and a target that is an `Assistant` over HTTP."""

@@ -14,7 +14,7 @@ from convlab.commands.gating.progress import Show, progress
 from runs.engine.caps import FAILED_FAST
 from runs.engine.checking import Judge
 from runs.engine.diagnosis.subject import subject_of
-from runs.engine.played import Ended, Played
+from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.replay import Recording, unanswered
 from runs.engine.scripted import went_unsaid, wordings
 from runs.engine.unstored import UnstoredRun
@@ -80,14 +80,15 @@ class Playing:
         done, spent = 0, Usage()
         with progress("Diagnosing") as show:
 
-            async def experiment(case: Case) -> Played:
+            async def experiment(case: Case, history: Sequence[PlayedTurn] = ()) -> Played:
                 nonlocal done, spent
-                played = await self._play(case, 0)
+                played = await self._run.play(case, 0, self._judges.get(case.id), history=history)
                 done, spent = done + 1, sum((turn.spent for turn in played.turns), spent)
                 show(done, 0, 0)
                 return played
 
-            findings = await driver.conduct(studies, experiment, cap=cap)
+            resume = experiment if self._target.stateless else None
+            findings = await driver.conduct(studies, experiment, resume=resume, cap=cap)
         for job, finding in zip(self._subjects, findings, strict=True):
             self._report.diagnose(job.position, job.wording, job.repeat, diagnosis_of(finding))
         self._report.amend(diagnosis_usage=spent)

@@ -8,31 +8,36 @@ import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import Protocol
 
 from cases.checks.base import Check, rules_among
 from cases.script import Case, Examples, Turn
+from cases.transcript import Usage
 from runs.engine.diagnosis.finding import Finding, Reading, Variation
 from runs.engine.diagnosis.proof import mark
-from runs.engine.played import Played
+from runs.engine.played import Played, PlayedTurn
 
 TRIES = 3
 
 Tries = Mapping[str, Sequence[Played]]
 """The conversations that were played, oldest first, by the key of their script."""
 
+Start = tuple[PlayedTurn, ...]
+"""The turns that a try takes over from an earlier one. With none, it is a fresh conversation."""
+
 
 @dataclass(frozen=True, slots=True)
 class Order:
-    """A script to play, each time as a fresh conversation."""
+    """A script to play several times."""
 
     script: Case
-    times: int
+    starts: tuple[Start, ...]  # One for each try.
     readings: tuple[Reading, ...]  # What the study has seen up to here.
 
     @property
     def cost(self) -> int:
-        return self.times * calls(self.script)
+        return sum(calls(self.script) - len(start) for start in self.starts)
 
 
 class _UnplayedError(Exception):
@@ -41,30 +46,43 @@ class _UnplayedError(Exception):
 
 
 class Lab:
-    def __init__(self, tries: Tries) -> None:
+    def __init__(self, tries: Tries, *, resumable: bool) -> None:
+        """`resumable`: the assistant keeps nothing between turns, so it can be handed a history."""
         self._tries = tries
+        self._resumable = resumable
         self._readings: dict[str, Reading] = {}
 
     @property
     def readings(self) -> tuple[Reading, ...]:
         return tuple(self._readings.values())
 
-    def read(self, variation: Variation, case: Case, times: int = TRIES, distance: int = 0) -> Reading:
-        marks = tuple(mark(case, played) for played in self.played(case, times))
+    def read(
+        self,
+        variation: Variation,
+        case: Case,
+        times: int = TRIES,
+        distance: int = 0,
+        after: Sequence[Played] = (),
+    ) -> Reading:
+        marks = tuple(mark(case, played) for played in self.played(case, times, after))
         reading = Reading(key=key_of(script_of(case)), variation=variation, marks=marks, distance=distance)
         self._readings[reading.key] = reading
         return reading
 
-    def played(self, case: Case, times: int) -> Sequence[Played]:
+    def played(self, case: Case, times: int, after: Sequence[Played] = ()) -> Sequence[Played]:
+        """`after` are tries with the same turns before the last. New ones may go on from those, in turn."""
         script = script_of(case)
         tries = self._tries.get(key_of(script), ())
         if len(tries) < times:
-            raise _UnplayedError(Order(script, times - len(tries), self.readings))
+            earlier = len(script.turns) - 1
+            offered = [tuple(map(_paid, played.turns[:earlier])) for played in after if self._resumable]
+            starts = islice(cycle(offered or [()]), len(tries), times)
+            raise _UnplayedError(Order(script, tuple(starts), self.readings))
         return tries[:times]
 
     def fresh(self) -> "Lab":
         """A lab with the same conversations, whose readings are kept apart."""
-        return Lab(self._tries)
+        return Lab(self._tries, resumable=self._resumable)
 
 
 class Study(Protocol):
@@ -78,10 +96,10 @@ class Study(Protocol):
     def conclude(self, lab: Lab) -> Finding: ...
 
 
-def step(study: Study, tries: Tries) -> Order | Finding:
+def step(study: Study, tries: Tries, *, resumable: bool) -> Order | Finding:
     """What to play next, or the finding once enough has been played."""
     try:
-        return study.conclude(Lab(tries))
+        return study.conclude(Lab(tries, resumable=resumable))
     except _UnplayedError as unplayed:
         return unplayed.order
 
@@ -104,6 +122,12 @@ def calls(case: Case) -> int:
     """The calls to the assistant and the judge that one try takes."""
     checks = (*case.turns[-1].expect, *case.always)
     return len(case.turns) + len({sentence for check in checks for sentence in check.properties()})
+
+
+def _paid(turn: PlayedTurn) -> PlayedTurn:
+    """The turn without its cost, which was counted the first time."""
+    reply = turn.reply and turn.reply.model_copy(update={"usage": Usage()})
+    return turn.model_copy(update={"reply": reply, "overhead": Usage()})
 
 
 def _bare(turn: Turn, expect: tuple[Check, ...]) -> Turn:

@@ -17,13 +17,15 @@ class StudyProgress:
     spent: int  # The calls of all that was ordered for it.
 
 
-def next_round(studies: Sequence[StudyProgress], calls_left: int) -> list[Order | Finding | None]:
+def next_round(
+    studies: Sequence[StudyProgress], calls_left: int, *, resumable: bool
+) -> list[Order | Finding | None]:
     """For each study: what to play now, its finding, or None where it has to wait for a later round.
 
     Earlier studies reserve all that they may still need, so that a tight cap gives some findings rather than
     many beginnings. If no order is given, every study has its finding.
     """
-    steps = [step(study.study, study.tries) for study in studies]
+    steps = [step(study.study, study.tries, resumable=resumable) for study in studies]
     granted: list[Order | Finding | None] = []
     for progress, wanted in zip(studies, steps, strict=True):
         if isinstance(wanted, Finding):

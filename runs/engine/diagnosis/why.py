@@ -1,6 +1,6 @@
 """Why did it fail? Change one thing at a time; the first variation that passes names the cause."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from cases.reasons import Reason
@@ -11,10 +11,12 @@ from runs.engine.diagnosis.finding import Cause, Finding, Mark, Reading, Variati
 from runs.engine.diagnosis.lab import TRIES, Lab, calls
 from runs.engine.diagnosis.subject import last_context
 from runs.engine.diagnosis.variations import alone, can_stand_alone, has_means, restated, spelled_out
+from runs.engine.played import Played
 
 # Every cause rests on "it fails every time". An assistant that fails half the time fails 3 replays in a row
-# once in 8, and 9 once in 512. The first few settle most unstable cases, so the rest are played only then.
+# once in 8, and 9 once in 512.
 REPLAYS = 9
+_LOOKS = (2, 3, 6)  # After so many tries, an experiment whose outcome is clear is not played further.
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,20 +37,24 @@ class Why:
 
     def _cause(self, lab: Lab) -> tuple[Cause, Reason]:
         turn = len(self.subject.turns)
-        for times in (self.tries, self.replays):
-            again = lab.read(Variation.AGAIN, self.subject, times)
+        for times in _steps_to(self.replays):
+            first = lab.played(self.subject, self.tries) if times > self.tries else ()
+            # Where the earlier replies vary, the failure may hang on them, so each replay needs its own.
+            again = lab.read(Variation.AGAIN, self.subject, times, after=first if _begin_alike(first) else ())
             if Mark.ERRED in again.marks:
                 return Cause.UNKNOWN, reasons.erred()
             if again.passes:
                 return Cause.UNSTABLE, reasons.unstable(turn=turn, failed=times - again.passes, tries=times)
 
+        failures = lab.played(self.subject, self.tries)
         for variation, script, cause in self._experiments():
-            reading = lab.read(variation, script, self.tries)
+            for times in _steps_to(self.tries):
+                reading = lab.read(variation, script, times, after=failures)
+                if not (reading.always(Mark.PASSED) or reading.always(Mark.FAILED)):
+                    return Cause.UNKNOWN, _doubt(reading)
             if reading.always(Mark.PASSED):
                 terms = list(last_context(self.subject).standing)
                 return cause, _SENTENCES[cause](turn=turn, terms=terms)
-            if not reading.always(Mark.FAILED):
-                return Cause.UNKNOWN, _doubt(reading)
 
         if turn > 1 and not can_stand_alone(self.subject):
             return Cause.UNKNOWN, reasons.no_means(turn=turn)
@@ -81,6 +87,23 @@ _SENTENCES = {
     Cause.BOTH: reasons.both,
     Cause.HISTORY: reasons.history,
 }
+
+
+def _steps_to(most: int) -> list[int]:
+    return [*(times for times in _LOOKS if times < most), most]
+
+
+def _begin_alike(tries: Sequence[Played]) -> bool:
+    """Whether all replies before the last are the same in each try, word for word and call for call."""
+    beginnings = [
+        [
+            (reply.text, reply.thinking, [(call.name, call.arguments) for call in reply.tool_calls])
+            for turn in played.turns[:-1]
+            if (reply := turn.reply)
+        ]
+        for played in tries
+    ]
+    return all(beginning == beginnings[0] for beginning in beginnings)
 
 
 def _doubt(reading: Reading) -> Reason:

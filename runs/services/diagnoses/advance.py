@@ -7,7 +7,7 @@ from runs.engine.diagnosis.finding import Finding
 from runs.engine.diagnosis.lab import Order, key_of
 from runs.engine.diagnosis.rounds import StudyProgress, next_round
 from runs.engine.played import Played
-from runs.models import Conversation, Diagnosis, Experiment, Run
+from runs.models import Conversation, Diagnosis, Experiment, Run, Turn
 from runs.services.add_conversations import add_conversations
 
 
@@ -26,16 +26,23 @@ def advance(run: Run) -> None:
     steps = next_round(
         [StudyProgress(diagnosis.study(), tries[diagnosis.pk], diagnosis.spent) for diagnosis in going],
         calls_left,
+        resumable=run.assistant.settings_value().stateless,
     )
     experiments: list[Experiment] = []
+    taken_over: list[Turn] = []
     for diagnosis, step in zip(going, steps, strict=True):
         if isinstance(step, Finding):
             _conclude(diagnosis, step)
         elif step:
-            experiments += _order(diagnosis, step)
+            ordered = _order(diagnosis, step)
+            experiments += ordered
+            # A worker resumes a conversation that has turns, as it does after a crash.
+            for experiment, start in zip(ordered, step.starts, strict=True):
+                taken_over += [Turn.of(experiment.conversation, turn) for turn in start]
     if experiments:
         add_conversations(run, [experiment.conversation for experiment in experiments])
         Experiment.objects.bulk_create(experiments)
+        Turn.objects.bulk_create(taken_over)
 
 
 def _tries(run: Run) -> dict[int, dict[str, list[Played]]]:
@@ -54,7 +61,7 @@ def _order(diagnosis: Diagnosis, order: Order) -> list[Experiment]:
     script, key = order.script.dump(), key_of(order.script)
     return [
         Experiment(diagnosis=diagnosis, key=key, conversation=Conversation(script=script))
-        for _ in range(order.times)
+        for _ in order.starts
     ]
 
 

@@ -49,14 +49,27 @@ def test_the_workers_diagnose_a_run_without_changing_it(chat_server):
 def test_the_cap_holds_and_what_it_cut_off_can_be_tried_again(chat_server):
     suite, _, target, server = stored_shop(chat_server, make_case(), guesses=True)
     run = played_gate(suite, target)
-    diagnose_run(run, None, cap=30)
+    diagnose_run(run, None, cap=16)
     making.play_waiting()
     assert [finding.reason for finding in findings_of(run).values()] == [sentences.capped()]
-    assert len(server.requests) - 3 == 27
+    assert len(server.requests) - 3 == 15
 
     diagnose_run(run, None, cap=100)
     making.play_waiting()
     assert causes_of(run) == {"reference": 1}
+
+
+@pytest.mark.parametrize(("side_effects", "calls"), [(False, 27), (True, 72)])
+def test_only_a_stateless_assistant_is_spared_the_earlier_turns(chat_server, side_effects, calls):
+    suite, _, target, server = stored_shop(chat_server, make_case(chat=4, refers=False), window=1)
+    target.settings |= {"side_effects": side_effects}
+    target.save()
+    run = played_gate(suite, target)
+    trial = diagnose_run(run, None, cap=100, allow_side_effects=True)
+    making.play_waiting(trial)
+    assert causes_of(run) == {"constraint": 1}
+    assert (len(server.requests) - 6, trial.tokens_in) == (calls, 10 * calls)
+    assert [len(row.played_turns()) for row in trial.conversations.all()] == [6] * 12
 
 
 def test_a_cancelled_diagnosis_says_so_and_orders_nothing_more(chat_server):

@@ -44,8 +44,9 @@ def after_classic(**last):
     return pump_case({"user": "I have the older variant.", "sets": ["Classic"]}, last)
 
 
+@pytest.mark.parametrize("reusing", [False, True])
 @pytest.mark.parametrize(("cause", "fault", "shape"), FAULTS)
-async def test_the_planted_fault_is_named_in_varied_cases(cause, fault, shape):
+async def test_the_planted_fault_is_named_in_varied_cases(cause, fault, shape, reusing):
     found = Counter()
     for seed, (shop, case) in enumerate(varied_cases(20, str(fault), **shape)):
         player = Player(Assistant(shop, **fault, seed=seed))
@@ -53,7 +54,7 @@ async def test_the_planted_fault_is_named_in_varied_cases(cause, fault, shape):
             assert cause == "unstable"
         subject = subject_of(case, 0, played)
         player.calls = 0
-        [finding] = await conduct([Why(subject)], player)
+        [finding] = await conduct([Why(subject)], player, resume=player.resume if reusing else None)
         assert player.calls <= Why(subject).greatest_cost
         found[finding.cause] += 1
     assert found == {cause: 20}
