@@ -68,6 +68,7 @@ document.addEventListener("click", (event) => {
   if (!clicked) return;
   const { show: name, use, sets } = clicked.dataset;
   if (clicked.matches("#send-message, #test-connection")) lastTry = clicked.id;
+  if (clicked.matches(".job button")) document.getElementById(lastTry).focus(); // Cancel is about to go.
   if (name) {
     event.preventDefault();
     show(form().querySelector(`[name="${name}"]`));

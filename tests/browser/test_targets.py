@@ -126,6 +126,7 @@ def test_a_slow_test_is_sent_once_and_cancelling_it_closes_its_session(page_as, 
     wait_for(lambda: company.request_ids)
     page.get_by_role("button", name="Cancel").click()
     expect(page.get_by_text("Waiting for the answer…")).to_be_hidden()
+    expect(page.get_by_role("button", name="Send", exact=True)).to_be_focused()
     wait_for(lambda: not company.still_open)
     held.set()
     assert [len(visit.said) for visit in company.sessions.values()] == [1]
