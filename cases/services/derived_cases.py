@@ -55,6 +55,8 @@ def with_changed_questions(suite: Suite, cases: Iterable[Case]) -> set[int]:
 @transaction.atomic
 def confirm(case: Case, sources: list[SourceQuestion], by: User | None) -> None:
     """A person says that the case fits these questions. Raises `CannotFreeze`."""
+    if not any(source.changed for source in sources):
+        return
     case = lock_case(case)
     was_frozen = not (case.changed or case.behind)
     update = {"derived_digests": tuple(source.digest for source in sources)}
