@@ -6,22 +6,24 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from cases.analysis.advice import idle_parts
 from cases.analysis.problems import Problem
-from cases.checks.calls import Calls
-from cases.checks.registry import Not
+from cases.checks.base import Check, Context
+from cases.checks.calls import Calls, CallsInOrder
+from cases.checks.registry import AnyOf
 from cases.checks.results import Result
 from cases.excuses import OVERALL, at_place
 from cases.filling import variables_in
 from cases.i18n import gettext as _
 from cases.resolve import vocabulary_of
 from cases.script import Case
-from cases.transcript import variables_of
+from cases.transcript import Reply, variables_of
 from cases.values import Verdict
 from runs.engine.diagnosis.finding import Finding
 from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.replay import inputs_of
-from runs.engine.scripted import wordings
+from runs.engine.scripted import ScriptedUser, wordings
 from runs.engine.verdicts import conversation_verdict
 from runs.reports.baseline import Baseline
+from runs.reports.recordings import exchanges_of
 from runs.reports.standings import Allowance, settle
 from runs.reports.values import (
     About,
@@ -88,6 +90,11 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
         for place, words in () if number in said else wording.items():
             text = _("The wording “%(words)s” was never said, since its branch was not taken.")
             yield Problem(place, text % {"words": words})
+    for conversation in conversations if any(turn.branches for turn in case.turns) else ():
+        user = ScriptedUser(case, conversation.wording)
+        for place, condition in user.open_conditions(exchanges_of(conversation)):
+            text = _("A branch was not taken, since the rules were unsure of “%(check)s”.")
+            yield Problem(place, text % {"check": condition.check.describe()})
     turns = [turn for conversation in conversations for turn in conversation.turns]
     known = {name for conversation in conversations for name in conversation.variables}
     for check in case.checks():
@@ -96,9 +103,19 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
             yield Problem("", text % {"name": undefined[0], "check": check.describe()})
     if not (target.shows_tool_calls or any(turn.tool_calls for turn in turns)):
         for check in case.checks():
-            if isinstance(check, Not) and isinstance(check.value, Calls):
+            if _passes_without_calls(check, Context(vocabulary_of(case))):
                 text = _("The target is not set up for tool calls, so “%(check)s” cannot fail.")
                 yield Problem("", text % {"check": check.describe()})
+
+
+def _passes_without_calls(check: Check, context: Context) -> bool:
+    """Whether it passes every reply that shows no tool call."""
+    if isinstance(check, AnyOf):
+        return any(_passes_without_calls(choice, context) for choice in check.value)
+    if not all(isinstance(leaf, Calls | CallsInOrder) for leaf in check.leaves()):
+        return False
+    found = check.test(Reply(text=""), context)
+    return found.verdict == Verdict.PASS and not found.warning
 
 
 def conversation_report(

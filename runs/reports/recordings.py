@@ -23,14 +23,14 @@ class Recordings:
             return Recording()
         tries = [conversation for conversation in earlier.conversations if conversation.repeat == repeat]
         found = [
-            Recording(_exchanges(conversation), earlier.inputs)
+            Recording(exchanges_of(conversation), earlier.inputs)
             for conversation in sorted(tries, key=lambda conversation: conversation.wording != wording)
         ]
         alike = (recording for recording in found if not is_other_script(recording.misfit(case, wording)))
         return next(alike, found[0] if found else Recording())
 
 
-def _exchanges(conversation: ConversationReport) -> list[Exchange]:
+def exchanges_of(conversation: ConversationReport) -> list[Exchange]:
     said = list(map(_exchange, conversation.turns))
     return [first.model_copy(update={"variables": conversation.variables}) for first in said[:1]] + said[1:]
 

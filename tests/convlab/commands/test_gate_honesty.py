@@ -93,6 +93,49 @@ def test_a_forbidden_call_that_the_target_could_not_show_is_named(gate, tmp_path
     assert notes(run_gate(capsys, tmp_path, "--suite", "Pumps", "--target", "Assistant")) == []
 
 
+@pytest.mark.parametrize(
+    ("check", "named"),
+    [
+        ({"calls": {"name": "refund", "times": 0}}, True),
+        ({"not": {"calls_in_order": ["refund", "verify"]}}, True),
+        ({"any_of": [{"not": {"calls": "refund"}}, {"mentions": "sorry"}]}, True),
+        ({"any_of": [{"calls": "refund"}, {"avoids": "sorry"}]}, False),
+        ({"warn": {"calls": "refund"}}, False),
+    ],
+)
+def test_every_way_to_forbid_a_call_is_named_where_none_could_be_seen(gate, check, named):
+    gated = gate([case("a", overall=[check])])
+    assert (gated.code, "not set up for tool calls" in " ".join(notes(gated))) == (0, named)
+
+
+def branching_on(*conditions):
+    script = case("a")
+    inner = {"user": "More?", "expect": [{"mentions": "right"}]}
+    script["turns"][0]["branches"] = [{"when": when, "turns": [inner]} for when in conditions]
+    return script
+
+
+@pytest.mark.django_db(transaction=True)
+@pytest.mark.parametrize("stored", [False, True])
+def test_a_condition_that_cannot_be_tested_is_an_error(gate, stored):
+    script = branching_on([{"field": {"name": "handover", "is": True}}], [{"mentions": "right"}])
+    gated = gate([], "--suite", store_cases(script).name) if stored else gate([script])
+    assert (gated.code, len(gate.server.requests)) == (3, 1)
+    assert "no path to a field handover" in gated.report["cases"][0]["conversations"][0]["error"]
+
+
+def test_a_condition_that_does_not_decide_the_way_need_not_be_testable(gate):
+    script = branching_on([{"cites": "a"}, {"mentions": "never"}], [{"mentions": "right"}], [{"cites": "b"}])
+    gated = gate([script])
+    assert (gated.code, notes(gated), len(gate.server.requests)) == (0, [], 2)
+
+
+def test_a_branch_that_was_left_out_in_doubt_is_named(gate):
+    gate.server.answer = lambda body: "That is right. It might be refundable."
+    [note] = notes(gate([branching_on([{"affirms": "refundable"}])], language="en"))
+    assert "the rules were unsure of “Must affirm refundable”" in note
+
+
 @pytest.mark.django_db(transaction=True)
 def test_cases_that_do_not_know_a_newer_rival_are_counted(gate):
     suite = store_cases(constrained(), case("b"))
