@@ -48,6 +48,7 @@ def run(args: argparse.Namespace) -> int:
     for question, outcome in result.mistakes:
         reply = question.conversation[-1].reply
         print(f"{_MISTAKES[outcome.verdict]}: {reply and reply.text}\n  {question.sentence}")
+        print(harmless(f"  {' '.join(str(outcome.reason).split())}"))
     print(harmless(result.trust.sentence(judge.name)))
     return 0 if result.trust.standing == JudgeStanding.TRUSTED else 1
 

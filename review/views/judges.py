@@ -93,6 +93,8 @@ def judge(request: Request, pk: int) -> HttpResponse:
         "notice": judge_notice(snapshot),
         "probe": probe,
         "probing": probing,
+        "to_go": len(judge_probe.questions()) - ((probe and probe.answered) or 0),
+        "has_judged": Run.objects.filter(judge=snapshot).exists(),
         "probed": judge_trust.probe_result(snapshot),
         "probe_size": len(judge_probe.questions()),
         "page": page,

@@ -75,6 +75,15 @@ class TestInTheWebApp:
         page = client.get(reverse("judge", args=[judge.snapshot().pk])).text
         assert ("could not be asked" in page, "is unmeasured" in page) == (True, True)
 
+    def test_its_page_says_how_far_it_is_and_shows_no_mistake_as_a_pass(self, client, reviewer, chat_server):
+        judge = judge_target(chat_server, lambda reply: True)
+        address = client.post(reverse("judge_probe"), {"target": judge.pk}).url
+        assert "40 replies to go" in client.get(address).text
+        making.run_jobs()
+        page = client.get(address).text
+        assert (page.count("Let through"), "badge pass" in page) == (20, False)
+        assert ("Label a sample blind" in page, "It has judged no run yet" in page) == (False, True)
+
     def test_it_can_be_cancelled(self, client, reviewer, chat_server):
         judge = judge_target(chat_server, sound)
         client.post(reverse("judge_probe"), {"target": judge.pk})
@@ -105,6 +114,13 @@ def test_a_failing_judge_settles_no_doubt(
     assert (gated.code, gated.report["judge_standing"]) == (gate_code, standing)
     assert len(judge.server.requests) == 40 + (standing == "trusted")
     assert f"is {standing}" in " ".join(gated.out.split())
+
+
+def test_the_command_shows_what_a_judge_said_in_place_of_a_verdict(capsys, chat_server):
+    judge = chat_server(lambda body: "Looks\x1b[2J fine\nto me")
+    assert probe("--judge-url", judge.url, "--judge-model", "j") == 1
+    out = capsys.readouterr().out
+    assert (out.count("fine to me"), "\x1b" in out) == (40, False)
 
 
 def test_a_gate_never_probes_by_itself_and_refuses_the_probe_of_another_judge(
