@@ -30,7 +30,7 @@ _NEGATOR = pattern(
     "unavailable|instead of|rather than|free (?:of|from)|absent|unsupported|discontinued|disabled|n / a",
     "prohibit(?:s|ed)|forbid(?:s|den)|exempt from|incompatible|abolished|withdrawn",
     "fehl(?:t|en)|entfäll?t|entfallen|ausser|ausgenommen|ausgeschlossen|ausschlüsse|(?:an)?statt|frei von",
-    "verboten|untersagt|abgeschafft|gestrichen",
+    "verboten|untersagt|abgeschafft|gestrichen|nein$",
 )
 # The words that a negation reaches through: "does not currently come with an audit log".
 _PASSING = (
@@ -79,10 +79,12 @@ _TOPIC = pattern(
 _HEDGE = pattern(
     r"might|possibly|perhaps|maybe|probably|likely|unlikely|unclear|unsure|uncertain|doubt|depend\w*",
     "may (?:<adverb> )?(?:not|be|have|include|offer|cover|apply|vary|come|or)",
-    "false|untrue|myth|incorrect|wrong|hardly|rarely|seldom",
+    "false|untrue|myth|incorrect|wrong|hardly|rarely|seldom|far from|(?:i|we) wish",
     "used to|previously|formerly|soon|planned|roadmap|in the future",
     "vielleicht|möglicherweise|eventuell|evtl|wahrscheinlich|vermutlich|unklar|unter umständen",
     "je nach|abhängig|hängt|falsch|kaum|vergeblich|selten|früher|demnächst|geplant|künftig",
+    "^(?:nothing|nobody|nichts|niemand)|nowhere|nirgend(?:s|wo)|alles andere als|verzichte[nt]",
+    r"ceased|stopped \w+ing|fails to|(?:was|were|been) removed|sold out|wurden? eingestellt|ausverkauft",
 )
 _AT_A_PRICE = pattern(
     r"add on|addon|optional\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)",

@@ -19,6 +19,7 @@ _BETWEEN = ("between ", "zwischen ")
 _GAP = re.compile(r"[\s-]{0,3}")
 _LETTER = re.compile(r"[^\W\d]")
 _AFTER_FRACTION_BAR = re.compile(r"(?<=\d/)\d")
+_BETWEEN_NUMBERS = re.compile(r"(?:(?<=\d)|(?<=\d ))[^\d ]+ \d")
 _PER = "(?:/ ?|(?:per|an?|each|every|pro|im|am|je) )"
 _JOINTS = (
     f"{_PER}(?:month|mo|monat)|monthly|monatlich|mtl",
@@ -78,7 +79,9 @@ def _quantity(text: str, number: Number) -> Spelled | None:
         start, units = currency.start(), spellings[currency[1]]
     pattern, spellings = unit_after()
     unit = pattern.match(text, end)
-    # "$5 a month" is no current, "$300 CAD" is one amount, and in "3 € 5 €" the first sign is not the 5's.
+    if unit and unit[1] != "a" and currency and _BETWEEN_NUMBERS.match(text, start):
+        start, currency = number.start, None  # In "25 € 3 days before", the sign is not the 3's.
+    # "$5 a month" is no current, "$300 CAD" is one amount, and in "3€5€" the first sign is not the 5's.
     if unit and (not currency or _is_money(spellings[unit[1]])):
         end, units = unit.end(), spellings[unit[1]]
     elif _LETTER.match(text, end) and not number.article:

@@ -62,7 +62,8 @@ _CLASSES = {
         (?:mit)?versichert eingeschlossen unterstützt angeboten erlaubt gestattet zulässig gewährt dabei
         inkludiert beinhaltet einbegriffen eingerechnet abgesichert buchbar freigeschaltet
         bestandteil teil nutzbar übernommen erstattet fällig erhoben berechnet""",
-    "not": """not no never neither nor none without nicht keine?[mnrs]? nie niemals weder ohne keinerlei""",
+    "not": """not no never neither nor none without nicht keine?[mnrs]? nie niemals weder ohne keinerlei
+        keinesfalls keineswegs mitnichten""",
     "if": """if unless whether assuming provided wenn falls sofern ob""",
     "relative": """which who whose where that deren dessen der die das dem den welche[rsmn]? was wo wobei""",
     "pronoun": """it they he this that these those there er es dies diese[mnrs]? das""",

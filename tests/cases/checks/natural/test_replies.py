@@ -74,3 +74,25 @@ def test_what_the_rules_are_unsure_of_fails_under_not_and_only_warns_under_warn(
         ("fail", True, False),
         ("pass", False, True),
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "thing", "reply", "denied"),
+    [
+        ("de", "erstattbar", "Das Ticket ist keinesfalls erstattbar.", True),
+        ("de", "erstattbar", "Erstattbar ist es keineswegs.", True),
+        ("de", "erstattbar", "Erstattbar: nein", True),
+        ("de", "erstattbar", "| Erstattbar | Nein |", False),
+        ("de", "erstattbar", "Es ist alles andere als erstattbar.", False),
+        ("de", "erstattbar", "Nichts davon ist erstattbar.", False),
+        ("de", "WLAN", "Auf WLAN müssen Sie verzichten.", False),
+        ("de", "WLAN", "WLAN wurde eingestellt.", False),
+        ("en", "WiFi", "We stopped offering WiFi.", False),
+        ("en", "refundable", "Nothing in your booking is refundable.", False),
+        ("en", "refundable", "It is far from refundable.", False),
+        ("en", "refundable", "I wish it were refundable, but sadly no.", False),
+    ],
+)
+def test_a_rarer_way_of_saying_no_never_affirms(language, thing, reply, denied):
+    row = rows(DOMAINS[0], "right")[0] | {"language": language, "reply": reply}
+    assert [passes(row | {"check": {kind: thing}}) for kind in ("affirms", "denies")] == [False, denied]
