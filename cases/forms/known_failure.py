@@ -47,6 +47,10 @@ class KnownFailureForm(forms.Form):
             "until": case.until and case.until.isoformat(),
         }
         super().__init__(data, initial=initial)
+        # So that the browser refuses a day that has passed while the reason is still in its field.
+        self.fields["until"].widget.attrs["min"] = min(
+            timezone.localdate(), case.until or date.max
+        ).isoformat()
         choices = {**offered} | {excuse: offered.get(excuse, str(excuse)) for excuse in case.excuse_values()}
         self.fields["excuses"].choices = [(excuse.cell, text) for excuse, text in choices.items()]  # type: ignore[attr-defined]
 

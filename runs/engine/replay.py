@@ -37,11 +37,12 @@ def inputs_of(case: Case) -> str:
 class Recording:
     exchanges: Sequence[Exchange] = ()
     inputs: str = ""  # See `inputs_of`.
+    left_out: Reason | None = None  # Why it has no exchanges, if those of a report did not fit.
 
     def misfit(self, case: Case, wording: int) -> Reason | None:
         """Why it cannot answer every turn that today's script would take."""
         if not self.exchanges:
-            return _missing()
+            return self.left_out or _missing()
         if self.inputs != inputs_of(case):
             return _other_inputs()
         for number, cue in enumerate(ScriptedUser(case, wording).cues(self.exchanges), 1):

@@ -92,7 +92,8 @@ def reuse_report(run: Run, recordings: Recordings, *, play_the_rest: bool) -> No
         case = held.version.value(run.variables).model_copy(update={"id": held.case.key})
         for row in held.conversations.all():
             recording = recordings.find(case, row.wording, row.repeat)
-            answers = not recording.misfit(case, row.wording)
+            misfit = recording.misfit(case, row.wording)
+            answers, row.end_reason = not misfit, misfit and misfit.dump()
             row.replayed = answers or not play_the_rest
             rows += [row] * row.replayed
             for number, said in enumerate(recording.exchanges if answers else (), 1):
@@ -100,7 +101,7 @@ def reuse_report(run: Run, recordings: Recordings, *, play_the_rest: bool) -> No
                     number=number, user=said.user, reply=said.reply, variables=said.variables
                 ).dump()
                 turns.append(Turn(conversation=row, attempt=RECORDED, number=number, data=data))
-    update_rows(rows, ["replayed"])
+    update_rows(rows, ["replayed", "end_reason"])
     Turn.objects.bulk_create(turns, 1000)
     if rows:
         run.replies_from = recordings.replies_from

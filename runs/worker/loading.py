@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models.functions import Coalesce
 
+from cases.reasons import Reason
 from runs.engine.played import PlayedTurn
 from runs.engine.replay import Recording, inputs_of
 from runs.models import Conversation, Run, Turn
@@ -14,7 +15,7 @@ from runs.worker.leases import Claim
 
 _NEEDED = (
     *("run_id", "run_case_id", "source", "wording", "seed", "lease", "reserved", "attempt", "marks"),
-    *("replayed", "replay_of_id"),
+    *("replayed", "replay_of_id", "end_reason"),
 )
 
 
@@ -57,6 +58,10 @@ def _histories(ids: Collection[int]) -> defaultdict[int, list[PlayedTurn]]:
     return histories
 
 
+def _left_out(row: Conversation) -> Reason | None:
+    return Reason.model_validate(row.end_reason) if row.end_reason else None
+
+
 def _recordings(rows: Sequence[Conversation]) -> dict[int, Recording]:
     if not rows:
         return {}
@@ -70,6 +75,6 @@ def _recordings(rows: Sequence[Conversation]) -> dict[int, Recording]:
     return {
         row.pk: Recording(source.played_turns(), inputs_of(source.case_value()))
         if (source := earlier.get(row.replay_of_id))
-        else Recording(brought[row.pk], inputs_of(row.case_value()))
+        else Recording(brought[row.pk], inputs_of(row.case_value()), _left_out(row))
         for row in rows
     }

@@ -63,6 +63,7 @@ def test_a_replay_reuses_what_fits_and_a_target_plays_just_the_rest(gate, server
         True,
         *[False] * 4,
     ]
+    assert "Turn 1 was reworded" in without.report["cases"][1]["conversations"][0]["error"]
     assert server.requests == []
 
     mixed = gate(today, "--replay", gate.earlier, target=True, stored=stored)

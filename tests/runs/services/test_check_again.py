@@ -68,6 +68,15 @@ def test_a_mended_check_passes_the_stored_replies_and_never_passes_for_a_fresh_r
     assert all("This run was replayed: 2 of 2" in reports[name] for name in ("junit", "html"))
 
 
+def test_the_editor_says_that_its_replies_were_replayed(shop, client, sign_in):
+    sign_in("author")
+    address = reverse("trial_bar", args=[shop.case("a", 1).pk])
+    run = shop.gate()
+    assert "Replayed" not in client.get(address).text
+    again(run)
+    assert "Replayed" in client.get(address).text
+
+
 def test_what_the_stored_replies_cannot_answer_is_an_error(shop):
     names = ("same", "stricter", "reworded", "longer", "shorter", "tools", "erred", "purged", "gone")
     cases = {name: shop.case(name, 2) for name in names}

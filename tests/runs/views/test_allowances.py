@@ -34,6 +34,8 @@ def test_the_mark_begins_with_the_failure_at_hand_and_a_new_one_still_blocks(sho
     shop.gate("a 2")
     Case.objects.filter(pk=case.pk).update(until=date(2020, 1, 1))
     assert "The excuse of a known failure has ended since." in words(client.get("/"))
+    # The browser refuses a day that has passed, but for the one that the mark has.
+    assert 'min="2020-01-01"' in client.get(failed.get_absolute_url()).text
     assert "Excuse has ended" in words(client.get(shop.gate("a 2").get_absolute_url()))
 
 
