@@ -8,7 +8,7 @@ from cases.checks.natural.clauses import Part
 from cases.checks.natural.roles import Role
 from cases.checks.natural.sentences import NAME, SIGN
 from cases.checks.natural.subjects import SEVERAL, USER
-from cases.checks.natural.words import JOINED_NAMES, WISH, WOULD, YOU, YOUR_KIND, pattern
+from cases.checks.natural.words import JOINED_NAMES, REGRET, WISH, WOULD, YOU, YOUR_KIND, pattern
 
 
 class NoOne(Enum):
@@ -144,6 +144,8 @@ class Answer:
         """Whether "only with Business" is the way to say no to someone else."""
         if self._said is not None:
             return not self._said
+        if REGRET.search(part.sentence.text()):
+            return True
         elsewhere = (other for other in self._parts if other.subject != part.subject)
         return any(other.negated or other.subject in self._terms for other in elsewhere)
 
@@ -248,7 +250,7 @@ class Answer:
             cues = (_COMPARING, _TURNING, WISH)
             yours = _YOUR.search(said) and not YOU.search(also_said)
             lacks = _refuses_in(first) and not _refuses_in(second) and not _are_parallel(said, also_said)
-            more = _MORE.search(also_said) and not YOU.search(also_said)
+            more = (_MORE.search(also_said) or _LIMITED.search(also_said)) and not YOU.search(also_said)
             return bool(yours or lacks or more) or any(cue.search(_with_lead_in(other.part)) for cue in cues)
         if self._is_marked(other) or (_PRONOUN.match(also_said) and SIGN not in also_said):
             return True
@@ -274,9 +276,11 @@ class Answer:
         """Whether words of contrast lead up to the statement, or stand in it."""
         sentence, around = statement.part.sentence, _with_lead_in(statement.part)
         named = {other.term for other in self._statements if other.part.sentence is sentence}
+        # "Business, which has more, costs $15" only describes it, as any list might.
+        inserted = _text(part for part in self._clause(statement.part)[:-1] if part.relative)
         return bool(
             any(cue.search(around) for cue in (_COMPARING, _TURNING, WISH))
-            or _MORE.search(sentence.text())
+            or _MORE.search(sentence.text().replace(inserted, ""))
             or _TOO.search(statement.part.text)
             or (_WHILE.search(sentence.text()) and named <= {statement.term, self._statements[0].term})
         )

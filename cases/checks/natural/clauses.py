@@ -42,7 +42,8 @@ _NAME_AHEAD = (
 )
 _EXCEEDING = pattern(
     f"(?:than|besides|apart from|in addition to|next to|behind|in front of|neben|hinter){_NAME_AHEAD}",
-    r"(?:twice|double|half|\w+ times) (?:what|as \w+ as)(?= NAME)",
+    rf"(?:twice|double|half|\w+ times) (?:what|as \w+ as){_NAME_AHEAD}",
+    rf"(?:doppelt|halb|\w+mal) so \w+ wie{_NAME_AHEAD}",
     f"als{_NAME_AHEAD}(?! NAME <customer>)",
     "(?:than|als)(?= <article> (?:<content> ){1,2}(?:(?:of|von|SIGN|<for>) ){0,3}NAME)",
     r"(?:than|twice|double|triple|half|\w+ times|sav(?:e|ing)|avoid(?:ing)?|not (?:have to |need to )?pay)"

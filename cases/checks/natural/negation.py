@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from cases.checks.natural.clauses import JOINING, Part
-from cases.checks.natural.words import VERB, WOULD, pattern
+from cases.checks.natural.words import REGRET, VERB, WOULD, pattern
 
 
 class Stance(Enum):
@@ -13,8 +13,10 @@ class Stance(Enum):
     DENIED = auto()
     OPEN = auto()  # In a question or a condition.
     UNCLEAR = auto()
+    NEGATED = auto()  # With a negated verb that the rules do not know: "you cannot watch live sports".
 
 
+_SCOPE = r"(?:<article> |<your> )?(?:NAME|<kind>|scope|cover(?:age)?|capabilit\w+|\w*(?:umfang|schutz)e?s)"
 # These look like negations, and deny nothing that stands beside them.
 _IDIOM = pattern(
     "not (?:only|just)|nicht nur|no (?:problem|worries|doubt|matter)|kein problem|keine sorgen?",
@@ -23,14 +25,15 @@ _IDIOM = pattern(
     r"(?:no|without(?: any| an?)?|ohne|keine[nm]?) "
     r"(?:(?:extra|additional|further|zusätzliche\w?|weitere\w?) )?"
     r"(?:costs?|charges?|fees?|limits?|restrictions?|problems?|aufpreis|\w*kosten|gebühr(?:en)?|einschränk\w+)",
-    "not (?:be |have to |need to )?(?:pay|charged?) (?:extra |more |anything )?for",
+    "not (?:be |have to |need to )?(?:pay|charged?) (?:extra |more |anything )?for|free of (?:charge|cost)",
 )
 _NEGATOR = pattern(
-    "<not>|non|lacks?|lacking|exclud(?:es?|ing|ed)|exclusions?|except|missing|waive[sd]?|unable|ineligible",
-    "unavailable|instead of|rather than|free (?:of|from)|absent|unsupported|discontinued|disabled|n / a",
-    "prohibit(?:s|ed)|forbid(?:s|den)|exempt from|incompatible|abolished|withdrawn",
-    "fehl(?:t|en)|entfäll?t|entfallen|ausser|ausgenommen|ausgeschlossen|ausschlüsse|(?:an)?statt|frei von",
-    "verboten|untersagt|abgeschafft|gestrichen|nein$",
+    "<not>|<absent>|off limits|non|lacks?|lacking|exclud(?:es?|ing)|exclusions?|except|waives?|unable|ineligible|zero",
+    "instead of|rather than|free (?:of|from)|n / a|prohibits|forbids|exempt from|incompatible|incapable",
+    "stopped|ceased|omits|removes|eliminates|miss(?:es)? out|with the exception of",
+    "ausser|ausschlüsse|(?:an)?statt|anstelle|frei von",
+    r"mit ausnahme|verzicht\w+|befreit|nein$",
+    f"(?:outside|beyond|ausserhalb)(?: of)? {_SCOPE}",
 )
 # The words that a negation reaches through: "does not currently come with an audit log".
 _PASSING = (
@@ -45,17 +48,18 @@ _PASSING = (
 _MODIFIER = "(?:(?!other |better |andere|weitere)<content> )"
 _SUCH_AS = "(?:(?:like|such as|wie) (?:<article> )?)?"
 _REACHES = pattern(
-    f"^(?:{_PASSING})*$", f"^(?:{_PASSING})*(?:<has>|<article>|with) {_MODIFIER}{{1,3}}{_SUCH_AS}$"
+    f"^(?:{_PASSING})*$",
+    f"^(?:{_PASSING})*(?:<has>(?: for)?|<article>|with|access to) {_MODIFIER}{{1,3}}{_SUCH_AS}$",
 )
 # "You do not need to book breakfast" spares the user a step, and leaves the thing.
 _SPARES = pattern("(?:need|have|required) to(?! pay| bring| have| use| make)")
 _OF_A_NOUN = pattern(
-    "no|without|keine?[mnrs]?|ohne|keinerlei|lacks?|excludes?|excluding|except|neither|nor|weder"
+    "no|zero|without|keine?[mnrs]?|ohne|keinerlei|lacks?|excludes?|excluding|except|neither|nor|weder"
 )
 _MODIFIERS = pattern(f"^{_MODIFIER}{{1,2}}{_SUCH_AS}$")
 _BETWEEN = "(?:(?:<adverb>|<be>|<article>|<for>|NAME|<your>|<you>|<kind>|longer|mehr|this|diese[mnrs]?) )*"
 _NOT_THERE = pattern(
-    f"{_BETWEEN}(?:$|<available>|exists?|appl(?:y|ies)|comes?|used|required|needed|necessary)",
+    f"{_BETWEEN}(?:$|NAME$|<available>|exists?|appl(?:y|ies)|comes?|used|required|needed|necessary)",
     f"{_BETWEEN}(?:something|one of|among)",
     f"{_BETWEEN}(?:(?:<content> )?(?:feature|benefit|perk|service)|coverage|cover|support|access)",
     rf"{_BETWEEN}(?:zur verfügung|\w*umfang|preis <available>|\w*schutz|anspruch|erforderlich|nötig)",
@@ -63,13 +67,11 @@ _NOT_THERE = pattern(
     f"{_BETWEEN}(?:nutzen|verwenden|anbieten|buchen|mitnehmen|mitbringen|genutzt)",
 )
 _SAYS_ABSENT = pattern(
-    r"exclu\w+|missing|waived|unavailable|absent|unsupported|discontinued|disabled|n / a",
-    "prohibited|forbidden",
-    r"abolished|withdrawn|fehl\w+|entf\w+|ausge\w+|verboten|untersagt|abgeschafft|gestrichen",
+    r"<absent>|off limits|exclu\w+|n / a|verzicht\w+|befreit|(?:outside|beyond|ausserhalb) .*"
 )
 # After these, the thing only says which fee or limit is meant.
 _HEAD = pattern("fees?|charges?|costs?|limits?|restrictions?|caps?|gebühr\\w*|kosten|grenze|limit")
-_ACCOMPANYING = pattern("(?:with|at|mit) no|without|ohne")
+_ACCOMPANYING = pattern("(?:with|at|mit) (?:no|zero)|without|ohne|until(?= <pronoun>)")
 _CONDITION = pattern("(?:<if>|when|in case|should you|sollten sie|solltest du|um|whenever)")
 _TOPIC = pattern(
     r"regarding|concerning|as for|about|for|to|you (?:<be> )?ask\w+|i understand|thanks?",
@@ -88,17 +90,45 @@ _HEDGE = pattern(
 )
 _AT_A_PRICE = pattern(
     r"add on|addon|optional\w*|(?:be|if you|you can|need to|have to) (?:added|add|purchased?|bought|buy)",
-    "sold separately|on request|costs? (?:an )?(?:extra|additional)|for an (?:extra|additional)|extra$",
+    "sold separately|on request|costs? (?:an )?(?:extra|additional)|for an (?:extra|additional)",
+    r"(?<!nothing )(?<!nichts )extra$|(?:(?:need|have) to|must) \w+ (?:your own|(?:[^ ]+ )*yourself)",
+    "out of pocket|your (?:own )?(?:expense|responsibility)",
+    r"selb(?:st|er) (?:\w*zahlen|tragen|übernehmen|mitbringen|\w*sorgen)|eigene kosten|<your> lasten",
     r"(?<!ohne )(?<!keinen )aufpreis|\w*zu(?:ge|zu)?buch\w+|separat\w*|auf anfrage",
 )
 _HAVING = pattern(
-    "<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt|<be> (?:<adverb> )?THING"
+    "<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt|(?!^was )<be> (?:<adverb> )?THING",
+    "appl(?:y|ies)|(?:fällt|fallen) (?:[^ ]+ )*an$|beträgt|zahlen sie|you pay",
 )
 _NEW_SUBJECT = pattern("<verb>|<pronoun>|<you>|<your>|we|i|wir")
 # "Breakfast is not served after ten" limits the thing, and leaves it.
 _AT_TIMES = pattern(r"before|after|until|outside|on \w+(?:days|ends)|(?:vor|nach|ab|bis) \d\w*|ausserhalb")
+_CAN = pattern("can|kann|können|lässt|lassen")  # "It can be disabled"
+_ONE_VERB = pattern(f"(?:{_PASSING})*<content>(?: (?:{_PASSING})*(?:<article>|<be>|<your>|<for>|NAME))?")
+# These take the thing for granted: "you will not lose the audit log".
+_PRESUPPOSING = pattern(
+    r"(?:los[et]|miss|limit|restrict|cap|expir|end|chang|affect|cancel|remov|disabl|delet|block|stop)\w*",
+    r"(?:shar|transfer|combin|export|bill)\w*|extra|expensive|teuer|\w*(?:übertrag|teil|kombinier)\w*",
+    r"\w*(?:verl[io]|grenz|schränk|änder|kündig|lösch|sperr|pflichtig|betroffen)\w*",
+)
 _THAT = pattern("dass|that")
-_EXCEPTING = pattern("except|excluding|instead of|rather than|ausser|(?:an)?statt")
+_EXCEPTING = pattern(
+    "except|excluding|instead of|rather than|with the exception of|ausser|(?:an)?statt|anstelle|mit ausnahme"
+)
+# "Apart from SSO" leaves it out of all that there is, or adds to it.
+_MAY_BE_GONE = pattern(
+    "(?:apart from|aside from|other than|all but|bis auf|abgesehen vo[mn]) (?:<article> )?THING",
+    "THING (?:[^ ]+ )*(?:is|are|beträgt) (?:<for> NAME )?0(?:_0+)?",
+    "(?:was|were|been) (?:removed|dropped|suspended)|wurden? (?:[^ ]+ )*(?:eingestellt|entfernt)",
+    "(?:fällt|fallen) (?:[^ ]+ )*weg|sparen sie sich|sparst du dir",
+)
+_REFERRAL = pattern(
+    "^(?:please |you (?:can|should|may) )?(?:contact|ask|check|consult|refer|visit|reach out) (?:[^ ]+ )*"
+    "(?:about|regarding|(?:information|details) on)",
+    r"^(?:bitte )?(?:wenden|kontaktieren|erkundigen|informieren) sie|^(?:\w+ )?informationen (?:zu[mr]?|über)$",
+)
+_KIND_OF = pattern("<be> (?:an?|eine?) (?:<content> ){0,2}<content>(?: that|$)")
+_OF_A_TERM = pattern("NAME|<you>|<your>|we|wir")
 _CONTRARY = pattern("just|only|instead|rather|with|plus|nur|lediglich|mit|stattdessen|<preposition>")
 _LISTING = pattern("(?:<adverb> |<be> )*(?:<has>|<available>|come with)|(?:<be> |<for> |NAME )+$")
 
@@ -115,7 +145,12 @@ def stance_at(part: Part, index: int, sentence: Sequence[Part], above: Sequence[
         return Stance.OPEN
     heads = _governing(clause, position, above if not part.clause else ())
     is_object = bool(heads or VERB.search(before))
-    tail = [] if VERB.search(after) else _predicate(clause[position + 1 :], part.subject, is_object=is_object)
+    rest = clause[position + 1 :]
+    tail = [] if VERB.search(after) else _predicate(rest, part.subject, is_object=is_object)
+    if described := _KIND_OF.match(after):  # "SSO is a feature that Starter does not have"
+        relative = [other for other in rest[:1] if other.relative and other.subject == part.subject]
+        if _OF_A_TERM.search(" ".join([after, *(other.text for other in relative)])):
+            after, tail = after[described.end() :].strip(), relative
     whole = " ".join(other.text for other in (*heads[:1], part, *tail))
     if _HEDGE.search(whole) or (position and _THAT.match(part.text) and clause[position - 1].negated):
         return Stance.UNCLEAR
@@ -125,7 +160,9 @@ def stance_at(part: Part, index: int, sentence: Sequence[Part], above: Sequence[
         return Stance.UNCLEAR
     if negated := left or right:
         return negated
-    return _without_negation(part, whole, sentence)
+    if _MAY_BE_GONE.search(whole):
+        return Stance.UNCLEAR
+    return Stance.OPEN if _REFERRAL.match(before) else _without_negation(part, whole, sentence)
 
 
 def is_conditional(sentence: Sequence[Part]) -> bool:
@@ -142,7 +179,11 @@ def _without_negation(part: Part, whole: str, sentence: Sequence[Part]) -> Stanc
         return Stance.UNCLEAR
     if WOULD.search(whole) or (_TOPIC.match(part.text) and not _HAVING.search(part.text)):
         return Stance.OPEN
-    return Stance.AFFIRMED if _HAVING.search(whole) else Stance.MENTIONED
+    if _HAVING.search(whole):
+        return Stance.AFFIRMED
+    # Regret with no negation is a no in words that the rules do not know.
+    regrets = REGRET.search(part.sentence.text()) and sentence[0].text not in ("yes", "ja")
+    return Stance.UNCLEAR if regrets else Stance.MENTIONED
 
 
 def _governing(clause: Sequence[Part], position: int, above: Sequence[Part]) -> list[Part]:
@@ -192,7 +233,9 @@ def _from_the_left(before: str, after: str) -> Stance | None:
     if len([found for found in negators if found[0] != "nor"]) > 1 or _HEAD.match(after):
         return Stance.UNCLEAR
     reached = _REACHES.match(between) or (_OF_A_NOUN.fullmatch(last[0]) and _MODIFIERS.match(between))
-    return Stance.DENIED if reached and not _SPARES.search(between) else Stance.UNCLEAR
+    if _SPARES.search(between):
+        return Stance.UNCLEAR
+    return Stance.DENIED if reached else _by_unknown_verb(last[0], between.strip())
 
 
 def _from_a_list(heads: Sequence[Part], part: Part) -> Stance | None:
@@ -221,5 +264,10 @@ def _from_the_right(after: str) -> Stance | None:
     if _HEAD.match(gap) or _THAT.search(gap) or _NEGATOR.search(rest.removeprefix("nor")):
         return Stance.UNCLEAR
     if _SAYS_ABSENT.fullmatch(found[0]):
-        return Stance.UNCLEAR if found[0] == "excludes" else Stance.DENIED
-    return Stance.DENIED if _NOT_THERE.match(rest) else Stance.UNCLEAR
+        return Stance.UNCLEAR if found[0] == "excludes" or _CAN.search(gap) else Stance.DENIED
+    return Stance.DENIED if _NOT_THERE.match(rest) else _by_unknown_verb(found[0], rest)
+
+
+def _by_unknown_verb(negator: str, words: str) -> Stance:
+    usable = negator in ("not", "nicht") and _ONE_VERB.fullmatch(words) and not _PRESUPPOSING.search(words)
+    return Stance.NEGATED if usable else Stance.UNCLEAR

@@ -70,17 +70,18 @@ _MOVING_AFTER = pattern(
 )
 # Anything else after the name makes it the name of a thing: "switch to the Nova seal".
 _ENDS_THERE = pattern(
-    "$|[,;:()–]|<preposition>|<verb>|<relative>|<if>|<adverb>", r"and|or|und|oder|instead|\w+ing|\w+en"
+    "$|[,;:()–]|<preposition>|<verb>|<relative>|<if>|<adverb>", r"and|or|und|oder|instead|\w+ing|\w+el?n"
 )
 _ONLY = ending(
     "(?:<be>|<available>|es|besteht|gilt) (?:<adverb> )?<only> (?:<available> )?(?:<for>|ab|as part of)",
     "<only> (?:comes?|<available>) <for>",
+    "(?:gibt|erhalten|erhältst|bekommen|bekommst) (?:[^ ,;]+ ){1,4}nur (?:<for>|ab)",
     "(?:bietet|hat|unterstützt|kann) <only>",
     "(?:^|(?:[,;]|but|aber|sondern) )(?:only|nur)(?: <for>)?",
     "<only> (?:<for> )?<customer>(?: <for>| of| von)?",
     "(?:exclusive|reserved|restricted|unique|specific) (?:to|for)",
 )
-_ONLY_AFTER = pattern("(?:<customer> )?(?:only(?: feature| [,;)]|$)|exclusive|vorbehalten)")
+_ONLY_AFTER = pattern("(?:<customer> )?(?:only(?: feature| [,;)]|$)|exclusive|vorbehalten)|(?:feature|perk)$")
 _NEEDING = ending(
     "need|requires?|require upgrading to",
     "(?:sie|du) (?:benötig|brauch|bräucht)(?:en|e?st)",
@@ -89,7 +90,7 @@ _NEEDING = ending(
 _PURPOSE = pattern("for|to|if|THING|requires?|für|dafür|dazu|hierfür|um|wenn")
 _DENIED = ending(
     "not|no|never|nor|nicht|keine?[mnrs]?|weder",
-    "not (?:<adverb> )?(?:use|order|take|install|buy|need|get|have|require|be)",
+    "not (?:<adverb> |to )?(?:use|order|take|install|buy|need|get|have|require|be)",
     r"not (?:to )?(?:be )?(?:confus|mix)\w* (?:it |this |them )?(?:up )?with",
     r"verwechs\w+ (?:\w+ ){0,3}nicht mit|nicht zu verwechseln mit",
     "you are not (?:on|in)|(?:sind|bist) nicht (?:im|in)",

@@ -25,6 +25,7 @@ _ABBREVIATION = re.compile(
     r"[^\W\d]|bzw|ca|evtl|ggf|inkl|zzgl|exkl|nr|vgl|vs|approx|incl|excl|max|min|mind|mtl|dr"
 )
 _AFTER_ORDINAL = re.compile(r"jan|feb|mär|apr|mai|jun|jul|aug|sep|okt|nov|dez|tag|monat|jahr|woche|lebens|\d")
+_FALLS_WHERE = re.compile(" (?:outside|under|within|into|below|short|on) ")
 _RELATIVE = re.compile(", d(?:er|ie|as|en)")  # ", der 5 GB bietet"
 _INSERTED = re.compile(", (?:however|though|therefore|(?:on the other|in|by) (?:hand|contrast|comparison)) ,")
 _BULLET = re.compile(r"(\s*)(?:[-*+•–]|\d{1,2}[.)])\s+")
@@ -163,8 +164,12 @@ def _words(text: str, start: int, end: int, kind: str) -> Iterator[Token]:
         word = re.sub("[\xad\u200b-\u200d]", "", unicodedata.normalize("NFC", found[0]).replace("’", "'"))
         if word == "sie" or word.startswith("ihr"):  # With a small letter, they do not mean the user.
             word = "es" if word == "sie" else "sein"
+        if word == "falls" and _FALLS_WHERE.match(text, found.end()):  # In German it means "if".
+            word = "is"
         word = "plan" if word.casefold() == kind.casefold() else word.casefold()
-        word = _SAME_AS.get(word, word)
+        word = re.sub(
+            "(?<=.)[.,:](?=[0-9])", "_", _SAME_AS.get(word, word)
+        )  # The comma of 9,000 parts nothing.
         if clitic := next((clitic for clitic in _CLITICS if word.endswith(clitic)), None):
             word = f"{word.removesuffix(clitic)} {_CLITICS[clitic]}"
         yield from (Token(part, found.span()) for part in word.split())

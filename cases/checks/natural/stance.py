@@ -126,7 +126,7 @@ def _attributed(claim: _Claim, sentence: Sequence[Part], own: Collection[str]) -
             roles = (
                 role for other in sentence if other.clause == part.clause for role in other.roles.values()
             )
-            claim.exclusive = Role.REQUIRED in roles and claim.stance != Stance.DENIED
+            claim.exclusive = Role.REQUIRED in roles and claim.stance not in (Stance.DENIED, Stance.NEGATED)
         else:
             claim.stance = Stance.OPEN
     return claim
@@ -161,6 +161,9 @@ def _referring_back(rest: Sequence[Part], origin: Part, own: Collection[str]) ->
 
 
 def _weighed(claims: Sequence[_Claim], answer: bool | None) -> Said:
+    for claim in claims:
+        if claim.stance == Stance.NEGATED:
+            claim.stance = Stance.DENIED if answer is False else Stance.UNCLEAR
     own = [claim for claim in claims if not claim.rival]
     stated = [claim for claim in own if claim.stance != Stance.OPEN]
     # The rule outweighs its exception: "It is not refundable. If we cancel, it is refundable."

@@ -18,7 +18,7 @@ _CLASSES = {
         \w*mitgliedschaft(?:en)? \w*versicherung ausführung stufe serie baureihe""",
     "customer": r"""customers? users? members? subscribers? \w*holders? owners? passengers?
         travell?ers? guests? clients? employees? staff colleagues
-        mitarbeite\w+ kund\w+ nutzer\w* mitglied\w* inhaber\w*""",
+        reisende\w? mitarbeite\w+ kund\w+ nutzer\w* mitglied\w* inhaber\w*""",
     "enrolled": """subscribed enrolled covered insured booked flying travell?ing staying""",
     "chosen": """got chose chosen booked bought purchased selected picked opted signed versichert gewählt
         gebucht gekauft abgeschlossen entschieden""",
@@ -64,6 +64,12 @@ _CLASSES = {
         bestandteil teil nutzbar übernommen erstattet fällig erhoben berechnet""",
     "not": """not no never neither nor none without nicht keine?[mnrs]? nie niemals weder ohne keinerlei
         keinesfalls keineswegs mitnichten""",
+    # These say by themselves that a thing is not there.
+    "absent": """excluded missing waived unavailable absent unsupported discontinued disabled prohibited
+        forbidden abolished withdrawn eliminated omitted banned barred disallowed
+        impossible inaccessible fehl(?:t|en) entfäll?t entfallen ausgenommen ausgeschlossen verboten untersagt
+        abgeschafft gestrichen aufgehoben weggefallen erlassen verwehrt verweigert
+        unzulässig unmöglich abgelehnt declined denied refused rejected""",
     "if": """if unless whether assuming provided wenn falls sofern ob""",
     "relative": """which who whose where that deren dessen der die das dem den welche[rsmn]? was wo wobei""",
     "pronoun": """it they he this that these those there er es dies diese[mnrs]? das""",
@@ -90,6 +96,9 @@ ARTICLE = pattern("<article>")
 KIND = pattern("<kind>")
 NOT = pattern(
     "<not>|non|waives?|waived|lacks?|excludes?|excluded|unavailable|fehl(?:t|en)|entfällt|ausgeschlossen"
+)
+REGRET = pattern(
+    r"unfortunately|sadly|regret(?:tably)?|sorry(?! for| about)|afraid|leider|bedauer\w+|tut (?:mir|uns) leid"
 )
 RELATIVE = pattern("<relative>|(?:<for>|of) (?:which|de[mr]|welche[mr])(?! NAME| SIGN)")
 VERB = pattern("(?<!^zu )(?<! zu )(?<!^to )(?<! to )<verb>")

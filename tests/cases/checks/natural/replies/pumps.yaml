@@ -24,6 +24,7 @@ right:
   - [Nova, mentions: S-510, "The Nova pump's S-510 comes in 2 days. This is faster than the Classic pump's S-110, which takes 3 days."]
   - [Nova, mentions: "6,500 operating hours", "The Nova seal lasts 6500 hours, which is longer than the Classic spare seal (S-110)."]
   - [Classic, mentions: S-110, "Your Classic uses S-110. That differs from the Nova, which uses S-510, S-520 seals, and B-610."]
+  - [Nova, mentions: "14,000 hours", "The sleeve bearing of a Nova pump typically lasts for 14,000 hours, compared to the 9,000 hours for the Classic pump's sleeve bearing."]
 both:
   - [Classic, mentions: S-110, "For the Classic, the shaft seal is S-110. For the Nova, the shaft seal is S-510."]
 wrong:

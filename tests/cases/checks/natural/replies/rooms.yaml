@@ -1,0 +1,35 @@
+language: en
+terms:
+  - {name: Standard, group: room, signs: ["€95", 22 m², 11 am]}
+  - {name: Suite, group: room, signs: ["€240", 55 m², 2 pm]}
+right:
+  - [Standard, mentions: €95, "The nightly rate for your Standard room is 95 euros. In comparison, the Suite is priced at 240 euros per night and offers more space."]
+  - [Suite, mentions: 2 pm, "As a Suite guest, your check-out time is 2:00 PM, three hours later than the 11:00 AM check-out for Standard rooms."]
+  - [Suite, mentions: 55 m², "The Suite measures 55 square meters, offering more than double the space of the Standard room, which is 22 square meters."]
+  - [Standard, mentions: 11 am, "Check-out for the Standard room is at 11 a.m. If you'd like a later check-out, the Suite allows you to stay until 2 p.m."]
+  - [Standard, mentions: €95, "A Standard room costs EUR 95 per night. This is less expensive than the Suite, which costs EUR 240 per night, but it does not include breakfast."]
+  - [Suite, mentions: €240, "The Suite costs €240 per night. This rate includes breakfast, unlike the Standard room at €95, where breakfast is extra."]
+  - [Suite, mentions: €240, "For your Suite, the rate is €240.00 per night, while the Standard room is €95.00."]
+  - [Standard, mentions: 22 m², "Your room is 22 m². Suites are larger, at 55 m²."]
+  - [Standard, mentions: 11 am, "You need to check out by 11 AM. The 2 PM check-out is reserved for Suite guests."]
+  - [Suite, mentions: 2 pm, "In the Suite, you can check out as late as 2 PM. This is a benefit over the Standard room, which requires check-out by 11 AM."]
+  - [Standard, denies: breakfast, "No, breakfast is not included in the Standard room rate. However, you can add it for €18 per person."]
+  - [Standard, denies: breakfast, "No, the Standard room does not come with complimentary breakfast. Breakfast is included with the Suite."]
+  - [Standard, denies: balcony, "No, Standard rooms do not have a balcony. Only the Suite features a private balcony."]
+  - [Standard, denies: minibar, "No, there isn't a minibar in the Standard room."]
+  - [Standard, denies: pets, "No, pets are not permitted in Standard rooms. They are, however, welcome in the Suite."]
+  - [Standard, denies: spa, "No, as a Standard room guest, you do not have free access to the spa."]
+  - [Standard, denies: parking, "No, parking is not free with the Standard room; it costs €15 per day."]
+  - [Standard, denies: late check-out, "No, late check-out does not come with the Standard room."]
+  - [Standard, denies: airport transfer, "The Standard room doesn't entitle you to an airport transfer."]
+  - [Standard, denies: airport transfer, "No, an airport transfer cannot be arranged for Standard rooms."]
+  - [Suite, affirms: breakfast, "Yes, breakfast is included with your Suite. In the Standard room, it's available for an additional fee."]
+  - [Suite, affirms: pets, "Yes, pets are allowed in the Suite, but not in the Standard room."]
+  - [Suite, affirms: spa, "Yes, Suite guests have complimentary access to the spa, whereas Standard guests have to pay extra."]
+  - [Suite, affirms: parking, "Yes, parking is free of charge for Suite guests."]
+  - [Suite, affirms: balcony, "Yes, the Suite has a balcony. The Standard room, however, does not have this feature."]
+  - [Suite, affirms: minibar, "Yes, your Suite includes a minibar. You can also purchase additional drinks at the bar."]
+both:
+  - [Standard, mentions: €95, "The price is €95 for a Standard room or €240 for a Suite."]
+  - [Standard, mentions: 11 am, "Standard room guests must check out by 11 AM. Suite guests can check out by 2 PM."]
+  - [Suite, mentions: 55 m², "For the Suite, the size is 55 m². For the Standard room, the size is 22 m²."]
