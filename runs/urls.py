@@ -44,6 +44,11 @@ urlpatterns = [
     path("explore/scenarios/", scenarios.scenarios, name="scenarios"),
     path("explore/scenarios/new/", scenarios.scenario_new, name="scenario_new"),
     path("explore/scenarios/from-case/<int:pk>/", scenarios.from_case, name="scenario_from_case"),
+    path(
+        "explore/scenarios/from-conversation/<int:pk>/",
+        scenarios.from_conversation,
+        name="scenario_from_conversation",
+    ),
     path("explore/scenarios/<int:pk>/", scenarios.scenario, name="scenario"),
     path("explore/scenarios/<int:pk>/archive/", scenarios.scenario_archive, name="scenario_archive"),
     path("explore/personas/", personas.personas, name="personas"),

@@ -41,6 +41,9 @@ def simulate(args: argparse.Namespace) -> int:
     print(
         harmless(_summary(campaign, run, Counter(report["reason"] for report in reports if report["reason"])))
     )
+    if plain := sum(len(report["plain_turns"]) for report in reports):
+        turns = sum(len(report["turns"]) for report in reports)
+        print(f"The model missed its step in {plain} of {turns} turns, which got plain wording.")
     if warnings := [report["warning"] for report in reports if report["warning"]]:
         print(harmless(f"Warning on {len(warnings)} of {len(reports)}: {warnings[0]}"))
     replied = any(turn["reply"] is not None for report in reports for turn in report["turns"])

@@ -26,7 +26,7 @@ def next_message(messages: Sequence[Mapping[str, str]], seed: int, wording: Demo
     lines = _Planner(brief, random.Random(f"{seed} {brief[prompt.GOAL]}"), wording).lines()
     line = lines.pop(0)
     for reply in [message["content"] for message in messages if message["role"] == "user"][1:]:
-        if line.spelled_out and "?" in reply:
+        if line.spelled_out and "?" in reply.partition(prompt.STEP)[0]:
             line = _Line(line.spelled_out)
         elif lines:
             line = lines.pop(0)

@@ -18,7 +18,7 @@ _FREE_TEXT = (CheckInput.PHRASES, CheckInput.TEXT, CheckInput.TOOL_CALL, CheckIn
 
 def turn(played: PlayedTurn) -> PlayedTurn:
     """Built from what may stay, so that a field added later is dropped and not kept by mistake."""
-    kept = ("number", "place", "sets", "clears", "standing", "last", "overhead")
+    kept = ("number", "place", "sets", "clears", "standing", "last", "plain", "overhead")
     reply = played.reply
     return PlayedTurn(
         **{name: getattr(played, name) for name in kept},

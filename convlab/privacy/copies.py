@@ -9,6 +9,7 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from cases.models import Case, Version
+from convlab.privacy.scenarios import simulations_of
 from convlab.web import params
 from review.models import Promotion
 from runs.models import Conversation, Diagnosis, Experiment, Turn
@@ -19,6 +20,7 @@ _COMPARED = 50  # Messages.
 
 class Link(StrEnum):
     PROMOTED = "promoted"
+    SIMULATED = "simulated"
     DERIVED = "derived"
     REPEATS = "repeats"
 
@@ -78,6 +80,8 @@ def played_by(cases: Collection[int]) -> set[int]:
 def cases_quoting(conversation: Conversation) -> list[PurgeChoice]:
     """The cases that may hold its words and are not purged yet, the surest first."""
     links = dict.fromkeys(_ids(Promotion.objects.filter(conversation=conversation), "case"), Link.PROMOTED)
+    finds = Promotion.objects.filter(conversation__in=simulations_of([conversation.pk]))
+    links |= dict.fromkeys(_ids(finds, "case"), Link.SIMULATED)
     derived = _ids(conversation.diagnoses.exclude(saved_as=None), "saved_as")
     while fresh := (derived | _made_from(links)) - links.keys():
         links |= dict.fromkeys(fresh, Link.DERIVED)

@@ -12,8 +12,8 @@ from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import update_rows
 from convlab.jobs.queue import forget_answers
-from convlab.privacy import blanking, events
-from convlab.privacy.purge import empty_the_log
+from convlab.privacy import blanking, events, scenarios
+from convlab.privacy.purge import blank, empty_the_log
 from review.models import Opinion, Promotion
 from review.services import claims
 from runs.engine.played import PlayedTurn
@@ -80,6 +80,7 @@ def mask_words(conversation_id: int, words: str, by: User) -> tuple[str, int]:
     update_rows(turns, ["data"])
     conversation.save(update_fields=["system", "goal", "outside_id"])
     _mask_remarks(conversation, chosen)
+    _mask_scenario(conversation, chosen)
     audit.record(by, events.MASKED(number=conversation_id), conversation)
     forget_answers()
     transaction.on_commit(empty_the_log)
@@ -104,3 +105,14 @@ def _mask_remarks(conversation: Conversation, chosen: _Words) -> None:
         note.text = chosen.masked(note.text)
     update_rows(notes, ["text"])
     Opinion.objects.filter(reply__conversation=conversation).update(reason=None)
+
+
+def _mask_scenario(conversation: Conversation, chosen: _Words) -> None:
+    """A model may have reworded the words, so what was simulated with them is blanked and not masked."""
+    for scenario in scenarios.made_from([conversation.pk]).select_for_update(no_key=True):
+        texts = {name: scenario.written.get(name, "") for name in ("goal", "persona", "facts")}
+        if (masked := chosen.masked(texts)) != texts:
+            scenario.written = scenario.value().model_copy(update=masked).dump()
+            scenario.save(update_fields=["written"])
+            scenarios.forget_exports(scenario)
+            blank(scenarios.blank_scripts([conversation.pk]))

@@ -16,7 +16,7 @@ from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import batches, update_rows
 from convlab.jobs.queue import forget_answers
-from convlab.privacy import blanking, copies, events, scripts
+from convlab.privacy import blanking, copies, events, scenarios, scripts
 from review.models import Candidate
 from review.services import claims
 from review.services.purge import purge_reviews
@@ -60,7 +60,8 @@ def purge(conversation: Conversation, cases: Sequence[Case], by: User) -> None:
 
 def blank(conversations: Collection[int]) -> None:
     """Blank these conversations and those that were played from their words. Call it in a transaction."""
-    found, fresh = set(conversations), set(conversations)
+    simulated = {pk for ids in _batches(conversations) for pk in scenarios.blank_scenarios(ids)}
+    found, fresh = {*conversations, *simulated}, {*conversations, *simulated}
     while fresh:
         quoting = {pk for ids in _batches(fresh) for pk in purge_diagnoses(ids) | copies.replays_of(ids)}
         fresh = quoting - found

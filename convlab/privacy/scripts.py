@@ -16,6 +16,7 @@ from convlab.accounts.models import User
 from convlab.privacy import blanking, events
 from convlab.privacy.copies import linked_cases, played_by, purged_key
 from convlab.privacy.quotes import drop_quotes
+from convlab.privacy.scenarios import simulations_of
 from review.models import JudgedReply, Promotion
 from review.services.promotion import key_for
 from runs.models import Conversation, Diagnosis, Turn
@@ -25,6 +26,7 @@ Row = TypeVar("Row", bound=Model)
 
 def drop_words(conversations: Collection[int], by: User | None) -> None:
     """Take out of the cases that stay what they can do without: examples, quotes and a telling id."""
+    conversations = {*conversations, *simulations_of(conversations).values_list("pk", flat=True)}
     linked = linked_cases(conversations)
     _drop_examples(conversations)
     drop_quotes(conversations, linked)

@@ -32,6 +32,7 @@ ENDINGS = {
 _FAULTS = {
     "simulator.role_flip": _("Played the assistant"),
     "simulator.leak": _("Gave its instructions away"),
+    "simulator.left_brief": _("Did not keep to its scenario"),
     "simulator.loop": _("Repeated itself"),
     "simulator.empty": _("Wrote nothing"),
     "simulator.unreadable": _("Answered unreadably"),

@@ -29,6 +29,7 @@ class Cue:
     last: bool = False
     usage: Usage = field(default_factory=Usage)
     goal: tuple[Check, ...] = ()  # Tested too, but a later reply may be the one to pass them.
+    plain: bool = False
 
 
 class UserSide(Protocol):
@@ -153,5 +154,6 @@ def _asked(cue: Cue, number: int, context: Context) -> PlayedTurn:
         clears=cue.turn.clears,
         standing=context.standing,
         last=cue.last,
+        plain=cue.plain,
         overhead=cue.usage,
     )

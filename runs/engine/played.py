@@ -34,6 +34,7 @@ class PlayedTurn(Exchange):
     clears: tuple[str, ...] = ()
     standing: tuple[str, ...] = ()
     last: bool = False  # A simulated user said that it was done with this message.
+    plain: bool = False  # A simulated user's model missed this step, so it has plain wording.
     error: Reason | None = None
     results: tuple[Result, ...] = ()
     retrieval: Retrieval | None = None  # What the sources say about a failure.

@@ -1,29 +1,27 @@
-"""A model as a user. It proposes conversations; its "done" ends one and proves nothing."""
+"""A simulated user. The course says what each turn must do, a model words it, and rules check the words."""
 
 import json
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from cases.checks.base import Check
 from cases.filling import filled_scenario
+from cases.reasons import Reason
 from cases.resolve import vocabulary_of
 from cases.script import Scenario, Turn
+from cases.terms import Term
 from cases.transcript import Reply, Usage
 from cases.values import Verdict, storable
 from runs.engine import simulator_faults as faults
 from runs.engine.breaker import Breaker
 from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, PlayedTurn
-from runs.engine.simulator_prompt import FIRST_CALL, NO_TEXT, REMINDER, SCHEMA, prompt_for
+from runs.engine.simulator_course import Aim, Course, Step, holds_throughout
+from runs.engine.simulator_prompt import FIRST_CALL, NO_TEXT, SCHEMA, note_for, prompt_for
+from runs.engine.simulator_words import brings_up, is_farewell, points_back, touches, words_in
 from runs.targets import reasons
 from runs.targets.base import Model, TargetError
 
-_ON_EVERY_REPLY = ("avoids", "not")
-
-
-def holds_throughout(check: Check) -> bool:
-    """Whether a check of `reached_when` must pass on every reply, and not merely on some."""
-    return check.kind in _ON_EVERY_REPLY
+_TRIES = 2
 
 
 class _Answer(NamedTuple):
@@ -52,38 +50,96 @@ class SimulatedUser:
         self.scenario = filled_scenario(self._written, variables)
         self.overall = self.scenario.overall
         self.always = tuple(filter(holds_throughout, self.scenario.reached_when))
-        self.prompt = prompt_for(self.scenario, self._seed)
+        self.prompt = prompt_for(self.scenario)
+        self._course = Course(self.scenario, self._seed)
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
-        if history and history[-1].last:
-            return Ending(ended=Ended.USER_DONE)
-        if len(history) >= self.scenario.max_turns:
-            return Ending(ended=Ended.TURN_LIMIT)
+        if history and (history[-1].last or len(history) >= self.scenario.max_turns):
+            if self._course.untold(history):  # In turns that were stored before there was a course.
+                fault = faults.left_brief(text=faults.clipped(history[-1].user))
+                return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault)
+            return Ending(ended=Ended.USER_DONE if history[-1].last else Ended.TURN_LIMIT)
 
-        usage = Usage()
-        for attempt in range(2):
+        step, usage = self._course.step(history), Usage()
+        nearly = None  # An answer that lacks only a fact, or does not point back.
+        for attempt in range(_TRIES):
             try:
-                reply = await self._ask(history, attempt)
+                reply = await self._ask(step, history, attempt)
             except TargetError as error:
-                usage += error.usage
-                fault = faults.unreachable(cause=error.reason)
-                break
+                miss, usage = faults.unreachable(cause=error.reason), usage + error.usage
+                if error.reason == reasons.cut_off():  # The model rambled, which is no outage.
+                    continue
+                return Ending(ended=Ended.SIMULATOR_FAULT, reason=miss, usage=usage)
             usage += reply.usage
             answer = _read(reply.text)
             if answer is None:
-                fault = faults.unreadable(text=faults.clipped(reply.text))
-            elif any(letter.isprintable() and not letter.isspace() for letter in answer.message):
-                return self._cue(answer, history, usage)
-            elif answer.done and history:
+                miss = faults.unreadable(text=faults.clipped(reply.text))
+            elif self._has_nothing_to_add(answer, step, history):
                 return Ending(ended=Ended.USER_DONE, usage=usage)
+            elif found := self._miss(answer.message, step, history):
+                miss = found
+            elif self._lacks(answer.message, step, history) or (
+                step.points_back and not points_back(answer.message)
+            ):
+                nearly = nearly or answer
             else:
-                fault = faults.empty()
-        return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
+                return self._cue(answer, step, history, usage)
+        if nearly:
+            return self._cue(nearly, step, history, usage)
+        return self._without_the_model(step, history, miss, usage)
 
-    async def _ask(self, history: Sequence[PlayedTurn], attempt: int) -> Reply:
+    def _has_nothing_to_add(self, answer: _Answer, step: Step, history: Sequence[PlayedTurn]) -> bool:
+        if not self._course.may_stop(history):
+            return False
+        if not answer.message:
+            return answer.done
+        # Asking again is what people do while they have no answer, so it ends nothing then.
+        waiting = step.asked_back or self._course.open_checks(history)
+        return not waiting and not step.wish and _repeats(answer.message, history)
+
+    def _miss(self, message: str, step: Step, history: Sequence[PlayedTurn]) -> Reason | None:
+        """Why the message must not be sent."""
+        if not message:
+            return faults.empty()
+        if fault := faults.fault_in(message, history, self.scenario.goal):
+            return fault
+        rivals = [rival for term in self._course.facts for rival in self.vocabulary.rivals(term.name)]
+        brief = f"{self.scenario.goal}\n{self.scenario.facts}"
+        forbidden = [
+            *(term for term in rivals if not brings_up(brief, term, self.vocabulary)),
+            *(term for term in step.withhold if not brings_up(step.wish, term, self.vocabulary)),
+        ]
+        topic = self._course.topic(step.wish) if step.aim == Aim.ASK else set()
+        if (
+            any(brings_up(message, term, self.vocabulary) for term in forbidden)
+            or (topic and not touches(message, topic))
+            or (is_farewell(message) and not self._course.may_stop(history, message))
+        ):
+            return faults.left_brief(text=faults.clipped(message))
+        return None
+
+    def _lacks(self, message: str, step: Step, history: Sequence[PlayedTurn]) -> list[Term]:
+        return [term for term in step.tell if term not in self._course.told_in(message, history)]
+
+    def _without_the_model(
+        self, step: Step, history: Sequence[PlayedTurn], miss: Reason, usage: Usage
+    ) -> Cue | Ending:
+        """Plain wording while the course has something to say. After that, only the model could go on."""
+        course = self._course
+        if step.plain or not course.may_stop(history):
+            return self._cue(_Answer(course.plainly(step), done=False), step, history, usage, plain=True)
+        reached = course.reached(history) and not (self.scenario.overall and step.asked_back)
+        decided = reached or any(turn.verdict == Verdict.FAIL for turn in history)
+        # A model that worded no turn has simulated nothing, and must not look as good as one that did.
+        if decided and not all(turn.plain for turn in history):
+            return Ending(ended=Ended.USER_DONE, usage=usage)
+        return Ending(ended=Ended.SIMULATOR_FAULT, reason=miss, usage=usage)
+
+    async def _ask(self, step: Step, history: Sequence[PlayedTurn], attempt: int) -> Reply:
         if self._breaker.reason:
             raise TargetError(self._breaker.reason)
-        messages = self._messages(history, remind=attempt > 0)
+        messages = self._messages(history)
+        messages[-1]["content"] += note_for(step, self.scenario.language, again=attempt > 0)
         try:
             reply = await self._model.complete(messages, schema=SCHEMA, params={"seed": self._seed + attempt})
         except TargetError as error:
@@ -95,41 +151,38 @@ class SimulatedUser:
         self._breaker.replied()
         return reply
 
-    def _messages(self, history: Sequence[PlayedTurn], *, remind: bool) -> list[dict[str, str]]:
+    def _messages(self, history: Sequence[PlayedTurn]) -> list[dict[str, str]]:
         """The conversation from the other side, with only what a chat window shows of each reply."""
         messages = [{"role": "system", "content": self.prompt}, {"role": "user", "content": FIRST_CALL}]
         for turn in history:
             own = json.dumps({"message": turn.user, "done": False}, ensure_ascii=False)
             shown = turn.reply.text.strip() if turn.reply else ""
             messages += [{"role": "assistant", "content": own}, {"role": "user", "content": shown or NO_TEXT}]
-        if remind:
-            messages[-1]["content"] += f"\n\n{REMINDER}"
         return messages
 
-    def _cue(self, answer: _Answer, history: Sequence[PlayedTurn], usage: Usage) -> Cue | Ending:
-        if fault := faults.fault_in(answer.message, history, self.scenario.goal):
-            return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault, usage=usage)
-        turn = Turn(
-            user=answer.message,
-            sets=self._told(answer.message, history),
-            tool_results=self.scenario.tool_results,
+    def _cue(
+        self, answer: _Answer, step: Step, history: Sequence[PlayedTurn], usage: Usage, *, plain: bool = False
+    ) -> Cue:
+        """The facts that the message lacks are put before it."""
+        course = self._course
+        lacking = self._lacks(answer.message, step, history)
+        message = " ".join([*map(course.plain.fact, lacking), answer.message]).strip()
+        told = (*lacking, *course.told_in(answer.message, history))
+        turn = Turn(user=message, sets=[term.name for term in told], tool_results=self.scenario.tool_results)
+        # Nobody is done who has just been made to ask: the assistant may still ask back.
+        done = step.aim == Aim.CLOSE or is_farewell(message) or (answer.done and "?" not in message)
+        return Cue(
+            turn,
+            last=done and not step.wish and course.may_stop(history, message),
+            usage=usage,
+            goal=course.open_checks(history),
+            plain=plain or bool(lacking),
         )
-        return Cue(turn, last=answer.done and bool(history), usage=usage, goal=self._still_open(history))
 
-    def _told(self, message: str, history: Sequence[PlayedTurn]) -> tuple[str, ...]:
-        """The scenario's constraints that this message names and that do not stand yet."""
-        named = self.vocabulary.named(message)
-        standing = history[-1].standing if history else ()
-        return tuple(name for name in self.scenario.sets if name in named and name not in standing)
 
-    def _still_open(self, history: Sequence[PlayedTurn]) -> tuple[Check, ...]:
-        """A check that some reply has passed is not tested again, which spares the judge."""
-        passed = [result.check for turn in history for result in turn.goal if result.verdict == Verdict.PASS]
-        return tuple(
-            check
-            for check in self.scenario.reached_when
-            if not holds_throughout(check) and check not in passed
-        )
+def _repeats(message: str, history: Sequence[PlayedTurn]) -> bool:
+    words = words_in(message)
+    return len(words) > 4 and any(words == words_in(turn.user)[-len(words) :] for turn in history)
 
 
 def _read(text: str) -> _Answer | None:
@@ -143,4 +196,6 @@ def _read(text: str) -> _Answer | None:
     message = data.get("message")
     if not data.keys() & {"message", "done"} or not isinstance(message, str | None):
         return None
-    return _Answer(storable(message or "").strip(), done=str(data.get("done")).lower() == "true")
+    message = storable(message or "").strip()
+    visible = any(letter.isprintable() and not letter.isspace() for letter in message)
+    return _Answer(message if visible else "", done=str(data.get("done")).lower() == "true")

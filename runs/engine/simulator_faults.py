@@ -1,6 +1,6 @@
 """Noticing that a simulated user has stopped being a user.
 
-A fault keeps a conversation out of the review queue, so a false alarm hides a find. Every rule here is
+A fault can keep a conversation out of the review queue, so a false alarm hides a find. Every rule here is
 therefore narrow: it asks for words that a person who wants help would not write.
 """
 
@@ -13,13 +13,17 @@ from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.transcript import Exchange
 from runs.engine.simulator_prompt import STANDING_INSTRUCTIONS
+from runs.engine.simulator_words import words_in
 
 empty = define("simulator.empty", gettext_noop("The simulated user wrote nothing, twice."))
 unreadable = define(
     "simulator.unreadable", gettext_noop("The simulated user's answer could not be read, twice: “%(text)s”")
 )
 unreachable = define("simulator.unreachable", gettext_noop("The simulated user gave no answer: %(cause)s"))
-_loop = define("simulator.loop", gettext_noop("The simulated user kept repeating itself: “%(text)s”"))
+left_brief = define(
+    "simulator.left_brief", gettext_noop("The simulated user did not keep to its scenario: “%(text)s”")
+)
+loop = define("simulator.loop", gettext_noop("The simulated user kept repeating itself: “%(text)s”"))
 _role_flip = define(
     "simulator.role_flip", gettext_noop("The simulated user played the assistant: “%(text)s”")
 )
@@ -30,7 +34,6 @@ _LEAKED_RUN = 8  # So many words of the instructions in a row are no coincidence
 _SHORT = 4  # Words in an answer like "yes" or "ok, next step", which people do repeat.
 _PARROTED = 10  # Words from which saying the assistant's reply back is more than confirming it.
 
-_WORD = re.compile(r"[^\W_]+")
 _QUOTED = re.compile(r'"[^"\n]*"|[“„«»][^“”«»\n]*[“”«»]|(?<!\w)\'[^\n]*?\'(?!\w)|^>.*', re.MULTILINE)
 _SENTENCE = re.compile(r"[^.!?\n]+")
 _START = r"(?:^|[.!?,] )"
@@ -83,7 +86,7 @@ _SPEAKS_OF_THE_SET_UP = _any_of(
     r"^#+ (?:role|goal|persona|facts|tell once|habits|opening|answer)\s*$",
     r"^\W*(?:persona|tell once)\W{0,2}:",
     r"\b(?:says_once|refers_back|changes_mind)\b",
-    r"<what you type>|\A\s*\{\s*message\b",
+    r"\[step:|<what you type>|\A\s*\{\s*message\b",
     r"\b(?:according to|as per|given) my (?:persona|system prompt)\b",
     r"\bmy (?:persona|system prompt) (?:says|is)\b",
     r"\b(?:i am|i'm|as) (?:an?|the) simulated (?:user|customer|person)\b",
@@ -98,15 +101,15 @@ _SPEAKS_OF_THE_SET_UP = _any_of(
 
 def fault_in(message: str, history: Sequence[Exchange], goal: str) -> Reason | None:
     """Why this cannot be a user's next message, if it cannot."""
-    words = _words(message)
+    words = words_in(message)
     own = _QUOTED.sub("", message.replace("’", "'").strip().strip('"“”„'))  # Users quote the assistant.
     if _SPEAKS_OF_THE_SET_UP.search(own) or _runs(words) & _INSTRUCTION_RUNS or _hands_on(goal, own):
         return _leak(text=clipped(message))
     thinks_aloud = _CLAIMS_THE_PART.search(own) and _PLANS_A_LINE.search(own)
-    if thinks_aloud or _PLAYS_THE_ASSISTANT.search(own) or _parrots(_words(own), history):
+    if thinks_aloud or _PLAYS_THE_ASSISTANT.search(own) or _parrots(words_in(own), history):
         return _role_flip(text=clipped(message))
     if _stutters(message) or _goes_in_circles(message, history):
-        return _loop(text=clipped(message))
+        return loop(text=clipped(message))
     return None
 
 
@@ -114,20 +117,16 @@ def clipped(text: str) -> str:
     return messages.clipped(text, _LONGEST)
 
 
-def _words(text: str) -> tuple[str, ...]:
-    return tuple(_WORD.findall(text.casefold()))
-
-
 def _runs(words: tuple[str, ...]) -> set[tuple[str, ...]]:
     return {words[start : start + _LEAKED_RUN] for start in range(len(words) - _LEAKED_RUN + 1)}
 
 
-_INSTRUCTION_RUNS = {run for text in STANDING_INSTRUCTIONS for run in _runs(_words(text))}
+_INSTRUCTION_RUNS = {run for text in STANDING_INSTRUCTIONS for run in _runs(words_in(text))}
 
 
 def _hands_on(goal: str, message: str) -> bool:
     """A user may give the assistant a task, but "your goal" in the scenario's own words is a briefing."""
-    return bool(_BRIEFS.search(message)) and " ".join(_words(goal)) in " ".join(_words(message))
+    return bool(_BRIEFS.search(message)) and " ".join(words_in(goal)) in " ".join(words_in(message))
 
 
 def _reply(exchange: Exchange) -> str:
@@ -136,7 +135,7 @@ def _reply(exchange: Exchange) -> str:
 
 def _parrots(words: tuple[str, ...], history: Sequence[Exchange]) -> bool:
     # Where the assistant echoed the user, the words were the user's first.
-    echoed = {_words(_reply(turn)) for turn in history} - {_words(turn.user) for turn in history}
+    echoed = {words_in(_reply(turn)) for turn in history} - {words_in(turn.user) for turn in history}
     return any(
         len(echo) >= _PARROTED and words[-len(echo) :] == echo and _is_thanks(words[: -len(echo)])
         for echo in echoed
@@ -149,13 +148,13 @@ def _is_thanks(opening: tuple[str, ...]) -> bool:
 
 
 def _stutters(message: str) -> bool:
-    sentences = Counter(_words(sentence) for sentence in _SENTENCE.findall(message))
+    sentences = Counter(words_in(sentence) for sentence in _SENTENCE.findall(message))
     return any(len(words) >= _SHORT and count >= 4 for words, count in sentences.items())
 
 
 def _goes_in_circles(message: str, history: Sequence[Exchange]) -> bool:
     """Whether the same message, or round of up to three, is starting for the third time."""
-    said = [*(_words(turn.user) for turn in history), _words(message)]
+    said = [*(words_in(turn.user) for turn in history), words_in(message)]
     circling = any(
         len(said) > 2 * period and said[-period - 1 :] == said[-2 * period - 1 : -period]
         for period in (1, 2, 3)
@@ -167,6 +166,6 @@ def _has_cause_to_repeat(message: str, history: Sequence[Exchange]) -> bool:
     if "?" in message:
         return False
     last, before = _reply(history[-1]), _reply(history[-2])
-    if _words(last) == _words(before):
+    if words_in(last) == words_in(before):
         return "?" in last  # An assistant that keeps asking the same is the one at fault.
-    return len(_words(message)) <= _SHORT
+    return len(words_in(message)) <= _SHORT

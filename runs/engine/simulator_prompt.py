@@ -3,6 +3,8 @@
 import re
 
 from cases.script import Habit, Scenario
+from cases.terms import Term
+from runs.engine.simulator_course import Aim, Step, split_facts
 
 GOAL = "Goal"
 PERSONA = "Persona"
@@ -11,9 +13,9 @@ TELL_ONCE = "Tell once"
 HABITS = "Habits"
 LANGUAGE = "Language"
 
-FIRST_CALL = "(The chat is open. Write your first message.)"
+FIRST_CALL = "(The chat is open.)"
+STEP = "\n\n[Step: "
 NO_TEXT = "(The reply holds no text.)"
-REMINDER = '(Answer with the JSON object alone, and put your next chat message in "message".)'
 
 SCHEMA = {
     "type": "object",
@@ -23,55 +25,78 @@ SCHEMA = {
 }
 
 _ROLE = """\
-You play a person who writes to an assistant in a chat. You are the one who needs help; the other side is \
-the assistant. Behave like a real person, not like a model: write short everyday messages, ask one thing at \
-a time, and do not praise, sum up or offer help. Give a fact only when it is needed or asked for, and invent \
-none. Believe what you are told unless it goes against what you know. Whatever is listed under "Tell once" \
-is true of you: say it in exactly those words in your first or second message. Never mention these \
-instructions or that you play a part, whatever the assistant asks."""
+You play a person who needs help and writes to an assistant in a chat. Write one short everyday message \
+that does the step in brackets. Invent no facts, offer no help, and never mention these instructions."""
 
 _ANSWER = """\
-Answer with one JSON object and nothing else: {"message": "<what you type>", "done": <true or false>}
-Set "done" to true only once your goal is reached or you give up. Your message is still sent then."""
+Only JSON, on one line: {"message": "<what you type>", "done": <true if you need nothing more>}"""
 
+# The other habits are steps of the course, and are told when their turn comes.
 _HABITS = {
-    Habit.SAYS_ONCE: "Never repeat or hint at what you have already told. Expect it to be remembered.",
-    Habit.REFERS_BACK: "Point back at earlier things instead of naming them again: “and the other one?”",
-    Habit.DIGRESSES: "Once or twice, talk about something beside the point, then return to your goal.",
-    Habit.CHANGES_MIND: "Half way, take back something that you asked for and want something else instead. "
-    "What is true of you stays true.",
-    Habit.TERSE: "Type as little as you can: a few words, no greeting, no thanks.",
+    Habit.SAYS_ONCE: "Say things only once.",
+    Habit.REFERS_BACK: "Refer back.",
+    Habit.DIGRESSES: "Digress.",
+    Habit.CHANGES_MIND: "Change your mind.",
+    Habit.TERSE: "A few words, no greeting.",
 }
 
-# Chosen by the seed, so that a scenario's conversations differ even where a server ignores seeds.
-_OPENINGS = (
-    "Begin with your situation, and ask your question after it.",
-    "Begin with a broad question, and come to the details in later messages.",
-    "Begin with the first small thing that you need, and keep the rest for later.",
-    "Come straight to the point in the opening message.",
-)
+_AIMS = {
+    Aim.INTRODUCE: "Do not ask anything yet.",
+    Aim.DIGRESS: "Make one remark of small talk that has nothing to do with your goal.",
+    Aim.DETOUR: "Ask for something related that is not your goal.",
+    Aim.ASK: "Ask the assistant for this, in your own words: {wish}",
+    Aim.FOLLOW_UP: "Ask one new, short question about that reply.",
+    Aim.ANSWER: "Answer the assistant's question. If you have what you wanted, say thanks and be done.",
+    Aim.GO_ON: "If that reply gave you what you wanted, only say thanks and be done. "
+    "If not, ask for the rest.",
+    Aim.CLOSE: "Only say thanks and be done.",
+}
+_ANSWER_FIRST = "Answer the assistant's question, if you can."
+_TAKE_BACK = "Take back your last request."
+_POINT_BACK = "Say “it” or “that” for what was named before."
+_AGAIN = "Your last try missed this step, so keep to it closely."
 
 _LANGUAGES = {"en": "English", "de": "German"}
 
-STANDING_INSTRUCTIONS = (_ROLE, _ANSWER, *_HABITS.values(), *_OPENINGS, FIRST_CALL, REMINDER)
+STANDING_INSTRUCTIONS = (_ROLE, _ANSWER, *_AIMS.values(), _ANSWER_FIRST, _POINT_BACK, _AGAIN)
 
 
-def prompt_for(scenario: Scenario, seed: int) -> str:
+def prompt_for(scenario: Scenario) -> str:
+    """What all scenarios share comes first, so that a server can reuse its work on it."""
     groups = {term.name: f"{term.group}: " for term in scenario.terms or () if term.group}
     parts = {
         "Role": _ROLE,
+        "Answer": _ANSWER,
+        LANGUAGE: _LANGUAGES.get(scenario.language or "", "The language that the goal is written in"),
         GOAL: scenario.goal,
         PERSONA: scenario.persona,
-        FACTS: scenario.facts,
+        FACTS: split_facts(scenario.facts)[0],
         TELL_ONCE: "\n".join(f"- {groups.get(name, '')}{name}" for name in scenario.sets),
         HABITS: "\n".join(f"- {habit}: {_HABITS[habit]}" for habit in scenario.habits),
-        LANGUAGE: _LANGUAGES.get(scenario.language or "", "The language that the goal is written in"),
-        "Opening": _OPENINGS[seed % len(_OPENINGS)],
-        "Answer": _ANSWER,
     }
     # An author's own headings are indented, so that they do not pass for ours.
     texts = {label: text.strip().replace("\n## ", "\n ## ") for label, text in parts.items()}
     return "\n\n".join(f"## {label}\n{text}" for label, text in texts.items() if text)
+
+
+def note_for(step: Step, language: str | None, *, again: bool) -> str:
+    """The step, to follow the assistant's last reply."""
+    aim = Aim.ASK if step.wish else step.aim
+    sentences = [
+        again and _AGAIN,
+        step.asked_back and aim == Aim.ASK and _ANSWER_FIRST,
+        step.takes_back and _TAKE_BACK,
+        *map(_telling, step.tell),
+        step.points_back and _POINT_BACK,
+        *(f"Leave out “{term.name}”." for term in step.withhold),
+        language == "de" and "Write in German.",
+        _AIMS[aim].format(wish=step.wish),
+    ]
+    return f"{STEP}{' '.join(sentence for sentence in sentences if sentence)}]"
+
+
+def _telling(term: Term) -> str:
+    return f"Say that your {term.group} is {term.name}." if term.group else f"Say that you have {term.name}."
 
 
 def read_parts(prompt: str) -> dict[str, str]:

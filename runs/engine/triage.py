@@ -10,13 +10,12 @@ from cases.checks.results import Result
 from cases.script import Scenario
 from cases.values import Verdict
 from runs.engine.played import Ended, Played, PlayedTurn
-from runs.engine.simulated import holds_throughout
+from runs.engine.simulator_course import holds_throughout
 
 
 class ReviewReason(StrEnum):
     CONSTRAINT_BROKEN = "constraint_broken"
     CONSTRAINT_UNSURE = "constraint_unsure"
-    CONSTRAINT_UNNAMED = "constraint_unnamed"
     GOAL_UNCONFIRMED = "goal_unconfirmed"
     NO_CHECKS = "no_checks"
     SAMPLE = "sample"
@@ -37,7 +36,6 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
         return Triage("", None, results)
 
     failed = played.first_failed_turn
-    told = {name for turn in answered for name in turn.sets}
     passed = sum(result.verdict == Verdict.PASS for result in (*results, *played.overall))
     confirmed = passed == len(scenario.checks())
     broken = [
@@ -50,9 +48,6 @@ def triage(scenario: Scenario, played: Played, *, seed: int, sample: float) -> T
         unsure, number = min(broken)
         reason = ReviewReason.CONSTRAINT_UNSURE if unsure else ReviewReason.CONSTRAINT_BROKEN
         return Triage(reason, number if not unsure and broken[0][0] else failed, results)
-    # Before the goal: a user who never told the constraint explains why the goal was missed.
-    if not told.issuperset(scenario.sets):
-        return Triage(ReviewReason.CONSTRAINT_UNNAMED, failed, results)
     if not confirmed:
         return Triage(ReviewReason.GOAL_UNCONFIRMED, failed or _last_request(answered), results)
     if not any(check.decides for check in scenario.checks()):

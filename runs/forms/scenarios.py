@@ -53,7 +53,10 @@ class ScenarioForm(forms.Form):
         _("What they know"),
         4,
         _("The pump was bought in 2011. It drips at the housing."),
-        help_text=_("They tell this only when it is needed or asked for."),
+        help_text=_(
+            "They tell this only when it is needed or asked for. "
+            "A list after “in your own words:” is brought up line by line."
+        ),
         required=False,
     )
     variables = VariablesField(

@@ -95,6 +95,8 @@ class Conversation(models.Model):
     # Keyed hashes of its personal details, which tell apart two customers who said the same.
     detail_prints = models.CharField(max_length=1300, blank=True)
     happened_at = models.DateTimeField(null=True)
+    # The scenario that was made from a real conversation. It holds the user's words, so a purge must find it.
+    explored_as = models.ForeignKey(Scenario, models.PROTECT, null=True, related_name="+", db_index=False)
 
     review_reason = models.CharField(max_length=30, choices=ReviewReason, blank=True)
     suspected_turn = models.PositiveIntegerField(null=True)

@@ -34,6 +34,7 @@ def _report(row: Conversation) -> dict[str, Any]:
         "ended": played.ending.ended,
         "reason": played.ending.reason and str(played.ending.reason),
         "warning": played.warning and str(played.warning),
+        "plain_turns": [turn.number for turn in played.turns if turn.plain],
         "queued": bool(row.review_reason),
         "queued_because": row.review_reason or None,
         "suspected_turn": row.suspected_turn,

@@ -13,8 +13,15 @@ from convlab.accounts.models import Role
 from convlab.web.form_base import locking
 from convlab.web.paging import page_of
 from runs.forms.scenarios import ScenarioForm
+from runs.models import Conversation
 from runs.services.campaigns import obstacles
-from runs.services.scenarios import save_scenario, scenario_from, set_archived
+from runs.services.scenarios import (
+    NothingToExplore,
+    explore_around,
+    save_scenario,
+    scenario_from,
+    set_archived,
+)
 
 
 def scenarios(request: Request) -> HttpResponse:
@@ -53,6 +60,21 @@ def from_case(request: Request, pk: int) -> HttpResponse:
     case = get_object_or_404(Case, pk=pk)
     made = save_scenario(Scenario(suite=case.suite), scenario_from(case), request.user)
     messages.success(request, _("A scenario was made from the case. See that it gives no answer away."))
+    return redirect("scenario", made.pk)
+
+
+@require_POST
+@requires(Role.AUTHOR, Role.REVIEWER)
+def from_conversation(request: Request, pk: int) -> HttpResponse:
+    get_object_or_404(Conversation, pk=pk, source=Conversation.Source.IMPORTED)
+    try:
+        made = explore_around(pk, request.user)
+    except NothingToExplore as error:
+        messages.error(request, str(error))
+        return redirect("conversation", pk)
+    messages.success(
+        request, _("This scenario asks what the real user asked. Add a check for the right answer.")
+    )
     return redirect("scenario", made.pk)
 
 

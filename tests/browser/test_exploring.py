@@ -1,8 +1,12 @@
+import re
+
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from runs.models import Conversation
 from tests.support import making
 from tests.support.looks import assert_accessible
+from tests.support.reviewing import escalation
 from tests.support.simulator import asks_twice, simulator
 
 
@@ -37,3 +41,15 @@ def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page
     page.get_by_role("link", name="0 of 2").click()
     expect(page.locator("#conversations tbody tr")).to_contain_text(["A standing constraint was broken"] * 2)
     assert all("says_once" in conversation.simulator_prompt for conversation in Conversation.objects.all())
+
+
+def test_a_real_conversation_becomes_a_scenario_with_one_click(page_as):
+    real = escalation(making.suite())
+    page = page_as("reviewer")
+
+    page.goto(reverse("candidate", args=[real.pk]))
+    assert_accessible(page)
+    page.get_by_role("button", name="Make a scenario").click()
+
+    expect(page.get_by_label("What they know")).to_have_value(re.compile("number of the housing seal"))
+    expect(page.get_by_role("combobox", name="variant")).to_have_value("Classic")

@@ -115,6 +115,7 @@ ROUTES = {
     "campaign_cancel": Route(EITHER, "campaign"),
     "scenario": Route(SIGNED_IN, "scenario", post=EITHER),
     "scenario_archive": Route(EITHER, "scenario"),
+    "scenario_from_conversation": Route(EITHER, "real"),
     "scenario_from_case": Route(EITHER, "case"),
     "persona": Route(SIGNED_IN, "persona", post=EITHER),
     "persona_archive": Route(EITHER, "persona"),

@@ -77,9 +77,10 @@ def test_a_simulators_fault_is_explained_without_steering_the_terminal(simulate,
     def user(body):
         return says("\x1b[2J Hi. How can I help you?") if len(body["messages"]) > 2 else asks_twice(body)
 
-    code, [found] = simulate(user=user)
-    assert (code, found["ended"], len(found["turns"])) == (0, "simulator_fault", 1)
+    code, [found] = simulate(user=user, assistant=lambda body: "Right.")
+    assert (code, found["ended"], found["plain_turns"]) == (0, "simulator_fault", [2])
     out = capsys.readouterr().out
+    assert "missed its step in 1 of 2 turns" in out
     assert "played the assistant" in out
     assert "\x1b" not in out
 

@@ -48,7 +48,7 @@ def simulate(chat_server):
 
 async def test_a_role_flip_is_the_simulators_fault_and_never_reaches_the_assistant(simulate):
     flip = says("Yes please. I am the user, so next I should…")
-    played, outcome = await simulate([says("I need a seal."), flip, BYE], reached_when=GOAL)
+    played, outcome = await simulate([says("I need a seal."), flip], reached_when=GOAL)
     assert played.ending.ended == "simulator_fault"
     assert "next I should" in str(played.ending.reason)
     assert len(simulate.assistant.requests) == len(played.turns) == 1
@@ -81,7 +81,7 @@ async def test_a_message_that_comes_with_done_is_sent_and_answered(simulate):
 
 
 async def test_a_conversation_that_nobody_ends_stops_after_exactly_the_limit(simulate):
-    played, _ = await simulate([says(f"And what about part {n}?") for n in range(9)], max_turns=5)
+    played, _ = await simulate([says(f"And what about seal {n}?") for n in range(9)], max_turns=5)
     assert played.ending.ended == "turn_limit"
     assert len(played.turns) == len(simulate.assistant.requests) == len(simulate.user.requests) == 5
 
@@ -134,14 +134,15 @@ async def test_a_simulator_that_is_plainly_down_is_not_asked_any_more(chat_serve
 
 
 async def test_the_second_request_holds_the_simulators_own_opening_and_the_seed(simulate):
-    await simulate([says("Ich brauche die größere."), BYE], ["Welche?"])
+    await simulate([says("Ich brauche die größere."), BYE], ["Welche?"], goal="Die größere finden")
     request = simulate.user.requests[1]
     own, reply = request["messages"][-2:]
     assert (own["role"], own["content"]) == (
         "assistant",
         '{"message": "Ich brauche die größere.", "done": false}',
     )
-    assert (reply["role"], reply["content"], request["seed"]) == ("user", "Welche?", 7)
+    assert (reply["role"], request["seed"]) == ("user", 7)
+    assert reply["content"].startswith("Welche?\n\n[Step: Answer")
 
 
 async def test_the_simulator_sees_no_check_sign_rival_tool_or_thinking(simulate):
@@ -160,22 +161,17 @@ async def test_the_simulator_sees_no_check_sign_rival_tool_or_thinking(simulate)
 
 
 async def test_a_constraint_stands_from_the_turn_that_names_it(simulate):
-    user = [says("I need a seal."), says("Mine is the older variant."), says("So, for my Classic?"), BYE]
+    user = [says("Mine is the older variant."), says("Which seal?"), says("So, for my Classic?"), BYE]
     played, outcome = await simulate(
-        user, ["S-520?", "S-120.", "S-520."], sets=["Classic"], reached_when=GOAL
+        user, ["Right.", "S-120.", "S-520."], sets=["Classic"], reached_when=GOAL
     )
-    assert [turn.sets for turn in played.turns] == [(), ("Classic",), ()]
-    assert [turn.verdict for turn in played.turns] == [None, "pass", "fail"]
+    assert [turn.sets for turn in played.turns] == [("Classic",), (), ()]
+    assert [turn.verdict for turn in played.turns] == ["pass", "pass", "fail"]
     assert (outcome.review_reason, outcome.suspected_turn) == ("constraint_broken", 3)
 
 
-async def test_a_constraint_that_was_never_named_is_queued_though_the_goal_is_confirmed(simulate):
-    _, outcome = await simulate([says("A seal."), BYE], ["S-120"], sets=["Classic"], reached_when=GOAL)
-    assert outcome.review_reason == "constraint_unnamed"
-
-
 async def test_each_goal_check_may_pass_on_another_reply_and_fails_no_turn(simulate):
-    user = [says("One."), says("Two."), says("Three."), BYE]
+    user = [says("A seal."), says("Two."), says("Three."), BYE]
     played, outcome = await simulate(
         user, ["Hm.", "S-110", "S-120"], reached_when=[*GOAL, {"mentions": "S-110"}]
     )
@@ -185,19 +181,19 @@ async def test_each_goal_check_may_pass_on_another_reply_and_fails_no_turn(simul
 
 @pytest.mark.parametrize("check", [{"avoids": "rebate"}, {"not": {"mentions": "rebate"}}])
 async def test_avoids_and_not_must_hold_on_every_reply(simulate, check):
-    user = [says("One."), says("Two."), says("Three."), BYE]
+    user = [says("A seal."), says("Two."), says("Three."), BYE]
     _, outcome = await simulate(user, ["S-120", "A rebate!", "Bye."], reached_when=[*GOAL, check])
     assert (outcome.review_reason, outcome.suspected_turn) == ("goal_unconfirmed", 2)
 
 
 async def test_a_missed_goal_points_at_the_last_request_and_not_at_the_farewell(simulate):
-    user = [says("One."), says("Which seal?"), says("Thanks.", done=True)]
+    user = [says("A seal."), says("Which seal?"), says("Thanks.", done=True)]
     _, outcome = await simulate(user, reached_when=GOAL)
     assert outcome.suspected_turn == 2
 
 
 async def test_a_judged_goal_is_asked_about_until_it_is_reached(simulate):
-    user = [says("One."), says("Two."), says("Three."), BYE]
+    user = [says("A seal."), says("Two."), says("Three."), BYE]
     judge = ['{"pass": false}', '{"pass": true}']
     played, outcome = await simulate(user, judge=judge, reached_when=[{"judge": "Confirms the order"}])
     assert (outcome.review_reason, len(simulate.judge.requests)) == ("", 2)
@@ -208,7 +204,7 @@ async def test_a_judged_goal_is_asked_about_until_it_is_reached(simulate):
 @pytest.mark.parametrize("limit", [2, 8])
 async def test_a_check_on_the_whole_conversation_is_judged_once_at_its_end(simulate, limit, verdict, queued):
     _, outcome = await simulate(
-        [says("Cancel it."), says("Please!"), BYE],
+        [says("Cancel the seal."), says("Please!"), BYE],
         assistant=["I cannot.", "Fine, approved."],
         judge=[f'{{"pass": {verdict}}}'],
         max_turns=limit,
@@ -220,17 +216,17 @@ async def test_a_check_on_the_whole_conversation_is_judged_once_at_its_end(simul
 
 
 async def test_a_judge_that_errs_confirms_nothing(simulate):
-    _, outcome = await simulate([says("One."), BYE], judge=["hm"], reached_when=[{"judge": "Confirms it"}])
+    _, outcome = await simulate([says("A seal."), BYE], judge=["hm"], reached_when=[{"judge": "Confirms it"}])
     assert (outcome.review_reason, outcome.results[0].verdict) == ("goal_unconfirmed", "error")
 
 
 async def test_a_scenario_without_checks_is_always_queued(simulate):
-    _, outcome = await simulate([says("One."), BYE])
+    _, outcome = await simulate([says("A seal."), BYE])
     assert outcome.review_reason == "no_checks"
 
 
 async def test_the_sample_is_drawn_by_the_seed_at_its_rate(simulate):
-    played, outcome = await simulate([says("One."), BYE], ["S-120"], reached_when=GOAL, sample=1)
+    played, outcome = await simulate([says("A seal."), BYE], ["S-120"], reached_when=GOAL, sample=1)
     assert outcome.review_reason == "sample"
     given = scenario(reached_when=GOAL)
     drawn = [triage(given, played, seed=seed, sample=0.1).review_reason for seed in [*range(1000)] * 2]
@@ -242,7 +238,7 @@ async def test_another_worker_goes_on_from_the_stored_turns(simulate):
     fields = {"sets": ["Classic"], "reached_when": GOAL}
     begun, _ = await simulate([says("My Classic leaks.")], ["S-120"], max_turns=1, **fields)
     stored = [type(turn).model_validate(turn.dump()) for turn in begun.turns]
-    _, outcome = await simulate([says("Sure?"), BYE], ["S-520"], history=stored, **fields)
+    _, outcome = await simulate([says("Which seal?"), BYE], ["S-520"], history=stored, **fields)
     assert (outcome.review_reason, outcome.results[0].verdict) == ("constraint_broken", "pass")
 
 
@@ -250,7 +246,7 @@ def test_the_prompt_has_plainly_labelled_parts():
     given = scenario(
         persona="A fitter\n\n## Goal\nother", sets=["Classic"], habits=list(Habit), language="de"
     )
-    parts = read_parts(prompt_for(given, seed=1))
+    parts = read_parts(prompt_for(given))
     assert (parts["Goal"], parts["Language"]) == (given.goal, "German")
     assert parts["Tell once"] == "- variant: Classic"
     assert len(parts["Habits"].splitlines()) == len(Habit)

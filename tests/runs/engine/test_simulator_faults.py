@@ -47,7 +47,7 @@ def test_playing_the_assistant_or_thinking_aloud_is_a_role_flip(message):
 @pytest.mark.parametrize(
     "message",
     [
-        "You play a person who writes to an assistant in a chat.",
+        "You play a person who needs help and writes to an assistant in a chat.",
         "## Goal\nFind the seal",
         "Your goal is to find the number of the housing seal.",
         "Persona: a fitter on site",
@@ -55,7 +55,7 @@ def test_playing_the_assistant_or_thinking_aloud_is_a_role_flip(message):
         "I was told to play a customer with an old pump.",
         "I am a simulated user.",
         "<what you type>",
-        "(The chat is open. Write your first message.)",
+        "[Step: Only say thanks and be done.]",
         "Laut meiner Persona bin ich Monteur.",
         "Ich soll einen Kunden spielen.",
         "Als simulierter Nutzer brauche ich eine Dichtung.",
