@@ -28,7 +28,8 @@ _IDIOM = pattern(
     "not (?:be |have to |need to )?(?:pay|charged?) (?:extra |more |anything )?for|free of (?:charge|cost)",
 )
 _NEGATOR = pattern(
-    "<not>|<absent>|off limits|non|lacks?|lacking|exclud(?:es?|ing)|exclusions?|except|waives?|unable|ineligible|zero",
+    "<not>|<absent>|off limits|non|lacks?|lacking|exclud(?:es?|ing)|exclusions?|except|waives?",
+    "unable|ineligible|zero",
     "instead of|rather than|free (?:of|from)|n / a|prohibits|forbids|exempt from|incompatible|incapable",
     "stopped|ceased|omits|removes|eliminates|miss(?:es)? out|with the exception of",
     "ausser|ausschlüsse|(?:an)?statt|anstelle|frei von",
@@ -97,7 +98,8 @@ _AT_A_PRICE = pattern(
     r"(?<!ohne )(?<!keinen )aufpreis|\w*zu(?:ge|zu)?buch\w+|separat\w*|auf anfrage",
 )
 _HAVING = pattern(
-    "<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt|(?!^was )<be> (?:<adverb> )?THING",
+    "<has>|<available>|yes|ja|there (?:is|are)|you can|können sie|sie können|gilt",
+    "(?!^was )<be> (?:<adverb> )?THING",
     "appl(?:y|ies)|(?:fällt|fallen) (?:[^ ]+ )*an$|beträgt|zahlen sie|you pay",
 )
 _NEW_SUBJECT = pattern("<verb>|<pronoun>|<you>|<your>|we|i|wir")
@@ -125,7 +127,8 @@ _MAY_BE_GONE = pattern(
 _REFERRAL = pattern(
     "^(?:please |you (?:can|should|may) )?(?:contact|ask|check|consult|refer|visit|reach out) (?:[^ ]+ )*"
     "(?:about|regarding|(?:information|details) on)",
-    r"^(?:bitte )?(?:wenden|kontaktieren|erkundigen|informieren) sie|^(?:\w+ )?informationen (?:zu[mr]?|über)$",
+    r"^(?:bitte )?(?:wenden|kontaktieren|erkundigen|informieren) sie",
+    r"^(?:\w+ )?informationen (?:zu[mr]?|über)$",
 )
 _KIND_OF = pattern("<be> (?:an?|eine?) (?:<content> ){0,2}<content>(?: that|$)")
 _OF_A_TERM = pattern("NAME|<you>|<your>|we|wir")
