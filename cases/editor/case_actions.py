@@ -6,11 +6,11 @@ from django.utils.translation import gettext as _
 from cases import events
 from cases.analysis.advice import advise
 from cases.editor.actions import Handler
-from cases.editor.freeze_checks import blockers, freeze_checked
 from cases.editor.session import Action, Dialog, EditorSession
 from cases.forms.editor import FreezeForm, TagsForm
 from cases.forms.known_failure import KnownFailureForm, checks_of
 from cases.services.drafts import DraftConflict, lock_case
+from cases.services.freezing import blockers, freeze_checked
 from cases.services.metadata import set_known_failure, set_tags
 from cases.services.versions import CannotFreeze
 from convlab.accounts import audit

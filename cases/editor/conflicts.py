@@ -5,9 +5,9 @@ from django.utils.translation import gettext as _
 from cases.analysis.merge import Side
 from cases.editor.actions import Handler
 from cases.editor.draft_state import DraftState
-from cases.editor.freeze_checks import UNNAMED
 from cases.editor.session import Action, Edit, EditorSession
 from cases.services.drafts import create_case, title_of
+from cases.services.freezing import UNNAMED
 
 
 def _choose(side: Side) -> Handler:

@@ -10,9 +10,9 @@ from django.utils.translation import gettext_lazy
 
 from cases import script
 from cases.analysis.advice import BLANK
-from cases.editor.freeze_checks import UNNAMED
 from cases.models import Case, Suite
 from cases.services.drafts import create_case
+from cases.services.freezing import UNNAMED
 from convlab.accounts.models import User
 
 _Turns = list[dict[str, Any]]

@@ -10,11 +10,11 @@ from django.utils.translation import gettext as _
 
 from cases import events, script
 from cases.analysis.problems import Problem
-from cases.editor.freeze_checks import accepted_though_wrong, is_unnamed, newly_rejected
 from cases.models import Case, Suite, Tag, Version
 from cases.services.archived_suites import require_active
 from cases.services.bulk_storage import add_drafts, store_versions
 from cases.services.drafts import free_key, title_of
+from cases.services.freezing import accepted_though_wrong, is_unnamed, newly_rejected
 from cases.services.outdated_versions import written_today
 from cases.services.seen import Seen, defaults_objection
 from cases.services.versions import CannotFreeze, next_version

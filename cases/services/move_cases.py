@@ -8,9 +8,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from cases import events, models
-from cases.editor.freeze_checks import is_unnamed
 from cases.models import Case, Suite
 from cases.services.bulk import BulkResult, claim_key, lock, lock_suite
+from cases.services.freezing import is_unnamed
 from cases.services.outdated_versions import mark_outdated, written_today
 from cases.services.terms import TermChange
 from cases.services.versions import in_suite

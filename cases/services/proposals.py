@@ -10,11 +10,11 @@ from django.db.models import QuerySet
 
 from cases import events, script
 from cases.derive.proposals import Derived, derive, sample_of
-from cases.editor.freeze_checks import is_unnamed
 from cases.models import Case, SkippedProposal, Suite
 from cases.services.bulk import lock_suite
 from cases.services.derived_cases import derived_in
 from cases.services.drafts import create_case, labelled
+from cases.services.freezing import is_unnamed
 from convlab.accounts import audit
 from convlab.accounts.models import User
 

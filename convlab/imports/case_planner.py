@@ -10,13 +10,13 @@ from cases.analysis.examples import try_examples
 from cases.analysis.merge import merge
 from cases.analysis.problems import Problem, problems
 from cases.analysis.steps import steps
-from cases.editor.freeze_checks import accepted_though_wrong
 from cases.formats.found import Found
 from cases.formats.sheets.export import in_missing_columns, left_out, same_in_a_sheet
 from cases.messages import short
 from cases.models import Case
 from cases.resolve import Script, relative, resolve, vocabulary_of
 from cases.services.drafts import labelled, put_draft
+from cases.services.freezing import accepted_though_wrong
 from cases.services.outdated_versions import written_today
 from cases.services.versions import CannotFreeze, next_version
 from convlab.imports.bases import Base, History

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 from pydantic import ValidationError
 
 from cases import script
-from cases.editor.freeze_checks import freeze_checked
 from cases.excuses import Excuse
 from cases.models import Case, Comment
 from cases.resolve import relative
 from cases.services.archived_suites import require_active
 from cases.services.drafts import DRAFT_FIELDS, create_case, free_key, put_draft
+from cases.services.freezing import freeze_checked
 from cases.services.metadata import set_known_failure
 from cases.terms import Term
 from cases.transcript import variables_of

@@ -14,10 +14,10 @@ from cases.analysis.observed import observed
 from cases.analysis.steps import reads_text
 from cases.checks.about import Constraint
 from cases.checks.base import Check
-from cases.editor.freeze_checks import accepted_though_wrong
 from cases.forms.checks import CheckForm
 from cases.resolve import vocabulary_of
 from cases.script import MAX_TEXT
+from cases.services.freezing import accepted_though_wrong
 from cases.values import Verdict, storable
 from runs.services.corrections.plan import Correction
 from runs.services.corrections.subject import WHOLE, CannotCorrect, Subject

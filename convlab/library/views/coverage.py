@@ -10,10 +10,10 @@ from django.views.decorators.vary import vary_on_headers
 from cases.analysis.coverage import CoveredFault
 from cases.checks.about import About
 from cases.editor import starters
-from cases.editor.freeze_checks import UNNAMED
 from cases.models import Suite
 from cases.script import Case, Turn
 from cases.services.drafts import create_case
+from cases.services.freezing import UNNAMED
 from cases.views.common import notices
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request, requires

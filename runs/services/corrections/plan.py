@@ -12,12 +12,12 @@ from cases import script
 from cases.analysis.corrections.changes import CaseInSuite
 from cases.analysis.merge import Merge, merge
 from cases.analysis.problems import problems, term_problems
-from cases.editor.freeze_checks import accepted_though_wrong, newly_rejected
 from cases.models import Case
 from cases.resolve import resolve
 from cases.services import bulk
 from cases.services.bulk_storage import store_versions
 from cases.services.drafts import lock_case, save_draft
+from cases.services.freezing import accepted_though_wrong, newly_rejected
 from cases.services.outdated_versions import frozen_scripts
 from cases.services.suite_checks import set_suite_checks
 from cases.services.terms import TermChange, change_terms

@@ -1,9 +1,9 @@
 import pytest
 from django.urls import reverse
 
-from cases.editor.freeze_checks import blockers
 from cases.editor.starters import STARTERS
 from cases.models import Case
+from cases.services.freezing import blockers
 from tests.support import making
 from tests.support.editing import EditorPage
 

@@ -4,11 +4,11 @@ import re
 import pytest
 from django.urls import reverse
 
-from cases.editor.freeze_checks import blockers
 from cases.models import Version
 from cases.script import Case
 from cases.services import bulk
 from cases.services.drafts import save_draft
+from cases.services.freezing import blockers
 from cases.services.versions import freeze
 from convlab.accounts.models import AuditEvent
 from convlab.privacy.purge import purge

@@ -1,4 +1,4 @@
-"""Freezing from the editor, which also holds a draft to its own examples."""
+"""Freezing one case for a person, which also holds the draft to its own examples."""
 
 import re
 from collections.abc import Iterator
