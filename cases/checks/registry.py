@@ -37,7 +37,7 @@ def parse_check(data: Any) -> Check:
     if isinstance(data, Check) and data.kind in KINDS:
         return data
     if not isinstance(data, Mapping) or not data:
-        raise ValueError(_("A check is a kind with a value, such as “mentions: S-110”."))
+        raise ValueError(_("A check is a kind with a value, such as “mentions: 14 days”."))
     for kind in data:
         if kind not in KINDS:
             message = _("There is no check “%(kind)s”.") % {"kind": kind}

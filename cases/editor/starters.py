@@ -57,7 +57,7 @@ def _having(term: str) -> dict[str, Any]:
 
 
 def _needing(term: str) -> dict[str, Any]:
-    return {"user": _("Which parts do I need?"), "stands_alone": True, "expect": [{"about": term}]}
+    return {"user": _("What does it cost?"), "stands_alone": True, "expect": [{"about": term}]}
 
 
 STARTERS = (

@@ -64,7 +64,7 @@ class _OneCheckForm(forms.Form):
     tool = forms.CharField(label=gettext_lazy("The tool’s name"), required=False, max_length=MAX_TEXT)
     arguments = LinesField(
         label=gettext_lazy("With at least these arguments"),
-        help_text=gettext_lazy("One on each line, such as “part = S-110”. Leave it empty for any."),
+        help_text=gettext_lazy("One on each line, such as “city = Berlin”. Leave it empty for any."),
         rows=4,
     )
     times = forms.IntegerField(

@@ -44,7 +44,7 @@ class ConstraintsForm(forms.Form):
             )
         self.fields["allows"] = forms.MultipleChoiceField(
             label=gettext("Allow in this reply"),
-            help_text=gettext("For a right reply that names a rival, as in “S-120, not S-520”."),
+            help_text=gettext("For a right reply that names a rival, as in “Basic, not Premium”."),
             required=False,
             choices=[(name, name) for name in self._rivals],
             initial=turn.allows,

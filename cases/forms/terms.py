@@ -50,9 +50,10 @@ class TermForm(forms.Form):
         max_length=MAX_ID,
         widget=forms.TextInput({"list": "term-groups", "autocomplete": "off"}),
     )
-    also = LinesField(label=_("Other names"), help_text=_("One on each line, such as “older variant”."))
+    also = LinesField(label=_("Other names"), help_text=_("One on each line, such as “small plan”."))
     signs = LinesField(
-        label=_("Signs"), help_text=_("Words that apply to it alone, such as part numbers. One on each line.")
+        label=_("Signs"),
+        help_text=_("Words that apply to it alone, such as its price or code. One on each line."),
     )
 
     term: Term

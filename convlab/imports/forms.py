@@ -36,7 +36,7 @@ class UploadForm(forms.Form):
     name = forms.CharField(label=_("Name of the new suite"), required=False, max_length=MAX_ID)
     language = forms.ChoiceField(
         label=_("Language of the cases"),
-        help_text=_("In English and German, checks also find words with an ending: “seal” in “seals”."),
+        help_text=_("In English and German, checks also find words with an ending: “fee” in “fees”."),
         required=False,
         choices=Suite.Language.choices,
         initial=lambda: get_language()[:2],
@@ -68,7 +68,7 @@ class UploadForm(forms.Form):
         if escalations:
             suite.required, suite.empty_label = True, None
         self.fields["pasted"].widget.attrs["placeholder"] = (
-            gettext("User: Which seal does my pump need?\nAssistant: The S-510.")
+            gettext("User: What does my plan cost?\nAssistant: 19 € a month.")
             if escalations
             else gettext("Cells copied from Excel, with their headings, or a conversation")
         )

@@ -36,9 +36,9 @@ class PersonaForm(forms.ModelForm):
             "description": _("Their job, what they know and how they write, but not what they want.")
         }
         widgets = {
-            "name": forms.TextInput({"placeholder": _("Fitter in a hurry")}),
+            "name": forms.TextInput({"placeholder": _("Customer in a hurry")}),
             "description": forms.Textarea(
-                {"rows": 4, "placeholder": _("A fitter on site who types on a phone and has little time")}
+                {"rows": 4, "placeholder": _("A customer who types on a phone and has little time")}
             ),
         }
 

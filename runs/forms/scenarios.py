@@ -45,14 +45,14 @@ class ScenarioForm(forms.Form):
     goal = _text(
         _("Goal"),
         2,
-        _("Find the number of the housing seal for your pump"),
+        _("Find out by when you must cancel your plan"),
         help_text=_("What the user wants. Leave the answer out: the simulated user reads this."),
     )
-    persona = _text(_("Who they are"), 2, _("A fitter on site who types little"), required=False)
+    persona = _text(_("Who they are"), 2, _("A customer in a hurry who types little"), required=False)
     facts = _text(
         _("What they know"),
         4,
-        _("The pump was bought in 2011. It drips at the housing."),
+        _("You signed up in March. You pay by the year."),
         help_text=_(
             "They tell this only when it is needed or asked for. "
             "A list after “in your own words:” is brought up line by line."

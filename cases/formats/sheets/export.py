@@ -92,18 +92,18 @@ def left_out(file: CaseFile, *, workbook: bool) -> list[ImportNote]:
 
 def template() -> bytes:
     """A workbook to fill in, with a conversation and a single question as examples."""
-    pump, seals = _("seals-for-the-older-pump"), _("shaft seal | housing seal")
+    key, fees, plan = _("fees-of-the-basic-plan"), _("monthly fee | setup fee"), _("plan")
     cases = [
         _ALWAYS_SHOWN,
-        [pump, _("I have a Classic. Which seals does it have?"), seals, "", "", "", "Classic", _("seals")],
-        ["", _("What is the number of the shaft seal?"), "S-110", "S-510"],
-        ["", _("And the other one?"), "S-120", "", "", _("What is the number of the housing seal?")],
+        [key, _("I am on the Basic plan. Which fees are there?"), fees, "", "", "", "Basic", _("fees")],
+        ["", _("How much is the monthly fee?"), "9 €", "19 €"],
+        ["", _("And the other one?"), "25 €", "", "", _("How much is the setup fee?")],
         [_("opening-hours"), _("When can I call you?"), "", "", _("Gives the opening hours")],
     ]
     terms = [
         ["term", "group", "also", "signs"],
-        ["Classic", _("variant"), _("older variant"), "S-110 | S-120"],
-        ["Nova", _("variant"), _("current variant"), "S-510 | S-520"],
+        ["Basic", plan, _("small plan"), "9 € | 25 €"],
+        ["Premium", plan, _("large plan"), "19 € | 40 €"],
     ]
     return write_xlsx({_("Cases"): cases, _("Terms"): terms})
 

@@ -36,7 +36,7 @@ class _SuiteForm(forms.ModelForm):
         labels = {"name": _("Name"), "description": _("Description"), "language": _("Language of the cases")}
         help_texts = {
             "description": _("Optional. What these cases are for."),
-            "language": _("In English and German, checks also find words with an ending: “seal” in “seals”."),
+            "language": _("In English and German, checks also find words with an ending: “fee” in “fees”."),
         }
         widgets = {"description": forms.Textarea({"rows": 2})}
 

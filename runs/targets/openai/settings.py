@@ -84,7 +84,7 @@ class OpenAISettings(Settings):
                 "A JSON list of function definitions. No tool is run: each case says what a tool returns."
             ),
             SettingInput.JSON,
-            example='[{"name": "find_part", "description": "…", "parameters": {"type": "object"}}]',
+            example='[{"name": "find_order", "description": "…", "parameters": {"type": "object"}}]',
         ),
     ] = ()
     headers: Annotated[
