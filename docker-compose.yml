@@ -8,6 +8,8 @@ x-convlab: &convlab
     CONVLAB_SECRET_KEY: ${CONVLAB_SECRET_KEY:?put 50 or more random characters in .env, see docs/operations.md}
     CONVLAB_URL: ${CONVLAB_URL:?put the address that people open in .env, such as http://localhost:8000}
     CONVLAB_TIME_ZONE: ${CONVLAB_TIME_ZONE:-}
+    CONVLAB_SMTP_URL: ${CONVLAB_SMTP_URL:-}
+    CONVLAB_MAIL_FROM: ${CONVLAB_MAIL_FROM:-}
     CONVLAB_WORKER_SLOTS: ${CONVLAB_WORKER_SLOTS:-}
     CONVLAB_LEASE_SECONDS: ${CONVLAB_LEASE_SECONDS:-}
     CONVLAB_LOG_FORMAT: ${CONVLAB_LOG_FORMAT:-}

@@ -1,10 +1,12 @@
 """Reading the settings' variables. A mistake names its variable, and never repeats a password."""
 
 import os
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlencode, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import environ
@@ -79,6 +81,42 @@ def redis() -> tuple[str, dict[str, Any]]:
     if not Path(tls.get("ssl_ca_certs", "")).exists():
         raise ImproperlyConfigured(f"REDIS_URL names the file {tls['ssl_ca_certs']}, which is not there.")
     return parts._replace(query=urlencode(options)).geturl(), tls
+
+
+@dataclass(frozen=True)
+class MailServer:
+    sender: str
+    host: str
+    port: int
+    security: str = ""  # "tls" for STARTTLS, or "ssl" for TLS from the start.
+    user: str = ""
+    password: str = field(default="", repr=False)
+
+
+def mail_server() -> MailServer | None:
+    if not (url := text("CONVLAB_SMTP_URL")):
+        return None
+    ports = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
+    parts = _split(url, list(ports))
+    if not parts or not parts.hostname or parts.path.strip("/") or parts.query or parts.fragment:
+        raise ImproperlyConfigured(
+            "CONVLAB_SMTP_URL takes an address such as smtp+tls://USER:PASSWORD@HOST:587, "
+            f"or one with smtp+ssl:// or smtp://. {_ESCAPE}"
+        )
+    user, password = unquote(parts.username or ""), unquote(parts.password or "")
+    if user and (parts.scheme == "smtp" or not (user + password).isascii()):
+        raise ImproperlyConfigured(
+            "CONVLAB_SMTP_URL takes a login only in ASCII, and only with smtp+tls:// or smtp+ssl://, "
+            "which encrypt it."
+        )
+    mailbox = r"[A-Za-z0-9._+-]+@[A-Za-z0-9.-]+"
+    if not re.fullmatch(rf"{mailbox}|[\w -]+<{mailbox}>", sender := text("CONVLAB_MAIL_FROM")):
+        raise ImproperlyConfigured(
+            "CONVLAB_MAIL_FROM takes the sender of mail, such as convlab@example.com or "
+            "convlab <convlab@example.com>. CONVLAB_SMTP_URL needs it."
+        )
+    port, security = parts.port or ports[parts.scheme], parts.scheme.partition("+")[2]
+    return MailServer(sender, parts.hostname, port, security, user, password)
 
 
 def database() -> dict[str, Any]:

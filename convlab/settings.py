@@ -47,6 +47,7 @@ DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL, REDIS_TLS = environment.redis()
+MAIL_SERVER = environment.mail_server()
 LEASE = timedelta(seconds=environment.positive("CONVLAB_LEASE_SECONDS", 30, float))
 WORKER_SLOTS = int(environment.positive("CONVLAB_WORKER_SLOTS", 256))
 

@@ -5,7 +5,8 @@ from django.template.loader import render_to_string
 
 from cases.formats.errors import FormatError
 from convlab.jobs.task import task
-from review.services import ask_judge, duplicates, sent_logs
+from review.services import ask_judge, duplicates, reminders, sent_logs
+from runs.news.reminders import LOOK_EVERY
 
 
 @task("review.ask_judge", on_give_up=ask_judge.give_up)
@@ -22,6 +23,11 @@ def ask_urgently(*opinion_ids: int) -> None:
 @task("review.group_duplicates", every=timedelta(seconds=1))
 def group_duplicates() -> None:
     duplicates.group_new()
+
+
+@task("review.remind_of_candidates", every=LOOK_EVERY)
+def remind_of_candidates() -> None:
+    reminders.remind_of_candidates()
 
 
 @task("review.screen_upload")

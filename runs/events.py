@@ -24,6 +24,9 @@ CHECKED_AGAIN = define("gate.checked_again", gettext_noop("Checked the replies o
 PINNED = define("baseline.pinned", gettext_noop("Pinned run %(run)s as the baseline of %(suite)s"))
 UNPINNED = define("baseline.unpinned", gettext_noop("Removed the baseline of %(suite)s"))
 WEBHOOK_ADDED = define("webhook.added", gettext_noop("Added the notification %(name)s, sent to %(host)s"))
+WEBHOOK_CHANGED = define(
+    "webhook.changed", gettext_noop("Changed the notification %(name)s, sent to %(host)s")
+)
 WEBHOOK_TESTED = define("webhook.tested", gettext_noop("Sent a test to the notification %(name)s"))
 WEBHOOK_REMOVED = define("webhook.removed", gettext_noop("Removed the notification %(name)s"))
 

@@ -12,7 +12,8 @@ from convlab.jobs.task import current_attempt, task
 from convlab.web import params
 from runs import webhooks
 from runs.engine.verdicts import conversation_verdict
-from runs.models import Conversation, Run, Webhook
+from runs.models import Conversation, Delivery, Run, Webhook
+from runs.news import delivery, reminders
 from runs.services import proposal_help
 from runs.services.after_run import after_run
 from runs.services.asking_the_model import NoSuggestions
@@ -38,7 +39,18 @@ def send_webhook(run_id: int, webhook_id: int) -> None:
 @task("runs.test_webhook", on_give_up=lambda error, pk: webhooks.note_delivery(error, None, pk))
 def send_test(webhook_id: int) -> None:
     if webhook := Webhook.objects.filter(pk=webhook_id).first():
-        webhooks.send_test(webhook)
+        (webhooks if webhook.kind == Webhook.Kind.SIGNED else delivery).send_test(webhook)
+
+
+@task("runs.send_news", tries=5, pause=15, at_once=4, on_give_up=delivery.give_up)
+def send_news(delivery_id: int) -> None:
+    if row := Delivery.objects.filter(pk=delivery_id).first():
+        delivery.deliver(row)
+
+
+@task("runs.remind_of_excuses", every=reminders.LOOK_EVERY)
+def remind_of_excuses() -> None:
+    reminders.remind_of_excuses()
 
 
 @task("runs.probe_judge", on_give_up=end_probe)

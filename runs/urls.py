@@ -95,6 +95,7 @@ urlpatterns = [
     ),
     path("conversations/<int:pk>/examples/<int:number>/drop/", corrections.drop_example, name="example_drop"),
     path("settings/notifications/", webhooks.webhooks, name="webhooks"),
+    path("settings/notifications/<int:pk>/", webhooks.edit, name="webhook_edit"),
     path("settings/notifications/<int:pk>/test/", webhooks.try_out, name="webhook_test"),
     path("settings/notifications/<int:pk>/remove/", webhooks.remove, name="webhook_remove"),
 ]

@@ -1,6 +1,6 @@
-"""A signed message when a gate turns red or green again.
+"""Posting to a channel's address, and the signed message when a gate turns red or green again.
 
-The body is what Slack's incoming webhooks take; the headers follow the Standard Webhooks specification.
+Its body is what Slack's incoming webhooks take; the headers follow the Standard Webhooks specification.
 """
 
 import asyncio
@@ -8,9 +8,10 @@ import base64
 import hmac
 import html
 import json
+import re
 import secrets
 import time
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -25,12 +26,12 @@ from cases.values import Verdict
 from convlab.jobs.queue import enqueue
 from convlab.jobs.task import TryAgain
 from runs.analytics.figures import conclusion
-from runs.analytics.gate_history import gates_like, was_cancelled
+from runs.analytics.gate_history import gates_like, gates_until
 from runs.analytics.summaries import Summary, summary_of
 from runs.encryption import Unreadable, decrypt
 from runs.models import Delivery, Run, Webhook
 from runs.targets.base import Secrets
-from runs.targets.failures import Failure
+from runs.targets.failures import Answer, Failure
 from runs.targets.retries import persist
 
 _PREFIX = "whsec_"
@@ -44,6 +45,17 @@ _UNREADABLE = define(
 _REFUSED = define(
     "webhook.refused", gettext_noop("The receiver answered with HTTP %(status)s. Check the address.")
 )
+_REFUSED_AS = define(
+    "webhook.refused_as",
+    gettext_noop("The receiver answered with HTTP %(status)s (%(code)s). Check the address."),
+)
+_ERROR_CODE = re.compile(r'\A([a-z_]{5,40})\Z|"code":\s*"([A-Za-z]{5,60})"')  # Slack's, and a workflow's.
+
+
+class Outcome(NamedTuple):
+    failure: Reason | None = None
+    passing: bool = False  # Another try may succeed.
+    partly: bool = False  # Some recipients have it.
 
 
 def new_secret() -> str:
@@ -52,8 +64,7 @@ def new_secret() -> str:
 
 def has_turned(run: Run) -> bool:
     """Only a pass is green. A gate that stays red is news again only if it goes from untested to failing."""
-    gates = gates_like(run).exclude(was_cancelled())
-    latest = list(gates.filter(finished_at__lte=run.finished_at).values_list("id", "verdict")[:2])
+    latest = list(gates_until(run).values_list("id", "verdict")[:2])
     if not latest or latest[0][0] != run.pk:
         return False  # Partial, cancelled, or overtaken by a newer gate.
     was = latest[1][1] if len(latest) > 1 else Verdict.PASS
@@ -61,7 +72,9 @@ def has_turned(run: Run) -> bool:
 
 
 def notify(run: Run) -> None:
-    webhooks = Webhook.objects.filter(Q(suite=None) | Q(suite=run.suite_id)).exclude(deliveries__run=run)
+    webhooks = (
+        Webhook.objects.of_suite(run.suite_id).filter(kind=Webhook.Kind.SIGNED).exclude(deliveries__run=run)
+    )
     if webhooks and has_turned(run):
         for webhook in webhooks:
             enqueue("runs.send_webhook", run.pk, webhook.pk)
@@ -74,17 +87,17 @@ def send_webhook(run: Run, webhook: Webhook) -> None:
         return  # A late "red" must not follow the "green" of a newer gate.
     with translation.override(webhook.language):
         message = _message(summary_of(run))
-    failure, passing = _send(webhook, f"run-{run.pk}-{webhook.pk}", message, _RETRIES)
-    note_delivery(failure, run.pk, webhook.pk)
-    if failure and passing:
-        raise TryAgain(failure)
+    outcome = _send(webhook, f"run-{run.pk}-{webhook.pk}", message, _RETRIES)
+    note_delivery(outcome.failure, run.pk, webhook.pk)
+    if outcome.failure and outcome.passing:
+        raise TryAgain(outcome.failure)
 
 
 def send_test(webhook: Webhook) -> None:
     with translation.override(webhook.language):
         text = _("This is a test from convlab. You will hear here when a gate turns red or green again.")
-    failure, _passing = _send(webhook, f"test-{uuid4().hex}", {"text": text, "type": "test"}, retries=0)
-    note_delivery(failure, None, webhook.pk)
+    outcome = _send(webhook, f"test-{uuid4().hex}", {"text": text, "type": "test"}, retries=0)
+    note_delivery(outcome.failure, None, webhook.pk)
 
 
 def note_delivery(failure: Reason | None, run_id: int | None, webhook_id: int) -> None:
@@ -114,20 +127,32 @@ def _message(summary: Summary) -> dict[str, Any]:
     }
 
 
-def _send(
-    webhook: Webhook, message_id: str, message: dict[str, Any], retries: int
-) -> tuple[Reason | None, bool]:
-    """Why it failed, if it did, and whether that may pass."""
+def _send(webhook: Webhook, message_id: str, message: dict[str, Any], retries: int) -> Outcome:
+    body = json.dumps(message).encode()
     try:
-        address, secret = decrypt(webhook.sealed_address), decrypt(webhook.sealed_secret)
-        body = json.dumps(message).encode()
-        asyncio.run(_post(address, body, _signed(secret, message_id, body), retries))
+        return post(webhook, body, _signed(decrypt(webhook.sealed_secret), message_id, body), retries)
     except Unreadable:
-        return _UNREADABLE(), False
+        return Outcome(_UNREADABLE())
+
+
+def post(webhook: Webhook, body: bytes, headers: dict[str, str] | None = None, retries: int = 0) -> Outcome:
+    try:
+        address = decrypt(webhook.sealed_address)
+        asyncio.run(_post(address, body, headers or {}, retries))
+    except Unreadable:
+        return Outcome(_UNREADABLE())
     except Failure as failure:
-        # Its own reason would speak of models and keys, and might quote the address.
-        return _REFUSED(status=failure.answer.status) if failure.answer else failure.reason, failure.passing
-    return None, False
+        reason = _refusal(failure.answer, address) if failure.answer else failure.reason
+        return Outcome(reason, failure.passing)
+    return Outcome()
+
+
+def _refusal(answer: Answer, address: str) -> Reason:
+    """A failure's own reason would speak of models and keys, and might quote the address."""
+    found = _ERROR_CODE.search(answer.text[:2000])
+    if found and (code := found[1] or found[2]) not in address:
+        return _REFUSED_AS(status=answer.status, code=code)
+    return _REFUSED(status=answer.status)
 
 
 def _signed(secret: str, message_id: str, body: bytes) -> dict[str, str]:

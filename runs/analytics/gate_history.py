@@ -31,6 +31,11 @@ def gates_like(run: Run) -> QuerySet[Run]:
     return gates if run.target_id else gates.filter(assistant__name=run.assistant.name)
 
 
+def gates_until(run: Run) -> QuerySet[Run]:
+    """Those like it that had ended when it did, unless cancelled. If it is not the first, it has no say."""
+    return gates_like(run).exclude(was_cancelled()).filter(finished_at__lte=run.finished_at)
+
+
 def gate_before(run: Run) -> Run | None:
     """The last one that was played to its end."""
     return gates_like(run).filter(pk__lt=run.pk, stopped__isnull=True).first()

@@ -7,7 +7,7 @@ from runs.models.kept_replies import KeptReply
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
 from runs.models.summaries import RunSlice, RunSummary, VersionSummary
 from runs.models.targets import Target, TargetSnapshot
-from runs.models.webhooks import Delivery, Webhook
+from runs.models.webhooks import Delivery, Topic, Webhook
 
 __all__ = [
     "Campaign",
@@ -27,6 +27,7 @@ __all__ = [
     "SuiteSettings",
     "Target",
     "TargetSnapshot",
+    "Topic",
     "Turn",
     "VersionSummary",
     "Webhook",

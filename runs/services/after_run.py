@@ -5,6 +5,7 @@ from django.db import transaction
 from runs.analytics.suite_coverage import gating_cases
 from runs.analytics.summaries import summary_of
 from runs.models import Run
+from runs.news.delivery import announce_gate
 from runs.webhooks import notify
 
 
@@ -17,3 +18,4 @@ def after_run(run: Run) -> None:
         first = Run.objects.filter(pk=run.pk, wrapped_up=False).update(wrapped_up=True)
         if first and run.kind == Run.Kind.GATE:
             notify(run)
+            announce_gate(run)

@@ -1,66 +1,31 @@
-"""Settings: where to say that a gate has turned."""
+"""Settings: the channels that news is sent to."""
 
-from urllib.parse import urlsplit
+from typing import NamedTuple
 
-from django import forms
-from django.db.models import OuterRef, Subquery
+from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language, gettext_lazy
-from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from cases.models import Suite
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
-from convlab.accounts.models import Role, User
+from convlab.accounts.models import Role
 from convlab.jobs.models import Job
 from convlab.jobs.queue import enqueue
+from convlab.web.form_base import locking, merged_form
 from runs import events
-from runs.encryption import encrypt
+from runs.forms.webhooks import WebhookForm
 from runs.models import Delivery, Webhook
-from runs.targets.fields import checked_address
+from runs.news.mail import NO_SERVER
 from runs.webhooks import new_secret
 
 
-class WebhookForm(forms.Form):
-    name = forms.CharField(
-        label=gettext_lazy("Name"), max_length=200, help_text=gettext_lazy("Such as the channel’s name.")
-    )
-    address = forms.CharField(
-        label=gettext_lazy("Webhook address"),
-        max_length=2000,
-        widget=forms.TextInput({"autocomplete": "off", "inputmode": "url"}),
-        help_text=gettext_lazy("From Slack’s “Incoming Webhooks”, or your own. It is stored encrypted."),
-    )
-    suite = forms.ModelChoiceField(
-        Suite.objects.active().order_by("name"),
-        label=gettext_lazy("Suite"),
-        required=False,
-        empty_label=gettext_lazy("All suites"),
-    )
-
-    def clean_address(self) -> str:
-        address: str = self.cleaned_data["address"]
-        try:
-            checked_address(address.partition("?")[0])  # This one is never shown, so it may hold a token.
-        except ValueError:
-            message = _("Give a whole address that starts with http:// or https:// and holds no user name.")
-            raise forms.ValidationError(message) from None
-        return address
-
-    def save(self, secret: str, by: User) -> None:
-        address = self.cleaned_data["address"]
-        webhook = Webhook.objects.create(
-            name=self.cleaned_data["name"],
-            suite=self.cleaned_data["suite"],
-            language=get_language(),
-            host=urlsplit(address).netloc,
-            sealed_address=encrypt(address),
-            sealed_secret=encrypt(secret),
-        )
-        audit.record(by, events.WEBHOOK_ADDED(name=webhook.name, host=webhook.host), webhook)
+class ChannelRow(NamedTuple):
+    channel: Webhook
+    job: Job | None  # That is sending to it.
+    last: Delivery | None
+    last_failed: Delivery | None
 
 
 @never_cache
@@ -68,15 +33,30 @@ class WebhookForm(forms.Form):
 def webhooks(request: Request) -> HttpResponse:
     form, secret = WebhookForm(request.POST if request.method == "POST" else None), ""
     if form.is_valid():
-        form.save(secret := new_secret(), request.user)
+        secret = new_secret() if form.chosen_kind == Webhook.Kind.SIGNED else ""
+        channel = form.store(_site(request), secret)
+        audit.record(request.user, events.WEBHOOK_ADDED(name=channel.name, host=channel.destination), channel)
+        if not secret:
+            return redirect("webhooks")
         form = WebhookForm()
-    latest = Delivery.objects.filter(webhook=OuterRef("pk")).order_by("-id").values("id")[:1]
-    stored = Webhook.objects.select_related("suite").annotate(latest=Subquery(latest)).order_by("id")
-    deliveries = Delivery.objects.in_bulk([webhook.latest for webhook in stored if webhook.latest])
-    jobs = Job.objects.filter(task__in=["runs.send_webhook", "runs.test_webhook"], finished_at=None)
-    sending = {job.args[-1]: job for job in jobs}
-    rows = [(webhook, deliveries.get(webhook.latest), sending.get(webhook.pk)) for webhook in stored]
-    return render(request, "runs/webhooks.html", {"form": form, "secret": secret, "rows": rows})
+    context = {"form": form, "secret": secret, "rows": _rows(), "no_mail": _no_mail()}
+    return render(request, "runs/webhooks.html", context)
+
+
+@never_cache
+@requires(Role.ADMIN)
+@locking(Webhook.objects.filter)
+def edit(request: Request, pk: int) -> HttpResponse:
+    channel = get_object_or_404(Webhook, pk=pk)
+    sent = request.POST if request.method == "POST" else None
+    form = merged_form(lambda data: WebhookForm(data, channel), sent, address=channel.sealed_address)
+    if form.is_valid():
+        form.store(_site(request))
+        event = events.WEBHOOK_CHANGED(name=channel.name, host=channel.destination)
+        audit.record(request.user, event, channel)
+        return redirect("webhooks")
+    context = {"form": form, "channel": channel, "no_mail": _no_mail()}
+    return render(request, "runs/news/edit.html", context)
 
 
 @require_POST
@@ -95,3 +75,24 @@ def remove(request: Request, pk: int) -> HttpResponse:
     audit.record(request.user, events.WEBHOOK_REMOVED(name=webhook.name), webhook)
     webhook.delete()
     return redirect("webhooks")
+
+
+def _no_mail() -> str:
+    return "" if settings.MAIL_SERVER else str(NO_SERVER())
+
+
+def _site(request: Request) -> str:
+    return request.build_absolute_uri("/").rstrip("/")
+
+
+def _rows() -> list[ChannelRow]:
+    jobs = Job.objects.filter(finished_at=None)
+    news = {job.args[0]: job for job in jobs.filter(task="runs.send_news")}
+    sending = {row.webhook_id: news[row.pk] for row in Delivery.objects.filter(pk__in=news)}
+    sending |= {job.args[-1]: job for job in jobs.filter(task__in=["runs.send_webhook", "runs.test_webhook"])}
+    rows = []
+    for channel in Webhook.objects.select_related("suite").order_by("id"):
+        ended = channel.deliveries.ended().order_by("created_at", "id")
+        failed = ended.filter(failure__isnull=False)
+        rows.append(ChannelRow(channel, sending.get(channel.pk), ended.last(), failed.last()))
+    return rows

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from convlab.jobs.runner import due_jobs, run_now
 from runs import reasons
-from runs.models import Run
+from runs.models import Delivery, Run
 from runs.services.finish_run import stop_run
 from runs.worker.player import Player
 from runs.worker.run_context import Keys
@@ -32,6 +32,8 @@ def play_in_process(
         playing.result()
         stop_run(run.pk, reasons.CANCELLED())  # Does nothing to a run that has finished.
     run_now(due_jobs().filter(task__in=["runs.after_run", "runs.send_webhook"], args__0=run.pk))
+    for news_id in Delivery.objects.filter(run=run).values_list("pk", flat=True):
+        run_now(due_jobs().filter(task="runs.send_news", args__0=news_id))
     run.refresh_from_db()
     return not interrupted.is_set()
 

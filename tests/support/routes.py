@@ -39,7 +39,7 @@ ROUTES = {
     "sign_in_link": Route(PUBLIC, more=("unknown",)),
     **_each(SIGNED_IN, "", "sign_out account password status targets"),
     **_each(ADMIN, "", "people audit audit_csv privacy tokens target_new webhooks"),
-    **_each(ADMIN, "webhook", "webhook_test webhook_remove"),
+    **_each(ADMIN, "webhook", "webhook_edit webhook_test webhook_remove"),
     **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate"),
     "purge": Route(ADMIN, "real"),
     "mask_words": Route(REVIEWER, "real"),

@@ -1,0 +1,1 @@
+"""News for people: what has changed, its words, and how Slack, Teams and mail get it."""
