@@ -24,7 +24,7 @@ def as_teams(message: Message) -> dict[str, Any]:
         "version": "1.4",
         "body": body,
         "actions": [_open(message.action) | {"title": message.action.text}],
-        "msteams": {"width": "Full"},
+        "msteams": {"width": "full"},
     }
     attached = {"contentType": "application/vnd.microsoft.card.adaptive", "contentUrl": None, "content": card}
     return {"type": "message", "attachments": [attached]}

@@ -7,7 +7,7 @@ from aiohttp import web
 from aiosmtpd.smtp import AuthResult
 from django.db.models.functions import Now
 from django.urls import reverse
-from microsoft_teams.cards import AdaptiveCard
+from microsoft_teams import cards
 from slack_sdk.models.blocks import Block, RichTextBlock
 
 from convlab.accounts.models import AuditEvent
@@ -59,8 +59,14 @@ def test_teams_gets_a_card_that_its_sdk_accepts(add_channel, chat_server, red_ga
     (body,) = teams.requests
     (attached,) = body["attachments"]
     assert (body["type"], attached["contentType"]) == ("message", "application/vnd.microsoft.card.adaptive")
-    card = AdaptiveCard.model_validate(attached["content"])
-    assert {type(element).__name__ for element in card.body} == {"RichTextBlock"}
+    card = cards.AdaptiveCard.model_validate(attached["content"])
+    literal = {
+        "RichTextBlock": cards.RichTextBlock,
+        "TextRun": cards.TextRun,
+        "Action.OpenUrl": cards.OpenUrlAction,
+    }
+    for node in nodes(attached["content"]["body"]):  # The card itself takes any element.
+        assert not literal[node["type"]].model_validate(node).model_extra
     assert (card.actions[0].title, card.actions[0].url) == (
         "Lauf öffnen",
         f"{settings.PUBLIC_URL}/runs/{run.pk}/",

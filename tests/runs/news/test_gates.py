@@ -14,6 +14,7 @@ from runs.services.after_run import after_run
 from runs.services.check_again import check_again
 from runs.services.finish_run import stop_run
 from runs.worker.in_process import play_in_process
+from runs.worker.run_context import Keys
 from tests.support import making, reviewing
 from tests.support.shop import words
 
@@ -96,7 +97,7 @@ def test_news_that_was_lost_shows_its_error_and_comes_with_the_next_gate(shop, s
 def test_a_command_sends_its_own_news(shop, slack):
     shop.case("a", 1)
     shop.wrong = {"a 1"}
-    play_in_process(making.gate(shop.suite, shop.target, here=True), {}, concurrency=1)
+    play_in_process(making.gate(shop.suite, shop.target, here=True), Keys(), concurrency=1)
     assert len(slack.requests) == 1
 
 
@@ -107,11 +108,11 @@ def test_no_case_is_named_by_a_customers_words(db):
     draft = reworded.draft_value()
     turns = (draft.turns[0].model_copy(update={"user": "It leaks"}),)
     save_draft(reworded, draft.model_copy(update={"turns": turns}), by, revision=reworded.revision)
-    pasted = making.case(suite, "im-erna", {"user": "I'm Erna"})
+    pasted = making.case(suite, "im-erna", {"user": "I'm Erna"}, frozen=False)
     by_goal = making.case(
-        suite, "erna-wants-her-money-back", {"user": "Hi"}, goal="Erna wants her money back"
+        suite, "erna-wants-her-money-back", {"user": "Hi"}, frozen=False, goal="Erna wants her money back"
     )
-    own = making.case(suite, "x", {"user": "I'm Erna"}, title="Greets by name")
+    own = making.case(suite, "x", {"user": "I'm Erna"}, frozen=False, title="Greets by name")
     cases = [promoted, copy, reworded, pasted, by_goal, own]
     assert names_of([case.pk for case in cases]) == {
         promoted.pk: f"Question {promoted.pk} · From a real conversation",

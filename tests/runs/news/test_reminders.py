@@ -35,7 +35,13 @@ def test_an_excuse_is_announced_once_a_week_before_it_ends_and_again_if_extended
     suite, today = making.suite("Shop"), timezone.localdate()
     for name, days in (("soon", 8), ("later", 60), ("ended", -1)):
         until = today + timedelta(days=days)
-        making.case(suite, name, {"user": "Hi"}, known_failure="Erna said so", until=until)
+        making.case(
+            suite,
+            name,
+            {"user": "Hi", "expect": [{"mentions": "x"}]},
+            known_failure="Erna said so",
+            until=until,
+        )
     look(0), look(1, hour=7)
     assert slack.titles() == []
     look(1), look(1, hour=15), look(2), look(8)
