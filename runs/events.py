@@ -30,6 +30,26 @@ WEBHOOK_CHANGED = define(
 WEBHOOK_TESTED = define("webhook.tested", gettext_noop("Sent a test to the notification %(name)s"))
 WEBHOOK_REMOVED = define("webhook.removed", gettext_noop("Removed the notification %(name)s"))
 
+SCHEDULE_ADDED = define(
+    "schedule.added", gettext_noop("Added schedule %(number)s, for %(suite)s on %(target)s")
+)
+SCHEDULE_CHANGED = define(
+    "schedule.changed", gettext_noop("Changed schedule %(number)s, for %(suite)s on %(target)s")
+)
+SCHEDULE_PAUSED = define(
+    "schedule.paused", gettext_noop("Paused schedule %(number)s, for %(suite)s on %(target)s")
+)
+SCHEDULE_RESUMED = define(
+    "schedule.resumed", gettext_noop("Resumed schedule %(number)s, for %(suite)s on %(target)s")
+)
+SCHEDULE_REMOVED = define(
+    "schedule.removed", gettext_noop("Removed schedule %(number)s, for %(suite)s on %(target)s")
+)
+SCHEDULE_SKIPPED = define(
+    "schedule.skipped",
+    gettext_noop("Skipped a start of schedule %(number)s, for %(suite)s on %(target)s"),
+)
+
 CAMPAIGN_STARTED = define("campaign.started", gettext_noop("Started simulation %(number)s"))
 CAMPAIGN_CANCELLED = define("campaign.cancelled", gettext_noop("Cancelled simulation %(number)s"))
 SAVED_SCENARIO = define("scenario.saved", gettext_noop("Saved the scenario %(name)s"))

@@ -1,7 +1,10 @@
 """Background work around runs. Their conversations have leases of their own: see `runs.worker`."""
 
+from datetime import timedelta
+
 from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cases.editor.actions import check_value
@@ -19,6 +22,7 @@ from runs.services.after_run import after_run
 from runs.services.asking_the_model import NoSuggestions
 from runs.services.check_suggestions import suggest
 from runs.services.judge_probes import end_probe, run_probe
+from runs.services.schedules import start_due
 from runs.services.trial_results import assistants
 from runs.views.connection_test import findings_html
 from runs.views.correction_preview import preview_html
@@ -51,6 +55,11 @@ def send_news(delivery_id: int) -> None:
 @task("runs.remind_of_excuses", every=reminders.LOOK_EVERY)
 def remind_of_excuses() -> None:
     reminders.remind_of_excuses()
+
+
+@task("runs.start_scheduled", every=timedelta(seconds=10))
+def start_scheduled() -> None:
+    start_due(timezone.now())
 
 
 @task("runs.probe_judge", on_give_up=end_probe)

@@ -49,6 +49,13 @@ def run(args: argparse.Namespace) -> int:
             "and one with personal details may be taken for new if it is imported again."
         )
     start_django()  # Which migrates to this release.
+
+    from runs.services.schedules import skip_missed
+
+    if running := skip_missed():
+        print(
+            f"Schedules that go on at their next time: {running}. If this is a copy, pause them under Runs."
+        )
     return 0
 
 

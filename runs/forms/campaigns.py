@@ -11,7 +11,7 @@ from cases.models import Scenario, Suite
 from convlab.web.numbers import NumberField
 from runs.forms.side_effects import ask_about_side_effects
 from runs.models import Target
-from runs.services.campaigns import CampaignPlan
+from runs.services.campaigns import USUAL_SAMPLE_RATE, CampaignPlan
 
 _AS_WRITTEN = "written"
 
@@ -61,7 +61,7 @@ class CampaignForm(forms.Form):
         help_text=_("Of those that look fine, so that people check the checks."),
         min_value=0,
         max_value=100,
-        initial=5,
+        initial=round(USUAL_SAMPLE_RATE * 100),
     )
     cost_cap = NumberField(
         label=_("Cost cap"),

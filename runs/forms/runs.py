@@ -16,13 +16,13 @@ from runs.services.lookup import selected_keys
 from runs.services.start_run import new_run, start_gate
 
 
-class _TargetField(forms.ModelChoiceField):
+class TargetField(forms.ModelChoiceField):
     def label_from_instance(self, obj: Target) -> str:
         return f"{obj.name} ({gettext('Rule-based stand-in')})" if obj.stand_in else obj.name
 
 
 class StartRunForm(forms.Form):
-    target = _TargetField(
+    target = TargetField(
         Target.assistants().order_by("name"),
         label=_("Assistant to test"),
         empty_label=None,

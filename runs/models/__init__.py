@@ -5,6 +5,7 @@ from runs.models.installation import Installation, WorkerSeen
 from runs.models.judge_probes import JudgeProbe
 from runs.models.kept_replies import KeptReply
 from runs.models.runs import Campaign, Run, RunCase, SuiteSettings
+from runs.models.schedules import Schedule
 from runs.models.summaries import RunSlice, RunSummary, VersionSummary
 from runs.models.targets import Target, TargetSnapshot
 from runs.models.webhooks import Delivery, Topic, Webhook
@@ -24,6 +25,7 @@ __all__ = [
     "RunCase",
     "RunSlice",
     "RunSummary",
+    "Schedule",
     "SuiteSettings",
     "Target",
     "TargetSnapshot",

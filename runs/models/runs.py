@@ -43,6 +43,9 @@ class Run(models.Model):
     request_key = models.CharField(max_length=200, blank=True)  # The same start twice makes one run.
     started_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
+    # Set where a schedule started it, with the time that it was due.
+    schedule = models.ForeignKey("Schedule", models.PROTECT, null=True, related_name="runs", db_index=False)
+    due_at = models.DateTimeField(null=True)
 
     target = models.ForeignKey(Target, models.PROTECT, null=True, related_name="runs")
     assistant = models.ForeignKey(TargetSnapshot, models.PROTECT, related_name="+")
@@ -89,6 +92,9 @@ class Run(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["request_key"], condition=~Q(request_key=""), name="request_starts_one_run"
+            ),
+            models.UniqueConstraint(
+                fields=["schedule", "due_at"], condition=~Q(schedule=None), name="schedule_starts_once"
             ),
             models.CheckConstraint(
                 condition=Q(done__lte=models.F("total")), name="run_counts_each_conversation_once"

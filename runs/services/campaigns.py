@@ -20,9 +20,10 @@ from runs import events, reasons
 from runs.models import Campaign, Conversation, Run, Target, TargetSnapshot
 from runs.services.finish_run import stop_run
 from runs.services.side_effects import refuse_side_effects
-from runs.services.start_run import CannotStart, launch, new_run, require_variables
+from runs.services.start_run import CannotStart, launch, new_run, require_prices, require_variables
 
 MOST_CONVERSATIONS = 20_000
+USUAL_SAMPLE_RATE = 0.05
 LARGEST_SEED = 2**30  # Each conversation adds its number, and servers take 32 bits.
 
 _Part = tuple[Scenario, Persona | None, script.Scenario]
@@ -37,6 +38,7 @@ class CampaignPlan:
     personas: Sequence[Persona | None] = (None,)  # None plays a scenario as it is written.
     count: int = 1
     sample_rate: float = 0
+    token_cap: int | None = None  # For each run.
     cost_cap: float | None = None
     variables: Mapping[str, str] = field(default_factory=dict)  # In place of the suite's.
     label: str = ""
@@ -74,19 +76,23 @@ def start_campaign(plan: CampaignPlan, by: User | None, *, here: bool = False) -
             judge=plan.judge,
             here=here,
             simulator=simulator,
+            token_cap=plan.token_cap,
             **shared,
         )
         for assistant, simulator in product(plan.assistants, map(_as_simulator, plan.simulators))
     ]
     runs[0].request_key = plan.request_key
-    _check_judge(runs[0], parts)
-    _check_prices(plan, runs)
-    given = {scenario.key: value.variables for scenario, _persona, value in parts}
+    _check_runs(plan, runs, parts)
     for run in runs:
-        require_variables(run, given.items())
         launch(run, _conversations(plan, parts))
     audit.record(by, events.CAMPAIGN_STARTED(number=campaign.pk), campaign)
     return campaign
+
+
+def check_campaign(plan: CampaignPlan, run: Run) -> None:
+    """Raise where the plan, with this one run, could not start. Stores nothing."""
+    _check_size(plan)
+    _check_runs(plan, [run], list(_parts(plan)))
 
 
 def cancel_campaign(campaign: Campaign, by: User) -> None:
@@ -141,9 +147,6 @@ def _conversations(plan: CampaignPlan, parts: Sequence[_Part]) -> Iterator[Conve
 
 
 def _as_simulator(model: Target | TargetSnapshot) -> TargetSnapshot:
-    if not model.settings_value().takes_instructions:
-        message = _("%(name)s cannot play the user: that takes an OpenAI-compatible model.")
-        raise CannotStart(message % {"name": model.name})
     return model.snapshot() if isinstance(model, Target) else model
 
 
@@ -155,19 +158,21 @@ def _check_size(plan: CampaignPlan) -> None:
         raise CannotStart(message % {"most": MOST_CONVERSATIONS, "size": plan.size})
 
 
+def _check_runs(plan: CampaignPlan, runs: Sequence[Run], parts: Sequence[_Part]) -> None:
+    for model in plan.simulators:
+        if not model.settings_value().takes_instructions:
+            message = _("%(name)s cannot play the user: that takes an OpenAI-compatible model.")
+            raise CannotStart(message % {"name": model.name})
+    _check_judge(runs[0], parts)
+    if plan.cost_cap is not None:
+        require_prices(runs)
+    given = {scenario.key: value.variables for scenario, _persona, value in parts}
+    for run in runs:
+        require_variables(run, given.items())
+
+
 def _check_judge(run: Run, parts: Sequence[_Part]) -> None:
     for scenario, _persona, value in parts:
         if not run.judge and any(any(check.properties()) for check in value.checks()):
             message = _("The scenario %(name)s has a judged check, but the suite has no judge.")
             raise CannotStart(message % {"name": scenario.key})
-
-
-def _check_prices(plan: CampaignPlan, runs: Sequence[Run]) -> None:
-    used = (
-        snapshot.settings_value()
-        for run in runs
-        for snapshot in (run.assistant, run.simulator, run.judge)
-        if snapshot
-    )
-    if plan.cost_cap is not None and not any(settings.price_in or settings.price_out for settings in used):
-        raise CannotStart(_("None of these targets has prices, so a cost cap would never be reached."))

@@ -69,7 +69,7 @@ def start_gate(run: Run, only: Collection[str] | None = None, baseline: Baseline
     _settle_allowances(run, baseline)
     if earlier := _already_started(run):
         return earlier
-    frozen = run.suite.cases.filter(archived_at=None, current__isnull=False).order_by("id")
+    frozen = _frozen_cases(run.suite)
     version = ("current_id", "current__kind", "current__turn_count", "current__wording_count")
     rows = frozen.values_list("id", "key", "behind", "current__needs_judge", *version, *script.UNMARKED)
     wanted = None if only is None else set(only)
@@ -104,6 +104,22 @@ def start_gate(run: Run, only: Collection[str] | None = None, baseline: Baseline
             return earlier
         raise
     return run
+
+
+def check_whole_gate(run: Run) -> None:
+    """Raise where a gate of every frozen case could not start, or would be of no use. Stores nothing."""
+    frozen = _frozen_cases(run.suite)
+    if not frozen.exists():
+        raise CannotStart(_("The suite %(name)s has no frozen case.") % {"name": run.suite.name})
+    if not run.judge and (key := frozen.filter(current__needs_judge=True).values_list("key").first()):
+        _need_judge(run, *key)
+    require_variables(run, _frozen_variables(run, frozen, None), frozen=True)
+    if run.cost_cap:
+        require_prices([run])
+
+
+def _frozen_cases(suite: Suite) -> QuerySet[Case]:
+    return suite.cases.filter(archived_at=None, current__isnull=False).order_by("id")
 
 
 def _settle_allowances(run: Run, baseline: Baseline | None) -> None:
@@ -185,6 +201,14 @@ def require_variables(run: Run, given: Iterable[tuple[str, Container[str]]], *, 
     if unmet := unmet_need(run.assistant.settings_value().variables_needed, given):
         advice = _("Give it one there or in the suite’s settings.")
         raise CannotStart(" ".join([unmet, advice, *[_("Then freeze again.")] * frozen]))
+
+
+def require_prices(runs: Iterable[Run]) -> None:
+    """For runs under a cost cap."""
+    snapshots = (snapshot for run in runs for snapshot in (run.assistant, run.simulator, run.judge))
+    used = (snapshot.settings_value() for snapshot in snapshots if snapshot)
+    if not any(target.price_in or target.price_out for target in used):
+        raise CannotStart(_("None of these targets has prices, so a cost cap would never be reached."))
 
 
 def _frozen_variables(

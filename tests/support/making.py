@@ -1,6 +1,7 @@
 """Stored things for tests, made through the real services."""
 
 from concurrent.futures import ThreadPoolExecutor
+from datetime import time
 
 from django.db import connection
 
@@ -11,7 +12,7 @@ from cases.services.drafts import create_case
 from cases.services.versions import freeze
 from convlab.accounts.models import User
 from convlab.jobs.runner import due_jobs, run_now
-from runs.models import Run, Target
+from runs.models import Run, Schedule, Target
 from runs.services.start_run import new_run, start_gate
 from runs.services.transcripts import arrival, store
 from runs.worker.worker import Worker
@@ -51,6 +52,12 @@ def target(url, name="Assistant", *, concurrency=8, **settings):
 
 def gate(suite, target, only=None, **fields):
     return start_gate(new_run(suite, Run.Kind.GATE, target, None, **fields), only)
+
+
+def schedule(suite, target, **fields):
+    """A nightly gate, or with a `simulator` a simulation."""
+    usual = {"kind": "simulation" if "simulator" in fields else "gate", "time": time(2), "token_cap": 10**6}
+    return Schedule.objects.create(suite=suite, target=target, **usual | fields)
 
 
 def play_waiting(*runs):

@@ -66,6 +66,7 @@ def _use_the_demo(admin):
     start_campaign(plan, admin)
     making.play_waiting(gate)
     making.play_waiting(diagnose_run(gate, admin, 40))
+    making.schedule(suite, demo.before, simulator=demo.user, weekday=6, paused=True)
     Comment.objects.create(case=suite.cases.first(), author=admin, text=_AWKWARD)
     proposals.skip(suite, proposals.open_proposals(suite).proposals[0], admin)
 

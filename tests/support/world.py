@@ -52,6 +52,7 @@ def build(chat_server, words="Dana Example", name="plain"):
     _review(world, words)
     _gate(world, name)
     _explore(world, name)
+    world.schedule = making.schedule(world.suite, world.target, cost_cap=1)  # With no prices, it cannot run.
     world.secret = tokens.create(world.admin, f"Token {name}", "viewer")
     world.token = Token.objects.get()
     install(world.target.settings["url"], "en")

@@ -1,12 +1,12 @@
 """Settings, Audit."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import date
 
 from django import forms
 from django.apps import apps
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
@@ -19,6 +19,7 @@ from convlab.accounts.access import Request, requires
 from convlab.accounts.models import AuditEvent, Role, User
 from convlab.web.downloads import attachment
 from convlab.web.paging import page_of
+from runs.models import Run
 
 _TOPICS = {
     "froze": (_("Freezing"), Q(action="case.froze")),
@@ -30,7 +31,10 @@ _TOPICS = {
     "known": (_("Known failures"), Q(action__in=["case.marked_known", "case.unmarked_known"])),
     "cases": (_("Cases and suites"), Q(subject_type__startswith="cases.")),
     "review": (_("Review"), Q(action__startswith="review.")),
-    "runs": (_("Runs"), Q(subject_type__in=["runs.run", "runs.campaign"]) | Q(action="trial.started")),
+    "runs": (
+        _("Runs"),
+        Q(subject_type__in=["runs.run", "runs.campaign", "runs.schedule"]) | Q(action="trial.started"),
+    ),
     "targets": (_("Targets"), Q(action__startswith="target.")),
     "people": (_("People and tokens"), Q(action__startswith="person.") | Q(action__startswith="token.")),
     "downloads": (_("Downloads"), Q(action="file.downloaded")),
@@ -84,7 +88,8 @@ def audit(request: Request) -> HttpResponse:
     page = page_of(request, filters.events())
     urls = _subject_urls(page)
     rows = [(event, _sentence(event), urls.get((event.subject_type, event.subject_id))) for event in page]
-    return render(request, "administration/audit.html", {"filters": filters, "page": page, "rows": rows})
+    context = {"filters": filters, "page": page, "rows": rows, "by_schedule": _by_schedule(page.rows)}
+    return render(request, "administration/audit.html", context)
 
 
 @requires(Role.ADMIN)
@@ -116,6 +121,19 @@ def _sentence(event: AuditEvent) -> str:
         return str(Reason(code=event.action, params=details))
     except KeyError:  # Written by another release. The log must stay readable.
         return event.action
+
+
+def _by_schedule(events: Collection[AuditEvent]) -> set[int]:
+    """Of the events that have no actor, those that did not come from the command line."""
+    scheduled = Run.objects.exclude(schedule=None)
+    return set(
+        AuditEvent.objects.filter(
+            Q(action="schedule.skipped")
+            | Q(Exists(scheduled.filter(pk=OuterRef("subject_id"))), action="gate.started")
+            | Q(Exists(scheduled.filter(campaign=OuterRef("subject_id"))), action="campaign.started"),
+            pk__in=[event.pk for event in events if not event.actor],
+        ).values_list("pk", flat=True)
+    )
 
 
 def _subject_urls(events: Iterable[AuditEvent]) -> dict[tuple[str, int], str]:

@@ -21,14 +21,19 @@ from runs.analytics.summaries import summary_of
 from runs.analytics.tables import asked_csv, csv_of
 from runs.analytics.trends import trends
 from runs.models import Run, SuiteSettings, Target
+from runs.services.schedules import running_schedules, state_of
 
 _LISTED = 5
 _AD_HOC_GATES = 50  # How far back targets that were only ever given on the command line are looked for.
 
 
 def overview(request: Request) -> HttpResponse:
+    # Those of every suite, since nobody opens the overview of one that is archived.
+    schedules = [state_of(schedule) for schedule in running_schedules()]
     if not (suite := chosen_suite(request)):
-        return render(request, "overview/overview.html", {"has_target": _has_target()})
+        return render(
+            request, "overview/overview.html", {"has_target": _has_target(), "schedules": schedules}
+        )
     latest = _latest_gates(suite)
     run = latest.get(params.text(request.GET, "target")) or next(iter(latest.values()), None)
     traffic = Traffic(suite)
@@ -38,6 +43,7 @@ def overview(request: Request) -> HttpResponse:
     going = suite.runs.filter(kind=Run.Kind.GATE, wrapped_up=False, finished_at=None, replies_from=None)
     context: dict[str, Any] = {
         "suite": suite,
+        "schedules": schedules,
         "traffic": traffic,
         "guide": overview_guide(request, suite),
         "targets": [(key, run, figures[run.pk]) for key, run in sorted(latest.items())],
