@@ -14,6 +14,7 @@ from benchmarks import mock, workload
 from tests.support.services import Installation, free_port
 
 _PROGRAMS = "tests.support.programs"
+_AIM = 2
 _TIMES = {"small": 1, "large": 100}
 _LISTS = {"overview": "", "runs": "runs/", "cases": "cases/", "review": "review/"}
 
@@ -38,11 +39,9 @@ def measure(database: str, rounds: int, **env: str) -> None:
         pages = {name: f"/{path}?suite={suite}" for name, path in _LISTS.items()}
         pages |= {"the large run": f"/runs/{large}/", "a finished run": f"/runs/{small}/"}
         busy = _while_playing(get, large, pages)
-        print(f"\nOn {database}, while {workload.CASES * _TIMES['large']:,} cases are played:\n")
-        print("| page | median | slowest | requests |\n" + "|---" * 4 + "|")
-        for name, taken in busy.items():
-            print(f"| {name} | {_ms(taken):.0f} ms | {1000 * max(taken):.0f} ms | {len(taken)} |")
         site.call(f"{_PROGRAMS}.wait_until_idle", 600)
+        print(f"\nOn {database}, while {workload.CASES * _TIMES['large']:,} cases are played:\n")
+        _against_rest(get, busy, pages, rounds)
         _compare(get, small, large, rounds)
 
 
@@ -72,6 +71,17 @@ def _while_playing(get: Open, run: int, pages: dict[str, str]) -> dict[str, list
         for name, path in pages.items():
             taken[name].append(get(path)[0])
         time.sleep(1)
+
+
+def _against_rest(get: Open, busy: dict[str, list[float]], pages: dict[str, str], rounds: int) -> None:
+    print(f"| page | median | slowest | requests | at rest | ratio (aim {_AIM}) |\n" + "|---" * 6 + "|")
+    for name, taken in busy.items():
+        rest = _ms([get(pages.get(name, pages["the large run"]))[0] for _ in range(rounds)])
+        playing = f"{_ms(taken):.0f} ms | {1000 * max(taken):.0f} ms | {len(taken)}"
+        print(f"| {name} | {playing} | {rest:.0f} ms | {_ms(taken) / rest:.2f}× |")
+    # Both were opened in turns, so whatever else keeps the server busy cancels out.
+    own_work = _ms(busy["the large run"]) / _ms(busy["a finished run"])
+    print(f"\nMeanwhile, the large run against a finished run: {own_work:.2f}×")
 
 
 def _compare(get: Open, small: int, large: int, rounds: int) -> None:

@@ -1,11 +1,11 @@
 """Every number of a run is a named slice of its cases, so each one leads to its transcripts.
 
-A finished run is summarised once. While it is played, what needs no reading of replies is counted afresh.
+A finished run is summarised once. While it is played, the database counts what needs no reading of replies.
 """
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
@@ -20,6 +20,7 @@ from cases.script import Kind
 from cases.values import Value, Verdict
 from runs.analytics.figures import FAILING, KINDS, STANDINGS
 from runs.analytics.gate_history import gate_before, passed_in
+from runs.analytics.live_slices import LiveSlices
 from runs.analytics.reply_statistics import Replies, ReplyCounter
 from runs.analytics.statistics import pass_hat
 from runs.models import Run, RunSlice, RunSummary
@@ -46,7 +47,7 @@ class Summary:
     run: Run
     standings: Standings
     analysis: Analysis
-    unstored: Slices | None = None
+    unstored: Callable[[str], Sequence[int]] | None = None  # Gives a slice.
 
     @property
     def unread(self) -> bool:
@@ -65,11 +66,10 @@ class Summary:
         split = ((key.partition(":"), size) for key, size in self.analysis.sizes.items())
         return {name: size for (start, _colon, name), size in split if start == prefix}
 
-    def slices(self, *keys: str) -> Slices:
-        found = self.unstored
-        if found is None:
-            found = dict(self.run.slices.filter(key__in=keys).values_list("key", "run_case_ids"))
-        return {key: found.get(key, []) for key in keys}
+    def slices(self, *keys: str) -> dict[str, Sequence[int]]:
+        stored = self.run.slices.filter(key__in=keys).values_list("key", "run_case_ids")
+        find = self.unstored or dict(stored).__getitem__
+        return {key: find(key) if self.size(key) else [] for key in keys}
 
 
 def summary_of(run: Run, *, hurry: bool = False) -> Summary:
@@ -77,6 +77,9 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
 
     One who is in a `hurry` goes without the replies of a large run that has only just ended.
     """
+    if not run.finished_at or run.kind != Run.Kind.GATE:
+        live = LiveSlices(run, _keys)
+        return Summary(run, _standings(live.sizes), Analysis(sizes=live.sizes), live.ids)
     if stored := RunSummary.objects.filter(run=run).first():
         return Summary(run, stored.standings, Analysis.model_validate(stored.analysis))
     columns = (
@@ -94,14 +97,9 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
     for row in rows:
         for key in _keys(row):
             slices[key].append(row.id)
-    standings = {
-        kind: {standing: len(slices.get(f"{kind}:{standing}", ())) for standing in STANDINGS}
-        for kind in KINDS
-    }
-    if not run.finished_at or run.kind != Run.Kind.GATE:
-        return Summary(run, standings, Analysis(sizes=_sizes(slices)), slices)
+    standings = _standings(_sizes(slices))
     if hurry and _left_to_the_worker(run):
-        return Summary(run, standings, _analyse(run, rows, slices, None), slices)
+        return Summary(run, standings, _analyse(run, rows, slices, None), slices.__getitem__)
     analysis = _analyse(run, rows, slices, ReplyCounter(run))
     versions = versions_digest(row.version_id for row in rows)
     with suppress(IntegrityError), transaction.atomic():  # Someone else was quicker.
@@ -109,7 +107,7 @@ def summary_of(run: Run, *, hurry: bool = False) -> Summary:
         RunSlice.objects.bulk_create(
             RunSlice(run=run, key=key, run_case_ids=ids) for key, ids in slices.items()
         )
-    return Summary(run, standings, analysis, slices)
+    return Summary(run, standings, analysis, slices.__getitem__)
 
 
 def is_unread(run: Run) -> bool:
@@ -138,6 +136,10 @@ def _keys(row: Any) -> Iterator[str]:
         yield f"turn:{row.first_failed_turn}"
         if row.first_failed_turn > 1:
             yield "late"
+
+
+def _standings(sizes: Mapping[str, int]) -> Standings:
+    return {kind: {standing: sizes.get(f"{kind}:{standing}", 0) for standing in STANDINGS} for kind in KINDS}
 
 
 def _sizes(slices: Slices) -> dict[str, int]:

@@ -109,7 +109,7 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
     slices = summary.slices(shown, "known", "warned")
     if asked_csv(request) == "cases":
         return grid.grid_csv(
-            run, slices[shown], set(slices["warned"]), request.build_absolute_uri("/").rstrip("/")
+            run, list(slices[shown]), set(slices["warned"]), request.build_absolute_uri("/").rstrip("/")
         )
     if asked_csv(request):
         return csv_of(request, Panels(summary).tables())
@@ -117,7 +117,7 @@ def run_page(request: Request, pk: int, tab: str = "cases") -> HttpResponse:
     if tab == "cases":
         context |= _grid(request, summary, shown, slices[shown])
         context["warned"] = set(slices["warned"])
-        context["known"] = grid.rows_of(slices["known"][:_KNOWN_SHOWN])
+        context["known"] = grid.rows_of(list(slices["known"][:_KNOWN_SHOWN]))
     else:
         context["panels"] = Panels(summary)
     if not polled:
@@ -163,6 +163,6 @@ def _grid(request: Request, summary: Summary, shown: str, ids: Sequence[int]) ->
         "turns": range(1, max([1, *(len(row.marks) for row in rows)]) + 1),
         "has_overall": any(row.overall for row in rows),
         "shown_title": grid.slice_title(shown),
-        "shown_count": len(ids),
+        "shown_count": summary.size(shown),
         "choices": [(key, grid.slice_title(key), summary.size(key)) for key in keys],
     }

@@ -51,6 +51,16 @@ def test_the_analysis_counts_turns_tags_terms_and_named_constraints(mixed, clien
     assert client.get(url, {"csv": "nothing"}).status_code == 404
 
 
+def test_a_run_that_is_still_played_has_the_same_slices_in_the_same_order(mixed):
+    finished = summary_of(mixed)
+    mixed.finished_at = None
+    live = summary_of(mixed)
+    keys = live.analysis.sizes
+    assert {"all", "late", "turn:3", "conversation:error", "question:pass"} <= set(keys)
+    assert {key: list(ids) for key, ids in live.slices(*keys).items()} == finished.slices(*keys)
+    assert (live.standings, keys) == (finished.standings, {key: finished.size(key) for key in keys})
+
+
 def test_each_number_leads_to_its_cases_and_each_cell_to_its_turn(mixed, client, sign_in):
     sign_in()
     assert shown(client, mixed, "all") == list("abcqder")
