@@ -1,6 +1,6 @@
 from django.urls import path
 
-from cases.views import comments, derived_cases, editor, history, suite_checks, terms
+from cases.views import comments, derived_cases, editor, history, suite_checks, suite_jobs, terms
 
 urlpatterns = [
     path("cases/<int:pk>/questions/", derived_cases.panel, name="case_questions"),
@@ -16,6 +16,7 @@ urlpatterns = [
     path("suites/<int:pk>/terms/<int:term_pk>/remove/", terms.remove_term, name="term_remove"),
     path("suites/<int:pk>/checks/", suite_checks.suite_checks, name="suite_checks"),
     path("suites/<int:pk>/refreeze/", history.refreeze_suite, name="suite_refreeze"),
+    path("suites/<int:pk>/jobs/<int:job_pk>/", suite_jobs.job_page, name="suite_job"),
     path("cases/<int:pk>/refreeze/", history.refreeze_case, name="case_refreeze"),
     path("cases/<int:pk>/history/", history.history, name="case_history"),
     path("cases/<int:pk>/history/<int:number>/restore/", history.restore, name="case_restore"),

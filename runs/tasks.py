@@ -26,7 +26,7 @@ from runs.services.schedules import start_due
 from runs.services.trial_results import assistants
 from runs.views.connection_test import findings_html
 from runs.views.correction_preview import preview_html
-from runs.views.suite_reading import effect_html
+from runs.views.suite_reading import effect_html, switch_html
 
 
 @task("runs.after_run")
@@ -121,6 +121,11 @@ def try_target(target_id: int | None = None) -> str:
 def try_reading(suite_id: int) -> str:
     attempt, doing = current_attempt.get(), _("Trying it on the stored replies…")
     return effect_html(Suite.objects.get(pk=suite_id), lambda done, total: attempt.report(doing, done, total))
+
+
+@task("runs.switch_reading", in_steps=True)
+def switch_reading(suite_id: int) -> str:
+    return switch_html(Suite.objects.get(pk=suite_id), current_attempt.get())
 
 
 @task("runs.try_correction", at_once=4)

@@ -22,6 +22,7 @@ from cases.terms import Term
 from convlab.accounts import audit
 from convlab.accounts.models import AuditEvent, User
 from convlab.bulk_sql import batches, update_rows
+from convlab.jobs.task import Track, untracked
 
 
 class RefusedCase(NamedTuple):
@@ -66,13 +67,15 @@ def freeze_drafts(
     return _freeze(suite, ids, by, note, draft, seen)
 
 
-def refreeze(suite: Suite, ids: Sequence[int], by: User | None, seen: Seen | None = None) -> BulkResult:
+def refreeze(
+    suite: Suite, ids: Sequence[int], by: User | None, seen: Seen | None = None, track: Track = untracked
+) -> BulkResult:
     """Freeze again what was frozen, with today's terms. A draft that has moved on stays a draft."""
 
     def frozen(case: Case) -> script.Case | None:
         return written_today(case, case.current) if case.current and case.behind else None
 
-    return _freeze(suite, ids, by, _("Refrozen with the suite’s current terms"), frozen, seen)
+    return _freeze(suite, ids, by, _("Refrozen with the suite’s current terms"), frozen, seen, track)
 
 
 def _freeze(
@@ -82,9 +85,10 @@ def _freeze(
     note: str,
     pick: Callable[[Case], script.Case | None],
     seen: Seen | None,
+    track: Track = untracked,
 ) -> BulkResult:
-    tally = BulkResult()
-    for batch in batches(ids):
+    tally, parts = BulkResult(), list(batches(ids))
+    for batch in track(parts, _("Freezing the cases…"), len(parts)):
         with transaction.atomic():
             suite, cases = lock(suite, batch)
             terms, versions = suite.term_values(), []

@@ -1,13 +1,16 @@
 """Outdated versions: frozen cases whose suite has changed its defaults, such as its terms, since."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
+
+from django.utils.translation import gettext as _
 
 from cases import script
 from cases.models import Case, Suite, Version
 from cases.resolve import inherited, resolve
 from cases.services.term_rename import Rename
 from convlab.bulk_sql import update_rows
+from convlab.jobs.task import Track, untracked
 
 _BATCH = 500
 _EMBEDDED = tuple(script.SuiteDefaults.model_fields)
@@ -34,21 +37,21 @@ def written_today(case: Case, version: Version) -> script.Case:
     return _in_todays_names(version.written, version.number, case.renames)
 
 
-def mark_outdated(suite: Suite) -> int:
+def mark_outdated(suite: Suite, track: Track = untracked) -> int:
     """Set the `behind` flags from the stored defaults. Returns how many active cases fell behind."""
     defaults = suite.defaults()
     wrong = [
         Case(pk=row["pk"], behind=not row["behind"], archived_at=row["archived_at"])
-        for row in _frozen(suite)
+        for row in _frozen(suite, track)
         if _is_behind(row, defaults) != row["behind"]
     ]
     update_rows(wrong, ["behind"])
     return sum(case.behind and not case.archived_at for case in wrong)
 
 
-def frozen_scripts(suite: Suite) -> Iterator[tuple[int, script.Case]]:
+def frozen_scripts(suite: Suite, track: Track = untracked) -> Iterator[tuple[int, script.Case]]:
     """For each active frozen case, its id and the script that refreezing would start from."""
-    return ((row["pk"], _written(row)) for row in _frozen(suite) if not row["archived_at"])
+    return ((row["pk"], _written(row)) for row in _frozen(suite, track) if not row["archived_at"])
 
 
 def _is_behind(row: Mapping[str, Any], defaults: script.SuiteDefaults) -> bool:
@@ -58,11 +61,11 @@ def _is_behind(row: Mapping[str, Any], defaults: script.SuiteDefaults) -> bool:
     return inherited(today, len(written.always)) != inherited(frozen, len(written.always))
 
 
-def _frozen(suite: Suite) -> Iterator[Mapping[str, Any]]:
+def _frozen(suite: Suite, track: Track) -> Iterable[Mapping[str, Any]]:
     version = ("number", "written", *(f"script__{name}" for name in _EMBEDDED))
     cases = suite.cases.filter(current__isnull=False).order_by("id")
     fields = ("pk", "behind", "archived_at", "renames", *(f"current__{name}" for name in version))
-    return cases.values(*fields).iterator(_BATCH)
+    return track(cases.values(*fields).iterator(_BATCH), _("Reading the frozen cases…"), cases.count())
 
 
 def _written(row: Mapping[str, Any]) -> script.Case:

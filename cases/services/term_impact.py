@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from cases.analysis.diff import Difference, term_differences
 from cases.models import Case, Scenario, Suite
-from cases.resolve import Script
+from cases.resolve import Script, resolve
 from cases.services.outdated_versions import frozen_scripts
 from cases.services.terms import TermChange
-from cases.services.versions import in_suite
+from convlab.jobs.task import Track, untracked
 
 _SHOWN = 100
 
@@ -30,28 +29,22 @@ class Listed:
 
 @dataclass(frozen=True)
 class Impact:
-    change: TermChange
-    differences: list[Difference]
     frozen: Listed
     drafts: Listed
     scenarios: list[Scenario]
 
 
-def impact_of(suite: Suite, change: TermChange) -> Impact:
-    now = suite.term_values()
-    then = change.applied_to(now)
+def impact_of(suite: Suite, change: TermChange, track: Track = untracked) -> Impact:
+    now = suite.defaults()
+    then = suite.defaults(change.applied_to(now.terms))
 
     def touches(script: Script) -> bool:
         renamed = change.rename.applied_to(script) if change.rename else script
-        return set(in_suite(suite, renamed, then).terms or ()) != set(
-            in_suite(suite, script, now).terms or ()
-        )
+        return set(resolve(renamed, then).terms or ()) != set(resolve(script, now).terms or ())
 
     drafts = suite.cases.filter(archived_at=None, changed=True).order_by("id").only("draft", "suite")
     return Impact(
-        change,
-        term_differences(change.old, change.new),
-        Listed.of([pk for pk, script in frozen_scripts(suite) if touches(script)]),
+        Listed.of([pk for pk, script in frozen_scripts(suite, track) if touches(script)]),
         Listed.of([case.pk for case in drafts.iterator() if touches(case.draft_value())]),
         [
             scenario

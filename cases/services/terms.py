@@ -21,6 +21,7 @@ from cases.terms import Term
 from convlab.accounts import audit
 from convlab.accounts.models import User
 from convlab.bulk_sql import update_rows
+from convlab.jobs.task import Track, untracked
 
 
 @dataclass(frozen=True)
@@ -65,7 +66,7 @@ def add_term(suite: Suite, term: Term, by: User | None) -> int:
 
 
 @transaction.atomic
-def change_terms(suite: Suite, change: TermChange, by: User | None) -> int:
+def change_terms(suite: Suite, change: TermChange, by: User | None, track: Track = untracked) -> int:
     """Returns how many cases fell behind. Raises ValidationError."""
     suite = Suite.objects.select_for_update(no_key=True).get(pk=suite.pk)
     require_active(suite.pk)
@@ -80,10 +81,10 @@ def change_terms(suite: Suite, change: TermChange, by: User | None) -> int:
         for old, new in zip(change.old, change.new, strict=True):
             suite.terms.filter(name=old.name).update(**new.model_dump(mode="json"))
     if change.rename:
-        _carry(suite, change.rename, by)
+        _carry(suite, change.rename, by, track)
     for event in _events(suite, change):
         audit.record(by, event, suite)
-    return mark_outdated(suite)
+    return mark_outdated(suite, track)
 
 
 def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
@@ -93,13 +94,13 @@ def frozen_with(suite: Suite, names: Sequence[str]) -> list[int]:
     return [pk for pk, terms in held.order_by("id") if any(term["name"] in names for term in terms)]
 
 
-def _carry(suite: Suite, rename: Rename, by: User | None) -> None:
+def _carry(suite: Suite, rename: Rename, by: User | None, track: Track) -> None:
     suite.always = [check.written() for check in rename.in_checks(suite.defaults(()).always)]
     suite.save(update_fields=["always"])
     cases = suite.cases.select_for_update(no_key=True).order_by("id")
     cases = cases.prefetch_related(Prefetch("current", Version.objects.defer("script")))
     rows, rewritten = list(cases.iterator(500)), []  # SQLite refuses to prefetch for a thousand at once.
-    for case in rows:
+    for case in track(rows, _("Renaming it in the drafts…"), len(rows)):
         note_rename(case, rename)
         draft = case.draft_value()
         if (renamed := rename.applied_to(draft)) != draft:

@@ -16,9 +16,11 @@ from cases.models import Case, Suite, Version
 from cases.services.bulk import refreeze
 from cases.services.drafts import DraftConflict, save_draft
 from cases.services.outdated_versions import written_today
+from cases.services.refreezing import Refreezing
 from cases.services.seen import Seen
 from cases.services.versions import in_suite
 from cases.views.common import seen_by, tell_refrozen
+from cases.views.suite_jobs import refreeze_for
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -97,5 +99,5 @@ def refreeze_case(request: Request, pk: int) -> HttpResponse:
 def refreeze_suite(request: Request, pk: int) -> HttpResponse:
     suite = get_object_or_404(Suite, pk=pk)
     ids = list(suite.cases.filter(archived_at=None, behind=True).values_list("pk", flat=True))
-    tell_refrozen(request, refreeze(suite, ids, request.user, seen_by(request)))
-    return redirect(reverse("cases", query={"suite": pk}))
+    waiting = refreeze_for(request, suite, Refreezing(ids=ids, seen=seen_by(request)))
+    return waiting or redirect(reverse("cases", query={"suite": pk}))

@@ -5,21 +5,26 @@ from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
+from pydantic import TypeAdapter
 
+from cases.analysis.diff import term_differences
 from cases.analysis.term_matches import try_sentence
 from cases.forms.terms import GroupForm, TermForm
 from cases.models import Suite
 from cases.services.archived_suites import require_active
-from cases.services.bulk import refreeze
+from cases.services.refreezing import Refreezing, change_terms_before, is_large
 from cases.services.seen import Seen
 from cases.services.term_impact import Impact, Listed, impact_of
-from cases.services.terms import TermChange, change_terms, frozen_with
-from cases.views.common import notices, seen_by, suite_page, tell_refrozen
+from cases.services.terms import TermChange, frozen_with
+from cases.views.common import notices, seen_by, seen_in, suite_page, tell_refrozen
+from cases.views.suite_jobs import in_background
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
+from convlab.jobs.queue import enqueue
+from convlab.jobs.task import Track, untracked
 from convlab.web import params
 from convlab.web.form_base import digest, merged_form
 
@@ -72,9 +77,10 @@ def remove_term(request: Request, pk: int, term_pk: int) -> HttpResponse:
         return redirect("term_remove", suite.pk, row.pk)
     if request.method != "POST":
         title = _("Remove “%(name)s”") % {"name": row.name}
-        return _ask(request, suite, title, impact_of(suite, change), term_seen=seen)
+        return _ask(request, suite, title, change, _impact_if_quick(suite, change), term_seen=seen)
     try:
-        _apply(request, suite, change, _("Removed the term “%(name)s”.") % {"name": row.name})
+        if waiting := _apply(request, suite, change, _("Removed the term “%(name)s”.") % {"name": row.name}):
+            return waiting
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
     return redirect("terms", suite.pk)
@@ -95,10 +101,14 @@ def _edit(
 ) -> HttpResponse:
     step = request.POST.get("step")
     if form.is_valid() and step != "back":
-        if step not in ("keep", "refreeze") and (impact := impact_of(suite, form.change)).frozen.ids:
-            return _ask(request, suite, title, impact, form=form, seen=Seen.of(suite))
+        if step not in ("keep", "refreeze"):
+            impact = _impact_if_quick(suite, form.change)
+            if not impact or impact.frozen.ids:
+                return _ask(request, suite, title, form.change, impact, form=form, seen=Seen.of(suite))
+        done = _("Saved “%(name)s”.") % {"name": form.cleaned_data["name"]}
         try:
-            _apply(request, suite, form.change, _("Saved “%(name)s”.") % {"name": form.cleaned_data["name"]})
+            if waiting := _apply(request, suite, form.change, done):
+                return waiting
         except ValidationError as error:
             form.add_error(None, error)
         else:
@@ -115,17 +125,43 @@ def _edit(
     return render(request, "cases/term.html", context | extra)
 
 
-def _ask(request: Request, suite: Suite, title: str, impact: Impact, **more: object) -> HttpResponse:
-    return render(request, "cases/impact.html", {"suite": suite, "title": title, "impact": impact, **more})
+def _impact_if_quick(suite: Suite, change: TermChange) -> Impact | None:
+    return None if is_large(suite) else impact_of(suite, change)
 
 
-def _apply(request: Request, suite: Suite, change: TermChange, done: str) -> None:
-    # Cases that are behind for another reason, and that this person was not shown, stay as they are.
-    wanted = impact_of(suite, change).frozen.ids if request.POST.get("step") == "refreeze" else []
-    seen, before = seen_by(request), suite.defaults()
-    change_terms(suite, change, request.user)
+def _ask(
+    request: Request, suite: Suite, title: str, change: TermChange, impact: Impact | None, **more: object
+) -> HttpResponse:
+    context = {"suite": suite, "title": title, "change": change, "impact": impact, **more}
+    context["differences"] = term_differences(change.old, change.new)
+    if not impact:
+        context["job"] = enqueue("cases.term_impact", suite.pk, request=request, change=_as_field(change))
+    return render(request, "cases/impact.html", context)
+
+
+def _apply(request: Request, suite: Suite, change: TermChange, done: str) -> HttpResponse | None:
+    """Make the change now or, in a large suite, lead to the page of the job that makes it."""
+    if is_large(suite):
+        seen_by(request)  # What no page has sent is refused here, and not by the worker.
+        return in_background(request, suite, "cases.change_terms", change=_as_field(change), done=done)
+    wanted = change_terms_before(wanted_refreezing(suite, change, request.POST), suite, change, request.user)
     messages.success(request, done)
-    if wanted:
-        suite.refresh_from_db()
-        seen = seen and seen.with_own_change(before, suite.defaults())
-        tell_refrozen(request, refreeze(suite, wanted, request.user, seen))
+    if wanted.ids:
+        tell_refrozen(request, wanted.carry_out(suite, request.user))
+    return None
+
+
+def wanted_refreezing(
+    suite: Suite, change: TermChange, sent: QueryDict, track: Track = untracked
+) -> Refreezing:
+    """Cases that are behind for another reason, and that this person was not shown, stay as they are."""
+    ids = impact_of(suite, change, track).frozen.ids if sent.get("step") == "refreeze" else []
+    return Refreezing(ids=ids, seen=seen_in(sent))
+
+
+def _as_field(change: TermChange) -> str:
+    return TypeAdapter(TermChange).dump_json(change).decode()
+
+
+def posted_change(sent: QueryDict) -> TermChange:
+    return TypeAdapter(TermChange).validate_json(str(sent["change"]))

@@ -12,6 +12,7 @@ from django.utils.translation import get_language
 from convlab.accounts.access import Request
 from convlab.jobs.announce import announce
 from convlab.jobs.models import Job, JobText
+from convlab.jobs.task import Attempt, JobLost
 from runs.encryption import decrypt, encrypt
 
 
@@ -40,6 +41,15 @@ def posted_form(job: Job) -> tuple[QueryDict, MultiValueDict[str, UploadedFile]]
     for field, name, content in sent:
         files.appendlist(field, SimpleUploadedFile(name, base64.b64decode(content)))
     return data, files
+
+
+def keep(attempt: Attempt, **fields: str) -> None:
+    """Add to the job's form, in the transaction of a step that another try must not take again."""
+    if attempt.lost or not attempt.row.select_for_update().exists():
+        raise JobLost
+    posted, files = json.loads(text_of(attempt.job))
+    posted += [(field, [value]) for field, value in fields.items()]
+    JobText.objects.filter(job=attempt.job).update(sealed_text=encrypt(json.dumps([posted, files])))
 
 
 def text_of(job: Job) -> str:

@@ -1,11 +1,11 @@
 """Declaring a task, and what it can know of the job that it runs for."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 from celery import shared_task
 from django.db import transaction
@@ -18,6 +18,7 @@ from runs.encryption import encrypt
 
 Function = TypeVar("Function", bound=Callable[..., str | None])
 Result = TypeVar("Result")
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Policy:
     tries: int = 3
     pause: float = 2  # Seconds before the second try. Each later pause is four times the last.
     at_once: int = 1  # In one worker. Each task has its own places, so a slow one holds up no other.
+    in_steps: bool = False  # It commits as it goes, so a failure may leave part of the work done.
     on_give_up: Callable[..., None] | None = None  # Gets the last error, and then the job's ids.
     every: timedelta | None = None  # For a task that each worker repeats by itself, with no job.
 
@@ -46,6 +48,16 @@ class JobLost(Exception):
     """The job was cancelled, or has gone to another worker."""
 
 
+class Track(Protocol):
+    """Hands on the items of a long loop, and may tell someone how far it is."""
+
+    def __call__(self, items: Iterable[Item], text: str, total: int) -> Iterable[Item]: ...
+
+
+def untracked(items: Iterable[Item], text: str, total: int) -> Iterable[Item]:
+    return items
+
+
 @dataclass
 class Attempt:
     job: Job
@@ -61,6 +73,11 @@ class Attempt:
         if self.lost:
             raise JobLost
         self.job.progress = {"text": text, "done": done, "total": total}
+
+    def track(self, items: Iterable[Item], text: str, total: int) -> Iterator[Item]:
+        for done, item in enumerate(items):
+            self.report(text, done, total)
+            yield item
 
     def wait_for(self, work: Coroutine[Any, Any, Result], text: str) -> Result:
         """Run it, and tell whoever waits what for. Once the job is lost it is cancelled, with `JobLost`."""

@@ -14,6 +14,7 @@ from django_htmx.http import reswap, retarget
 from convlab.accounts.access import Request
 from convlab.jobs.models import Job
 from convlab.jobs.queue import text_of
+from convlab.jobs.runner import known_tasks
 from convlab.jobs.task import attempts
 
 _OVERDUE = Q(due_at__lt=Now() - timedelta(seconds=3))
@@ -28,7 +29,8 @@ def job_state(request: Request, pk: int, template: str = "jobs/job.html") -> Htt
     if job and not job.error:
         response = HttpResponse(text_of(job))
     else:
-        response = render(request, "jobs/failed.html", {"job": job})
+        in_steps = job and known_tasks()[job.task].policy.in_steps
+        response = render(request, "jobs/failed.html", {"job": job, "in_steps": in_steps})
     # Only the state is swapped while it polls, so that no click on Cancel is swallowed.
     return reswap(retarget(response, "closest .job"), "outerHTML") if "#" in template else response
 

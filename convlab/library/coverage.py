@@ -94,13 +94,14 @@ def _readings(suite: Suite, terms: tuple[Term, ...], at_most: int | None) -> tup
     active = suite.cases.filter(archived_at=None).values_list("pk", "current", "updated_at")
     states = {row[0]: row for row in active}
     known = {pk: memory[pk] for pk, state in states.items() if pk in memory and memory[pk].state == state}
+    defaults = suite.defaults(terms)
     for batch in batches([pk for pk in states if pk not in known][:at_most]):
         for case in (
             Case.objects.filter(pk__in=batch)
             .select_related("current")
             .defer("search_text", "current__script")
         ):
-            cells = _cells(case, suite.defaults(terms))
+            cells = _cells(case, defaults)
             known[case.pk] = memory[case.pk] = _Reading(states[case.pk], bool(case.current), cells)
     return known, len(states)
 

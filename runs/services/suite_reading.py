@@ -11,10 +11,12 @@ from cases.models import Suite
 from cases.resolve import resolve
 from cases.services import bulk
 from cases.services.outdated_versions import frozen_scripts, mark_outdated
+from cases.services.refreezing import Refreezing
 from cases.services.seen import Seen
 from cases.terms import Reading
 from convlab.accounts import audit
 from convlab.accounts.models import User
+from convlab.jobs.task import Track, untracked
 from runs.services.corrections.flips import Flips, flips_in
 from runs.services.corrections.plan import Touched
 
@@ -48,8 +50,8 @@ def effect_of_switch(suite: Suite, report: Callable[[int, int], None]) -> Switch
     return SwitchEffect(flips_in(touched, report), len(touched), pinned)
 
 
-def switch_reading(suite: Suite, seen: Seen, by: User | None) -> bulk.BulkResult:
-    """Switch, and refreeze what only that puts behind. `seen` is the suite as the preview tried it."""
+def switch_reading(suite: Suite, seen: Seen, by: User | None, track: Track = untracked) -> Refreezing:
+    """Switch, and return what only that has put behind. `seen` is the suite as the preview tried it."""
     with transaction.atomic():
         suite = bulk.lock_suite(suite)
         before = suite.defaults()
@@ -57,11 +59,12 @@ def switch_reading(suite: Suite, seen: Seen, by: User | None) -> bulk.BulkResult
             raise CannotSwitch(_("Nothing was switched: the suite has changed since it was tried."))
         # One that is behind already would take along changes that nobody has looked at here.
         current = suite.cases.filter(archived_at=None, current__isnull=False, behind=False)
-        ids = list(current.values_list("pk", flat=True))
+        were_current = set(current.values_list("pk", flat=True))
         suite.reading = other_reading(suite)
         suite.save(update_fields=["reading"])
-        mark_outdated(suite)
+        mark_outdated(suite, track)
         event = events.READS_NATURALLY if suite.reading == "natural" else events.READS_LITERALLY
         audit.record(by, event(suite=suite.name), suite)
-        seen = seen.with_own_change(before, suite.defaults())
-    return bulk.refreeze(suite, ids, by, seen)
+        behind = suite.cases.filter(behind=True).order_by("id").values_list("pk", flat=True)
+        ids = [pk for pk in behind if pk in were_current]
+        return Refreezing(ids=ids, seen=seen.with_own_change(before, suite.defaults()))

@@ -81,6 +81,7 @@ ROUTES = {
     **_each(AUTHOR, "suite", "term_new suite_refreeze suite_archive"),
     **_each(AUTHOR, "suite", "cases_bulk quick_entry suite_reading suite_reading_preview"),
     **_each(AUTHOR, "suite term", "term term_remove"),
+    "suite_job": Route(AUTHOR, "suite", more=(0,)),  # Each only their own.
     "term_group": Route(AUTHOR, "suite", asks=lambda world: {"group": world.term.group}),
     "coverage_start": Route(AUTHOR, "suite", asks=lambda world: {"cell": "knowledge:Nova"}),
     # Runs and diagnoses

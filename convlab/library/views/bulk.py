@@ -13,12 +13,14 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from cases import events
-from cases.models import Case, Suite
+from cases.models import Suite
 from cases.script import MAX_ID
 from cases.services import bulk
 from cases.services.archived_suites import require_active
 from cases.services.move_cases import move
-from cases.views.common import seen_by, tell, tell_refrozen
+from cases.services.refreezing import Refreezing
+from cases.views.common import seen_by, tell
+from cases.views.suite_jobs import refreeze_for
 from convlab.accounts import audit
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role
@@ -34,8 +36,8 @@ def act_on_cases(request: Request, pk: int) -> HttpResponse:
     if not (action := _ACTIONS.get(request.POST.get("do", ""))):
         raise BadRequest("The library's page did not send this.")
     try:
-        if opened := action(request, suite, _chosen(request, suite)):
-            return redirect(opened)
+        if elsewhere := action(request, suite, _chosen(request, suite)):
+            return elsewhere
     except ValidationError as error:
         messages.error(request, " ".join(error.messages))
     return redirect(reverse("cases", query={**request.GET.dict(), "suite": pk}))
@@ -77,8 +79,8 @@ def _freeze(request: Request, suite: Suite, ids: list[int]) -> None:
     tell(request, tally, ngettext("Froze %(count)s case.", "Froze %(count)s cases.", tally.done))
 
 
-def _refreeze(request: Request, suite: Suite, ids: list[int]) -> None:
-    tell_refrozen(request, bulk.refreeze(suite, ids, request.user, seen_by(request)))
+def _refreeze(request: Request, suite: Suite, ids: list[int]) -> HttpResponse | None:
+    return refreeze_for(request, suite, Refreezing(ids=ids, seen=seen_by(request)))
 
 
 def _archive(request: Request, suite: Suite, ids: list[int]) -> None:
@@ -98,11 +100,11 @@ def _bring_back(request: Request, suite: Suite, ids: list[int]) -> None:
     )
 
 
-def _duplicate(request: Request, suite: Suite, ids: list[int]) -> Case | None:
+def _duplicate(request: Request, suite: Suite, ids: list[int]) -> HttpResponse | None:
     copies = bulk.duplicate(suite, ids, request.user)
     done = ngettext("Made %(count)s copy, as a draft.", "Made %(count)s copies, as drafts.", len(copies))
     tell(request, bulk.BulkResult(len(copies)), done)
-    return copies[0] if len(copies) == 1 else None
+    return redirect(copies[0]) if len(copies) == 1 else None
 
 
 def _move(request: Request, suite: Suite, ids: list[int]) -> None:
@@ -123,8 +125,8 @@ def _move(request: Request, suite: Suite, ids: list[int]) -> None:
         messages.warning(request, behind % {"count": moved.fell_behind, "suite": to.name})
 
 
-# An action may return a case to open.
-_ACTIONS: dict[str, Callable[[Request, Suite, list[int]], Case | None]] = {
+# An action may lead to another page.
+_ACTIONS: dict[str, Callable[[Request, Suite, list[int]], HttpResponse | None]] = {
     "tag": _tag,
     "untag": _untag,
     "freeze": _freeze,

@@ -21,6 +21,7 @@ from convlab.accounts.models import Role
 from convlab.library.coverage import FAULTS, coverage_of
 from convlab.web import params
 
+_READ_AT_FIRST = 200  # So that a large suite shows its progress at once.
 _READ_AT_ONCE = 1000
 
 
@@ -28,7 +29,8 @@ _READ_AT_ONCE = 1000
 def coverage(request: Request) -> HttpResponse:
     if not (suite := chosen_suite(request)):
         return redirect("cases")
-    context = {"suite": suite, "coverage": coverage_of(suite, _READ_AT_ONCE), "columns": FAULTS.values()}
+    found = coverage_of(suite, _READ_AT_ONCE if request.htmx else _READ_AT_FIRST)
+    context = {"suite": suite, "coverage": found, "columns": FAULTS.values()}
     if request.htmx:
         return render(request, "library/coverage.html#coverage", context)
     return render(request, "library/coverage.html", notices(request, suite) | context)

@@ -192,6 +192,7 @@ def test_coverage_follows_a_rename(client, suite):
 
 
 def test_coverage_of_a_large_suite_shows_progress_and_no_partial_counts(client, suite, monkeypatch):
+    monkeypatch.setattr(coverage, "_READ_AT_FIRST", 2)
     monkeypatch.setattr(coverage, "_READ_AT_ONCE", 2)
     for key in "abc":
         asking(suite, key)
