@@ -10,7 +10,7 @@ from cases.models import Suite
 from cases.values import Verdict
 from convlab.accounts.models import User
 from convlab.demo.tour import Tour
-from runs.models import Run, Target
+from runs.models import Target
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,36 +24,14 @@ class GuideStep:
     allowed: bool = True  # Whether the reader's roles let them take it.
     posts: bool = False
     result_url: str = ""  # Where to see what came of it.
+    pages: tuple[str, ...] = ()  # The routes on which it is taken.
 
 
 def demo_steps(tour: Tour, reader: User) -> Iterator[GuideStep]:
     yield from _gating(tour, reader)
     yield from _exploring(tour, reader)
     yield from _deriving(tour, reader)
-    yield _connect(reader)
-
-
-def own_steps(suite: Suite | None, reader: User) -> Iterator[GuideStep]:
-    """For a team that works without the demo."""
-    yield _connect(reader)
-    yield GuideStep(
-        "write",
-        _("Write and freeze a case"),
-        _("Write down what a user says, turn by turn, and what each reply must hold. Then freeze the case."),
-        done=bool(suite and suite.cases.filter(current__isnull=False).exists()),
-        button=_("Write a case") if suite else _("Create a suite"),
-        url=_in_suite("case_new", suite) if suite else reverse("suite_new"),
-        allowed=reader.may_author,
-    )
-    yield GuideStep(
-        "gate",
-        _("Run the gate"),
-        _("A gate plays every frozen case against your assistant and shows where a reply went wrong."),
-        done=bool(suite and suite.runs.filter(kind=Run.Kind.GATE, finished_at__isnull=False).exists()),
-        button=_("Start a run"),
-        url=_in_suite("run_new", suite) if suite else reverse("run_new"),
-        allowed=reader.may_run,
-    )
+    yield connect_step(reader)
 
 
 def _gating(tour: Tour, reader: User) -> Iterator[GuideStep]:
@@ -70,7 +48,7 @@ def _gating(tour: Tour, reader: User) -> Iterator[GuideStep]:
         url=reverse("guide_run", args=[tour.demo.pk]),
         allowed=reader.may_run,
         posts=True,
-        result_url=_in_suite("runs", tour.demo.suite),
+        result_url=in_suite("runs", tour.demo.suite),
     )
     yield GuideStep(
         "compare",
@@ -84,7 +62,7 @@ def _gating(tour: Tour, reader: User) -> Iterator[GuideStep]:
 
 
 def _exploring(tour: Tour, reader: User) -> Iterator[GuideStep]:
-    queue = _in_suite("review", tour.demo.suite)
+    queue = in_suite("review", tour.demo.suite)
     yield GuideStep(
         "explore",
         _("Explore with a simulated user"),
@@ -144,7 +122,7 @@ def _deriving(tour: Tour, reader: User) -> Iterator[GuideStep]:
         _("Turn single questions into conversations"),
         _(
             "Most teams have only single questions. convlab proposes conversations that must end in the same "
-            "answers. Accept a dozen with the key A, then freeze them."
+            "answers. Accept twenty with the key A, then freeze them with F."
         ),
         done=tour.has_derived,
         button=_("See the proposals"),
@@ -165,18 +143,19 @@ def _deriving(tour: Tour, reader: User) -> Iterator[GuideStep]:
     )
 
 
-def _connect(reader: User) -> GuideStep:
+def connect_step(reader: User) -> GuideStep:
     return GuideStep(
         "connect",
         _("Connect your own assistant"),
-        _("Give convlab the address of your assistant and test the connection. Your own cases come next."),
+        _("Give convlab the address of your assistant and test the connection."),
         done=Target.assistants().filter(stand_in=False).exists(),
         button=_("Connect an assistant"),
         url=reverse("target_new"),
         allowed=reader.is_admin,
         result_url=reverse("targets"),
+        pages=("target_new",),
     )
 
 
-def _in_suite(route: str, suite: Suite) -> str:
+def in_suite(route: str, suite: Suite) -> str:
     return f"{reverse(route)}?suite={suite.pk}"

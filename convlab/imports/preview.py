@@ -5,7 +5,9 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from cases.checks.judged import Judged
 from cases.formats.errors import FormatError
+from cases.formats.foreign_checks import SAYS
 from cases.formats.masking import KINDS
 from cases.formats.sheets.columns import ROLES, base_in
 from convlab.accounts.models import User
@@ -19,6 +21,7 @@ _ITEMS = 25
 _TRANSCRIPTS = 5
 _LINES = 2000  # Of notes and of replacements, which scroll.
 _COLUMNS = 60
+_SHORT_ANSWER = 4  # Words.
 _LEADING_ROLES = ("user", "role", "goal", "term")  # A table of any kind has one of these.
 
 
@@ -55,6 +58,13 @@ def lacks_judge(plan: ImportPlan) -> bool:
     return any(case.value.needs_judge for case in plan.cases) and not (plan.suite.pk and judge_of(plan.suite))
 
 
+def _are_short(plan: ImportPlan) -> bool:
+    """Whether the expected answers are values, such as "14 days", which a right reply would repeat."""
+    checks = (check for case in plan.cases for turn in case.value.turns for check in turn.expect)
+    answers = [check.value.removeprefix(SAYS) for check in checks if isinstance(check, Judged)]
+    return bool(answers) and all(len(answer.split()) <= _SHORT_ANSWER for answer in answers)
+
+
 def _of_outcome(outcome: ImportOutcome) -> dict[str, Any]:
     plan = outcome.plan
     # What needs a look comes first, and what stays the same last.
@@ -68,6 +78,7 @@ def _of_outcome(outcome: ImportOutcome) -> dict[str, Any]:
     return {
         "outcome": outcome,
         "lacks_judge": lacks_judge(plan),
+        "short_answers": _are_short(plan),
         "notes": outcome.notes[:_LINES],
         "more_notes": max(0, len(outcome.notes) - _LINES),
         "cases": cases[:_ITEMS],

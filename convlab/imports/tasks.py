@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from cases.formats.errors import FormatError
+from cases.script import Kind
 from convlab.imports import preview
 from convlab.imports.forms import UploadForm
 from convlab.imports.outcome import ImportOutcome
@@ -41,6 +42,8 @@ def _import(*, escalations: bool) -> str | None:
 
 
 def _done(form: UploadForm, outcome: ImportOutcome) -> str:
-    context = {"form": form, "outcome": outcome, "suite": outcome.plan.suite}
+    context: dict[str, object] = {"form": form, "outcome": outcome, "suite": outcome.plan.suite}
     context |= {"lacks_judge": preview.lacks_judge(outcome.plan), "waiting": waiting_count()}
+    kinds = {case.value.kind for case in outcome.plan.cases}
+    context["only_questions"] = kinds == {Kind.QUESTION} and len(outcome.plan.cases) > 1
     return render_to_string("imports/done.html", context)

@@ -23,7 +23,7 @@ class TargetField(forms.ModelChoiceField):
 
 class StartRunForm(forms.Form):
     target = TargetField(
-        Target.assistants().order_by("name"),
+        Target.assistants().order_by("stand_in", "name"),
         label=_("Assistant to test"),
         empty_label=None,
     )

@@ -21,7 +21,7 @@ class WordingResult:
 
 
 def assistants() -> QuerySet[Target]:
-    return Target.assistants().order_by("id")
+    return Target.assistants().order_by("stand_in", "id")
 
 
 def judge_of(suite: Suite) -> Target | None:

@@ -71,6 +71,11 @@ function setUp(form) {
     if (target === picker) await hold([...picker.files]);
     if (!isTyped(target)) refresh();
   });
+  form.addEventListener("click", ({ target }) => {
+    if (target.id !== "word-for-word") return;
+    form.elements.expected_as_mentions.value = "on";
+    refresh();
+  });
   removeFiles.addEventListener("click", () => hold([]).then(() => refresh()));
   // Enter in a field must not import.
   form.addEventListener("keydown", (event) => {

@@ -16,6 +16,7 @@ def test_an_author_makes_a_suite_with_rival_terms_and_tries_a_sentence(page_as):
     page.get_by_label("Name").fill("Pump support")
     page.get_by_role("button", name="Create the suite").click()
 
+    page.get_by_role("link", name="Terms").click()
     page.get_by_role("link", name="New term").click()
     page.get_by_label("Name", exact=True).fill("Classic")
     page.get_by_label("Group").fill("variant")

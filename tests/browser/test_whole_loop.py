@@ -39,6 +39,7 @@ def add_suite_with_terms(page):
     click(page, "New suite", "link")
     page.get_by_label("Name", exact=True).fill("Pump support")
     click(page, "Create the suite")
+    click(page, "Terms", "link")
     for name, also, signs in [("Classic", "older variant", "S-110\nS-120"), ("Nova", "", "S-510\nS-520")]:
         click(page, "New term", "link")
         page.get_by_label("Name", exact=True).fill(name)

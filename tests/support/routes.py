@@ -146,7 +146,8 @@ ROUTES = {
         asks=lambda world: {"ruling": rulings(world.conversation)[0].key, "holds": "yes"},
     ),
     # The guide
-    **_each(SIGNED_IN, "", "guide guide_hide"),
+    **_each(SIGNED_IN, "", "guide guide_hide first_gate_bar first_gate_leave"),
+    "first_gate_begin": Route(EITHER, "suite", asks=lambda world: {"way": "talk"}),
     "guide_progress": Route(SIGNED_IN, "demo"),
     **_each(EITHER, "demo", "guide_run guide_explore"),
     "guide_add_language": Route(ADMIN, "demo", asks=lambda world: {"language": "en"}),

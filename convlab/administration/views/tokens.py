@@ -10,10 +10,12 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from cases.views.current_suite import chosen_suite
 from convlab.accounts import tokens as service
 from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, Token
 from convlab.web.paging import page_of
+from runs.services.pipeline_line import pipeline_line
 
 
 class TokenForm(forms.Form):
@@ -50,7 +52,7 @@ def tokens(request: Request) -> HttpResponse:
         "secret": secret,
         "page": page,
         "rows": [(token, service.works(token)) for token in page],
-        "server": request.build_absolute_uri("/").rstrip("/"),
+        "pipeline_line": secret and pipeline_line(request, chosen_suite(request)),
     }
     return render(request, "administration/tokens.html", context)
 

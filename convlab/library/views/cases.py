@@ -20,6 +20,7 @@ from convlab.library.coverage import FAULTS
 from convlab.library.filters import KINDS, ORDERS, RESULTS, STATES, CaseFilters
 from convlab.library.views.results import recent_results
 from convlab.library.views.suites import archived_suites
+from convlab.overview.first_gate import WAYS
 from convlab.web.paging import page_of
 from runs.models import Run, Target
 
@@ -59,6 +60,7 @@ def case_list(request: Request) -> HttpResponse:
         ),
         "only_questions": len(page.rows) > 1 and not suite.cases.filter(kind=Kind.CONVERSATION).exists(),
         "has_cases": bool(page.rows) or suite.cases.exists(),
+        "ways": WAYS.values(),
         "has_frozen": suite.cases.filter(archived_at=None, current__isnull=False).exists(),
         "other_suites": Suite.objects.active().exclude(pk=suite.pk).order_by("name").only("name"),
     }

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
@@ -93,7 +94,7 @@ def new_suite(request: Request) -> HttpResponse:
             form.instance.reading = Suite.Reading.NATURAL
             suite = form.save()
             audit.record(request.user, events.SUITE_CREATED(suite=suite.name), suite)
-            return redirect("terms", suite.pk)
+            return redirect(f"{reverse('cases')}?suite={suite.pk}")
     return render(request, "library/suite_new.html", {"form": form, "archived": archived_suites()})
 
 

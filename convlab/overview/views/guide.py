@@ -16,10 +16,13 @@ from convlab.accounts.access import Request, requires
 from convlab.accounts.models import Role, User
 from convlab.demo.install import install
 from convlab.demo.server import is_serving
-from convlab.demo.steps import GuideStep, demo_steps, own_steps
+from convlab.demo.steps import GuideStep, demo_steps
 from convlab.demo.tour import Tour
 from convlab.demo.wording import LANGUAGES
+from convlab.overview.first_gate import WAYS
+from convlab.overview.views.first_gate import arrive, first_gate_of
 from runs.models import Demo
+from runs.services.pipeline_line import pipeline_line
 from runs.services.start_run import CannotStart
 
 _HIDDEN = "guide_hidden"
@@ -29,9 +32,9 @@ _UNDER_WAY = "guide_suite"  # The steps lead to other pages, whose sidebar then 
 @dataclass(frozen=True, slots=True)
 class Guide:
     steps: list[GuideStep]
-    tour: Tour | None = None
-    served: bool = False
-    addable: tuple[str, ...] = ()  # Languages in which the reader could add the demo.
+    tour: Tour
+    served: bool
+    addable: tuple[str, ...]  # Languages in which the reader could add the demo.
 
     @property
     def next(self) -> GuideStep | None:
@@ -65,10 +68,15 @@ def _demo_guide(demo: Demo, reader: User) -> Guide:
 
 def page(request: Request) -> HttpResponse:
     suite = chosen_suite(request)
-    demo = _demo_of(suite)
-    guide = _demo_guide(demo, request.user) if demo else Guide(list(own_steps(suite, request.user)))
     demos = Suite.objects.active().filter(demo__isnull=False).order_by("id")
-    return render(request, "overview/guide/page.html", {"guide": guide, "suite": suite, "demos": demos})
+    context: dict[str, object] = {"suite": suite, "demos": demos, "ways": WAYS.values()}
+    if demo := _demo_of(suite):
+        context["guide"] = _demo_guide(demo, request.user)
+    elif suite:
+        first_gate = first_gate_of(request, suite)
+        arrive(request, first_gate)
+        context |= {"guide": first_gate, "pipeline_line": pipeline_line(request, suite)}
+    return render(request, "overview/guide/page.html", context)
 
 
 def progress(request: Request, pk: int) -> HttpResponse:

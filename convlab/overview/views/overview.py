@@ -10,6 +10,8 @@ from django.utils import timezone
 from cases.models import Suite
 from cases.views.current_suite import chosen_suite
 from convlab.accounts.access import Request
+from convlab.overview.first_gate import WAYS
+from convlab.overview.views.first_gate import first_gate_of
 from convlab.overview.views.guide import overview_guide
 from convlab.web import params
 from review.services.queue import waiting
@@ -31,9 +33,7 @@ def overview(request: Request) -> HttpResponse:
     # Those of every suite, since nobody opens the overview of one that is archived.
     schedules = [state_of(schedule) for schedule in running_schedules()]
     if not (suite := chosen_suite(request)):
-        return render(
-            request, "overview/overview.html", {"has_target": _has_target(), "schedules": schedules}
-        )
+        return render(request, "overview/overview.html", {"schedules": schedules})
     latest = _latest_gates(suite)
     run = latest.get(params.text(request.GET, "target")) or next(iter(latest.values()), None)
     traffic = Traffic(suite)
@@ -52,13 +52,9 @@ def overview(request: Request) -> HttpResponse:
     }
     if run:
         context |= _about(run, suite)
-    else:
-        context |= {"has_target": _has_target(), "has_case": suite.cases.exclude(current=None).exists()}
+    elif not context["guide"] and not (first_gate := first_gate_of(request, suite)).gate:
+        context |= {"first_gate": first_gate, "ways": WAYS.values()}
     return render(request, "overview/overview.html", context)
-
-
-def _has_target() -> bool:
-    return Target.assistants().exists()
 
 
 def _latest_gates(suite: Suite) -> dict[str, Run]:

@@ -109,6 +109,7 @@ class CaseEditor extends HTMLElement {
     if (this.revision !== revision) {
       this.dispatchEvent(new CustomEvent("editor:saved", { bubbles: true, detail: { revision: this.revision } }));
     }
+    this.dispatchEvent(new Event("editor:shown", { bubbles: true })); // Freezing makes no new revision.
   }
 
   // Whatever was typed, clicked or opened since the request left was meant for the draft without their changes.

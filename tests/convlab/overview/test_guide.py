@@ -130,15 +130,6 @@ def test_an_admin_adds_the_demo_in_the_other_language(demo, client, sign_in):
     assert guide(client).addable == ()
 
 
-def test_without_a_demo_the_guide_leads_to_a_first_gate(client, sign_in):
-    sign_in("admin")
-    assert guide(client).next.key == "connect"
-    making.target("http://127.0.0.1:8001/v1")
-    assert guide(client).next.url == reverse("suite_new")
-    making.case(making.suite(), "hello", {"user": "Hello", "expect": [{"min_words": 1}]})
-    assert guide(client).next.key == "gate"
-
-
 def test_the_overview_has_the_guide_only_for_a_demo_and_until_it_is_hidden(demo, client, sign_in):
     sign_in()
     request = client.get(reverse("guide")).wsgi_request

@@ -43,7 +43,7 @@ def simulate(shop, chat_server, count):
 
 def test_an_empty_installation_says_what_to_do(db, client, sign_in):
     sign_in("admin")
-    assert "Connect an assistant" in words(client.get("/"))
+    assert "Start with a suite" in words(client.get("/"))
     assert "No gate has run yet" in words(client.get(reverse("runs")))
     for name in ("run_new", "compare", "insights"):
         assert client.get(reverse(name)).url == "/"
