@@ -44,6 +44,7 @@ bench: setup
 	$(BIN)/python -m benchmarks.judged_turns
 	$(BIN)/python -m benchmarks.passages
 	$(BIN)/python -m benchmarks.diagnosis_calls
+	$(BIN)/python -m benchmarks.rate_limits
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.library
 	$(BIN)/python -m benchmarks.importing

@@ -28,7 +28,7 @@ def main() -> None:
     args = parser.parse_args()
     with ExitStack() as running:
         url = running.enter_context(mock.running())
-        workers = _start_services(running)
+        workers = start_services(running)
         print(
             "| cases | at once | bare loop | stored gate | ratio | aim | wall a turn | CPU a turn | memory |"
         )
@@ -39,7 +39,7 @@ def main() -> None:
             print(_compare(url, workers, 100, rounds=1))
 
 
-def _start_services(running: ExitStack) -> list[psutil.Process]:
+def start_services(running: ExitStack) -> list[psutil.Process]:
     postgres = Postgres(options="")  # With fsync, unlike in the tests.
     running.callback(postgres.close)
     redis = Redis()
@@ -53,7 +53,7 @@ def _start_services(running: ExitStack) -> list[psutil.Process]:
 
 
 def _compare(url: str, workers: list[psutil.Process], times: int, *, rounds: int) -> str:
-    gate = _prepare_gate(url, times)
+    gate = prepare_gate(url, times)
     limits, walls = [], []
     cpu_before = _cpu(workers)
     for _ in range(rounds):  # In turns, so that both meet the same load.
@@ -63,12 +63,12 @@ def _compare(url: str, workers: list[psutil.Process], times: int, *, rounds: int
     cpu = (_cpu(workers) - cpu_before) / rounds
     return (
         f"| {workload.CASES * times} | {_AT_ONCE} | {limit:.2f} s | {wall:.2f} s | {wall / limit:.2f}× "
-        f"| 1.3× | {1000 * wall / turns:.2f} ms | {1000 * cpu / turns:.2f} ms "
+        f"| 1.15× | {1000 * wall / turns:.2f} ms | {1000 * cpu / turns:.2f} ms "
         f"| {max(map(_peak, workers)):.0f} MB |"
     )
 
 
-def _prepare_gate(url: str, times: int) -> Callable[[], None]:
+def prepare_gate(url: str, times: int, at_once: int = _AT_ONCE) -> Callable[[], None]:
     from django.db import transaction
 
     from runs.models import Run, Turn
@@ -79,7 +79,7 @@ def _prepare_gate(url: str, times: int) -> Callable[[], None]:
         suite = making.suite(f"{times} times", data["terms"])
         for case in data["cases"]:
             making.case(suite, case["id"], *case["turns"])
-    target = making.target(url, suite.name, concurrency=_AT_ONCE, model=mock.MODEL)
+    target = making.target(url, suite.name, concurrency=at_once, model=mock.MODEL, retries=3)
 
     def gate() -> None:
         run = Run.objects.filter(pk=making.gate(suite, target).pk)

@@ -4,12 +4,14 @@ import asyncio
 import json
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 SECONDS_A_CALL = 0.2
 MODEL = "mock"
@@ -22,9 +24,12 @@ _REPLY = (
 
 
 @contextmanager
-def running(seconds: float = SECONDS_A_CALL) -> Iterator[str]:
-    """The base URL of a fresh mock, which ends with the block."""
-    command = [sys.executable, "-m", "benchmarks.mock", str(seconds)]
+def running(seconds: float = SECONDS_A_CALL, *, a_second: int = 0) -> Iterator[str]:
+    """The base URL of a fresh mock, which ends with the block.
+
+    With `a_second` it refuses the calls beyond so many in any second, and lists all calls under `/calls`.
+    """
+    command = [sys.executable, "-m", "benchmarks.mock", str(seconds), str(a_second)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, cwd=Path(__file__).parents[1]) as mock:
         try:
             assert mock.stdout
@@ -50,8 +55,27 @@ async def _answer(seconds: float, request: web.Request) -> web.Response:
     )
 
 
-async def _serve(seconds: float) -> None:
+def _limit(app: web.Application, a_second: int) -> None:
+    from benchmarks.limited_provider import Provider
+
+    provider = Provider("sliding", a_second)
+    calls: list[tuple[float, bool]] = []  # When, and whether it was accepted.
+
+    @web.middleware
+    async def limited(request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.path == "/v1/calls":
+            return web.json_response(calls)
+        now = time.monotonic()
+        calls.append((now, accepted := provider.take(now)[0] >= 0))
+        return await handler(request) if accepted else web.Response(status=429, headers={"Retry-After": "1"})
+
+    app.middlewares.append(limited)
+
+
+async def _serve(seconds: float, a_second: int) -> None:
     app = web.Application()
+    if a_second:
+        _limit(app, a_second)
     app.router.add_post("/v1/chat/completions", partial(_answer, seconds))
     runner = web.AppRunner(app, access_log=None)
     await runner.setup()
@@ -61,4 +85,4 @@ async def _serve(seconds: float) -> None:
 
 
 if __name__ == "__main__":
-    asyncio.run(_serve(float(sys.argv[1])))
+    asyncio.run(_serve(float(sys.argv[1]), int(sys.argv[2])))

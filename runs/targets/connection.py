@@ -7,13 +7,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from runs.targets import reasons
-from runs.targets.base import Secrets, Settings
+from runs.targets.base import Pace, Secrets, Settings
 from runs.targets.failures import Answer, Failure
 from runs.targets.outgoing import Outgoing
+from runs.targets.throttle import Throttle
 
 
 class Connection:
-    def __init__(self, settings: Settings, secrets: Secrets) -> None:
+    def __init__(self, settings: Settings, secrets: Secrets, pace: Pace | None) -> None:
+        self._pace, self._throttle = pace, Throttle()
         self._timeout = settings.timeout
         try:
             tls, self._unfit = _tls(settings, secrets.client_key), False
@@ -29,6 +31,12 @@ class Connection:
             post = partial(self._outgoing.post, timeout=settings.timeout)
             self._tokens = Tokens(settings.oauth, secrets.client_secret, post, self.redactor)
 
+    async def pace(self) -> None:
+        """A `Pace` that follows the provider, within the one that was set."""
+        await self._throttle.wait()
+        if self._pace:
+            await self._pace()
+
     async def request(
         self,
         method: str,
@@ -40,7 +48,11 @@ class Connection:
         """As `Outgoing.request`. A request whose token is refused goes once more, with a new one."""
         if self._unfit:
             raise Failure(reasons.unfit_certificate(), down=True, delivered=False)
-        send = partial(self._outgoing.request, method, url, body, timeout=self._timeout, until=until)
+        request = partial(self._outgoing.request, method, url, body, timeout=self._timeout, until=until)
+
+        async def send(headers: Mapping[str, str]) -> Answer:
+            return await self._throttle.watch(partial(request, headers=headers))
+
         if not self._tokens:
             return await send(headers=headers)
         token = await self._tokens.current()

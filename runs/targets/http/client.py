@@ -14,12 +14,11 @@ from runs.targets.http.settings import HttpSettings
 
 class HttpClient:
     def __init__(self, settings: HttpSettings, secrets: Secrets, pace: Pace | None) -> None:
-        connection = Connection(settings, secrets)
+        connection = Connection(settings, secrets, pace)
         self._endpoint = HttpEndpoint(
             settings,
             connection,
             Picker(settings, connection.redactor),
-            pace,
             turn=RequestTemplate(settings, secrets),
             before=RequestTemplate(settings, secrets, settings.before) if settings.before else None,
             after=RequestTemplate(settings, secrets, settings.after) if settings.after else None,

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 from cases.reasons import Reason
 from runs.targets import reasons
-from runs.targets.base import Pace
 from runs.targets.connection import Connection
 from runs.targets.failures import Answer, Failure
 from runs.targets.http.picking import Picker
@@ -30,7 +29,6 @@ class HttpEndpoint:
     settings: HttpSettings
     connection: Connection
     picker: Picker
-    pace: Pace | None
     turn: RequestTemplate
     before: RequestTemplate | None
     after: RequestTemplate | None
@@ -115,7 +113,7 @@ class RemoteSession:
         return await asyncio.shield(self._closing)
 
     async def _close(self, opening: asyncio.Task[Any], paced: bool) -> Reason | None:
-        template, pace = self._endpoint.after, self._endpoint.pace if paced else None
+        template, pace = self._endpoint.after, self._endpoint.connection.pace if paced else None
         try:
             await asyncio.gather(opening, return_exceptions=True)
             if template and self._may_exist and self._can_name_it(template):

@@ -74,7 +74,7 @@ class HttpSession:
         success = await persist(
             partial(self._go_on if goes_on else self._begin, values),
             retries=settings.retries,
-            pace=self._endpoint.pace,
+            pace=self._endpoint.connection.pace,
             at_most_once=goes_on or settings.side_effects or quotes_session,
         )
         self._turns = len(history) + 1
@@ -95,7 +95,9 @@ class HttpSession:
         if not self._endpoint.before:
             return await self._renew()
         try:
-            await persist(self._send_before, retries=self._settings.retries, pace=self._endpoint.pace)
+            await persist(
+                self._send_before, retries=self._settings.retries, pace=self._endpoint.connection.pace
+            )
         except Failure as failure:
             failure.passing = False  # Its retries are used up.
             raise failure.explained(reasons.before_failed) from None

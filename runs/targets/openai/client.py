@@ -49,8 +49,7 @@ class OpenAIClient:
 
     def __init__(self, settings: OpenAISettings, secrets: Secrets, pace: Pace | None) -> None:
         self._settings = settings
-        self._pace = pace
-        self._connection = Connection(settings, secrets)
+        self._connection = Connection(settings, secrets, pace)
         self._completions = Completions(settings, secrets, self._connection)
         self._changes: Changes = {}
         self._variables_needed = [VARIABLE + name for name in settings.variables_needed]
@@ -136,7 +135,7 @@ class OpenAIClient:
                 success = await persist(
                     attempt,
                     retries=self._settings.retries,
-                    pace=self._pace,
+                    pace=self._connection.pace,
                     at_most_once=self._settings.side_effects,
                 )
             except Failure as failure:

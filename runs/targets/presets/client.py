@@ -128,8 +128,7 @@ class DialectSession(HttpSession):
             await self._wait_for_our_turn()
 
     async def _wait_for_our_turn(self) -> None:
-        if self._endpoint.pace:
-            await self._endpoint.pace()
+        await self._endpoint.connection.pace()
 
     def _joined(self, rounds: Sequence[Reply], steps: Sequence[Any]) -> Reply:
         calls = tuple(call for reply in rounds for call in reply.tool_calls)
