@@ -10,6 +10,7 @@ from django.http.request import split_domain_port
 from convlab import environment, logs
 from convlab.assets import ASSETS, static_url
 from convlab.home import secret_key
+from convlab.sso import config as sso
 
 django_stubs_ext.monkeypatch()
 
@@ -108,6 +109,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "convlab.accounts.context_processors.ways_in",
                 "convlab.overview.context_processors.sidebar",
             ],
         },
@@ -123,7 +125,14 @@ WHITENOISE_MAX_AGE = 365 * 24 * 3600
 WHITENOISE_USE_FINDERS = True  # No collectstatic step.
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+SSO = sso.from_environment()
+PASSWORDS = sso.passwords_are_on(SSO)
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    # A session names its backend, so those that began with a password end with it.
+    *(["django.contrib.auth.backends.ModelBackend"] if PASSWORDS else []),
+    "convlab.accounts.backends.WithoutPassword",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {
         "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",

@@ -12,6 +12,7 @@ urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("", include("convlab.accounts.urls")),
+    path("", include("convlab.sso.urls")),
     path("", include("convlab.api_urls")),
     path("", include("convlab.jobs.urls")),
     path("", include("cases.urls")),

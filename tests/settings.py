@@ -10,6 +10,8 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 _OURS = "URL SECRET_KEY OLD_SECRET_KEY TOKEN TIME_ZONE LOG_FORMAT LOG_LEVEL WORKER_SLOTS LEASE_SECONDS"
 for _name in ("REDIS_URL", "OPENAI_API_KEY", *(f"CONVLAB_{_part}" for _part in _OURS.split())):
     os.environ.pop(_name, None)
+for _name in [_name for _name in os.environ if _name.startswith(("CONVLAB_OIDC_", "CONVLAB_PASSWORDS"))]:
+    del os.environ[_name]
 os.environ["DATABASE_URL"] = os.environ.get("CONVLAB_TEST_DATABASE_URL", "")
 
 from convlab.settings import *  # noqa: E402, F403

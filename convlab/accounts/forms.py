@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from convlab.accounts.models import Role, User
-from convlab.accounts.throttle import folded
+from convlab.accounts.people import is_taken
 
 ROLE_HELP = {
     Role.VIEWER: _("Reads cases, runs and transcripts. Changes nothing and spends nothing."),
@@ -44,7 +44,7 @@ class InviteForm(PersonForm):
 
     def clean_username(self) -> str:
         username: str = self.cleaned_data["username"]
-        if folded(username) in map(folded, User.objects.values_list("username", flat=True)):
+        if is_taken(username):
             raise forms.ValidationError(_("Someone already has this user name."))
         return username
 

@@ -46,7 +46,7 @@ def spend(link: SignInLink) -> bool:
 
 
 def is_first_admin(user: User) -> bool:
-    return user.is_admin and not any(admin.has_usable_password() for admin in _admins())
+    return user.is_admin and not any(admin.can_sign_in for admin in _admins())
 
 
 def _admins() -> list[User]:
@@ -54,9 +54,9 @@ def _admins() -> list[User]:
 
 
 def first_admin_link() -> str | None:
-    """A way in for as long as no admin has a password."""
+    """A way in for as long as no admin has a password or single sign-on."""
     admins = _admins()
-    if any(admin.has_usable_password() for admin in admins):
+    if any(admin.can_sign_in for admin in admins):
         return None
     if not admins and User.objects.filter(username__iexact="admin").exists():
         return None

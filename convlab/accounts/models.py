@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 from django.db.models.functions import Lower
@@ -37,13 +38,24 @@ class User(AbstractBaseUser):
     is_admin = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # Who they are at the provider of single sign-on. Unlike an address, the pair never passes to another.
+    sso_issuer = models.TextField(default="", blank=True)
+    sso_subject = models.TextField(default="", blank=True)
+    sso_address = models.TextField(default="", blank=True)  # To be joined on, in place of the user name.
 
     objects = UserManager()
 
     USERNAME_FIELD = "username"
 
     class Meta:
-        constraints = [models.UniqueConstraint(Lower("username"), name="user_name_is_unique_in_any_case")]
+        constraints = [
+            models.UniqueConstraint(Lower("username"), name="user_name_is_unique_in_any_case"),
+            models.UniqueConstraint(
+                fields=["sso_issuer", "sso_subject"],
+                condition=~models.Q(sso_subject=""),
+                name="one_account_for_each_identity",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.name or self.username
@@ -55,6 +67,20 @@ class User(AbstractBaseUser):
         """A session holds a hash of the password, so it ends with the password."""
         self.set_unusable_password()
         self.save(update_fields=["password"])
+
+    @property
+    def uses_sso(self) -> bool:
+        return settings.SSO is not None and self.sso_issuer == settings.SSO.issuer
+
+    @property
+    def can_sign_in(self) -> bool:
+        """Without being given a link."""
+        return self.uses_sso or (settings.PASSWORDS and self.has_usable_password())
+
+    @property
+    def may_have_password(self) -> bool:
+        """Whoever came through the provider cannot give themselves a way round it."""
+        return settings.PASSWORDS and (self.has_usable_password() or not self.uses_sso)
 
     @property
     def roles(self) -> list[Role]:

@@ -1,8 +1,12 @@
 """Signing in, and one's own account."""
 
+from typing import Any
+
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import LoginView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -13,8 +17,16 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from convlab.accounts import audit, events, links
 from convlab.accounts.access import Request
+from convlab.accounts.backends import WITHOUT_PASSWORD
 from convlab.accounts.forms import NameForm, password_form
 from convlab.web.form_base import merged_form
+
+
+class SignIn(LoginView):
+    template_name = "accounts/sign_in.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return super().post(request, *args, **kwargs) if settings.PASSWORDS else redirect("sign_in")
 
 
 @never_cache
@@ -27,7 +39,9 @@ def sign_in_link(request: HttpRequest, token: str) -> HttpResponse:
     first = link and links.is_first_admin(link.user)
     if not (link and links.spend(link)):
         return render(request, "accounts/link.html", status=410)
-    login(request, link.user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, link.user, backend=WITHOUT_PASSWORD)
+    if not link.user.may_have_password:
+        return redirect("overview")
     if not first:
         return redirect("password")
     # Whoever is only trying convlab out should not have to think of a password first.
@@ -51,6 +65,8 @@ def account(request: Request) -> HttpResponse:
 @never_cache
 @sensitive_post_parameters()
 def password(request: Request) -> HttpResponse:
+    if not request.user.may_have_password:
+        return redirect("account")
     user, had_one = request.user, request.user.has_usable_password()
     form = password_form(user, request.POST if request.method == "POST" else None)
     if not form.is_valid():

@@ -35,12 +35,12 @@ def _each(who, of, names, **more):
 
 ROUTES = {
     # Accounts and settings
-    **_each(PUBLIC, "", "healthz sign_in set_language"),
+    **_each(PUBLIC, "", "healthz sign_in set_language sso_start sso_callback"),
     "sign_in_link": Route(PUBLIC, more=("unknown",)),
     **_each(SIGNED_IN, "", "sign_out account password status targets"),
     **_each(ADMIN, "", "people audit audit_csv privacy tokens target_new webhooks"),
     **_each(ADMIN, "webhook", "webhook_edit webhook_test webhook_remove"),
-    **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate"),
+    **_each(ADMIN, "person", "person person_link person_deactivate person_reactivate sso_expect"),
     "purge": Route(ADMIN, "real"),
     "mask_words": Route(REVIEWER, "real"),
     "token_revoke": Route(ADMIN, "token"),

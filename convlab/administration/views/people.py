@@ -30,7 +30,8 @@ _PEOPLE = User.objects.annotate(
 def people(request: Request) -> HttpResponse:
     form = InviteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return _hand_over(request, *service.invite(**form.cleaned_data, by=request.user))
+        invited, path = service.invite(**form.cleaned_data, by=request.user)
+        return _hand_over(request, invited, path) if path else redirect(invited)
     page = page_of(request, _PEOPLE.order_by("-is_active", Lower("username")))
     return render(request, "administration/people.html", {"form": form, "page": page})
 
@@ -50,7 +51,12 @@ def person(request: Request, pk: int) -> HttpResponse:
         else:
             messages.success(request, _("%(person)s is saved.") % {"person": shown})
             return redirect("account" if shown == request.user and not shown.is_admin else "people")
-    return render(request, "administration/person.html", {"form": form, "person": shown})
+    followed = [
+        role.label for role in Role if settings.SSO and role in settings.SSO.followed_roles - {"viewer"}
+    ]
+    return render(
+        request, "administration/person.html", {"form": form, "person": shown, "followed": followed}
+    )
 
 
 @never_cache

@@ -63,4 +63,6 @@ def test_a_literal_gate_loads_nothing_of_natural_reading(chat_server, tmp_path):
         f"import sys; from convlab.cli import main; assert main({arguments!r}) == 0; print(*sys.modules)"
     )
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert {"cases.checks.natural", "babel", "text_to_num"}.isdisjoint(ran.stdout.split())
+    assert {"cases.checks.natural", "babel", "text_to_num", "authlib", "convlab.sso"}.isdisjoint(
+        ran.stdout.split()
+    )
