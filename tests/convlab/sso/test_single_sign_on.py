@@ -1,6 +1,7 @@
 """The whole exchange with a provider on loopback. The test carries the browser's part."""
 
 import os
+import runpy
 from contextlib import closing
 from dataclasses import replace
 from html import unescape
@@ -15,9 +16,11 @@ from django.test import Client
 from joserfc.jwk import KeySet
 
 from convlab.accounts import links, people
+from convlab.accounts.backends import WITHOUT_PASSWORD
 from convlab.accounts.models import AuditEvent, Role, SignInLink, User
 from convlab.sso import config
 from convlab.sso import provider as flow
+from tests.needs import ROOT
 from tests.support import making
 from tests.support.provider import running
 from tests.support.services import free_port
@@ -186,13 +189,21 @@ def test_a_token_that_is_meant_for_something_else_is_refused(switch_on, sign_in,
     assert not answer.person and "ID token is not valid" in answer.said
 
 
-def test_with_passwords_off_admins_make_no_links(switch_on, settings):
-    switch_on()
-    settings.PASSWORDS = False
-    admin = signed_in(making.person("admin"))
-    page = admin.post("/settings/people/", {"username": "kim@example.com"}).url
+def test_with_passwords_off_their_sessions_end_and_admins_make_no_links(provider, settings, client, db):
+    User.objects.create_user("lee", "a long phrase")
+    login = {"username": "lee", "password": "a long phrase"}
+    client.post("/sign-in/", login)
+    assert get_user(client).is_authenticated
+    with mock.patch.dict(os.environ, provider.register(SITE), CONVLAB_PASSWORDS="off"):
+        restarted = runpy.run_path(str(ROOT / "convlab/settings.py"))
+    for name in ("SSO", "PASSWORDS", "AUTHENTICATION_BACKENDS"):
+        setattr(settings, name, restarted[name])
+    client.post("/sign-in/", login)
+    assert not get_user(client).is_authenticated
+    client.force_login(making.person("admin"), WITHOUT_PASSWORD)
+    page = client.post("/settings/people/", {"username": "kim@example.com"}).url
     for action in ("link", "deactivate", "reactivate"):
-        assert admin.post(f"{page}{action}/").url == page
+        assert client.post(f"{page}{action}/").url == page
         assert not SignInLink.objects.exists()
 
 
