@@ -37,7 +37,8 @@ def listing(heading: str, entries: Sequence[Entry], url_of_all: str) -> list[Lis
 
 def names_of(ids: Sequence[int]) -> dict[int, str]:
     # A copy of a promoted case counts as written here, and keeps the title even if its turns are reworded.
-    promoted = _squeezed(Case.objects.filter(origin=Case.Origin.ESCALATION).values_list("title", flat=True))
+    real = Case.objects.filter(origin=Case.Origin.ESCALATION).values_list("title", "draft__goal")
+    promoted = _squeezed(str(text) for texts in real for text in texts if text)
     return {case.pk: _name(case, promoted) for case in Case.objects.filter(pk__in=ids)}
 
 

@@ -66,6 +66,15 @@ def test_an_outage_is_told_once_and_makes_no_old_failure_new_and_an_excuse_mends
     assert "is still red" in slack.titles()[2]
 
 
+def test_a_target_that_is_down_is_named_and_its_complaint_is_not_repeated(shop, slack):
+    shop.case("a", 1)
+    run = making.gate(shop.suite, shop.target)
+    stop_run(run.pk, reasons.TARGET_DOWN(target="Assistant", cause=reasons.CRASHED(error="Erna")))
+    making.run_jobs()
+    assert "Assistant did not answer." in str(slack.requests)
+    assert "Erna" not in str(slack.requests)
+
+
 def test_replayed_partial_cancelled_and_overtaken_runs_have_no_say(shop, slack):
     shop.case("a", 1), shop.case("b", 1)
     green = shop.gate()
