@@ -130,7 +130,8 @@ def _entries(held: QuerySet[RunCase], site: str) -> list[Entry]:
     """Each leads to the conversation that shows how the case did."""
     rows = held.order_by("id").values_list("case", "shown_id", "verdict", "kind", "first_failed_turn")
     return [
-        Entry(case, site + reverse("conversation", args=[shown]), _note(*how)) for case, shown, *how in rows
+        Entry(case, site + reverse("conversation", args=[shown]), _note(verdict, kind, turn))
+        for case, shown, verdict, kind, turn in rows
     ]
 
 
