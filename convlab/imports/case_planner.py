@@ -149,6 +149,7 @@ def _new(plan: ImportPlan, value: script.Case) -> CasePlan:
     row.put_mark(value.mark)
     put_draft(row, value, plan.by)
     item = CasePlan(row, _bare(value), Change.NEW, tags=tuple(dict.fromkeys(value.tags)))
+    item.marked = bool(value.known_failure)  # So that the audit log says who excused it.
     return _finished(plan, item, item.value)
 
 

@@ -1,12 +1,14 @@
 from django.urls import path
 
 from convlab.demo.tour import explore_before, run_both
-from convlab.overview.views import first_gate, guide, insights, overview
+from convlab.overview.views import first_gate, guide, insights, overview, printable
 
 urlpatterns = [
     path("", overview.overview, name="overview"),
     path("review/insights/", insights.insights, name="insights"),
     path("review/insights/behind/", insights.behind, name="insights_behind"),
+    path("runs/<int:pk>/month/", printable.month, name="month_report"),
+    path("runs/<int:pk>/release/", printable.release, name="release_report"),
     path("guide/", guide.page, name="guide"),
     path("guide/next/", first_gate.bar, name="first_gate_bar"),
     path("guide/leave/", first_gate.leave, name="first_gate_leave"),

@@ -17,12 +17,13 @@ def was_cancelled() -> Q:
     return Q(stopped__isnull=False, stopped__code=reasons.CANCELLED().code)
 
 
-def speaking_gate(latest: Run) -> Run:
+def speaking_gate(latest: Run, among: QuerySet[Run] | None = None) -> Run:
     """The gate that speaks for the target. One that was cancelled before anything failed has no say."""
     if not latest.stopped:
         return latest
     silent = was_cancelled() & Q(verdict=Verdict.INCOMPLETE)
-    return gates_like(latest).exclude(silent).select_related("assistant", "target").first() or latest
+    gates = gates_like(latest) if among is None else gates_like(latest).filter(pk__in=among)
+    return gates.exclude(silent).select_related("assistant", "target").first() or latest
 
 
 def gates_like(run: Run) -> QuerySet[Run]:

@@ -24,18 +24,19 @@ def trends(latest: Run) -> list[Chart]:
     """One chart for each kind of case."""
     gates = gates_like(latest).select_related("assistant", "judge")
     runs = list(gates.only("assistant", "judge", "created_at", "stopped", "need", "repeats")[:_GATES])[::-1]
-    figures, marks = figures_of(runs), ["", *_changes(runs)]
+    figures, marks = figures_of(runs), ["", *map(" ".join, changes(runs))]
     return [_chart(runs, [figures[run.pk][at] for run in runs], marks, at) for at in range(len(KINDS))]
 
 
-def _changes(runs: Sequence[Run]) -> Iterator[str]:
+def changes(runs: Sequence[Run]) -> Iterator[list[str]]:
+    """What differs from each gate to the next, in sentences."""
     stored = dict(RunSummary.objects.filter(run__in=runs).values_list("run", "versions"))
     versions = {
         run.pk: stored.get(run.pk) or versions_digest(run.cases.values_list("version", flat=True))
         for run in runs
     }
     for before, run in pairwise(runs):
-        changes = (
+        possible = (
             (versions[before.pk] != versions[run.pk], _("The suite changed.")),
             (not same_target(before.assistant, run.assistant), _("The target’s settings changed.")),
             (not same_target(before.judge, run.judge), _("The judge changed.")),
@@ -44,7 +45,7 @@ def _changes(runs: Sequence[Run]) -> Iterator[str]:
                 _("The repeats that must pass changed."),
             ),
         )
-        yield " ".join(sentence for happened, sentence in changes if happened)
+        yield [sentence for happened, sentence in possible if happened]
 
 
 def _chart(runs: Sequence[Run], figures: Sequence[Figure], marks: Sequence[str], colour: int) -> Chart:

@@ -55,7 +55,7 @@ def report_of(run: Run) -> Report:
     if not run.variables:
         rows = rows.defer("version__written")
     for row in rows.prefetch_related("case__tags", "conversations__turns").iterator(_CASES_AT_ONCE):
-        case = _case(run, row, findings, target)
+        case = stored_case(run, row, findings, target)
         broke = case.standing.blocks and row.version_id in passed
         report.add(case.model_copy(update={"newly_broken": broke}))
     return report
@@ -83,7 +83,7 @@ def _older_terms(run: Run) -> str:
     ) % {"count": count}
 
 
-def _case(run: Run, row: RunCase, findings: Mapping[int, Finding], target: Settings) -> CaseReport:
+def stored_case(run: Run, row: RunCase, findings: Mapping[int, Finding], target: Settings) -> CaseReport:
     assert row.version
     outside_the_script = {
         "id": row.case.key,

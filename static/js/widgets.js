@@ -19,6 +19,7 @@ document.addEventListener("click", ({ target }) => {
   if (opener) document.getElementById(opener.dataset.open).showModal();
   target.closest("[data-close]")?.closest("dialog").close();
   target.closest("[data-dismiss]")?.closest(".notice").toggleAttribute("hidden", true);
+  if (target.closest("[data-print]")) print();
 
   const copier = target.closest("[data-copy]");
   if (copier) copy(copier);
