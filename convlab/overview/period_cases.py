@@ -21,7 +21,8 @@ from runs.reports.stored import stored_case
 from runs.reports.values import CaseReport
 from runs.services.diagnoses.results import findings_of
 
-_MOST_FAILURES = 20
+_MOST_FAILURES = 30
+_MOST_MENDED = 5
 _MOST_EXCUSES = 100
 
 _BLOCKING = Q(verdict__in=FAILING, counts_as="")
@@ -39,7 +40,7 @@ class ListedCase:
     why: list[str]
     asides: list[str]
     since_then: str
-    excused_by: str
+    excused_by: str  # Empty if the audit log does not say.
     excused_at: datetime | None
 
     @property
@@ -61,10 +62,17 @@ def listed_cases(period: Period, last: Run) -> dict[str, CaseList]:
     held = RunCase.objects.filter(run__in=[run.pk for run in period.gates if run.pk <= last.pk])
     blocking = last.cases.blocking().values("case")
     errors = held.filter(run=last).with_standing().filter(standing=CaseStanding.ERROR)
+    earlier = held.filter(_BLOCKING).exclude(case__in=blocking)
+    # Apart, or a bad night that has been mended would crowd out the cases that were changed or dropped.
+    mended = RunCase.objects.filter(
+        pk__in=earlier.values("case").annotate(latest=Max("id")).values("latest"),
+        version__in=last.cases.filter(verdict=Verdict.PASS, failed_tries=0).values("version"),
+    ).values("case")
     return {
         "failing": _list(held.filter(_BLOCKING, case__in=blocking), last, _MOST_FAILURES),
         "untested": _list(errors, last, _MOST_FAILURES),
-        "earlier": _list(held.filter(_BLOCKING).exclude(case__in=blocking), last, _MOST_FAILURES),
+        "earlier": _list(earlier.exclude(case__in=mended), last, _MOST_FAILURES),
+        "mended": _list(earlier.filter(case__in=mended), last, _MOST_MENDED),
         "excused": _list(held.filter(_LET_THROUGH), last, _MOST_EXCUSES),
     }
 
@@ -117,5 +125,5 @@ def _excuser(row: Any) -> tuple[str, datetime | None]:
             action=events.MARKED_KNOWN().code, subject_id=row.case_id, at__lte=row.run.created_at
         )
         mark = marks.select_related("actor").order_by("id").last()
-        return (str(mark.actor or _("Command line")), mark.at) if mark else (_("Not recorded"), None)
+        return (str(mark.actor or _("Command line")), mark.at) if mark else ("", None)
     return str(row.run.started_by or _("Command line")), row.run.created_at

@@ -22,7 +22,7 @@ def limits_of(period: Period, last: Run) -> Iterator[str]:
     if last.target and last.target.stand_in:
         yield _("The assistant is a rule-based stand-in. These figures say nothing about any real model.")
     yield _(
-        "The cases were chosen, not drawn from real conversations. So a share that passed is not the share "
+        "The cases are no random sample of real conversations. So a share that passed is not the share "
         "of users who get a right answer, and a reply is held only to the checks that someone wrote."
     )
     if turns := last.cases.aggregate(most=Max("version__turn_count"))["most"]:

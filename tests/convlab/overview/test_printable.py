@@ -57,11 +57,12 @@ def test_a_month_tells_what_became_of_each_failure_and_who_excused_it(client, si
     head, tested, failed, excused, limits = sections(client, "month_report", april, month="2026-03")
     assert all(text in head for text in ("Not ready to ship", f"{last} ·", "3 of 5 passed"))
     assert "3 in all: 0 passed, 2 failed, 1 incomplete." in tested
-    blocking, earlier = failed.split("Blocking earlier")
+    blocking, earlier, mended = failed.split("Blocking earlier")
     assert "yes-broken" in blocking
     assert "In 2 of 3 gates" in blocking
-    fates = ["passes now, unchanged", "case itself was changed", "no longer in the gate", "and is excused"]
-    assert all(fate in told for fate, told in zip(fates, earlier.split("In 1 of 3 gates")[:4], strict=True))
+    fates = ["case itself was changed", "no longer in the gate", "and is excused"]
+    assert all(fate in told for fate, told in zip(fates, earlier.split("In 1 of 3 gates")[:3], strict=True))
+    assert "now passing unchanged 1 mended" in mended
     assert "Known failure: Ticket 7 Excused by ann" in excused
     assert all(
         text in limits for text in ("The suite changed.", "1 partial or replayed", "after 20 Mar 2026")
