@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import urlencode
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -15,7 +15,7 @@ from cases.excuses import OVERALL
 from cases.values import Verdict
 from runs.analytics.figures import KINDS, STANDINGS
 from runs.analytics.tables import csv_file
-from runs.models import Conversation, Run, RunCase
+from runs.models import Conversation, Run, RunCase, Turn
 from runs.models.conversations import MARKS
 from runs.models.runs import RunCaseQuerySet
 from runs.reports import words
@@ -111,6 +111,19 @@ def rows_of(ids: Sequence[int]) -> list[Row]:
     overall = _overall(Conversation.objects.filter(pk__in=[run_case.shown_id for run_case in held.values()]))
     shown = ((held[pk], *so_far.get(pk, (held[pk].shown_id, held[pk].marks))) for pk in ids)
     return [Row(run_case, id, marks, overall.get(id, "")) for run_case, id, marks in shown]
+
+
+def what_went_wrong(rows: Sequence[Row]) -> dict[int, str]:
+    """By the id of each row's case in the run, its first failed check in words."""
+    failed = {row.conversation_id: row.held for row in rows if row.held.first_failed_turn}
+    turns = Turn.objects.current().filter(
+        conversation__in=failed, number=F("conversation__first_failed_turn")
+    )
+    found = {}
+    for turn in turns:
+        results = (result for result in turn.value().results if result.verdict == Verdict.FAIL)
+        found[failed[turn.conversation_id].pk] = next((str(r) for r in results if not r.warning), "")
+    return found
 
 
 def _overall(conversations: QuerySet[Conversation]) -> dict[int, str]:

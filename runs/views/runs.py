@@ -143,6 +143,7 @@ def _head(summary: Summary) -> dict[str, Any]:
         "unattended": is_unattended(run),
         "poll_seconds": 3 if run.total > LARGE else 1,
         "baseline_id": SuiteSettings.of(run.suite).baseline_id,
+        "has_other_gate": run.suite.runs.filter(kind=Run.Kind.GATE).exclude(pk=run.pk).exists(),
         "frozen_since": run.finished_at
         and run.suite.cases.filter(archived_at=None, current__created_at__gt=run.created_at).exists(),
         "may_rerun": run.target_id and summary.size("all") > summary.size("pass") + summary.size("mended"),
@@ -152,6 +153,7 @@ def _head(summary: Summary) -> dict[str, Any]:
 def _grid(request: Request, summary: Summary, shown: str, ids: Sequence[int]) -> dict[str, Any]:
     page = page_of(request, ids)
     rows = grid.rows_of(page.rows)
+    wrong = grid.what_went_wrong(rows)
     keys = [
         key
         for key in ("all", "broke", *KINDS, *STANDINGS, "tolerated", "warned")
@@ -159,7 +161,8 @@ def _grid(request: Request, summary: Summary, shown: str, ids: Sequence[int]) ->
     ]
     return {
         "page": page,
-        "rows": rows,
+        "rows": [(row, wrong.get(row.held.pk)) for row in rows],
+        "has_reasons": bool(wrong),
         "turns": range(1, max([1, *(len(row.marks) for row in rows)]) + 1),
         "has_overall": any(row.overall for row in rows),
         "shown_title": grid.slice_title(shown),

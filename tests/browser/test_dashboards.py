@@ -76,6 +76,7 @@ def test_a_failure_is_marked_as_known_and_its_run_is_checked_again(shop, page_as
     page.get_by_role("button", name="Mark it").click()
     assert page.get_by_text("It is excused until").bounding_box()["width"] > PHONE["width"] / 2
     page.goto(red.get_absolute_url())
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("button", name="Check again").click()
     expect(page.get_by_text("This run reuses replies")).to_be_visible()
     making.play_waiting()
