@@ -24,6 +24,7 @@ class GuideStep:
     allowed: bool = True  # Whether the reader's roles let them take it.
     posts: bool = False
     result_url: str = ""  # Where to see what came of it.
+    any_time: bool = False  # It needs none of the steps before it.
     pages: tuple[str, ...] = ()  # The routes on which it is taken.
 
 
@@ -129,6 +130,7 @@ def _deriving(tour: Tour, reader: User) -> Iterator[GuideStep]:
         url=proposals,
         allowed=reader.may_author,
         result_url=proposals,
+        any_time=True,
     )
     yield GuideStep(
         "derived_run",
@@ -153,6 +155,7 @@ def connect_step(reader: User) -> GuideStep:
         url=reverse("target_new"),
         allowed=reader.is_admin,
         result_url=reverse("targets"),
+        any_time=True,
         pages=("target_new",),
     )
 

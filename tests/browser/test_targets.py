@@ -18,7 +18,7 @@ def test_an_admin_adds_and_tests_a_target(page_as, chat_server):
     )
     page = page_as("admin")
     page.goto("/settings/targets/")
-    page.get_by_role("link", name="Add target").click()
+    page.get_by_role("link", name="Connect an assistant").click()
     expect(page.locator("#target-form label:visible")).to_have_text(
         ["Or paste a cURL command", "Name", "Address", "Model", "System prompt", "Key"]
     )
