@@ -15,7 +15,7 @@ _SPOKEN = {"title", "aria-label", "placeholder", "alt", "hx-confirm", "label"}
 _VERBATIM = {"script", "style", "code", "pre", "kbd", "textarea"}
 _ANY_LANGUAGE = re.compile(
     r"https:[^|]*|\b(convlab|CSV|JSON|JUnit|XML|YAML|Excel|UTC"
-    r"|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch|GET|POST|PUT|PATCH|DELETE"
+    r"|Slack|Microsoft Teams|Redis|Python|Django|SQLite|PostgreSQL|English|Deutsch|GET|POST|PUT|PATCH|DELETE"
     rf"|{'|'.join(preset.label for preset in PRESETS.values())})\b"
 )
 _NUMERIC = {"value", "min", "max", "x", "y", "width", "height", "viewbox", "style", "href"}
