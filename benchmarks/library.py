@@ -30,10 +30,11 @@ def main() -> None:
 
 def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
     from django.test import Client
+    from django.urls import reverse
 
-    from cases.services.bulk import freeze_drafts, refreeze
-    from cases.services.term_impact import impact_of
-    from cases.services.terms import TermChange, add_term, change_terms
+    from cases.services.bulk import freeze_drafts
+    from cases.services.seen import Seen
+    from cases.services.terms import add_term
     from cases.terms import Term
     from convlab.library.coverage import coverage_of
     from tests.support import making
@@ -53,14 +54,34 @@ def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
     yield "List", open_page("/cases/")
     yield "Search", open_page("/cases/", q="housing seal")
     yield "Filter by last result", open_page("/cases/", result="fail")
-    yield "Coverage, first visit", _seconds(lambda: coverage_of(suite, len(ids)))
+    yield (
+        "Coverage, first visit: until the page shows",
+        _seconds(lambda: client.get("/cases/coverage/", {"suite": suite.pk})),
+    )
+    yield "Coverage, first visit: reading the rest", _seconds(lambda: coverage_of(suite, len(ids)))
     yield "Coverage, later", open_page("/cases/coverage/")
     yield "Add a term that no case uses", _seconds(lambda: add_term(suite, Term(name="impeller"), None))
-    old = suite.term_values()[0]
-    rename = TermChange.of_term(old, old.model_copy(update={"name": "Heritage"}))
-    yield "Preview renaming a term of 9 cases in 10", _seconds(lambda: impact_of(suite, rename))
-    yield "Rename it", _seconds(lambda: change_terms(suite, rename, None))
-    yield "Refreeze all", _seconds(lambda: refreeze(suite, ids, None))
+    term = suite.terms.all()[0]
+    typed = {
+        "name": "Heritage",
+        "group": term.group,
+        "also": "\n".join(term.also),
+        "signs": "\n".join(term.signs),
+    }
+
+    def post(work: str, route: str, *more: int, **sent: str) -> Iterator[tuple[str, float]]:
+        """What the person waits for, and what a worker then does while the page shows its progress."""
+        url, sent = reverse(route, args=[suite.pk, *more]), sent | {"seen": str(Seen.of(suite))}
+        yield f"{work}: the request", _seconds(lambda: client.post(url, sent, follow=True))
+        yield f"{work}: in the background", _seconds(making.run_jobs)
+
+    yield from post("Preview renaming a term of 9 cases in 10", "term", term.pk, **typed)
+    yield from post("Rename it", "term", term.pk, **typed, step="keep")
+    assert suite.terms.filter(name="Heritage").exists()
+    yield from post("Refreeze all", "suite_refreeze")
+    yield from post("Switch the reading", "suite_reading")
+    assert not suite.cases.filter(behind=True).exists()
+    assert suite.cases.filter(current__script__has_key="reading").exists() == (suite.reading == "literal")
 
 
 def _suite(name: str, times: int) -> tuple["Suite", list[int]]:

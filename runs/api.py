@@ -17,10 +17,14 @@ from convlab.accounts.tokens import TokenAuth
 from convlab.web.refusals import REFUSALS
 from runs.analytics.figures import figures_of
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
+from runs.engine.forecast import Forecast
 from runs.engine.selection import Selection
 from runs.models import Run
 from runs.reports.baseline import Baseline
+from runs.reports.costs import expected
+from runs.services import forecasts
 from runs.services.check_again import check_again
+from runs.services.diagnoses.plans import for_run
 from runs.services.diagnoses.start_diagnosis import MOST_CALLS, diagnose_run
 from runs.services.finish_run import cancel_run
 from runs.services.lookup import selected_keys, suite_named, target_named
@@ -90,6 +94,22 @@ class RunState(Schema):
     finished_at: datetime | None
 
 
+class Expected(Forecast):
+    text: str = Field(description="The same in words.")
+
+
+@router.post("/runs/forecast", auth=_MAY_RUN, response={200: Expected, **REFUSALS}, operation_id="forecast")
+def forecast(request: Request, body: Start) -> Expected:
+    """The calls and the cost to expect of this start. Nothing is started. A null cost is unknown."""
+    try:
+        suite, target = suite_named(body.suite), target_named(body.target)
+        only = selected_keys(suite, Selection(cases=body.cases, tags=body.tags, rerun=body.rerun))
+    except CannotStart as error:
+        raise HttpError(422, str(error)) from None
+    may_stop = bool(body.fail_fast or body.token_cap or body.cost_cap)
+    return _expected(forecasts.of_gate(suite, target, only, body.repeats, at_most=may_stop))
+
+
 @router.post(
     "/runs", auth=_MAY_RUN, response={200: RunState, 201: RunState, **REFUSALS}, operation_id="start"
 )
@@ -102,7 +122,7 @@ def start(
     try:
         suite, target = suite_named(body.suite), target_named(body.target)
         prices = target.settings_value()
-        if body.cost_cap and not (prices.price_in or prices.price_out):
+        if body.cost_cap and not prices.has_prices:
             raise CannotStart(
                 _("A cost cap needs prices, and the target %(name)s has none.") % {"name": target}
             )
@@ -180,6 +200,22 @@ def diagnose(request: Request, id: int, body: Diagnose) -> Status[RunState | Non
     except CannotStart as error:
         raise HttpError(422, str(error)) from None
     return Status(200, _state(request, trial)) if trial else Status(204, None)
+
+
+@router.post(
+    "/runs/{int:id}/diagnose/forecast",
+    auth=_MAY_RUN,
+    response={200: Expected, **REFUSALS},
+    operation_id="forecast_diagnosis",
+)
+def forecast_diagnosis(request: Request, id: int, body: Diagnose) -> Expected:
+    """The calls and the cost to expect of diagnosing a finished gate. Nothing is started."""
+    run = _finished_gate(id)
+    return _expected(forecasts.of_diagnosis(for_run(run), run.assistant, body.cap))
+
+
+def _expected(found: Forecast) -> Expected:
+    return Expected(shares=found.shares, measured=found.measured, text=expected(found))
 
 
 def _run(id: int) -> Run:

@@ -16,8 +16,10 @@ from convlab.commands.target_options import assistant_from, confirm_side_effects
 from convlab.terminal import harmless
 from runs.analytics.simulations import SimulationOutcome, tally_of
 from runs.models import Campaign, Run
+from runs.reports.costs import expected
 from runs.reports.simulation import conversation_reports
 from runs.services.campaigns import CampaignPlan, start_campaign
+from runs.services.forecasts import cost_of, of_campaign
 from runs.services.lookup import suite_named
 from runs.services.start_run import CannotStart
 from runs.worker.in_process import play_in_process
@@ -79,7 +81,9 @@ def _start(args: argparse.Namespace) -> tuple[Campaign, Keys, int]:
         judge=secrets_of(judge),
         simulator=secrets_of(user),
     )
-    return start_campaign(plan, None, here=True), keys, concurrency
+    campaign = start_campaign(plan, None, here=True)
+    print(harmless(f"convlab simulate: {expected(of_campaign(plan))}"), file=sys.stderr, flush=True)
+    return campaign, keys, concurrency
 
 
 def _scenarios(suite: Suite, keys: list[str] | None) -> list[Scenario]:
@@ -112,4 +116,5 @@ def _summary(campaign: Campaign, run: Run, causes: Counter[str]) -> str:
             lines += ["", title, *(f"{count:>6}  {' '.join(str(text).split())}" for text, count in rows)]
     confirmed = tally.outcomes[SimulationOutcome.CONFIRMED]
     last = f"Goal confirmed in {confirmed} of {tally.complete} played to their end; {tally.queued} queued."
-    return "\n".join([*lines, "", last])
+    spent = f"Tokens: {run.tokens_in + run.tokens_out or 'not counted'}. Cost: {cost_of(run)}."
+    return "\n".join([*lines, "", spent, last])

@@ -34,6 +34,7 @@ class ReplyNote(Value):
 
 
 class Replies(Value):
+    count: int = 0  # Also 0 in a summary that an earlier release made.
     constrained: int = 0  # Given while a constraint stood.
     naming: int = 0  # Of those, the ones that named it.
     timings: tuple[Timing, ...] = ()  # The median, the 95th percentile and the slowest.
@@ -64,6 +65,7 @@ class ReplyCounter:
         ranked = sorted(self._timings)
         picked = [ranked[ceil(share * len(ranked)) - 1] for share in (0.5, 0.95, 1) if ranked]
         return Replies(
+            count=len(ranked),
             constrained=self._named.total(),
             naming=self._named[True],
             timings=tuple(Timing(seconds=row[0], conversation=row[1], turn=row[2]) for row in picked),

@@ -21,7 +21,7 @@ from runs.engine.simulator_words import brings_up, is_farewell, points_back, tou
 from runs.targets import reasons
 from runs.targets.base import Model, TargetError
 
-_TRIES = 2
+TRIES = 2
 
 
 class _Answer(NamedTuple):
@@ -62,7 +62,7 @@ class SimulatedUser:
 
         step, usage = self._course.step(history), Usage()
         nearly = None  # An answer that lacks only a fact, or does not point back.
-        for attempt in range(_TRIES):
+        for attempt in range(TRIES):
             try:
                 reply = await self._ask(step, history, attempt)
             except TargetError as error:

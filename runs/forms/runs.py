@@ -10,8 +10,10 @@ from django.utils.translation import gettext_lazy as _
 from cases.models import Suite, Tag
 from convlab.accounts.models import User
 from convlab.web.numbers import NumberField, WholeNumberField
+from runs.engine.forecast import Forecast
 from runs.engine.selection import Selection
 from runs.models import Run, SuiteSettings, Target
+from runs.services.forecasts import of_gate
 from runs.services.lookup import selected_keys
 from runs.services.start_run import new_run, start_gate
 
@@ -92,9 +94,15 @@ class StartRunForm(forms.Form):
             self.add_error("need", gettext("A wording cannot pass more often than it is repeated."))
         if self.cleaned_data.get("cost_cap") and (target := self.cleaned_data.get("target")):
             settings = target.settings_value()
-            if not (settings.price_in or settings.price_out):
+            if not settings.has_prices:
                 message = gettext("%(target)s has no prices, so this limit would never be reached.")
                 self.add_error("cost_cap", message % {"target": target})
+
+    def forecast(self) -> Forecast:
+        data = self.cleaned_data
+        only = selected_keys(self.suite, Selection(tags=tuple(data["tags"]) or None))
+        may_stop = any(data[name] for name in ("fail_fast", "token_cap", "cost_cap"))
+        return of_gate(self.suite, data["target"], only, data["repeats"], at_most=may_stop)
 
     def start(self, by: User) -> tuple[Run, bool]:
         """The run, and whether it is new."""

@@ -136,6 +136,12 @@ class Run(models.Model):
         return Usage(tokens_in=self.tokens_in, tokens_out=self.tokens_out, cost=self.cost)
 
     @property
+    def unpriced(self) -> tuple[str, ...]:
+        """The targets that its cost leaves out."""
+        used = filter(None, (self.assistant, self.simulator, self.judge))
+        return tuple(snapshot.name for snapshot in used if not snapshot.settings_value().has_prices)
+
+    @property
     def cap_was_idle(self) -> bool:
         """Whether replies came under a cap, and none of them said what it had cost."""
         replied = self.verdict in (Verdict.PASS, Verdict.FAIL)

@@ -43,6 +43,7 @@ def report_of(run: Run) -> Report:
             stopped=str(run.stop_reason) if run.stopped else None,
             unmatched_paths=tuple(run.unmatched_paths),
             warnings=tuple(filter(None, (warn(run) for warn in (_unplayed_drafts, _older_terms)))),
+            unpriced=run.unpriced if run.cost else (),
             run=run.pk,
             url=settings.PUBLIC_URL + run.get_absolute_url() if settings.PUBLIC_URL else None,
         )

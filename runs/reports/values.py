@@ -164,3 +164,4 @@ class About(ReportPart):
     run: int | None = None  # The id of a stored run.
     url: str | None = None
     diagnosis_usage: Usage = Usage()
+    unpriced: tuple[str, ...] = Field(default=(), exclude_if=not_)  # Targets that its cost leaves out.

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime
+from math import floor, log10
 
 from cases.excuses import OVERALL, Excuse, at_place
 from cases.i18n import gettext as _
@@ -196,8 +197,18 @@ def effort(report: Report) -> list[str]:
     if tokens:
         parts.append(ngettext("%(count)s token", "%(count)s tokens", tokens) % {"count": numeral(tokens)})
     if usage.cost:
-        parts.append(_("cost %(cost)s") % {"cost": numeral(usage.cost, 4)})
+        parts.append(_("cost %(cost)s") % {"cost": spent(usage.cost, report.about.unpriced)})
     return parts
+
+
+def spent(cost: float, unpriced: Sequence[str]) -> str:
+    """`unpriced` names the run's targets that have no prices."""
+    if not cost:
+        return _("unknown")
+    amount = numeral(cost, max(4, -floor(log10(cost))))
+    if unpriced:
+        return _("%(cost)s without %(names)s (no prices)") % {"cost": amount, "names": ", ".join(unpriced)}
+    return amount
 
 
 def telling(case: CaseReport) -> ConversationReport | None:

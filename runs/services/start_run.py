@@ -137,7 +137,11 @@ def _settle_allowances(run: Run, baseline: Baseline | None) -> None:
 def _failed_last_time(run: Run) -> set[int]:
     """The cases that blocked the last whole gate on this target, or one that was played in part since."""
     gates = run.suite.runs.filter(kind=Run.Kind.GATE, target=run.target_id, finished_at__isnull=False)
-    whole = gates.filter(partial=False, stopped__isnull=True).aggregate(last=Max("id"))["last"]
+    if not run.target_id:  # One that is given on the command line is known by its name.
+        gates = gates.filter(assistant__name=run.assistant.name)
+    whole = gates.filter(partial=False, stopped__isnull=True, replies_from=None).aggregate(last=Max("id"))[
+        "last"
+    ]
     since = gates.filter(pk__gte=whole or 0).order_by("-id").values_list("id", flat=True)[:10]
     return set(RunCase.objects.filter(run__in=list(since)).blocking().values_list("case", flat=True))
 

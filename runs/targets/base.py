@@ -139,6 +139,10 @@ class Settings(Value):
         return {(setting, address) for setting, address in named.items() if address}
 
     @property
+    def has_prices(self) -> bool:
+        return bool(self.price_in or self.price_out)
+
+    @property
     def shows_tool_calls(self) -> bool:
         """Whether it is set up so that a tool call would be seen."""
         return False

@@ -15,12 +15,15 @@ from runs.analytics import simulations
 from runs.forms.campaigns import CampaignForm
 from runs.models import Campaign, Conversation, Run, Target
 from runs.services.campaigns import cancel_campaign, start_campaign
+from runs.services.forecasts import cost_of
 from runs.services.start_run import CannotStart
 from runs.worker.presence import is_unattended
 
 _RUNS = Prefetch(
     "runs",
-    Run.objects.select_related("assistant__target", "simulator__target").defer("reference").order_by("id"),
+    Run.objects.select_related("assistant__target", "simulator__target", "judge")
+    .defer("reference")
+    .order_by("id"),
 )
 
 
@@ -75,7 +78,7 @@ def campaign(request: Request, pk: int) -> HttpResponse:
         "live": bool(unfinished),
         "unattended": unfinished and is_unattended(unfinished[0]),
         "stopped": dict.fromkeys(str(run.stop_reason) for run in runs if run.stopped),
-        "cost": sum(run.cost for run in runs),
+        "cost": cost_of(*runs),
         "tokens": sum(run.tokens_in + run.tokens_out for run in runs),
         "tally": counted,
         "grid": grid,

@@ -18,6 +18,7 @@ from runs.forms.diagnoses import StartDiagnosisForm
 from runs.models import Diagnosis, Run
 from runs.services.diagnoses import offered_drafts, plans, results
 from runs.services.finish_run import cancel_run
+from runs.services.forecasts import cost_of
 from runs.views import diagnosis_presenters
 
 _SHORT = 2  # With more earlier turns than this, the turns under study would be out of sight.
@@ -73,6 +74,7 @@ def diagnoses(request: Request, pk: int) -> HttpResponse:
         return redirect(rows[0])
     trial = run if rows else results.going_for(run)
     rows = rows or results.latest_of(run)
+    trials = Run.objects.select_related("assistant", "judge").defer("reference")
     counts = [diagnosis_presenters.Badge(cause, sum(row.cause == cause for row in rows)) for cause in Cause]
     cause = request.GET.get("cause", "")
     page = page_of(request, [row for row in rows if row.cause == cause] if cause in list(Cause) else rows)
@@ -81,6 +83,8 @@ def diagnoses(request: Request, pk: int) -> HttpResponse:
         "going": trial and diagnosis_presenters.going(trial),
         "counts": [count for count in counts if count.count],
         "cause": cause,
+        "calls": sum(row.spent for row in rows),
+        "cost": rows and cost_of(*trials.filter(pk__in={row.run_id for row in rows})),
         "page": page,
         "rows": [
             (diagnosis, diagnosis_presenters.badge_of(diagnosis), diagnosis.finding_value())
@@ -111,6 +115,8 @@ def _can_shorten(why: Diagnosis) -> bool:
 def _page(request: Request, found: Diagnosis, form: StartDiagnosisForm | None = None) -> HttpResponse:
     context: dict[str, Any] = {**summary(request, found), "run": found.run}
     context["origin"] = found.conversations.order_by("id").first()
+    if found.cause and found.run.diagnoses.count() == 1:  # Several share the trial's cost.
+        context["cost"] = cost_of(found.run)
     if found.cause and found.subject:
         context["exhibits"] = diagnosis_presenters.exhibits(found)
         context["unfolded"] = all(len(exhibit.earlier) <= _SHORT for exhibit in context["exhibits"])

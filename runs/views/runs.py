@@ -25,6 +25,7 @@ from runs.analytics.summaries import LARGE, Summary, is_unread, summary_of
 from runs.analytics.tables import asked_csv, csv_file, csv_of
 from runs.models import Run, SuiteSettings, Target
 from runs.reports import words
+from runs.services.forecasts import cost_of
 from runs.worker.presence import is_unattended
 
 _KNOWN_SHOWN = 6
@@ -135,6 +136,7 @@ def _head(summary: Summary) -> dict[str, Any]:
         "headline": headline(run),
         "conclusion": conclusion(run, summary.figures),
         "tolerated": words.tolerated(summary.size("tolerated")),
+        "cost": cost_of(run),
         "unread": summary.unread,
         "notes": notes_of(replies) if replies else [],
         "unclosed": "after" in run.assistant.settings

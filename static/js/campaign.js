@@ -18,6 +18,6 @@ if (form) {
     if (!name) return;
     const all = ticked(name) < boxes(name).length;
     for (const box of boxes(name)) box.checked = all;
-    showSize();
+    form.dispatchEvent(new Event("input"));
   });
 }

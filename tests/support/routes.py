@@ -51,7 +51,8 @@ ROUTES = {
     **_each(PUBLIC, "", "api:openapi-json api:api-root"),
     **_each(SIGNED_IN, "run", "api:status api:report"),
     "api:start": Route(EITHER),
-    **_each(EITHER, "run", "api:cancel api:diagnose api:check_run_again"),
+    "api:forecast": Route(EITHER),
+    **_each(EITHER, "run", "api:cancel api:diagnose api:forecast_diagnosis api:check_run_again"),
     **_each(REVIEWER, "", "api:post_transcript api:post_log"),
     "api:get_log": Route(REVIEWER, more=(0,)),  # Each only their own.
     # Cases
@@ -88,6 +89,7 @@ ROUTES = {
     "insights_behind": Route(SIGNED_IN, asks=lambda world: {"stage": "played"}),
     **_each(SIGNED_IN, "", "overview runs compare insights"),
     "run_new": Route(EITHER),
+    **_each(EITHER, "suite", "run_forecast campaign_forecast"),
     "schedules": Route(SIGNED_IN),
     "schedule_new": Route(EITHER),
     **_each(EITHER, "schedule", "schedule schedule_pause schedule_resume schedule_remove"),

@@ -4,16 +4,28 @@ import argparse
 import json
 from contextlib import suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from cases.transcript import Usage
 from convlab.commands import UsageError
 from convlab.commands.files import read_file
 from convlab.commands.gating.options import only_replays
 from convlab.commands.target_options import Endpoint, assistant_from
+from runs.engine.forecast import Measured
+from runs.engine.verdicts import CaseStanding
 from runs.reports.baseline import Baseline
 from runs.reports.recordings import Recordings
 from runs.reports.values import About, CaseReport
 from runs.targets.base import Secrets
 from runs.targets.registry import parse_settings
+
+_GLANCED_AT = {"target", "judge", "replayed", "partial", "stopped", "usage", "tokens_in", "tokens_out"}
+_GLANCED_AT |= {"cases", "id", "standing", "conversations", "turns"}
+
+
+class LastTime(NamedTuple):
+    failed: set[str]
+    measured: Measured | None
 
 
 def read_report(path: Path, option: str) -> tuple[About, list[CaseReport]]:
@@ -32,13 +44,28 @@ def baseline(args: argparse.Namespace) -> Baseline | None:
     return Baseline.of(*read_report(args.baseline, "--baseline")) if args.baseline else None
 
 
-def failed_last_time(args: argparse.Namespace) -> set[str]:
-    """For `--fail-fast` on files, where last time is the report that `--json` is about to replace."""
-    for path in filter(None, (args.json, args.replay, args.baseline) if args.fail_fast else ()):
-        with suppress(UsageError):  # It decides only the order.
+def last_time(args: argparse.Namespace, target: str) -> LastTime:
+    """On files, last time is the report that `--json` is about to replace. It decides no verdict."""
+    for path in filter(None, (args.json, args.replay, args.baseline)):
+        with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
             if path.is_file():
-                return {case.id for case in read_report(path, "--json")[1] if case.standing.blocks}
-    return set()
+                # Without its transcripts, which would take more memory than the gate.
+                data = json.loads(path.read_bytes(), object_hook=_glance)
+                failed = {case["id"] for case in data["cases"] if CaseStanding(case["standing"]).blocks}
+                return LastTime(failed, _measured(data) if data["target"] == target else None)
+    return LastTime(set(), None)
+
+
+def _glance(data: dict[str, Any]) -> dict[str, Any]:
+    return {key: data[key] for key in data.keys() & _GLANCED_AT}
+
+
+def _measured(data: dict[str, Any]) -> Measured | None:
+    """A report does not tell the judge's tokens from the assistant's."""
+    if any(map(data.get, ("judge", "replayed", "partial", "stopped"))):
+        return None
+    replies = sum(len(played["turns"]) for case in data["cases"] for played in case["conversations"])
+    return Measured(Usage.model_validate(data["usage"]), replies)
 
 
 def repeats(args: argparse.Namespace, earlier: Recordings | None) -> int:

@@ -6,19 +6,23 @@ import time
 from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
+from functools import partial
 
 from cases.variables import unmet_need
 from convlab.commands import UsageError, probe_file
 from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
+from convlab.commands.gating.errors import say
 from convlab.commands.gating.interruption import Interruption
 from convlab.commands.gating.playing import Playing, PlayPlan
 from convlab.commands.target_options import Endpoint, confirm_side_effects, model_from
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
+from runs.engine.forecast import Calls, Party, calls_of_case, forecast
 from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.judge_trust import JudgeStanding, Trust
 from runs.engine.unstored import UnstoredRun, interrupted
+from runs.reports.costs import expected
 from runs.reports.report import Report
 from runs.reports.values import About
 from runs.targets.base import Model
@@ -60,8 +64,26 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     if args.diagnose:
         confirm_side_effects(args, assistant.name, assistant.settings)
     report = Report(about)
-    plan = PlayPlan(earlier, baseline, earlier_reports.failed_last_time(args), args.fail_fast, args.diagnose)
+    last = earlier_reports.last_time(args, assistant.name)
+    reckon = partial(
+        forecast,
+        assistant=Party(assistant.name, assistant.settings),
+        judge=Party(judge.name, judge.settings) if judge else None,
+        reference=max(map(len, loaded.references.values()), default=0),
+        measured=last.measured,
+    )
+    calls = sum(map(calls_of_case, loaded.cases), Calls()) * repeats
+    ahead = reckon(
+        calls.at_most() if options.may_spend_less(args) else calls, same_work=not selection.partial
+    )
+    if text := expected(ahead.without_the_assistant() if options.only_replays(args) else ahead):
+        say(text)
+    plan = PlayPlan(earlier, baseline, last.failed, args.fail_fast, args.diagnose, reckon)
     asyncio.run(_play(args, loaded, assistant, judge, trust, plan, report, interruption))
+    if report.usage.cost:
+        report.amend(
+            unpriced=tuple(used.name for used in (assistant, judge) if used and not used.settings.has_prices)
+        )
     if earlier and (report.reused or options.only_replays(args)):
         report.amend(replayed=True, replies_from=earlier.replies_from)
         if earlier.about.target != assistant.name:

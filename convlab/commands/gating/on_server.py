@@ -3,6 +3,7 @@
 import argparse
 import time
 import uuid
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
@@ -40,6 +41,7 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     body |= {name: value for name, value in newer.items() if value}  # An older server refuses these keys.
     body |= options.selection(args).dump()
     garbage_collection.resume()
+    _say_forecast(server, "runs/forecast", body)
     interruption.defer()  # From here on there may be a run to cancel.
     try:
         headers = {"Idempotency-Key": args.idempotency_key or uuid.uuid4().hex}
@@ -63,6 +65,14 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     return report
 
 
+def _say_forecast(server: Server, path: str, body: State) -> None:
+    with suppress(
+        ServerRefused
+    ):  # An older server has none, and what is wrong with the start, the start says.
+        if text := (server.call("POST", path, body) or {}).get("text"):
+            say(text)
+
+
 def _started(response: httpx2.Response) -> tuple[bool, State]:
     return response.status_code == HTTPStatus.CREATED, read_json(response)
 
@@ -74,6 +84,7 @@ def _report(response: httpx2.Response) -> Report:
 def _diagnose(server: Server, run: State, args: argparse.Namespace, interruption: Interruption) -> None:
     asked = {"cap": args.diagnose_cap, "allow_side_effects": args.allow_side_effects}
     body = {name: value for name, value in asked.items() if value}  # An older server knows only the cap.
+    _say_forecast(server, f"runs/{run['id']}/diagnose/forecast", body)
     try:
         trial = server.call("POST", f"runs/{run['id']}/diagnose", body)
     except ServerRefused as error:

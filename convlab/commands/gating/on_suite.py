@@ -15,8 +15,10 @@ from convlab.commands.target_options import confirm_side_effects, model_from
 from runs import reasons
 from runs.engine.diagnosis.rounds import DEFAULT_CAP
 from runs.models import Run
+from runs.reports.costs import expected, expected_cost
 from runs.reports.report import Report
 from runs.reports.stored import report_of
+from runs.services import forecasts
 from runs.services.check_again import reuse_report
 from runs.services.diagnoses.plans import for_run
 from runs.services.diagnoses.start_diagnosis import diagnose_run
@@ -39,9 +41,10 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
     _play(run, keys, concurrency, interruption)
     if args.diagnose and not (interruption.happened or run.stopped):
         cap = args.diagnose_cap or DEFAULT_CAP
-        calls = min(for_run(run).greatest_cost, cap)
+        plan = for_run(run)
         if trial := diagnose_run(run, None, cap, here=True, allow_side_effects=True):
-            say(f"Diagnosing with at most {calls} calls.")
+            cost = expected_cost(forecasts.of_diagnosis(plan, run.assistant, cap, here=True))
+            say(f"Diagnosing with at most {min(plan.greatest_cost, cap)} calls. {cost}")
             _play(trial, keys, concurrency, interruption)
     return report_of(run)
 
@@ -78,11 +81,16 @@ def _start(args: argparse.Namespace) -> tuple[Run, Keys, int]:
     keys = Keys(
         assistant=secrets_of(own), per_minute=own.per_minute if own else None, judge=secrets_of(judge)
     )
+    forecast = forecasts.of_gate(
+        suite, assistant, only, repeats, judge=run.judge, at_most=options.may_spend_less(args)
+    )
     with transaction.atomic():
         start_gate(run, only, baseline)
         if earlier:
             reuse_report(run, earlier, play_the_rest=not options.only_replays(args))
             hold(run.pk)  # Matching a large report takes a while.
+    if text := expected(forecast.without_the_assistant() if options.only_replays(args) else forecast):
+        say(text)
     return run, keys, concurrency
 
 

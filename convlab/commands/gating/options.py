@@ -116,8 +116,12 @@ def only_replays(args: argparse.Namespace) -> bool:
     return bool(args.replay) and not given(args, *_NAME_A_TARGET)
 
 
+def may_spend_less(args: argparse.Namespace) -> bool:
+    return bool(args.fail_fast or args.token_cap or args.cost_cap or args.replay)
+
+
 def check_prices(args: argparse.Namespace, settings: Settings) -> None:
-    if args.cost_cap and not only_replays(args) and not (settings.price_in or settings.price_out):
+    if args.cost_cap and not only_replays(args) and not settings.has_prices:
         raise UsageError("--cost-cap needs the assistant's prices: give --price-in and --price-out.")
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from convlab.commands.gating.progress import Show, progress
 from runs.engine.caps import FAILED_FAST
 from runs.engine.checking import Judge
 from runs.engine.diagnosis.subject import subject_of
+from runs.engine.forecast import Calls, Forecast, calls_of_diagnosis
 from runs.engine.played import Ended, Played, PlayedTurn
 from runs.engine.replay import Recording, unanswered
 from runs.engine.scripted import went_unsaid, wordings
@@ -21,6 +22,7 @@ from runs.engine.unstored import UnstoredRun
 from runs.engine.verdicts import never_matched
 from runs.reports.baseline import Baseline
 from runs.reports.build import allowance_for, case_report, conversation_report, diagnosis_of
+from runs.reports.costs import expected_cost
 from runs.reports.recordings import Recordings
 from runs.reports.report import Report
 from runs.reports.values import ConversationReport
@@ -39,6 +41,7 @@ class PlayPlan(NamedTuple):
     first: Collection[str]  # The ids of the cases to begin with.
     fail_fast: bool
     diagnose: bool
+    forecast: Callable[[Calls], Forecast]  # For a diagnosis.
 
 
 class Playing:
@@ -76,7 +79,9 @@ class Playing:
 
         cap = cap or rounds.DEFAULT_CAP
         studies = [why.Why(subject) for subject in self._subjects.values()]
-        say(f"Diagnosing with at most {min(driver.greatest_cost(studies), cap)} calls.")
+        most = min(driver.greatest_cost(studies), cap)
+        forecast = self._plan.forecast(calls_of_diagnosis(list(self._subjects.values()), most))
+        say(f"Diagnosing with at most {most} calls. {expected_cost(forecast)}")
         done, spent = 0, Usage()
         with progress("Diagnosing") as show:
 

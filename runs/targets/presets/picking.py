@@ -61,7 +61,7 @@ class DialectPicker(Picker):
     def _misses(self, reply: Reply) -> Iterator[Reason]:
         settings = self._settings
         yield from (note for note in super()._misses(reply) if note.code != "target.only_calls")
-        if (settings.price_in or settings.price_out) and not reply.usage.tokens_in + reply.usage.tokens_out:
+        if settings.has_prices and not reply.usage.tokens_in + reply.usage.tokens_out:
             yield reasons.no_token_count()
 
     def _foreign(self, text: str) -> Failure:

@@ -146,6 +146,15 @@ def test_fail_fast_begins_with_the_last_failure_and_passes_over_what_is_excused(
     assert gate(None, "--fail-fast", known=["wrong"]).code == 0
 
 
+def test_every_gate_goes_by_last_time_for_its_order_and_its_cost(gate):
+    options = ["--json", gate.folder / "last.json", "--price-in", 1000, "--price-out", 2000]
+    first = gate([case("a"), case("b"), case("c")], *options, c=["wrong"])
+    assert "Calls to expect: 3 for the assistant." in first.err and "rough guess" in first.err
+    second = gate(None, *options)
+    assert list(gate.asked) == ["c", "a", "b"]
+    assert "Cost to expect: 0.045 to 0.075, going by" in second.err and "cost 0.0600" in second.out
+
+
 def test_warnings_and_checks_on_the_whole_conversation_stand_in_every_report(gate):
     cases = [
         case("warned", expect=[{"min_words": 1}, {"warn": {"mentions": "please"}}]),

@@ -167,3 +167,14 @@ def test_the_server_is_given_the_baseline_and_the_need(app, gate, chat_server, t
     assert (green.code, "PASS (need 1 of 2) (against a baseline)" in green.out) == (0, True)
     making.case(suite, "new", *case("bad too")["turns"])
     assert gate(app, *options).code == 1
+
+
+def test_the_server_forecasts_begins_with_the_last_failure_and_stops_there(app, gate, chat_server):
+    assistant = chat_server(right_unless_asked)
+    making.target(assistant.url, "Live", concurrency=1)
+    store_cases(*(case(f"good {number}") for number in range(30)), case("bad"))
+    assert "31 for the assistant. The cost is unknown" in gate(app).err
+    assistant.requests.clear()
+    stopped = gate(app, "--fail-fast")
+    assert (stopped.code, said(assistant.requests[0])) == (1, ["bad"])
+    assert len(assistant.requests) < 31 and "first case that blocks" in stopped.report["stopped"]
