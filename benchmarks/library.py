@@ -1,4 +1,4 @@
-"""The library's pages and bulk actions on the demo suite, and on a hundred times as many cases.
+"""The library's pages and bulk actions, and a gate's page, at 120 and at 12,000 cases.
 
 python -m benchmarks.library
 """
@@ -13,6 +13,7 @@ from convlab.startup import start_django
 
 if TYPE_CHECKING:
     from cases.models import Suite
+    from runs.models import Run
 
 _RUNS = 5
 
@@ -60,6 +61,10 @@ def _measured(name: str, times: int) -> Iterator[tuple[str, float]]:
     )
     yield "Coverage, first visit: reading the rest", _seconds(lambda: coverage_of(suite, len(ids)))
     yield "Coverage, later", open_page("/cases/coverage/")
+    run = _half_played(suite)
+    yield "The page of a running gate", open_page(run.get_absolute_url())
+    _finish(run)
+    yield "The same page at rest", open_page(run.get_absolute_url())
     yield "Add a term that no case uses", _seconds(lambda: add_term(suite, Term(name="impeller"), None))
     term = suite.terms.all()[0]
     typed = {
@@ -107,6 +112,28 @@ def _add_results(suite: "Suite", ids: list[int]) -> None:
         RunCase.objects.bulk_create(
             RunCase(run=run, case_id=pk, verdict="pass" if pk % 2 else "fail") for pk in ids
         )
+
+
+def _half_played(suite: "Suite") -> "Run":
+    from runs.models import Target
+    from tests.support import making
+
+    run: Run = making.gate(suite, Target.objects.get(name=suite.name))  # No worker is there to play it.
+    first = run.cases.earliest("id").pk
+    passed = run.cases.filter(pk__lt=first + run.cases.count() // 2)
+    passed.update(verdict="pass", marks="pppp", shown_id=run.conversations.earliest("id").pk)
+    return run
+
+
+def _finish(run: "Run") -> None:
+    from django.utils import timezone
+
+    from runs.analytics.summaries import summary_of
+
+    run.cases.update(verdict="pass", marks="pppp", shown_id=run.conversations.earliest("id").pk)
+    run.done, run.verdict, run.finished_at = run.total, "pass", timezone.now()
+    run.save()
+    summary_of(run)
 
 
 def _seconds(work: Callable[[], object]) -> float:

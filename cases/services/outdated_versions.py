@@ -42,7 +42,7 @@ def mark_outdated(suite: Suite, track: Track = untracked) -> int:
     defaults = suite.defaults()
     wrong = [
         Case(pk=row["pk"], behind=not row["behind"], archived_at=row["archived_at"])
-        for row in _frozen(suite, track)
+        for row in _frozen(suite, track, _("Finding the cases that are now behind…"))
         if _is_behind(row, defaults) != row["behind"]
     ]
     update_rows(wrong, ["behind"])
@@ -51,7 +51,8 @@ def mark_outdated(suite: Suite, track: Track = untracked) -> int:
 
 def frozen_scripts(suite: Suite, track: Track = untracked) -> Iterator[tuple[int, script.Case]]:
     """For each active frozen case, its id and the script that refreezing would start from."""
-    return ((row["pk"], _written(row)) for row in _frozen(suite, track) if not row["archived_at"])
+    rows = _frozen(suite, track, _("Reading the frozen cases…"))
+    return ((row["pk"], _written(row)) for row in rows if not row["archived_at"])
 
 
 def _is_behind(row: Mapping[str, Any], defaults: script.SuiteDefaults) -> bool:
@@ -61,11 +62,11 @@ def _is_behind(row: Mapping[str, Any], defaults: script.SuiteDefaults) -> bool:
     return inherited(today, len(written.always)) != inherited(frozen, len(written.always))
 
 
-def _frozen(suite: Suite, track: Track) -> Iterable[Mapping[str, Any]]:
+def _frozen(suite: Suite, track: Track, doing: str) -> Iterable[Mapping[str, Any]]:
     version = ("number", "written", *(f"script__{name}" for name in _EMBEDDED))
     cases = suite.cases.filter(current__isnull=False).order_by("id")
     fields = ("pk", "behind", "archived_at", "renames", *(f"current__{name}" for name in version))
-    return track(cases.values(*fields).iterator(_BATCH), _("Reading the frozen cases…"), cases.count())
+    return track(cases.values(*fields).iterator(_BATCH), doing, cases.count())
 
 
 def _written(row: Mapping[str, Any]) -> script.Case:
