@@ -133,21 +133,21 @@ def post_log(
 
 
 @router.get(
-    "/logs/{int:pk}",
+    "/logs/{int:id}",
     operation_id="get_log",
     auth=TokenAuth(Role.REVIEWER),
     response={200: Log, 410: Refusal} | REFUSALS,
 )
-def get_log(request: HttpRequest, pk: int) -> Any:
+def get_log(request: HttpRequest, id: int) -> Any:
     """How the screening of a log that you posted went."""
-    job = Job.objects.filter(pk=pk, by=cast(User, request.user), task="review.screen_posted").first()
+    job = Job.objects.filter(pk=id, by=cast(User, request.user), task="review.screen_posted").first()
     if job is None:
         raise HttpError(410, _("There is no such log, or its result is no longer kept."))
     if not job.finished_at:
-        return {"id": pk, "state": "working"}
+        return {"id": id, "state": "working"}
     if job.error:
-        return {"id": pk, "state": "failed", "detail": str(job.last_error)}
-    return {"id": pk, **json.loads(text_of(job))}
+        return {"id": id, "state": "failed", "detail": str(job.last_error)}
+    return {"id": id, **json.loads(text_of(job))}
 
 
 def _suite_named(name: str) -> Suite:
