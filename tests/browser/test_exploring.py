@@ -22,7 +22,7 @@ def test_a_person_writes_a_scenario_and_watches_it_find_a_broken_constraint(page
     page.get_by_label("Goal", exact=True).fill("Find the housing seal for your pump")
     page.get_by_role("combobox", name="variant").select_option("Classic")
     page.get_by_label("Says things only once").check()
-    page.get_by_label("Words or phrases").fill("S-120")
+    page.get_by_label("Words or phrases").filter(visible=True).fill("S-120")
     page.get_by_role("button", name="Add this check").click()
     expect(page.get_by_text("Must mention S-120")).to_be_visible()
     assert_accessible(page)

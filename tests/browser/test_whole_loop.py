@@ -108,7 +108,7 @@ def test_author_gate_simulate_review_promote(installation, new_page, stand_ins, 
     page.get_by_label("Who they are").fill("A fitter who chats while working")
     page.get_by_role("combobox", name="variant").select_option("Classic")
     page.get_by_label("Says things only once").check()
-    page.get_by_label("Words or phrases").fill("S-120")
+    page.get_by_label("Words or phrases").filter(visible=True).fill("S-120")
     click(page, "Add this check")
     expect(page.get_by_text("Must mention S-120")).to_be_visible()
     click(page, "Save and simulate")

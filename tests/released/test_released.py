@@ -82,4 +82,6 @@ def test_a_report_of_a_release_is_replayed_and_serves_as_a_baseline(report, caps
     gated = run_gate(capsys, tmp_path, cases, *PLAYABLE, "--replay", report, "--baseline", report)
 
     assert gated.code == 0
-    assert gated.verdicts == {case["id"]: case["verdict"] for case in json.loads(report.read_bytes())["cases"]}
+    assert gated.verdicts == {
+        case["id"]: case["verdict"] for case in json.loads(report.read_bytes())["cases"]
+    }

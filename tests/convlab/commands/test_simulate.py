@@ -14,7 +14,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 @pytest.fixture
 def simulate(chat_server, tmp_path):
     suite = making.suite("Pumps")
-    stored_scenario(suite, sets=["Classic"], reached_when=[{"mentions": "S-120"}])
+    stored_scenario(suite, sets=["Classic"], habits=["says_once"], reached_when=[{"mentions": "S-120"}])
 
     def run(*options, user=asks_twice, assistant=lambda body: "S-120", stored=False):
         run.user, run.assistant = chat_server(user), chat_server(assistant)

@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from cases.models import Case, Suite
-from runs.models import Conversation
+from runs.models import Conversation, Installation
 from tests.support import making
 from tests.support.imports import read
 
@@ -26,6 +26,7 @@ def test_bringing_things_in_needs_a_role(client, sign_in, roles, url):
 
 
 def test_a_preview_shows_each_replacement_and_writes_nothing(client, sign_in):
+    Installation.salt()  # Made at its first use.
     suite = making.suite()
     sign_in("reviewer")
     with CaptureQueriesContext(connection) as queries:

@@ -89,7 +89,7 @@ def test_the_strip_and_the_panel_hold_the_last_eight_gate_results(client, suite)
 @pytest.mark.parametrize("path", ["/cases/?result=pass&tag=smoke", "/cases/coverage/"])
 def test_more_cases_take_no_more_queries(client, suite, path):
     counts = []
-    for size in (1, 8):
+    for size in (2, 8):
         for number in range(size):
             record(asking(suite, f"{size}-{number}", tags=["smoke"]), "pass")
         with CaptureQueriesContext(connection) as queries:

@@ -19,7 +19,8 @@ def suite():
 @pytest.fixture
 def plan(suite, chat_server):
     def make(scenario=(), priced=False, **fields):
-        scenario = {"sets": ["Classic"], "reached_when": [{"mentions": "S-120"}], **dict(scenario)}
+        told_first = {"sets": ["Classic"], "habits": ["says_once"]}  # Else the seed decides the course.
+        scenario = {**told_first, "reached_when": [{"mentions": "S-120"}], **dict(scenario)}
         prices = {"price_in": 1e5} if priced else {}  # One for each reply.
         usual = {
             "scenarios": [stored_scenario(suite, **scenario)],
