@@ -41,6 +41,7 @@ lint: setup
 bench: setup
 	$(BIN)/python -m benchmarks.gate_files
 	$(BIN)/python -m benchmarks.gate_stored
+	$(BIN)/python -m benchmarks.turn_cost
 	$(BIN)/python -m benchmarks.judged_turns
 	$(BIN)/python -m benchmarks.passages
 	$(BIN)/python -m benchmarks.diagnosis_calls

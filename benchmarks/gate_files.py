@@ -13,8 +13,8 @@ from benchmarks import mock, workload
 from benchmarks.process import Cost, run
 
 # Times the usual suite, conversations at once, and the greatest ratio aimed at.
-_ROWS = [(1, 32, 1.6), (10, 128, 1.4)]
-_LARGE = (100, 128, 1.4)
+_ROWS = [(1, 32, 1.35), (10, 128, 1.2)]
+_LARGE = (100, 128, 1.2)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from datetime import datetime
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from cases.reasons import Reason
 from cases.values import Text, Value
@@ -41,11 +41,16 @@ class Usage(Value):
     cost: float = 0
 
     def __add__(self, other: "Usage") -> "Usage":
+        if self is NO_USAGE or other is NO_USAGE:  # Most of the sums of a turn.
+            return other if self is NO_USAGE else self
         return Usage(
             tokens_in=self.tokens_in + other.tokens_in,
             tokens_out=self.tokens_out + other.tokens_out,
             cost=self.cost + other.cost,
         )
+
+
+NO_USAGE = Usage()
 
 
 class Reply(Value):
@@ -55,10 +60,11 @@ class Reply(Value):
     thinking: Text = ""
     tool_calls: tuple[ToolCall, ...] = ()
     sources: tuple[Source, ...] | None = None  # None: the target has no path to them, or that found nothing.
-    fields: dict[Text, JsonValue] = {}  # All that the target has a path to; None where the answer lacks one.
+    # All that the target has a path to; None where the answer lacks one. A factory spares a deep copy.
+    fields: dict[Text, JsonValue] = Field(default_factory=dict)
     unmatched_paths: tuple[Text, ...] = ()  # Those to sources and fields that found nothing here.
     seconds: float = 0  # Retries and waiting aside.
-    usage: Usage = Usage()
+    usage: Usage = NO_USAGE
     notes: tuple[Reason, ...] = ()  # Retries and dropped parameters, which can flatter a result.
     steps: tuple[JsonValue, ...] = ()  # The protocol's own messages of a tool loop, to send again unchanged.
 
@@ -76,7 +82,8 @@ def as_text(value: JsonValue) -> str:
 class Exchange(Value):
     user: Text
     reply: Reply | None = None  # None where the assistant never answered.
-    variables: dict[Text, Text] = {}  # On a conversation's first: the values that it was played with.
+    # On a conversation's first: the values that it was played with.
+    variables: dict[Text, Text] = Field(default_factory=dict)
 
 
 def variables_of(conversation: Sequence[Exchange]) -> dict[str, str]:

@@ -17,6 +17,7 @@ INTERRUPTED = 130
 def main(argv: Sequence[str] | None = None) -> int:
     name, *rest = (sys.argv[1:] if argv is None else argv) or ["--help"]
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "convlab.settings")
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # It would search every installed package.
     if isinstance(sys.stdout, TextIOWrapper):  # A log that is not UTF-8 must not cost the result.
         sys.stdout.reconfigure(errors="backslashreplace")
     if name in ("-h", "--help"):

@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from typing import Any
 
-import re2
 from pydantic import field_validator
 
 from cases.checks.base import Check, CheckInput, Context, Outcome
@@ -32,6 +31,8 @@ class Matches(Check):
     @field_validator("value")
     @classmethod
     def _compiles(cls, pattern: str) -> str:
+        import re2
+
         try:
             _compiled(pattern)
         except re2.error as error:
@@ -58,6 +59,8 @@ class Matches(Check):
 
 @lru_cache(maxsize=1024)
 def _compiled(pattern: str) -> Any:
+    import re2  # Most suites have no pattern.
+
     options = re2.Options()
     options.log_errors = False
     options.never_capture = True

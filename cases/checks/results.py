@@ -72,4 +72,4 @@ def as_one_reply(replies: Sequence[Reply]) -> Reply:
 
 
 def result_of(check: Check, reply: Reply, context: Context) -> Result:
-    return Result(check=check, **dict(check.test(reply, context)))
+    return Result(check=check, **vars(check.test(reply, context)))

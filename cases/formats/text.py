@@ -23,7 +23,6 @@ ENCODINGS = {
     gettext_noop("Japanese"): ("CP932", "EUC-JIS-2004"),
     gettext_noop("Korean"): ("CP949",),
 }
-_LEGACY = {codecs.lookup(name).name: name for names in ENCODINGS.values() for name in names}
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 
 
@@ -50,9 +49,10 @@ def encoding_of(data: bytes, chosen: str = "") -> str:
         return "utf-8"
     import chardet
 
-    guess = chardet.detect(data, max_bytes=len(data), include_encodings=[*_UNICODE, *_LEGACY])["encoding"]
+    legacy = {codecs.lookup(name).name: name for names in ENCODINGS.values() for name in names}
+    guess = chardet.detect(data, max_bytes=len(data), include_encodings=[*_UNICODE, *legacy])["encoding"]
     name = codecs.lookup(guess or "cp1252").name
-    return name if name in _UNICODE else chosen or _LEGACY.get(name, name)
+    return name if name in _UNICODE else chosen or legacy.get(name, name)
 
 
 def is_assumed(encoding: str) -> bool:

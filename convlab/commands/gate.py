@@ -10,7 +10,6 @@ from convlab.commands import INCOMPLETE, UsageError
 from convlab.commands.gating import garbage_collection, options
 from convlab.commands.gating.errors import NoVerdict, say
 from convlab.commands.gating.interruption import Interruption
-from runs.reports.as_text import print_summary
 from runs.reports.report import Report
 from runs.reports.writers import WRITERS
 
@@ -24,6 +23,8 @@ def run(args: argparse.Namespace) -> int:
         with Interruption() as interruption, garbage_collection.paused():
             options.check(args)
             with _play(args, interruption) as report:
+                from runs.reports.as_text import print_summary  # No request should wait for its library.
+
                 written = [_write(report, name, path) for name, path in options.outputs(args).items()]
                 print_summary(report)
                 if (

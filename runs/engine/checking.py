@@ -7,7 +7,7 @@ from typing import Protocol
 
 from cases.checks.base import Check, Context, Outcome
 from cases.checks.results import Result, as_one_reply, constraints_of, result_of
-from cases.transcript import Exchange, Reply, Usage
+from cases.transcript import NO_USAGE, Exchange, Reply, Usage
 
 _Ask = Callable[[str], Awaitable[tuple[Outcome, Usage]]]
 
@@ -49,12 +49,12 @@ async def _check(
     judged, usage = await _answers(
         ask, (sentence for check in checks for sentence in check.properties_for(reply))
     )
-    results = tuple(result_of(check, reply, replace(context, judged=judged)) for check in checks)
+    context = replace(context, judged=judged)
+    results = tuple(result_of(check, reply, context) for check in checks)
     settled, more = await _settled(None if judge and judge.failing else ask, results)
     if settled:
-        results = tuple(
-            result_of(check, reply, replace(context, judged=judged | settled)) for check in checks
-        )
+        context = replace(context, judged=judged | settled)
+        results = tuple(result_of(check, reply, context) for check in checks)
     if notes := next((outcome.notes for outcome in (judged | settled).values() if outcome.notes), ()):
         results = tuple(  # A check such as `not` makes an outcome of its own from the judge's.
             result.model_copy(update={"notes": notes})
@@ -71,9 +71,8 @@ async def _settled(ask: _Ask | None, results: Sequence[Result]) -> tuple[dict[st
 
 
 async def _answers(ask: _Ask | None, sentences: Iterable[str]) -> tuple[dict[str, Outcome], Usage]:
-    distinct = list(dict.fromkeys(sentences))
-    if not (ask and distinct):
-        return {}, Usage()  # A judged check that finds no answer is an error.
+    if not (ask and (distinct := list(dict.fromkeys(sentences)))):
+        return {}, NO_USAGE  # A judged check that finds no answer is an error.
     answers = await asyncio.gather(*map(ask, distinct))
     outcomes = {sentence: outcome for sentence, (outcome, _) in zip(distinct, answers, strict=True)}
     return outcomes, sum((usage for _, usage in answers), Usage())

@@ -1,7 +1,7 @@
 """The one conversation loop: ask the user, ask the target, check, hand the turn to the caller."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Protocol
 
 from cases.checks.base import Check, Context
@@ -10,7 +10,7 @@ from cases.checks.results import context_after
 from cases.checks.retrieval import retrieval_of
 from cases.checks.vocabulary import Vocabulary
 from cases.script import Turn
-from cases.transcript import Usage
+from cases.transcript import NO_USAGE, Usage
 from cases.values import storable_data
 from runs.engine.beside import Beside
 from runs.engine.checking import Judge, check_overall, check_turn
@@ -27,7 +27,7 @@ class Cue:
     turn: Turn
     place: str = ""
     last: bool = False
-    usage: Usage = field(default_factory=Usage)
+    usage: Usage = NO_USAGE
     goal: tuple[Check, ...] = ()  # Tested too, but a later reply may be the one to pass them.
     plain: bool = False
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from cases.checks.results import Result
 from cases.checks.retrieval import Retrieval
 from cases.reasons import Reason
-from cases.transcript import Exchange, Usage
+from cases.transcript import NO_USAGE, Exchange, Usage
 from cases.values import Value, Verdict
 
 
@@ -22,9 +22,8 @@ class Ended(StrEnum):
 class Ending(Value):
     ended: Ended
     reason: Reason | None = None
-    usage: Usage = (
-        Usage()
-    )  # What a simulated user spent on an answer that became no turn, or the judge on `overall`.
+    # What a simulated user spent on an answer that became no turn, or the judge on `overall`.
+    usage: Usage = NO_USAGE
 
 
 class PlayedTurn(Exchange):
@@ -39,7 +38,7 @@ class PlayedTurn(Exchange):
     results: tuple[Result, ...] = ()
     retrieval: Retrieval | None = None  # What the sources say about a failure.
     goal: tuple[Result, ...] = ()  # How near a scenario's goal is; no part of the verdict.
-    overhead: Usage = Usage()  # What the judge, the simulated user and an unusable reply cost.
+    overhead: Usage = NO_USAGE  # What the judge, the simulated user and an unusable reply cost.
 
     @property
     def verdict(self) -> Verdict | None:

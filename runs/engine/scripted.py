@@ -43,7 +43,7 @@ class ScriptedUser:
         self.variables = case.variables
         self._case = case
         self._known: Mapping[str, str] = {}
-        self._said = wordings(case)[wording]
+        self._said = wordings(case)[wording] if wording else {}
 
     def learn(self, variables: Mapping[str, str]) -> None:
         self._known = variables
@@ -79,7 +79,7 @@ class ScriptedUser:
 
     def open_conditions(self, history: Sequence[Exchange]) -> Iterator[tuple[str, Result]]:
         """With its turn's place, each condition that kept a branch shut only by erring or being unsure."""
-        cues = self.cues(history)
+        cues = self.cues(history) if any(turn.branches for turn in self._case.turns) else []
         for count, (cue, said) in enumerate(zip(cues, history, strict=False), 1):
             if said.reply and cue.turn.branches:
                 for unmet in takewhile(bool, self._unmet(cues[:count], said.reply, variables_of(history))):

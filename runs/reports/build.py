@@ -83,7 +83,8 @@ def _warned(conversations: Sequence[ConversationReport]) -> Iterator[str]:
 
 
 def _untested(case: Case, conversations: Sequence[ConversationReport], target: Settings) -> Iterator[Problem]:
-    for advice in idle_parts(case, vocabulary_of(case)):
+    context, checks = Context(vocabulary_of(case)), list(case.checks())
+    for advice in idle_parts(case, context.vocabulary):
         yield Problem(advice.place, advice.text)
     said = {conversation.wording for conversation in conversations if not conversation.unsaid}
     for number, wording in enumerate(wordings(case)):
@@ -97,13 +98,13 @@ def _untested(case: Case, conversations: Sequence[ConversationReport], target: S
             yield Problem(place, text % {"check": condition.check.describe()})
     turns = [turn for conversation in conversations for turn in conversation.turns]
     known = {name for conversation in conversations for name in conversation.variables}
-    for check in case.checks():
+    for check in checks:
         if undefined := [name for name in variables_in(check.written()) if name not in known]:
             text = _("Nothing defines the variable “%(name)s”, so “%(check)s” was tested as typed.")
             yield Problem("", text % {"name": undefined[0], "check": check.describe()})
     if not (target.shows_tool_calls or any(turn.tool_calls for turn in turns)):
-        for check in case.checks():
-            if _passes_without_calls(check, Context(vocabulary_of(case))):
+        for check in checks:
+            if _passes_without_calls(check, context):
                 text = _("The target is not set up for tool calls, so “%(check)s” cannot fail.")
                 yield Problem("", text % {"check": check.describe()})
 

@@ -8,12 +8,13 @@ from typing import Any
 from cases.values import storable
 
 _DEEPEST = 100
+_DECODER = json.JSONDecoder(strict=False)
 
 
 def loads(text: str) -> Any:
     """Like `json.loads`, but every fault is a ValueError."""
     try:
-        return json.loads(text, strict=False)
+        return _DECODER.decode(text)
     except RecursionError:
         raise ValueError("The JSON is nested too deeply.") from None
 

@@ -1,4 +1,4 @@
-"""The protocols by name. Importing this is cheap: clients are imported when they are opened."""
+"""The protocols by name. Importing this is cheap: presets and clients are imported when they are used."""
 
 from collections.abc import Mapping
 from pkgutil import resolve_name
@@ -8,7 +8,6 @@ from cases.i18n import gettext as _
 from runs.targets.base import Client, Model, Pace, Secrets, Settings
 from runs.targets.http.settings import HttpSettings
 from runs.targets.openai.settings import OpenAISettings
-from runs.targets.presets.settings import PresetSettings, preset_class
 
 PROTOCOLS: dict[str, type[Settings]] = {"openai": OpenAISettings, "http": HttpSettings}
 DEFAULT_PROTOCOL = "openai"  # Of settings that name none.
@@ -23,6 +22,8 @@ _CLIENTS = {
 def settings_class(data: Mapping[str, Any]) -> type[Settings]:
     """That of the preset or the protocol that the data names, or a ValueError."""
     if "preset" in data:
+        from runs.targets.presets.settings import preset_class
+
         return preset_class(str(data["preset"]))
     protocol = str(data.get("protocol", DEFAULT_PROTOCOL))
     if protocol not in PROTOCOLS:
@@ -37,7 +38,7 @@ def parse_settings(data: Mapping[str, Any]) -> Settings:
 
 def open_client(settings: Settings, secrets: Secrets, *, pace: Pace | None = None) -> Client:
     """Open an assistant, inside the event loop that will use and close it."""
-    kind = "preset" if isinstance(settings, PresetSettings) else settings.protocol
+    kind = "preset" if hasattr(settings, "preset") else settings.protocol
     return resolve_name(_CLIENTS[kind])(settings, secrets, pace)
 
 

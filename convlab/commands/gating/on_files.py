@@ -7,9 +7,11 @@ from collections.abc import Mapping
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from cases.variables import unmet_need
-from convlab.commands import UsageError, probe_file
+from convlab.commands import UsageError
 from convlab.commands.gating import earlier_reports, garbage_collection, options
 from convlab.commands.gating.case_files import Loaded, load
 from convlab.commands.gating.errors import say
@@ -19,7 +21,6 @@ from convlab.commands.target_options import Endpoint, confirm_side_effects, mode
 from runs.engine.breaker import Breaker
 from runs.engine.caps import Caps
 from runs.engine.forecast import Calls, Party, calls_of_case, forecast
-from runs.engine.judge import ModelJudge, RecentVerdicts
 from runs.engine.judge_trust import JudgeStanding, Trust
 from runs.engine.unstored import UnstoredRun, interrupted
 from runs.reports.costs import expected
@@ -29,6 +30,10 @@ from runs.targets.base import Model
 from runs.targets.pace import local_pace
 from runs.targets.registry import open_client, open_model
 
+if TYPE_CHECKING:
+    from runs.engine.judge import ModelJudge
+
+_FIRST_REQUESTS = 0.1  # Seconds, by which they have left and there is nothing to do but wait.
 _OTHER_TARGET = "The reused replies are those of another assistant: {}."
 
 
@@ -40,7 +45,11 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
 
         assistant = endpoint_named(args)
     options.check_prices(args, assistant.settings)
-    trust = probe_file.read(args.judge_probe, judge).trust if args.judge_probe else Trust()
+    trust = Trust()
+    if args.judge_probe:
+        from convlab.commands import probe_file
+
+        trust = probe_file.read(args.judge_probe, judge).trust
     selection = options.selection(args)
     loaded = load(args.files, selection, dict(args.var))
     needed = () if options.only_replays(args) else assistant.settings.variables_needed
@@ -122,6 +131,9 @@ async def _play(
         loop = asyncio.get_running_loop()
         interruption.defer(lambda: loop.call_soon_threadsafe(run.stop, interrupted()))
         stack.callback(interruption.defer)
+        # The summary's library loads while the assistant thinks; in a thread, so that no reply seems slower.
+        load_summary = partial(loop.run_in_executor, None, import_module, "runs.reports.as_text")
+        stack.callback(loop.call_later(_FIRST_REQUESTS, load_summary).cancel)
 
         started = time.monotonic()
         playing = Playing(loaded.cases, run, judges, report, assistant.settings, plan)
@@ -135,8 +147,10 @@ async def _play(
 
 def _judges(
     model: Model, identity: str, references: Mapping[str, str], trust: Trust
-) -> dict[str, ModelJudge]:
+) -> dict[str, "ModelJudge"]:
     """The judge of each case. Files may differ in their reference text."""
+    from runs.engine.judge import ModelJudge, RecentVerdicts
+
     memory, breaker, failing = RecentVerdicts(), Breaker(), trust.standing == JudgeStanding.FAILING
     by_reference = {
         reference: ModelJudge(

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from cases.reasons import Reason
-from cases.transcript import Exchange, Reply, ToolCall, Usage
+from cases.transcript import NO_USAGE, Exchange, Reply, ToolCall
 from cases.variables import filled
 from runs.targets import reasons
 from runs.targets.base import Pace, Secrets
@@ -73,7 +73,7 @@ class OpenAIClient:
         rounds: list[Success[Completion]] = []
         calls: list[ToolCall] = []
         steps: list[dict[str, Any]] = []
-        spent = Usage()
+        spent = NO_USAGE
         for _ in range(TOOL_ROUNDS):
             with paid(spent):
                 body = {"messages": messages + steps, **tools}
@@ -166,7 +166,7 @@ class OpenAIClient:
             thinking="\n\n".join(attempt.value.thinking for attempt in rounds if attempt.value.thinking),
             tool_calls=tuple(calls),
             seconds=sum(attempt.seconds for attempt in rounds),
-            usage=sum((attempt.value.usage for attempt in rounds), Usage()),
+            usage=sum((attempt.value.usage for attempt in rounds), NO_USAGE),
             notes=tuple(note for at, note in enumerate(notes) if note not in notes[:at]),
             steps=tuple(steps),
         )

@@ -1,5 +1,6 @@
 """The openai SDK, blind to the environment and sending through our one exit."""
 
+import json
 import string
 import uuid
 from collections.abc import Mapping
@@ -22,6 +23,8 @@ _PATH = "/chat/completions"
 _NOT_SENT = ("authorization", "x-stainless-retry-count", "x-stainless-read-timeout")
 _PLAIN = string.punctuation.replace("%", " ")
 _LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length", "host"}
+# As the SDK would write it, which first walks the whole body in search of images.
+_ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
 
 class _Transport(httpx2.AsyncBaseTransport):
@@ -43,11 +46,8 @@ class _Sdk(openai.AsyncOpenAI):
     @property
     def default_headers(self) -> dict[str, str | openai.Omit]:
         # The SDK's would hold OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, for any server.
-        return {
-            "Accept": "application/json",
-            "Content-Type": "application/json",
-            "User-Agent": "convlab",
-        }
+        # The exit adds the content type and our name.
+        return {"Accept": "application/json"}
 
 
 class Completions:
@@ -56,27 +56,31 @@ class Completions:
         self._settings = settings
         self._secrets = secrets
         self._placeholders = placeholders(settings.url, dumps(settings.params), *settings.headers.values())
+        http = openai.DefaultAioHttpClient(
+            transport=_Transport(connection), trust_env=False, follow_redirects=False
+        )
+        http.headers.clear()  # They are the exit's to set, and would be merged into every request.
         self._sdk = _Sdk(
             api_key="",  # None would mean OPENAI_API_KEY. Ours is among the headers.
             admin_api_key="",
             base_url="http://unused.invalid",  # Each request has its whole address, with Azure's query.
             max_retries=0,
-            http_client=openai.DefaultAioHttpClient(
-                transport=_Transport(connection), trust_env=False, follow_redirects=False
-            ),
+            http_client=http,
         )
 
     async def create(self, body: Mapping[str, Any], variables: Mapping[str, str]) -> str:
         """The answer's text. The SDK's typed method costs twice the time and rejects no HTML page."""
         values = prefixed(VARIABLE, variables) | prefixed(SECRET, self._secrets.values)
-        values["uuid"] = str(uuid.uuid4())
+        if "uuid" in self._placeholders:
+            values["uuid"] = str(uuid.uuid4())
         require_values(self._placeholders, values)
         # Only the target's own parameters: a message that looks like a placeholder is data.
         body = {**body, **fill({name: body[name] for name in self._settings.params if name in body}, values)}
         try:
             url, headers = filled_address(self._url, values), _headers(self._settings, self._secrets, values)
+            content = _ENCODER.encode(body).encode()
             response = await self._sdk.post(
-                url, cast_to=httpx2.Response, body=body, options={"headers": headers, "security": {}}
+                url, cast_to=httpx2.Response, content=content, options={"headers": headers, "security": {}}
             )
         except (ValueError, httpx2.InvalidURL):  # Its text would quote the header.
             raise Failure(reasons.unsendable(), down=True, delivered=False) from None

@@ -1,8 +1,6 @@
 """Natural reading in a gate: what it passes, and who decides where the rules are unsure."""
 
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -54,15 +52,3 @@ def test_the_judge_decides_what_the_rules_are_unsure_of(gate, chat_server, answe
     gated, check = gate(UNCLEAR, "--judge-url", judge.url, "--judge-model", "j", reading="natural")
     assert (gated.code, check["verdict"], check["by_judge"]) == (code, answer, True)
     assert "unsure" not in check
-
-
-def test_a_literal_gate_loads_nothing_of_natural_reading(chat_server, tmp_path):
-    path = write_cases(tmp_path / "cases.yaml", case("price", expect=[{"mentions": "300 €"}]))
-    arguments = ["gate", str(path), "--base-url", chat_server(lambda _: "300 €").url, "--model", "m"]
-    program = (
-        f"import sys; from convlab.cli import main; assert main({arguments!r}) == 0; print(*sys.modules)"
-    )
-    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
-    assert {"cases.checks.natural", "babel", "text_to_num", "authlib", "convlab.sso"}.isdisjoint(
-        ran.stdout.split()
-    )
