@@ -9,7 +9,6 @@ from cases.checks.base import Check
 from cases.script import Case, Scenario, Turn, walk
 from cases.transcript import Usage
 from cases.values import Value
-from runs.engine.judge import LONGEST_REFERENCE
 from runs.targets.base import Settings
 
 Role = Literal["assistant", "judge", "simulator"]
@@ -167,6 +166,8 @@ def forecast(
     shown = _OUR_PROMPT + history + _MESSAGE + reply
     shares = [_share("assistant", assistant, calls.assistant, sent, reply)]
     if judge:
+        from runs.engine.judge import LONGEST_REFERENCE  # A gate without a judge does not load it.
+
         material = _A_CHARACTER * min(reference, LONGEST_REFERENCE)
         shares.append(_share("judge", judge, Span(0, calls.judge), shown + material, _OUR_ANSWER))
     if simulator:
