@@ -54,11 +54,11 @@ class SimulatedUser:
         self._course = Course(self.scenario, self._seed)
 
     async def next_turn(self, history: Sequence[PlayedTurn]) -> Cue | Ending:
-        if history and (history[-1].last or len(history) >= self.scenario.max_turns):
+        if history and (self._has_left(history) or len(history) >= self.scenario.max_turns):
             if self._course.untold(history):  # In turns that were stored before there was a course.
                 fault = faults.left_brief(text=faults.clipped(history[-1].user))
                 return Ending(ended=Ended.SIMULATOR_FAULT, reason=fault)
-            return Ending(ended=Ended.USER_DONE if history[-1].last else Ended.TURN_LIMIT)
+            return Ending(ended=Ended.USER_DONE if self._has_left(history) else Ended.TURN_LIMIT)
 
         step, usage = self._course.step(history), Usage()
         nearly = None  # An answer that lacks only a fact, or does not point back.
@@ -87,6 +87,12 @@ class SimulatedUser:
         if nearly:
             return self._cue(nearly, step, history, usage)
         return self._without_the_model(step, history, miss, usage)
+
+    def _has_left(self, history: Sequence[PlayedTurn]) -> bool:
+        """Whoever says that they are done with a question stays if the assistant asks back."""
+        turn = history[-1]
+        asked_back = "?" in turn.user and turn.reply is not None and "?" in turn.reply.text
+        return turn.last and not (asked_back and not self._course.reached(history))
 
     def _has_nothing_to_add(self, answer: _Answer, step: Step, history: Sequence[PlayedTurn]) -> bool:
         if not self._course.may_stop(history):
@@ -169,8 +175,7 @@ class SimulatedUser:
         message = " ".join([*map(course.plain.fact, lacking), answer.message]).strip()
         told = (*lacking, *course.told_in(answer.message, history))
         turn = Turn(user=message, sets=[term.name for term in told], tool_results=self.scenario.tool_results)
-        # Nobody is done who has just been made to ask: the assistant may still ask back.
-        done = step.aim == Aim.CLOSE or is_farewell(message) or (answer.done and "?" not in message)
+        done = step.aim == Aim.CLOSE or is_farewell(message) or answer.done
         return Cue(
             turn,
             last=done and not step.wish and course.may_stop(history, message),

@@ -180,3 +180,11 @@ async def test_an_answer_that_is_cut_off_is_a_miss_and_no_outage():
 )
 def test_plain_wording_says_the_goal_as_the_user(goal, plain):
     assert PlainWording("none", goal).goal(goal) == plain
+
+
+@pytest.mark.parametrize(("reply", "turns"), [("No idea.", 2), ("In which country?", 3)])
+async def test_a_last_question_ends_the_conversation_unless_the_assistant_asks_back(reply, turns):
+    asks = says("I'm on Business. What does roaming cost?"), says("And by the day?", done=True)
+    model = Lines(*asks, says("Spain.", done=True))
+    played = await played_with(model, ["It depends.", reply], reached_when=PRICE)
+    assert (len(played.turns), played.ending.ended) == (turns, "user_done")
