@@ -122,7 +122,7 @@ def post_log(
     request: HttpRequest,
     files: File[list[UploadedFile]],
     suite: Form[str],
-    sample: float = Form(0, ge=0, le=1),  # type: ignore[type-arg]
+    sample: float = Form(0, ge=0, le=1),
     mask: Form[bool] = True,
 ) -> Any:
     """Have a whole log screened, in any format of transcripts. Ask `/logs/{id}` for the result."""

@@ -1,7 +1,7 @@
 """Choosing a small, varied set of proposals from a case file's questions."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
 from zlib import crc32
@@ -67,7 +67,7 @@ def derive(file: CaseFile, limit: int | None = None) -> Derived:
 
 
 def _chosen(
-    questions: Sequence[Question], makers: dict[Fault, Callable[[Question, int], Case | None]], limit: int
+    questions: Sequence[Question], makers: Mapping[Fault, Callable[[Question, int], Case | None]], limit: int
 ) -> list[Case]:
     """The two faults take turns. Each takes next the question that, with its terms, has had fewest."""
     shuffled = sorted(questions, key=lambda question: crc32(question.case.id.encode()))

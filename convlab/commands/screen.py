@@ -3,6 +3,8 @@
 import argparse
 import sys
 from functools import partial
+from pathlib import Path
+from typing import IO
 
 from cases.formats.errors import FormatError
 from cases.formats.folders import files_at
@@ -25,7 +27,7 @@ def screen(args: argparse.Namespace, options: Options) -> int:
     from review.services.screening_report import ScreeningReport
 
     files = [
-        LogFile(storable(path.as_posix()), partial(path.open, "rb"), asked_for)
+        LogFile(storable(path.as_posix()), partial(_open, path), asked_for)
         for path, asked_for in files_at(args.files).items()
     ]
     try:
@@ -58,3 +60,7 @@ def screen(args: argparse.Namespace, options: Options) -> int:
 def _progress(read: int) -> None:
     if read % _PROGRESS_EVERY == 0:
         print(f"Screened {read:,}", file=sys.stderr)
+
+
+def _open(path: Path) -> IO[bytes]:
+    return path.open("rb")

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from typing import Literal
 
 from django.db.models import Count
 from django.urls import reverse
@@ -95,7 +96,7 @@ class Traffic:
             for at, week in enumerate(self.weeks)
         ]
         labels, table = list(map(dates.day, self.weeks)), Table("traffic", title, columns, rows)
-        shape = "line" if len(labels) > 2 else "bar"
+        shape: Literal["line", "bar"] = "line" if len(labels) > 2 else "bar"
         return Chart("traffic", title, shape, _("Week of"), _("Per 1,000"), labels, series, details=table)
 
     @cached_property

@@ -38,7 +38,7 @@ def only_in_conversation(run: Run) -> OnlyInConversation | None:
         # A question that has changed since is another question.
         if key in alone and (not digests or alone[key][0] in digests):
             tested.add(key)
-            if mark == MARKS[Verdict.FAIL]:
+            if shown and mark == MARKS[Verdict.FAIL]:
                 wrong.setdefault(key, (alone[key][1], shown))
     return OnlyInConversation(len(tested), list(wrong.values())) if tested else None
 
