@@ -76,7 +76,7 @@ def _connect(world, chat_server, name):
 
     def user(body, secrets):
         done = any(message["role"] == "assistant" for message in body["messages"])
-        return json.dumps({"message": f"Which seal, {name}?" + done * " Thanks.", "done": done})
+        return json.dumps({"message": "Thanks." if done else f"Which seal, {name}?", "done": done})
 
     def target(answer, use):
         def echoing(body):
