@@ -7,7 +7,7 @@ from runs.models import Target, TargetSnapshot
 from runs.services.side_effects import with_side_effects
 
 
-def ask_about_side_effects(form: forms.Form, assistants: Iterable[Target | TargetSnapshot]) -> None:
+def ask_about_side_effects(form: forms.BaseForm, assistants: Iterable[Target | TargetSnapshot]) -> None:
     """Give the form the tick `allow_side_effects`, if one of the assistants on offer has any."""
     if names := with_side_effects(assistants):
         form.fields["allow_side_effects"] = forms.BooleanField(

@@ -47,7 +47,7 @@ def of_campaign(plan: CampaignPlan) -> Forecast:
 
 def of_diagnosis(plan: DiagnosisPlan, assistant: _Endpoint, cap: int, *, here: bool = False) -> Forecast:
     subjects = [item.diagnosis.subject_value() for item in plan.items]
-    judge = plan.like and (plan.like.judge if here else reachable(plan.like.judge))
+    judge = (plan.like.judge if here else reachable(plan.like.judge)) if plan.like else None
     return _forecast(
         plan.suite, engine.calls_of_diagnosis(subjects, min(plan.greatest_cost, cap)), assistant, judge
     )
@@ -72,8 +72,8 @@ def _forecast(
     return engine.forecast(
         calls,
         _party(assistant),
-        judge=judge and _party(judge),
-        simulator=simulator and _party(simulator),
+        judge=_party(judge) if judge else None,
+        simulator=_party(simulator) if simulator else None,
         reference=len(suite.reference) if calls.judge else 0,
         measured=_measured(suite, assistant),
         same_work=same_work,

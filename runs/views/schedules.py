@@ -31,8 +31,10 @@ def schedule_new(request: Request) -> HttpResponse:
         return redirect("runs")
     simulation = params.text(request.GET, "kind") == Run.Kind.SIMULATION
     kind = Run.Kind.SIMULATION if simulation else Run.Kind.GATE
-    last = suite.runs.filter(kind=kind).order_by("-id").values_list("target", flat=True).first()
-    return _edit(request, Schedule(suite=suite, kind=kind, target_id=last, **USUAL))
+    schedule = Schedule(suite=suite, kind=kind, **USUAL)
+    if last := suite.runs.filter(kind=kind).order_by("-id").values_list("target", flat=True).first():
+        schedule.target_id = last
+    return _edit(request, schedule)
 
 
 @requires(Role.AUTHOR, Role.REVIEWER)
