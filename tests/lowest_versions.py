@@ -21,5 +21,6 @@ if __name__ == "__main__":
         run([uv, "pip", "compile", *pip, "--resolution", "lowest-direct", "pyproject.toml", "-o", pins])
         run([uv, "pip", "install", *pip, "--constraints", pins, "--editable", ".", "--group", "dev"])
         # A browser adds nothing here: the scripts that it runs are no dependencies.
-        tests = [python, "-m", "pytest", "-q", "-n2", "-m", "not browser and not model", *options]
+        chosen = ["-m", "not browser and not model", *options]
+        tests = [python, "-m", "pytest", "-q", "-n2", "--dist", "worksteal", *chosen]
         sys.exit(run(tests, check=False).returncode)

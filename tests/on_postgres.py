@@ -15,6 +15,7 @@ if __name__ == "__main__":
             "pytest",
             "-q",
             "-n2",
+            "--dist=worksteal",
             "-m",
             "database and not browser and not model",
         ]

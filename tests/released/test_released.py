@@ -31,7 +31,7 @@ def rows_of(path):
 
 @each("backup", "*.backup")
 def test_a_backup_of_a_release_is_restored_and_opened(backup, installation):
-    site = installation()
+    site = installation(fresh=True)
 
     done = site.run("restore", backup, CONVLAB_OLD_SECRET_KEY=SECRET_KEY)
 
@@ -41,7 +41,7 @@ def test_a_backup_of_a_release_is_restored_and_opened(backup, installation):
 
 @each("packed", "*.sqlite3.gz")
 def test_a_database_of_a_release_is_migrated_with_every_row_and_opened(packed, installation):
-    site = installation(CONVLAB_SECRET_KEY=SECRET_KEY)
+    site = installation(fresh=True, CONVLAB_SECRET_KEY=SECRET_KEY)
     database = site.home / "convlab.sqlite3"
     database.write_bytes(gzip.decompress(packed.read_bytes()))
     before = rows_of(database)

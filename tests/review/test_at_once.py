@@ -12,7 +12,7 @@ def check(found):
 
 @pytest.mark.services
 def test_reviewers_on_postgresql_never_share_or_lose_an_item_and_make_one_case(installation, postgres):
-    convlab = installation(DATABASE_URL=postgres.new_database())
+    convlab = installation(DATABASE_URL=postgres.migrated_database())
     assert convlab.run("migrate").returncode == 0
     check(convlab.call(race))
 

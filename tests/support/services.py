@@ -11,6 +11,7 @@ import tempfile
 import time
 import uuid
 from contextlib import closing
+from functools import cache, cached_property
 from pathlib import Path
 
 import psycopg
@@ -67,11 +68,22 @@ class Postgres:
     def url(self, database="postgres"):
         return f"postgres://convlab@127.0.0.1:{self.port}/{database}"
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         name = f"convlab_{uuid.uuid4().hex}"
         with psycopg.connect(self.url(), autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self.url(name)
+
+    def migrated_database(self):
+        """Copying the tables takes a moment, and migrating takes seconds."""
+        return self.new_database(self._template)
+
+    @cached_property
+    def _template(self):
+        url = self.new_database()
+        with tempfile.TemporaryDirectory() as home:
+            Installation(home, DATABASE_URL=url).run("migrate").check_returncode()
+        return url.rpartition("/")[2]
 
     def _control(self, *args):
         command = [self._pg_ctl, *args, "-s", "-D", f"{self._folder}/data"]
@@ -150,6 +162,13 @@ class Installation:
         return "".join(process.log.read_text() for process in self._started)
 
 
+@cache
+def migrated_sqlite():
+    with tempfile.TemporaryDirectory() as home:
+        Installation(home).run("migrate").check_returncode()
+        return Path(home, "convlab.sqlite3").read_bytes()
+
+
 @pytest.fixture(scope="session")
 def postgres():
     server = Postgres()
@@ -166,11 +185,13 @@ def redis():
 
 @pytest.fixture
 def installation(tmp_path):
-    """Makes installations, each with its own home: `installation(DATABASE_URL=postgres.new_database())`."""
+    """Makes installations, each with its own home. An embedded database has its tables, unless `fresh`."""
     made = []
 
-    def make(**env):
+    def make(*, fresh=False, **env):
         made.append(Installation(tmp_path / f"home-{len(made)}", **env))
+        if not fresh and not env.get("DATABASE_URL"):
+            (made[-1].home / "convlab.sqlite3").write_bytes(migrated_sqlite())
         return made[-1]
 
     yield make

@@ -18,6 +18,7 @@ from cases.services import proposals
 from convlab.accounts import links, tokens
 from convlab.accounts.models import User
 from convlab.demo.install import install, serve_stand_ins
+from convlab.imports.bases import exported
 from convlab.privacy.models import Retention
 from convlab.privacy.purge import purge
 from review.models import Fault, Note
@@ -68,6 +69,8 @@ def _use_the_demo(admin):
     making.play_waiting(diagnose_run(gate, admin, 40))
     making.schedule(suite, demo.before, simulator=demo.user, weekday=6, paused=True)
     Comment.objects.create(case=suite.cases.first(), author=admin, text=_AWKWARD)
+    exported(suite, admin, "yaml", drafts=False)
+    suite.exports.get().copies.create(name="suite.yaml", parts={})
     proposals.skip(suite, proposals.open_proposals(suite).proposals[0], admin)
 
 

@@ -16,7 +16,7 @@ from convlab.backup import file
 from convlab.commands import UsageError
 from convlab.home import key_in
 from tests.support import programs, used
-from tests.support.services import Installation
+from tests.support.services import Installation, migrated_sqlite
 
 OWN_APPS = ("accounts.", "cases.", "runs.", "review.")
 
@@ -25,6 +25,7 @@ OWN_APPS = ("accounts.", "cases.", "runs.", "review.")
 def old(tmp_path_factory):
     """A used installation on SQLite, with its `backup` and its `key` file."""
     site = Installation(tmp_path_factory.mktemp("old"))
+    (site.home / "convlab.sqlite3").write_bytes(migrated_sqlite())
     used.call(site, used.use_everything)
     site.backup, site.key = site.home / "old.backup", site.home / "secret-key"
     succeeds(site.run("backup", site.backup))
@@ -62,7 +63,7 @@ def test_a_team_moves_to_postgresql_and_back_and_loses_nothing(old, installation
     ]
     assert not empty, "Fill these tables in tests/support/used.py."
     there = installation(DATABASE_URL=postgres.new_database(), CONVLAB_SECRET_KEY="another key")
-    back = installation()
+    back = installation(fresh=True)
 
     succeeds(there.run("restore", old.backup, "--old-key-file", old.key))
     assert used.call(there, used.contents) == before
@@ -84,7 +85,7 @@ def test_the_file_is_private_and_holds_no_secret_in_clear(old):
 
 
 def test_without_the_old_key_a_restore_stops_unless_told_to_leave_the_keys_out(old, installation):
-    site = installation()
+    site = installation(fresh=True)
     assert "--old-key-file" in refusal(site.run("restore", old.backup))
     assert sqlite_tables(site) == []
 
@@ -129,7 +130,7 @@ def test_json_that_only_sqlite_takes_is_restored_to_postgresql(old, installation
 
 
 def test_a_backup_of_older_tables_is_restored_as_it_was_and_then_migrated(installation, tmp_path):
-    earlier, site = installation(), installation()
+    earlier, site = installation(), installation(fresh=True)
     earlier.call(programs.add_suite, "Old")
     # Later migrations add the review app's tables, and drop the column `name` from the content types.
     succeeds(earlier.run("migrate", "review", "zero"))
@@ -145,7 +146,7 @@ def test_a_backup_of_older_tables_is_restored_as_it_was_and_then_migrated(instal
 
 @pytest.mark.parametrize("database", ["sqlite", "postgresql"])
 def test_a_backup_shows_one_moment_and_holds_up_no_writer(database, installation, postgres):
-    site = installation(DATABASE_URL=postgres.new_database() if database == "postgresql" else "")
+    site = installation(DATABASE_URL=postgres.migrated_database() if database == "postgresql" else "")
     assert site.call(programs.back_up_beside_a_writer) == [1, 0]
 
 
@@ -179,7 +180,7 @@ def test_a_damaged_or_newer_file_is_refused_before_anything_is_stored(old, spoil
 def test_a_backup_replaces_only_a_backup_and_only_with_a_whole_one(old, installation):
     assert "is not a backup" in refusal(old.run("backup", old.key))
     earlier = old.backup.read_bytes()
-    assert "nothing to back up" in refusal(installation().run("backup", old.backup))
+    assert "nothing to back up" in refusal(installation(fresh=True).run("backup", old.backup))
     assert old.backup.read_bytes() == earlier
     assert list(old.home.glob("*.part")) == []
 

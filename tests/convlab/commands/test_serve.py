@@ -34,7 +34,7 @@ def test_the_first_start_prints_a_link_that_works_once_and_ctrl_c_ends_it(instal
 
 
 def test_json_logs_hold_nothing_but_json_and_no_sign_in_link(installation):
-    site = installation(CONVLAB_LOG_FORMAT="json")
+    site = installation(fresh=True, CONVLAB_LOG_FORMAT="json")
     server = site.start("serve", "--port", 0)
     address = re.search(r"http://[\d.:]+", server.log.read_text())[0]
     linked_address, link = printed_link(site.run("link", "admin").stdout)

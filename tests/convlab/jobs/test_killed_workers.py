@@ -13,7 +13,7 @@ SHORT_LEASE = "3"
 
 @pytest.fixture
 def site(installation, postgres, redis):
-    return installation(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+    return installation(DATABASE_URL=postgres.migrated_database(), REDIS_URL=redis.url)
 
 
 def test_an_import_whose_worker_is_killed_while_writing_happens_once(site):

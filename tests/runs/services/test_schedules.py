@@ -90,7 +90,7 @@ def race():
 
 @pytest.mark.services
 def test_racing_workers_on_postgresql_start_each_once(installation, postgres):
-    assert installation(DATABASE_URL=postgres.new_database()).call(race) == [30, 30]
+    assert installation(DATABASE_URL=postgres.migrated_database()).call(race) == [30, 30]
 
 
 def test_the_database_refuses_a_second_run_for_the_same_start(db):
@@ -206,7 +206,10 @@ def runs_after_a_look():
 
 
 def test_a_restore_makes_up_nothing(installation, tmp_path):
-    old, new = installation(CONVLAB_SECRET_KEY="k" * 50), installation(CONVLAB_SECRET_KEY="k" * 50)
+    old, new = (
+        installation(CONVLAB_SECRET_KEY="k" * 50),
+        installation(fresh=True, CONVLAB_SECRET_KEY="k" * 50),
+    )
     old.call(add_overdue)
     assert old.run("backup", tmp_path / "backup").returncode == 0
     assert "next time: 1." in new.run("restore", tmp_path / "backup").stdout

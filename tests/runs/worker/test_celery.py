@@ -5,7 +5,7 @@ from tests.support.services import wait_for
 
 
 def test_a_gate_and_a_simulation_are_announced_and_played(installation, postgres, redis, stand_ins):
-    site = installation(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+    site = installation(DATABASE_URL=postgres.migrated_database(), REDIS_URL=redis.url)
     worker = site.start("worker", ready=" ready.", CONVLAB_LOG_LEVEL="INFO")
 
     outcome = site.call(programs.play_the_demo, stand_ins.url)

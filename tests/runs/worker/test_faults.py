@@ -67,7 +67,7 @@ def team(installation, postgres, redis):
 def with_services(installation, postgres, redis):
     # Neither worker has room for all that the target takes at once, so both get work.
     limits = {"CONVLAB_LEASE_SECONDS": "4", "CONVLAB_WORKER_SLOTS": str(AT_ONCE // 2 + 1)}
-    return installation(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url, **limits)
+    return installation(DATABASE_URL=postgres.migrated_database(), REDIS_URL=redis.url, **limits)
 
 
 def two_workers(site):

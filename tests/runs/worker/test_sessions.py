@@ -74,7 +74,7 @@ def test_from_the_manuals_target_file(busy_company, capsys, tmp_path, monkeypatc
 
 
 def test_from_a_stored_run_on_celery(busy_company, installation, postgres, redis):
-    site = installation(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+    site = installation(DATABASE_URL=postgres.migrated_database(), REDIS_URL=redis.url)
     site.start("worker", CONVLAB_LOG_LEVEL="DEBUG")
     site.call(start_gate, busy_company.settings())
     assert site.call(programs.outcome_of_the_run)[:3] == ["pass", 30, 60]
@@ -84,7 +84,7 @@ def test_from_a_stored_run_on_celery(busy_company, installation, postgres, redis
 
 def test_a_cancel_on_celery_closes_every_session(company, installation, postgres, redis):
     company.on_message = lambda visit: asyncio.Event().wait()
-    site = installation(DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+    site = installation(DATABASE_URL=postgres.migrated_database(), REDIS_URL=redis.url)
     site.start("worker")
     site.call(start_gate, company.settings(timeout=600))
     wait_for(lambda: len(company.request_ids) == 16)
