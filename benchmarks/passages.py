@@ -31,7 +31,7 @@ def catalogue(size: int = 440_000) -> tuple[str, list[tuple[str, str]]]:
 class Listener:
     """A judge's model that keeps its last question and always gives the same answer."""
 
-    def __init__(self, answer: str = '{"pass": true}') -> None:
+    def __init__(self, answer: str = '{"covered": true, "pass": true}') -> None:
         self.answer, self.heard = answer, ""
 
     async def complete(self, messages: Sequence[Mapping[str, str]], **_: Any) -> Reply:

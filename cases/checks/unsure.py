@@ -25,4 +25,6 @@ def left_to_judge(question: str, doubt: Reason, evidence: Iterable[Span], contex
     settled = outcome(
         answer.verdict == Verdict.PASS, _settled(answer=answer.reason), answer.evidence or evidence
     )
-    return settled.model_copy(update={"by_judge": True, "passages": answer.passages})
+    return settled.model_copy(
+        update={"by_judge": True, "passages": answer.passages, "uncovered": answer.uncovered}
+    )

@@ -32,7 +32,7 @@ SCHEMA_FOR_PASSAGES = SCHEMA | {
 
 _uncovered = define(
     "judge.uncovered",
-    gettext_noop("the passages of the reference that the judge was shown do not cover the reply; %(answer)s"),
+    gettext_noop("the judge does not say that its passages of the reference cover the reply; %(answer)s"),
 )
 _said = define("judge.said", gettext_noop("the judge says: %(reason)s"))
 _quoted = define(
@@ -63,7 +63,7 @@ def read_answer(answer: str, conversation: Sequence[Exchange], *, on_passages: b
         reason = _quoted(reason=said, evidence=evidence)
     else:
         reason = _said(reason=said) if said else _silent()
-    if on_passages and str(found[0].get("covered")).lower() == "false":
+    if on_passages and any(str(answer.get("covered")).lower() != "true" for answer in found):
         # The rest of the reference may contradict the claim, so neither this check nor its opposite passes.
         verdict = Verdict.ERROR if found[0]["pass"] else Verdict.FAIL
         return Outcome(verdict=verdict, reason=_uncovered(answer=reason), evidence=spans, uncovered=True)

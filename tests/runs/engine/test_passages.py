@@ -77,13 +77,21 @@ async def test_odd_texts_stay_within_the_limit(reference, reply):
 async def test_what_the_passages_do_not_cover_passes_under_no_check(passes):
     checks = [AGREES, {"not": AGREES}, {"not": {"any_of": [AGREES, {"mentions": "kettle"}]}}]
     verdicts = {}
-    for covered in (True, False):
-        model = Listener(json.dumps({"covered": covered, "pass": passes}))
+    for covered in (True, False, "no", None):
+        said = {} if covered is None else {"covered": covered}  # A server may not hold it to the schema.
+        model = Listener(json.dumps({**said, "pass": passes}))
         judge = ModelJudge(model, identity="j", reference=REFERENCE)
         played = await play_against(case_of({"expect": checks}), "We ship to Mars.", judge=judge)
         verdicts[covered] = [result.verdict for result in played.results()]
     assert verdicts[True] == (["pass", "fail", "fail"] if passes else ["fail", "pass", "pass"])
-    assert verdicts[False] == ["error" if passes else "fail"] * 3
+    assert verdicts[False] == verdicts["no"] == verdicts[None] == ["error" if passes else "fail"] * 3
+
+
+async def test_nor_does_it_pass_where_the_judge_settles_what_the_rules_left_open():
+    judge = ModelJudge(Listener('{"covered": false, "pass": false}'), identity="j", reference=REFERENCE)
+    case = case_of({"expect": [{"not": {"affirms": "shipping"}}]})
+    [result] = (await play_against(case, "Shipping might be included.", judge=judge)).results()
+    assert (result.verdict, result.by_judge) == ("fail", True)
 
 
 async def test_pages_and_reports_list_the_passages():
