@@ -1,5 +1,6 @@
 """What an author should know about a case that can be played but may not test what they meant."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -20,6 +21,7 @@ from cases.transcript import Reply
 from cases.values import Verdict
 
 BLANK = "[…]"  # What a starter leaves for the author to fill in, where the suite has no rival terms.
+_SMALL_WORD = 3  # Letters, as in “of the” and “mit dem”.
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,7 +150,7 @@ def _on_meaning(step: Step) -> Iterator[Advice]:
     turn, vocabulary = step.turn, step.context.vocabulary
     added = vocabulary.pointed_to(turn.means).keys() - vocabulary.pointed_to(turn.user).keys()
     for name in step.inherited:
-        if name in added:
+        if name in added and not _is_all_that_it_means(step, name):
             text = _(
                 "Leave %(term)s out of what this turn means. "
                 "Otherwise a diagnosis cannot tell a lost constraint from a lost reference."
@@ -157,6 +159,19 @@ def _on_meaning(step: Step) -> Iterator[Advice]:
     if step.earlier and turn.user.strip() and not (turn.means.strip() or turn.stands_alone):
         text = _("Say what this turn means, or that it stands alone, so that a failure can be diagnosed.")
         yield Advice(step.place, "no_meaning", text, hint=True)
+
+
+def _is_all_that_it_means(step: Step, name: str) -> bool:
+    """Whether a pronoun stands for the term itself, as in “Is it waterproof?” It cannot be left out then."""
+    term = step.context.vocabulary.term(name)
+    assert term
+    said, meant = _words(step.turn.user), _words(step.turn.means)
+    added = meant - said - _words(" ".join([term.group, *term.names]))
+    return bool(said - meant) and all(len(word) <= _SMALL_WORD for word in added)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _on_branches(step: Step) -> Iterator[Advice]:

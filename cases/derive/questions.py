@@ -29,6 +29,7 @@ _FAULTY = define("derive.faulty", gettext_noop("It cannot be played: %(problem)s
 _KNOWN_FAILURE = define("derive.known_failure", gettext_noop("It is known to fail alone."))
 _TOO_LONG = define("derive.too_long", gettext_noop("It is too long for the rules to reword."))
 _OWN_SETTINGS = define("derive.own_settings", gettext_noop("It has a language or terms of its own."))
+_OTHER_LANGUAGE = define("derive.other_language", gettext_noop("It is not in the suite’s language."))
 _NEEDS_NO_HISTORY = define(
     "derive.needs_no_history", gettext_noop("Its checks hold only for the first turn of a conversation.")
 )
@@ -104,6 +105,8 @@ class Questions:
             return _TOO_LONG()
         if case.language not in (None, self.defaults.language) or case.terms:
             return _OWN_SETTINGS()
+        if self._is_in_another_language(text):
+            return _OTHER_LANGUAGE()
         if found := problems(resolve(case, self.defaults), self.defaults.terms):
             return _FAULTY(problem=found[0].text)
         if any(_needs_no_history(check) for check in case.checks()):
@@ -112,6 +115,15 @@ class Questions:
         counts = Counter(mention.term.group or mention.term.name for mention in mentions)
         twice = (m.term.name for m in mentions if counts[m.term.group or m.term.name] > 1)
         return _SEVERAL(term=name) if (name := next(twice, "")) else None
+
+    def _is_in_another_language(self, text: str) -> bool:
+        """By its small words outside the terms' names, which may be in any language."""
+        for mention in self.mentions_in(text):
+            text = text.replace(mention.name, " ")
+        words = words_in(text)
+        return any(
+            _small_words(rules, words) > _small_words(self.grammar, words) for rules in GRAMMARS.values()
+        )
 
     def _read(self, case: Case) -> Question:
         text = rest = case.turns[0].user.strip()
@@ -175,9 +187,13 @@ def language_of(cases: Iterable[Case], stated: Language) -> Language:
     if stated != "none":
         return stated
     words = [word for case in cases for word in words_in(case.turns[0].user[:LONGEST])]
-    counts = {name: sum(word in rules.small_words for word in words) for name, rules in GRAMMARS.items()}
+    counts = {name: _small_words(rules, words) for name, rules in GRAMMARS.items()}
     best = max(counts, key=counts.__getitem__)
     return best if 4 * counts[best] > len(words) else "none"
+
+
+def _small_words(rules: Grammar, words: Sequence[str]) -> int:
+    return sum(word in rules.small_words for word in words)
 
 
 def digest_of(question: Case) -> str:

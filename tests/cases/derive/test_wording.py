@@ -2,6 +2,8 @@
 
 import pytest
 
+from cases.analysis.advice import advise
+from cases.checks.vocabulary import vocabulary_for
 from cases.derive.proposals import derive
 from tests.support.deriving import PLANS, suite_of
 
@@ -163,13 +165,16 @@ def test_a_variant_is_named_first_and_left_out_later(language, groups, asked, op
     ],
 )
 def test_a_sibling_is_asked_as_people_ask_it(language, groups, first, sibling, follow_up):
-    proposals = derive(suite_of([first, sibling], *groups, language=language)).proposals
-    [case] = [case for case in proposals if case.id == "q1-reference"]
+    file = suite_of([first, sibling], *groups, language=language)
+    [case] = [case for case in derive(file).proposals if case.id == "q1-reference"]
     assert case.turns[0].user == first
     # An ellipsis has several wordings, which differ only in how they begin.
     assert case.turns[1].user.endswith(follow_up.split(" ", 2)[-1] if "nd " in follow_up[:4] else follow_up)
     assert len(case.turns[1].user.split()) <= len(follow_up.split()) + 3
     assert case.turns[1].means == sibling
+    assert "means_restates" not in [
+        advice.code for advice in advise(case, vocabulary_for(file.terms, language))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -183,6 +188,9 @@ def test_a_sibling_is_asked_as_people_ask_it(language, groups, first, sibling, f
         ("en", BIKES, "What pads fit the rear brake?", "derive.no_sibling"),
         ("de", BANK, "Wie eröffne ich ein Girokonto?", "derive.not_theirs"),
         ("de", TARIFFS, "Wo finde ich die Basis-Preisliste?", "derive.woven_in"),
+        ("de", [PLANS], "Is SSO included in the Pro plan?", "derive.other_language"),
+        ("en", TARIFFS, "Gibt es 5G im Tarif Basis?", "derive.other_language"),
+        ("de", ["Tarif: Pay as you go, Flat"], "Kann ich zu Pay as you go wechseln?", "derive.not_theirs"),
         ("none", [PLANS], "Combien coûte Pro par mois ?", "derive.language"),
     ],
 )
