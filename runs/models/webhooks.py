@@ -79,7 +79,7 @@ class Delivery(models.Model):
     webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="deliveries")
     topic = models.CharField(max_length=20, choices=Topic, blank=True)  # Empty: a test, or signed JSON.
     run = models.ForeignKey(Run, models.CASCADE, null=True, related_name="+")
-    # A reminder is about a suite on a day.
+    # A reminder is about a suite on a day. News of gates that has no run is about a schedule.
     suite = models.ForeignKey(Suite, models.CASCADE, null=True, related_name="+")
     day = models.DateField(null=True)
     about = models.JSONField(default=list)  # Ids and days. Its words are chosen when it is sent.
@@ -97,6 +97,10 @@ class Delivery(models.Model):
 
     def __str__(self) -> str:
         return f"{self.webhook}, {self.created_at}"
+
+    @property
+    def lost(self) -> bool:
+        return bool(self.failure) and not self.arrived
 
     @property
     def reason(self) -> Reason | None:

@@ -18,6 +18,7 @@ from runs.news.gates import GateChange, gate_message
 from runs.news.mail import send_mail
 from runs.news.message import Link, Message, plain
 from runs.news.reminders import candidates_message, excuses_message
+from runs.news.schedules import skip_message, skips_told
 from runs.news.slack import as_slack
 from runs.news.teams import as_teams
 from runs.webhooks import Outcome
@@ -30,8 +31,9 @@ def announce_gate(run: Run) -> None:
         return
     for channel in channels:
         last = channel.deliveries.filter(run__in=gates_like(run)).order_by("run").last()
-        missed = last and last.failure and not last.arrived
-        if change.is_news or missed:
+        skip = skips_told(channel, run.schedule_id).last() if run.schedule_id else None
+        resumed = skip and not (last and last.pk > skip.pk)
+        if change.is_news or (last and last.lost) or resumed:
             enqueue("runs.send_news", channel.deliveries.create(topic=Topic.GATES, run=run).pk)
 
 
@@ -75,6 +77,8 @@ def _message(delivery: Delivery, site: str) -> Message | None:
         newer = delivery.webhook.deliveries.filter(run__in=gates_like(run).filter(pk__gt=run.pk))
         change = None if newer.filter(arrived=True).exists() else GateChange.of(run)
         return gate_message(change, site) if change else None
+    if delivery.topic == Topic.GATES:
+        return skip_message(delivery, site)
     assert delivery.suite
     compose = excuses_message if delivery.topic == Topic.EXCUSES else candidates_message
     return compose(delivery, delivery.suite, site)

@@ -17,6 +17,7 @@ from convlab.database import OUTAGES
 from convlab.jobs.models import CRASHED
 from runs import events
 from runs.models import Run, Schedule, SuiteSettings, TargetSnapshot
+from runs.news.schedules import announce_skip
 from runs.services.campaigns import USUAL_SAMPLE_RATE, CampaignPlan, check_campaign, start_campaign
 from runs.services.side_effects import with_side_effects
 from runs.services.start_run import CannotStart, check_whole_gate, new_run, start_gate
@@ -144,6 +145,8 @@ def _settle(schedule: Schedule, due: datetime, skipped: Reason | None) -> None:
     )
     if skipped:
         audit.record(None, events.SCHEDULE_SKIPPED(**_named(schedule)), schedule)
+        if skipped != RESTORED():
+            announce_skip(schedule, again=schedule.skip_reason not in (None, RESTORED()))
 
 
 def _check(schedule: Schedule) -> None:

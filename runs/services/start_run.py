@@ -139,9 +139,8 @@ def _failed_last_time(run: Run) -> set[int]:
     gates = run.suite.runs.filter(kind=Run.Kind.GATE, target=run.target_id, finished_at__isnull=False)
     if not run.target_id:  # One that is given on the command line is known by its name.
         gates = gates.filter(assistant__name=run.assistant.name)
-    whole = gates.filter(partial=False, stopped__isnull=True, replies_from=None).aggregate(last=Max("id"))[
-        "last"
-    ]
+    played_whole = gates.filter(partial=False, stopped__isnull=True, replies_from=None)
+    whole = played_whole.aggregate(last=Max("id"))["last"]
     since = gates.filter(pk__gte=whole or 0).order_by("-id").values_list("id", flat=True)[:10]
     return set(RunCase.objects.filter(run__in=list(since)).blocking().values_list("case", flat=True))
 
@@ -211,7 +210,7 @@ def require_prices(runs: Iterable[Run]) -> None:
     """For runs under a cost cap."""
     snapshots = (snapshot for run in runs for snapshot in (run.assistant, run.simulator, run.judge))
     used = (snapshot.settings_value() for snapshot in snapshots if snapshot)
-    if not any(target.price_in or target.price_out for target in used):
+    if not any(target.has_prices for target in used):
         raise CannotStart(_("None of these targets has prices, so a cost cap would never be reached."))
 
 

@@ -66,9 +66,8 @@ def gate(args: argparse.Namespace, interruption: Interruption) -> Report:
 
 
 def _say_forecast(server: Server, path: str, body: State) -> None:
-    with suppress(
-        ServerRefused
-    ):  # An older server has none, and what is wrong with the start, the start says.
+    # An older server has none, and what is wrong with the start, the start says.
+    with suppress(ServerRefused):
         if text := (server.call("POST", path, body) or {}).get("text"):
             say(text)
 
