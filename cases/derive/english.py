@@ -20,9 +20,9 @@ from cases.terms import Term
 _SORTS = word_set(
     """plan tariff tier package bundle subscription membership contract policy cover account card model
     variant version edition series generation fare ticket pass class rate licence license programme program
-    scheme level branch store office campus site clinic room device product app"""
+    scheme level branch store office campus site clinic room device product app group course"""
 )
-_SITES = word_set("branch store office campus site clinic programme program class")
+_SITES = word_set("branch store office campus site clinic programme program class group course")
 _PLACES = _SITES | word_set("country region city state location town market")
 _ROLES = word_set(
     "role status member customer user holder subscriber employee student resident patient passenger"

@@ -19,14 +19,21 @@ from cases.terms import Term
 _SORTS = {
     word: gender
     for gender, words in {
-        "m": "tarif vertrag plan typ pass standort schutz zugang",
+        "m": "tarif vertrag plan typ pass standort schutz zugang kurs",
         "f": "variante version karte mitgliedschaft klasse stufe lizenz filiale police versicherung serie "
-        "ausführung edition praxis",
+        "ausführung edition praxis gruppe",
         "n": "modell paket abo abonnement konto ticket gerät produkt programm zimmer studio depot",
     }.items()
     for word in words.split()
 }
-_SITES = {"standort": "am", "filiale": "in der", "praxis": "in der", "studio": "im"}
+_SITES = {
+    "standort": "am",
+    "filiale": "in der",
+    "praxis": "in der",
+    "studio": "im",
+    "kurs": "im",
+    "gruppe": "in der",
+}
 _PLACES = word_set("land region stadt ort bundesland")
 _ROLES = word_set("rolle status kundengruppe personengruppe")
 _NOUN_ENDINGS = ("ung", "heit", "keit", "schaft", "ion")

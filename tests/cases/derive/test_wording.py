@@ -84,6 +84,20 @@ def turns(derived, tag):
             "I'm in the Leeds office.",
             "When does my office open?",
         ),
+        (
+            "en",
+            ["level: Penguins, Racers"],
+            "Where does the Racers group meet?",
+            "I'm in the Racers group.",
+            "Where does my group meet?",
+        ),
+        (
+            "de",
+            ["Niveau: Pinguin, Adler"],
+            "Wann beginnt der Kurs Adler?",
+            "Ich bin im Kurs Adler.",
+            "Wann beginnt mein Kurs?",
+        ),
         ("en", STAFF, "Do interns get a laptop?", "I'm an intern.", "Do I get a laptop?"),
         ("de", TARIFFS, "Was kostet der Tarif Basis?", "Ich habe den Tarif Basis.", "Was kostet mein Tarif?"),
         (
@@ -227,6 +241,10 @@ def test_no_follow_up_could_be_taken_two_ways(asked):
         (
             ["Was kostet der Tarif Basis?", "Gibt es 5G im Komfort-Tarif?", "Wo ist meine Rechnung?"],
             {"Tarif": {"Basis", "Komfort"}},
+        ),
+        (
+            ["Where does the Penguins group meet?", "When does the Racers group start?"],
+            {"group": {"Penguins", "Racers"}},
         ),
         (["Where is my invoice?", "When can I call you?"], {}),
     ],
