@@ -13,8 +13,6 @@ from runs.targets.http.settings import HttpSettings
 from runs.targets.probe.wire import Wire, last_wire
 from runs.targets.registry import open_client
 
-_LONGEST_WAIT = 120  # Seconds for each turn: somebody is watching.
-
 
 @dataclass(frozen=True, slots=True)
 class ConnectionTestTurn:
@@ -77,8 +75,7 @@ async def talks(
     settings: Settings, secrets: Secrets, variables: Mapping[str, str]
 ) -> AsyncIterator[Callable[[], Talk]]:
     """Gives a way to begin conversations, which all stay open until the end."""
-    impatient = settings.model_copy(update={"retries": 0, "timeout": min(settings.timeout, _LONGEST_WAIT)})
-    client = open_client(impatient, secrets)
+    client = open_client(settings.model_copy(update={"retries": 0}), secrets)
     begun: list[Talk] = []
 
     def begin() -> Talk:

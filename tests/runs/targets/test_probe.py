@@ -1,5 +1,6 @@
 import json
 import re
+from unittest.mock import Mock
 
 import pytest
 from aiohttp import web
@@ -9,7 +10,7 @@ from runs.targets.base import Secrets
 from runs.targets.http.answer_tree import nodes
 from runs.targets.probe.memory import try_memory
 from runs.targets.probe.talk import send_one
-from runs.targets.registry import parse_settings
+from runs.targets.registry import open_client, parse_settings
 from tests.support.asking import refuse, stream
 from tests.support.chat import said
 
@@ -44,6 +45,15 @@ async def test_memory_is_proved_disproved_or_left_open(chat_server, reply, remem
     server = chat_server(answer)
     test = await try_memory(parse_settings(WITH_ID | {"url": server.url, "reply_path": "say"}), Secrets(), {})
     assert (test.remembers, test.keeps_apart) == (remembers, keeps_apart)
+
+
+async def test_a_slow_assistant_gets_the_time_that_a_run_would_give_it(chat_server, monkeypatch):
+    opened = Mock(wraps=open_client)
+    monkeypatch.setattr("runs.targets.probe.talk.open_client", opened)
+    settings = {"protocol": "openai", "url": chat_server(lambda body: "Hi").url, "model": "m", "timeout": 600}
+    talk = await send_one(parse_settings(settings), Secrets(), {}, "Hello")
+    used = opened.call_args.args[0]
+    assert (talk.works, used.timeout, used.retries) == (True, 600, 0)
 
 
 async def test_a_second_conversation_that_fails_proves_nothing(chat_server):
