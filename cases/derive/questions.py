@@ -14,7 +14,7 @@ from cases.checks.base import Check
 from cases.checks.vocabulary import vocabulary_for
 from cases.derive.english import English
 from cases.derive.german import German
-from cases.derive.grammar import Grammar, Mention, Variants, words_in
+from cases.derive.grammar import Grammar, Mention, Variants, word_set, words_in
 from cases.i18n import gettext_noop
 from cases.reasons import Reason, define
 from cases.resolve import resolve
@@ -23,6 +23,7 @@ from cases.terms import Language, Term
 
 GRAMMARS: dict[Language, Grammar] = {"en": English(), "de": German()}
 LONGEST = 300  # Characters in a question.
+_IN_BOTH = word_set("a also am an in online per pro so still vs was will")  # English and German.
 
 _NO_ANSWER = define("derive.no_answer", gettext_noop("It has no approved answer: add a check."))
 _FAULTY = define("derive.faulty", gettext_noop("It cannot be played: %(problem)s"))
@@ -120,7 +121,7 @@ class Questions:
         """By its small words outside the terms' names, which may be in any language."""
         for mention in self.mentions_in(text):
             text = text.replace(mention.name, " ")
-        words = words_in(text)
+        words = [word for word in words_in(text) if word not in _IN_BOTH]
         return any(
             _small_words(rules, words) > _small_words(self.grammar, words) for rules in GRAMMARS.values()
         )

@@ -205,6 +205,7 @@ def test_a_sibling_is_asked_as_people_ask_it(language, groups, first, sibling, f
         ("de", [PLANS], "Is SSO included in the Pro plan?", "derive.other_language"),
         ("en", TARIFFS, "Gibt es 5G im Tarif Basis?", "derive.other_language"),
         ("de", ["Tarif: Pay as you go, Flat"], "Kann ich zu Pay as you go wechseln?", "derive.not_theirs"),
+        ("de", TARIFFS, "Zahlung online per Karte?", "derive.no_term"),
         ("none", [PLANS], "Combien coûte Pro par mois ?", "derive.language"),
     ],
 )
