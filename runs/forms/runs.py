@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from cases.models import Suite, Tag
+from cases.script import Kind
 from convlab.accounts.models import User
 from convlab.web.numbers import NumberField, WholeNumberField
 from runs.engine.forecast import Forecast
@@ -54,11 +55,19 @@ class StartRunForm(forms.Form):
         required=False,
         help_text=_("What failed last time is played first."),
     )
+    kind = forms.ChoiceField(
+        label=_("Cases to play"),
+        required=False,
+        choices=[
+            ("", _("Conversations and single questions")),
+            (Kind.CONVERSATION.value, _("Only conversations")),
+            (Kind.QUESTION.value, _("Only single questions")),
+        ],
+    )
     tags = forms.MultipleChoiceField(
         label=_("Only cases with one of these tags"),
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        help_text=_("This makes a partial run, which never becomes the suite’s verdict or baseline."),
     )
     token_cap = WholeNumberField(
         label=_("Stop after this many tokens"), min_value=1, max_value=10**15, required=False
@@ -100,9 +109,8 @@ class StartRunForm(forms.Form):
 
     def forecast(self) -> Forecast:
         data = self.cleaned_data
-        only = selected_keys(self.suite, Selection(tags=tuple(data["tags"]) or None))
         may_stop = any(data[name] for name in ("fail_fast", "token_cap", "cost_cap"))
-        return of_gate(self.suite, data["target"], only, data["repeats"], at_most=may_stop)
+        return of_gate(self.suite, data["target"], self._only(), data["repeats"], at_most=may_stop)
 
     def start(self, by: User) -> tuple[Run, bool]:
         """The run, and whether it is new."""
@@ -111,8 +119,14 @@ class StartRunForm(forms.Form):
         if fields["request_key"]:
             # A double click starts one run; going back and choosing something else starts another.
             fields["request_key"] = hashlib.sha256(json.dumps(fields, default=str).encode()).hexdigest()
-        target, tags = fields.pop("target"), fields.pop("tags")
-        only = selected_keys(self.suite, Selection(tags=tuple(tags) or None))
-        wanted = new_run(self.suite, Run.Kind.GATE, target, by, **fields)
-        run = start_gate(wanted, only)
+        del fields["kind"], fields["tags"]
+        wanted = new_run(self.suite, Run.Kind.GATE, fields.pop("target"), by, **fields)
+        run = start_gate(wanted, self._only())
         return run, run is wanted
+
+    def _only(self) -> set[str] | None:
+        tagged = selected_keys(self.suite, Selection(tags=tuple(self.cleaned_data["tags"]) or None))
+        if not (kind := self.cleaned_data["kind"]):
+            return tagged
+        of_kind = self.suite.cases.filter(archived_at=None, current__kind=kind).values_list("key", flat=True)
+        return {key for key in of_kind if tagged is None or key in tagged}

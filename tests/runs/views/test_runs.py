@@ -170,6 +170,16 @@ def test_starting_twice_makes_one_run_and_tags_make_it_partial(shop, client, sig
     assert list(Run.objects.order_by("id").values_list("total", "partial")) == [(4, False), (2, True)]
 
 
+def test_a_gate_can_play_one_kind_of_case(shop, client, sign_in):
+    sign_in("author")
+    shop.case("talk", tags=["seals"]), shop.case("other"), shop.case("question", 1, tags=["seals"])
+    for chosen in ({"kind": "conversation"}, {"kind": "question"}, {"kind": "conversation", "tags": "seals"}):
+        client.post(reverse("run_new"), {"target": shop.target.pk, "repeats": 1} | chosen)
+    runs = Run.objects.filter(partial=True).order_by("id")
+    played = [set(run.cases.values_list("case__key", flat=True)) for run in runs]
+    assert played == [{"talk", "other"}, {"question"}, {"talk"}]
+
+
 @pytest.mark.parametrize(
     ("field", "message"),
     [
