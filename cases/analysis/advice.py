@@ -16,12 +16,13 @@ from cases.checks.mentions import Avoids, Mentions, MentionsAny
 from cases.checks.vocabulary import Vocabulary
 from cases.i18n import gettext as _
 from cases.messages import looks_like_a_list
-from cases.script import Case
+from cases.script import Case, Turn
 from cases.transcript import Reply
 from cases.values import Verdict
 
 BLANK = "[…]"  # What a starter leaves for the author to fill in, where the suite has no rival terms.
 _SMALL_WORD = 3  # Letters, as in “of the” and “mit dem”.
+_YES_OR_NO = re.compile(r"\W*(?:yes|no|ja|nein)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +92,18 @@ def _on_checks(step: Step) -> Iterator[Advice]:
     for words in _lists(step, Mentions, MentionsAny, Affirms, Denies):
         text = _("“%(phrase)s” counts only as one whole phrase. If it is several, list each apart.")
         yield Advice(step.place, "one_phrase", text % {"phrase": words})
+    for text in bare_answers(step.turn):
+        yield Advice(step.place, "bare_answer", text)
+
+
+def bare_answers(turn: Turn) -> Iterator[str]:
+    """A warning if all that a reply must say is “yes” or “no”, which either answer may have or lack."""
+    phrases = [phrase for check in turn.expect if isinstance(check, Mentions) for phrase in check.phrases()]
+    if len(turn.expect) == len(phrases) == 1 and _YES_OR_NO.fullmatch(phrases[0]):
+        yield _(
+            "The word “%(word)s” alone proves little: a wrong reply may have it, and a right one may not. "
+            "Look for the fact itself, or ask the judge."
+        ) % {"word": phrases[0]}
 
 
 def _lists(step: Step, *kinds: type[Check]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from cases import script
+from cases.analysis.advice import bare_answers
 from cases.analysis.examples import try_examples
 from cases.analysis.merge import merge
 from cases.analysis.problems import Problem, problems
@@ -150,6 +151,7 @@ def _new(plan: ImportPlan, value: script.Case) -> CasePlan:
     put_draft(row, value, plan.by)
     item = CasePlan(row, _bare(value), Change.NEW, tags=tuple(dict.fromkeys(value.tags)))
     item.marked = bool(value.known_failure)  # So that the audit log says who excused it.
+    item.remarks += [warning for turn in value.turns for warning in bare_answers(turn)]
     return _finished(plan, item, item.value)
 
 

@@ -98,7 +98,7 @@ def _from_questions(state: FirstGate) -> Iterator[GuideStep]:
             _("Turn them into conversations"),
             _(
                 "convlab proposes conversations that must end in the same answers. "
-                "Accept those that a user might really have, about twenty, and then freeze them."
+                "Accept those that a user might really have, up to about twenty, and then freeze them."
             ),
             done=derived.exclude(current=None).exists(),
             button=_("See the proposals"),

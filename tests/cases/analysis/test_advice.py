@@ -40,6 +40,12 @@ def test_a_case_that_a_shrug_passes_gets_a_hint():
     assert advice({"expect": [{"avoids": "Nova"}, {"judge": "It helps."}]}) == []
 
 
+def test_a_bare_yes_or_no_proves_little():
+    assert codes({"expect": [{"mentions": "No."}]}) == [("1", "bare_answer")]
+    assert codes({"expect": [{"mentions": ["no", "not included"]}]}) == []
+    assert codes({"expect": [{"mentions": "no refund"}]}) == []
+
+
 def test_checks_in_branches_alone_leave_a_path_unchecked():
     inner = {"user": "Both", "stands_alone": True, "expect": [{"mentions": "seal"}]}
     assert codes({"branches": [{"when": [{"asks_back": True}], "turns": [inner]}]}) == [

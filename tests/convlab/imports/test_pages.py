@@ -103,6 +103,13 @@ def test_a_new_suite_gets_the_chosen_language_and_no_other_does(client, sign_in)
     assert dict(Suite.objects.values_list("name", "reading")) == {"Neu": "natural", "File": "literal"}
 
 
+def test_a_yes_or_no_that_is_looked_for_word_for_word_is_pointed_out(client, sign_in):
+    sign_in("author")
+    fields = {"pasted": "Question\tExpected answer\nIs lunch included?\tNo"}
+    assert "proves little" not in client.post("/import/", fields).text
+    assert "proves little" in client.post("/import/", fields | {"expected_as_mentions": "on"}).text
+
+
 @pytest.mark.django_db(transaction=True)
 def test_judged_checks_without_a_judge_are_pointed_out_before_and_after(client, sign_in):
     sign_in("author")
