@@ -63,7 +63,8 @@ def read_answer(answer: str, conversation: Sequence[Exchange], *, on_passages: b
         reason = _quoted(reason=said, evidence=evidence)
     else:
         reason = _said(reason=said) if said else _silent()
-    if on_passages and any(str(answer.get("covered")).lower() != "true" for answer in found):
+    # A judge that knows only the three usual keys keeps working, and was told to confirm no such claim.
+    if on_passages and any(str(answer.get("covered", True)).lower() != "true" for answer in found):
         # The rest of the reference may contradict the claim, so neither this check nor its opposite passes.
         verdict = Verdict.ERROR if found[0]["pass"] else Verdict.FAIL
         return Outcome(verdict=verdict, reason=_uncovered(answer=reason), evidence=spans, uncovered=True)

@@ -83,8 +83,9 @@ async def test_what_the_passages_do_not_cover_passes_under_no_check(passes):
         judge = ModelJudge(model, identity="j", reference=REFERENCE)
         played = await play_against(case_of({"expect": checks}), "We ship to Mars.", judge=judge)
         verdicts[covered] = [result.verdict for result in played.results()]
-    assert verdicts[True] == (["pass", "fail", "fail"] if passes else ["fail", "pass", "pass"])
-    assert verdicts[False] == verdicts["no"] == verdicts[None] == ["error" if passes else "fail"] * 3
+    as_judged = ["pass", "fail", "fail"] if passes else ["fail", "pass", "pass"]
+    assert verdicts[True] == verdicts[None] == as_judged
+    assert verdicts[False] == verdicts["no"] == ["error" if passes else "fail"] * 3
 
 
 async def test_nor_does_it_pass_where_the_judge_settles_what_the_rules_left_open():
