@@ -25,12 +25,12 @@ def test_kappa_compares_real_disagreement_with_that_of_all_possible_pairings(pai
     [
         ({"both_yes": 10, "both_no": 9}, "unmeasured"),
         ({"both_yes": 100, "both_no": 4}, "unmeasured"),
-        ({"both_yes": 15, "both_no": 5}, "good"),
-        ({"both_yes": 95, "false_passes": 5}, "poor"),
-        ({"both_yes": 90, "both_no": 7, "false_passes": 3}, "poor"),
-        ({"both_yes": 5, "false_fails": 10, "both_no": 10}, "poor"),
-        ({"both_yes": 10, "both_no": 10, "unclear": 6}, "poor"),
-        ({"unclear": 20}, "poor"),
+        ({"both_yes": 15, "both_no": 5}, "trusted"),
+        ({"both_yes": 95, "false_passes": 5}, "failing"),
+        ({"both_yes": 90, "both_no": 7, "false_passes": 3}, "failing"),
+        ({"both_yes": 5, "false_fails": 10, "both_no": 10}, "failing"),
+        ({"both_yes": 10, "both_no": 10, "unclear": 6}, "failing"),
+        ({"unclear": 20}, "failing"),
     ],
 )
 def test_a_judge_is_good_only_on_enough_of_both_answers(counts, standing):

@@ -66,7 +66,7 @@ def play_the_demo(url):
 def gate_ten_demo_cases():
     suite = install(serve_stand_ins().url, "en")
     run = making.gate(suite, Demo.objects.get().after, only=[case.key for case in suite.cases.all()[:10]])
-    return wait_for(lambda: Run.objects.get(pk=run.pk).verdict)
+    return [wait_for(lambda: Run.objects.get(pk=run.pk).verdict), run.conversations.count()]
 
 
 def back_up_beside_a_writer():

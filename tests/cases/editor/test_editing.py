@@ -24,7 +24,8 @@ def said(page):
 
 def test_the_editor_holds_every_field_of_a_script():
     assert {*WHOLE, "stands_alone"} == set(script.Turn.model_fields)
-    assert set(DraftState.model_fields) == set(script.Case.model_fields) - {"id", "tags", "known_failure"}
+    beside_the_script = {"id", "tags", "known_failure", "excuses", "until"}
+    assert set(DraftState.model_fields) == set(script.Case.model_fields) - beside_the_script
 
 
 def test_opening_a_frozen_case_changes_nothing_and_shows_its_text_as_text(opened):

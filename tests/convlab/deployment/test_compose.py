@@ -138,7 +138,7 @@ def test_the_services_start_together_play_a_gate_and_know_their_health(services,
         assert checked.returncode == 0, checked.stderr
         assert_serves_behind_a_proxy(stack)
         played = stack.exec("web", *command_for(programs.gate_ten_demo_cases))
-        assert played.stdout.startswith('"pass"'), played.stderr
+        assert played.returncode == 0, played.stderr
 
         for process in (web, *workers):
             process.terminate()
@@ -148,7 +148,7 @@ def test_the_services_start_together_play_a_gate_and_know_their_health(services,
             json.loads(line) for process in (web, *workers) for line in process.log.read_text().splitlines()
         ]
         ended = {(line["run"], line["conversation"]) for line in lines if "conversation" in line}
-        assert len(ended) == int(played.stdout.split()[1])
+        assert json.loads(played.stdout) == ["pass", len(ended)]
 
 
 def assert_serves_behind_a_proxy(stack):

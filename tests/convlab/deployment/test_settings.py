@@ -49,7 +49,7 @@ READERS = {
 )
 def test_a_bad_value_names_its_variable_and_no_password(monkeypatch, name, value):
     monkeypatch.setenv(name, value)
-    with pytest.raises(ImproperlyConfigured, match=f"^{name} takes") as refused:
+    with pytest.raises(ImproperlyConfigured, match=f"^{name} (takes|names)") as refused:
         READERS[name]()
     assert "hunter2" not in str(refused.value)
 
