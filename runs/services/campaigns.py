@@ -52,6 +52,12 @@ class CampaignPlan:
         pairs = len(self.assistants) * len(self.simulators)
         return pairs * len(self.scenarios) * len(self.personas) * self.count
 
+    @property
+    def repetitive(self) -> list[Target | TargetSnapshot]:
+        """The models that will word a scenario's conversations alike, since a seed cannot move them."""
+        cold = [one for one in self.simulators if one.settings.get("params", {}).get("temperature") == 0]
+        return cold if self.count > 1 else []
+
 
 @transaction.atomic
 def start_campaign(plan: CampaignPlan, by: User | None, *, here: bool = False) -> Campaign:

@@ -25,9 +25,12 @@ def gate(request: Request, pk: int) -> HttpResponse:
 @requires(Role.AUTHOR, Role.REVIEWER)
 def campaign(request: Request, pk: int) -> HttpResponse:
     form = CampaignForm(get_object_or_404(Suite, pk=pk), request.POST, scenario=None, assistant=None)
-    return _shown(request, of_campaign(form.plan()) if form.is_valid() else None)
+    if not form.is_valid():
+        return _shown(request, None)
+    plan = form.plan()
+    return _shown(request, of_campaign(plan), repetitive=plan.repetitive)
 
 
-def _shown(request: Request, forecast: Forecast | None) -> HttpResponse:
+def _shown(request: Request, forecast: Forecast | None, **more: object) -> HttpResponse:
     context = {"calls": expected_calls(forecast), "cost": expected_cost(forecast)} if forecast else {}
-    return render(request, "runs/forecast.html#forecast", context)
+    return render(request, "runs/forecast.html#forecast", context | more)

@@ -181,6 +181,31 @@ def test_the_live_page_polls_until_the_end_and_filters_by_outcome(client, sign_i
     assert [len(client.get(url, query).context["page"]) for query in filters] == [2, 0, 2]
 
 
+@pytest.mark.parametrize(
+    ("count", "params", "warned"),
+    [(2, {"temperature": 0}, True), (1, {"temperature": 0}, False), (2, {}, False)],
+)
+def test_a_simulated_user_that_would_repeat_itself_is_pointed_out(
+    client, sign_in, plan, count, params, warned
+):
+    sign_in("author")
+    [scenario], [assistant], [model] = plan.scenarios, plan.assistants, plan.simulators
+    model.settings |= {"params": params}
+    model.save()
+    sent = {"scenarios": scenario.pk, "personas": "written", "assistants": assistant.pk, "sample": 5}
+    url = reverse("campaign_forecast", args=[plan.suite.pk])
+    page = client.post(url, sent | {"simulators": model.pk, "count": count}).text
+    assert "Calls to expect" in page
+    assert ("has a temperature of 0" in page) == warned
+
+
+def test_a_conversation_calls_its_simulation_by_the_same_name(client, sign_in, plan):
+    sign_in("author")
+    campaign = start_campaign(replace(plan, label="Hurried"), None)
+    page = client.get(campaign.runs.get().conversations.first().get_absolute_url()).text
+    assert f'<a href="{reverse("campaign", args=[campaign.pk])}">Hurried</a>' in page
+
+
 def test_the_list_of_simulations_needs_a_fixed_number_of_queries(client, sign_in, plan):
     person = sign_in("author")
     counts = []
