@@ -86,7 +86,7 @@ _HEDGE = pattern(
     "used to|previously|formerly|soon|planned|roadmap|in the future",
     "vielleicht|möglicherweise|eventuell|evtl|wahrscheinlich|vermutlich|unklar|unter umständen",
     "je nach|abhängig|hängt|falsch|kaum|vergeblich|selten|früher|demnächst|geplant|künftig",
-    "^(?:nothing|nobody|nichts|niemand)|nowhere|nirgend(?:s|wo)|alles andere als|verzichte[nt]",
+    "^(?:nothing|nobody|nichts|niemand)|nowhere|nirgend(?:s|wo)|alles andere als",
     r"ceased|stopped \w+ing|fails to|(?:was|were|been) removed|sold out|wurden? eingestellt|ausverkauft",
 )
 _AT_A_PRICE = pattern(

@@ -85,7 +85,7 @@ def test_what_the_rules_are_unsure_of_fails_under_not_and_only_warns_under_warn(
         ("de", "erstattbar", "| Erstattbar | Nein |", False),
         ("de", "erstattbar", "Es ist alles andere als erstattbar.", False),
         ("de", "erstattbar", "Nichts davon ist erstattbar.", False),
-        ("de", "WLAN", "Auf WLAN müssen Sie verzichten.", False),
+        ("de", "WLAN", "Auf WLAN müssen Sie verzichten.", True),
         ("de", "WLAN", "WLAN wurde eingestellt.", False),
         ("en", "WiFi", "We stopped offering WiFi.", False),
         ("en", "refundable", "Nothing in your booking is refundable.", False),
