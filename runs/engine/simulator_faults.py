@@ -76,6 +76,8 @@ _PLAYS_THE_ASSISTANT = _any_of(
     r"(?:(?:weiter)?helfen|behilflich sein)\b",
     _START + r"(?:was kann ich (?:heute |sonst |noch )*für (?:sie|dich) tun"
     r"|kann ich (?:ihnen|dir) (?:sonst )?noch (?:\w+ ){0,3}(?:(?:weiter)?helfen|behilflich sein))\b",
+    _START + r"(?:hast du|haben sie) (?:jetzt |sonst )?noch (?:eine frage|(?:weitere )?fragen)"
+    r"(?: ?\?| oder\b)",
     r"\b(?:ich helfe (?:ihnen|dir) gerne?|gerne? helfe ich (?:ihnen|dir))\b",
     _START + r"(?:als|ich bin (?:nur )?(?:eine?|ihre?|deine?)) "
     r"(?:ki|chatbot|(?:ki-)?sprachmodell|ki-assistent(?:in)?)"

@@ -45,6 +45,9 @@ _POINTS_BACK = re.compile(
     re.IGNORECASE,
 )
 _FAREWELL = re.compile(r"\b(?:thanks|thank you|(?:good)?bye|danke?|tschüss|wiedersehen)\b", re.IGNORECASE)
+_NEEDS_NO_MORE = re.compile(
+    r"\b(?:no (?:further|more) (?:help|questions)|keine weiteren? (?:hilfe|fragen))\W*$", re.IGNORECASE
+)
 
 
 def words_in(text: str) -> tuple[str, ...]:
@@ -74,6 +77,8 @@ def is_greeting(message: str) -> bool:
 
 
 def is_farewell(message: str) -> bool:
+    if _NEEDS_NO_MORE.search(message):
+        return "?" not in message
     rest = topic_of(_FAREWELL.sub("", message)) - _set("all great perfect good okay alles vielen super gut")
     return bool(_FAREWELL.search(message)) and "?" not in message and len(rest) <= 1
 

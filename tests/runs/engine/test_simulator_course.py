@@ -188,3 +188,17 @@ async def test_a_last_question_ends_the_conversation_unless_the_assistant_asks_b
     model = Lines(*asks, says("Spain.", done=True))
     played = await played_with(model, ["It depends.", reply], reached_when=PRICE)
     assert (len(played.turns), played.ending.ended) == (turns, "user_done")
+
+
+@pytest.mark.parametrize(
+    "thanks", ["Danke, dass du mir das sagst. Ich brauche keine weitere Hilfe.", "Fine, no more questions."]
+)
+async def test_a_user_who_needs_no_more_is_done_though_the_model_does_not_say_so(thanks):
+    played = await played_with(Lines(says("I'm on Business. What does roaming cost?"), says(thanks)))
+    assert (len(played.turns), played.ending.ended) == (2, "user_done")
+
+
+async def test_a_user_who_asks_what_the_assistant_needs_is_asked_again():
+    asks, flips = says("I'm on Business. What does roaming cost?"), says("Danke! Hast du noch eine Frage?")
+    played = await played_with(Lines(asks, flips, says("Danke!", done=True)))
+    assert said(played)[1:] == ["Danke!"]
