@@ -107,7 +107,8 @@ def test_author_gate_simulate_review_promote(installation, new_page, stand_ins, 
     page.get_by_label("Goal", exact=True).fill("Find the number of the housing seal")
     page.get_by_label("Who they are").fill("A fitter who chats while working")
     page.get_by_role("combobox", name="variant").select_option("Classic")
-    page.get_by_label("Says things only once").check()
+    for habit in ("Says things only once", "Digresses", "Changes their mind"):  # A turn for each.
+        page.get_by_label(habit).check()
     page.get_by_label("Words or phrases").filter(visible=True).fill("S-120")
     click(page, "Add this check")
     expect(page.get_by_text("Must mention S-120")).to_be_visible()
