@@ -118,7 +118,7 @@ def test_a_simulation_plays_every_scenario_and_stops_at_its_cap(transactional_db
     user = simulator.simulator(chat_server(lambda body: simulator.says("Which seal?")).url)
     schedule = overdue(chat_server(lambda body: "Hi").url, simulator=user, repeats=3, token_cap=1)
     assert "no scenario" in schedules.obstacle(schedule)
-    _set(schedule.target, settings=schedule.target.settings | {"concurrency": 1})  # Else all may end at once.
+    _set(schedule.target, concurrency=1)  # Else all may end at once.
     simulator.stored_scenario(schedule.suite)
     start_due(timezone.now())
     making.play_waiting(run := schedule.runs.get())
