@@ -42,6 +42,13 @@ def gate_before(run: Run) -> Run | None:
     return gates_like(run).filter(pk__lt=run.pk, stopped__isnull=True).first()
 
 
+def gate_with_cases_of(run: Run) -> Run | None:
+    """The last earlier one on its target, whole or not, that played any of the same versions."""
+    earlier = Run.objects.filter(kind=Run.Kind.GATE, suite=run.suite_id, target=run.target_id, pk__lt=run.pk)
+    ended = earlier.filter(finished_at__isnull=False, stopped__isnull=True).order_by("-id")
+    return ended.filter(cases__version__in=run.cases.values("version")).first()
+
+
 def passed_in(run: Run | None) -> set[int]:
     """The versions that passed. One of them that fails in the next gate is newly broken."""
     return set(run.cases.filter(verdict=Verdict.PASS).values_list("version", flat=True)) if run else set()

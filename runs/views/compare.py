@@ -27,7 +27,7 @@ from runs.analytics.comparison import (
     settings_that_differ,
 )
 from runs.analytics.figures import KINDS
-from runs.analytics.gate_history import gate_before, whole_gates
+from runs.analytics.gate_history import gate_before, gate_with_cases_of, whole_gates
 from runs.analytics.tables import Cell, Table, asked_csv, csv_file, csv_of, share_cell
 from runs.models import Conversation, Run, RunCase, SuiteSettings
 
@@ -90,6 +90,8 @@ def _with_counterpart(run: Run, baseline: int | None) -> tuple[Run | None, Run]:
         return run.replay_of, run
     if baseline and baseline != run.pk:
         return Run.objects.get(pk=baseline), run
+    if run.partial and (earlier := gate_with_cases_of(run)):
+        return earlier, run
     others = whole_gates().filter(suite=run.suite_id)
     if earlier := gate_before(run) or others.filter(pk__lt=run.pk).first():
         return earlier, run

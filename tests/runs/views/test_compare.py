@@ -79,6 +79,15 @@ def test_a_run_is_compared_with_the_baseline_else_with_the_gate_before(shop, cli
     assert (ticked["a"], ticked["b"]) == (second, third)
 
 
+def test_a_partial_run_is_compared_with_one_that_played_its_cases(shop, client, sign_in):
+    sign_in()
+    shop.case("old")
+    shop.gate()
+    shop.case("new")
+    before, _other, after = (shop.gate(only={id}) for id in ("new", "old", "new"))
+    assert client.get(reverse("compare"), {"b": after.pk}).context["a"] == before
+
+
 def test_the_words_that_differ_in_the_settings_are_marked(shop, client, sign_in):
     sign_in()
     shop.case("q", 1)
