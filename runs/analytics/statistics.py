@@ -13,7 +13,9 @@ def wilson(passed: float, tested: float) -> tuple[float, float]:
     centre = passed + _Z**2 / 2
     spread = _Z * sqrt(passed * max(0, tested - passed) / tested + _Z**2 / 4)
     scale = tested + _Z**2
-    return max(0, (centre - spread) / scale), min(1, (centre + spread) / scale)
+    # Rounding would leave the ends a hair inside, and 8 of 8 would be shown as "at most 99%".
+    low, high = max(0, (centre - spread) / scale), min(1, (centre + spread) / scale)
+    return low if passed else 0, high if passed < tested else 1
 
 
 def paired_exact(fixed: int, broken: int) -> float:

@@ -38,3 +38,7 @@ def test_rounding_hides_neither_one_failure_nor_one_pass():
         "100%",
         "–",
     ]
+
+
+def test_the_interval_reaches_the_end_when_all_or_none_passed():
+    assert {(wilson(0, tested)[0], wilson(tested, tested)[1]) for tested in range(1, 200)} == {(0, 1)}
