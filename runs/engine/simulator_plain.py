@@ -46,7 +46,9 @@ class PlainWording:
         self.aside = self._texts["aside"]
 
     def fact(self, term: Term) -> str:
-        return self._texts["grouped" if term.group else "single"].format(group=term.group, name=term.name)
+        # A group that was suggested without a word for it is called "Trail / City", which names the rivals.
+        sayable = term.group and "/" not in term.group
+        return self._texts["grouped" if sayable else "single"].format(group=term.group, name=term.name)
 
     def goal(self, goal: str) -> str:
         goal = goal.strip()

@@ -3,6 +3,7 @@
 import pytest
 
 from cases.resolve import vocabulary_of
+from cases.terms import Term
 from cases.transcript import Reply
 from runs.engine.play import play
 from runs.engine.played import PlayedTurn
@@ -202,3 +203,8 @@ async def test_a_user_who_asks_what_the_assistant_needs_is_asked_again():
     asks, flips = says("I'm on Business. What does roaming cost?"), says("Danke! Hast du noch eine Frage?")
     played = await played_with(Lines(asks, flips, says("Danke!", done=True)))
     assert said(played)[1:] == ["Danke!"]
+
+
+def test_a_group_that_is_called_after_its_terms_is_not_said():
+    term = Term(name="Racers", group="Penguins / Racers")
+    assert PlainWording("en", "").fact(term) == "This is about Racers."
