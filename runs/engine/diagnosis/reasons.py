@@ -61,7 +61,7 @@ erred = define(
     "diagnosis.erred",
     gettext_noop(
         "An experiment could not be played or checked, or the rules were unsure of its reply, "
-        "so nothing follows from it: try again."
+        "so nothing follows from it: try again. If the rules stay unsure, give the suite a judge."
     ),
 )
 mixed = define(
