@@ -61,7 +61,8 @@ erred = define(
     "diagnosis.erred",
     gettext_noop(
         "An experiment could not be played or checked, or the rules were unsure of its reply, "
-        "so nothing follows from it: try again. If the rules stay unsure, give the suite a judge."
+        "so nothing follows from it: try again. "
+        "If the rules stay unsure, give the suite a judge and run the gate again."
     ),
 )
 mixed = define(
