@@ -126,6 +126,10 @@ class RateDifference:
         if self.direction == "level":
             if self.counts[ResultChange.FIXED]:
                 return _("As many cases broke as were fixed.")
+            if self.counts.total() > self.paired:
+                return _(
+                    "The cases that can be compared did the same in both runs. The others do not count here."
+                )
             return _("Every case did the same in both runs.")
         if self.p < 0.01:
             return _("Very unlikely to be chance: luck gives such a difference less than once in 100 tries.")

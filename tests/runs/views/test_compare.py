@@ -57,6 +57,11 @@ def test_the_paired_test_is_put_in_plain_words(fixed, broken, direction, said):
     assert said in difference.sentence
 
 
+def test_a_case_that_was_changed_is_not_said_to_have_done_the_same():
+    sentence = RateDifference("conversation", Counter(passing=20, changed=1)).sentence
+    assert sentence.startswith("The cases that can be compared did the same")
+
+
 def test_transcripts_stand_side_by_side_from_where_they_part(shop, client, sign_in):
     sign_in()
     case = shop.case("a", 4)
