@@ -34,6 +34,9 @@ def schedule_new(request: Request) -> HttpResponse:
     schedule = Schedule(suite=suite, kind=kind, **USUAL)
     if last := suite.runs.filter(kind=kind).order_by("-id").values_list("target", flat=True).first():
         schedule.target_id = last
+    if simulation:  # Else the first model by name would play the user, and that may be the judge.
+        played = suite.runs.filter(kind=kind, simulator__target__archived_at=None).order_by("-id")
+        schedule.simulator_id = played.values_list("simulator__target", flat=True).first()
     return _edit(request, schedule)
 
 

@@ -125,6 +125,16 @@ def test_a_simulation_plays_every_scenario_and_stops_at_its_cap(transactional_db
     assert (run.kind, run.total, run.stop_reason.code) == ("simulation", 3, "cap.tokens")
 
 
+def test_a_new_simulation_is_offered_the_model_that_last_played_the_user(db, client, sign_in):
+    sign_in("author")
+    user = simulator.simulator("http://127.0.0.1:9/v1")
+    schedule = overdue(simulator=user)
+    simulator.stored_scenario(schedule.suite)
+    start_due(timezone.now())
+    form = client.get(reverse("schedule_new"), {"kind": "simulation"}).context["form"]
+    assert form["simulator"].value() == user.pk
+
+
 def _set(row, **fields):
     type(row).objects.filter(pk=row.pk).update(**fields)
 
