@@ -147,6 +147,8 @@ class Colleague:
 
     def add_small_talk(self, word):
         box = self.settings.get_by_label("Messages, one on each line")
+        if not box.is_visible():
+            self.settings.locator("summary", has_text="Small talk").click()
         box.fill(f"{box.input_value()}\nNice {word}")
         with self.settings.expect_navigation():
             self.settings.get_by_role("button", name="Save").click()

@@ -10,6 +10,8 @@ from tests.support import making
 from tests.support.world import signed_in
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+# The shell has no window of its own to draw, and needs less than half the CPU.
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _PATIENCE = 30_000
 
 expect.set_options(timeout=_PATIENCE)
@@ -18,10 +20,10 @@ expect.set_options(timeout=_PATIENCE)
 @pytest.fixture(scope="module")
 def browser():
     """For one module only: Playwright runs an event loop in this thread, where async tests want theirs."""
-    path = os.environ.get("CONVLAB_CHROMIUM") or program("chromium", "chromium-browser", "google-chrome")
+    path = os.environ.get("CONVLAB_CHROMIUM") or program(*_BROWSERS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")
-        launched = playwright.chromium.launch(executable_path=path, args=_QUIET)
+        launched = playwright.chromium.launch(executable_path=path, args=[*_QUIET, "--disable-gpu"])
         yield launched
         launched.close()
 

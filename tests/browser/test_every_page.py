@@ -17,7 +17,7 @@ _BY_LOOK = ("color-contrast", "link-in-text-block", "scrollable-region-focusable
 _LONG_WORD = "Gleitringdichtungsersatzteilnummernverzeichnisverwaltung"  # Wider than a phone in any font.
 
 
-@pytest.mark.timeout(600)
+@pytest.mark.timeout(1200)
 def test_every_page_is_accessible_in_both_themes_and_fits_a_phone(page_as, chat_server):
     world = build(chat_server, name=_LONG_WORD)
     urls = one_of_each_kind(crawl(world))

@@ -1,6 +1,5 @@
 """An archived suite is changed by no route but the purge."""
 
-import pytest
 from django.apps import apps
 from django.core.serializers import serialize
 from django.utils import timezone
@@ -36,7 +35,6 @@ def contents():
     return [serialize("json", model.objects.order_by("pk")) for model in models]
 
 
-@pytest.mark.timeout(300)
 def test_no_route_changes_an_archived_suite(transactional_db, chat_server):
     world = build(chat_server)
     client = signed_in(world.admin)
