@@ -1,6 +1,7 @@
 """Checks for assistants that reach one end by many ways, in a file gate and in a stored one."""
 
 import pytest
+from django.db import transaction
 
 from cases.models import Suite
 from cases.resolve import resolve
@@ -47,7 +48,8 @@ def test_overall_warn_and_a_suites_always_decide_alike_in_a_file_and_stored(
     assert "does not mention three" in gated.out and "only a warning" in gated.out
     if stored:
         row = Conversation.objects.get(run_case__case__key="missed")
-        blank([row.pk])
+        with transaction.atomic():
+            blank([row.pk])
         row.refresh_from_db()
         assert "three" not in str(row.overall) and row.overall_results()[0].verdict == "fail"
 
