@@ -176,9 +176,10 @@ class SimulatedUser:
         told = (*lacking, *course.told_in(answer.message, history))
         turn = Turn(user=message, sets=[term.name for term in told], tool_results=self.scenario.tool_results)
         done = step.aim == Aim.CLOSE or is_farewell(message) or answer.done
+        may_be_last = not step.wish or ("?" in message and course.ends_with_next(history))
         return Cue(
             turn,
-            last=done and not step.wish and course.may_stop(history, message),
+            last=done and may_be_last and course.may_stop(history, message),
             usage=usage,
             goal=course.open_checks(history),
             plain=plain or bool(lacking),

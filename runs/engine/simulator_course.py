@@ -99,6 +99,10 @@ class Course:
     def reached(self, history: Sequence[PlayedTurn]) -> bool:
         return bool(self._goal_checks) and not self.open_checks(history)
 
+    def ends_with_next(self, history: Sequence[PlayedTurn]) -> bool:
+        """Whether no step is planned after the one that is due."""
+        return len(history) + 1 >= len(self._plan)
+
     def may_stop(self, history: Sequence[PlayedTurn], message: str = "") -> bool:
         """Whether the user has told and asked all that the scenario wants, with this message if any."""
         if not history or set(self.untold(history)) - set(self.told_in(message, history)):
@@ -144,7 +148,7 @@ class Course:
 
     def _unplanned(self, history: Sequence[PlayedTurn], asked_back: bool) -> Step:
         # Checks on the whole conversation may wait for something that comes after the goal.
-        if self.reached(history) and not self.scenario.overall and len(history) + 1 >= len(self._plan):
+        if self.reached(history) and not self.scenario.overall and self.ends_with_next(history):
             return Step(Aim.CLOSE)
         unasked = [] if self._wishes or self.reached(history) else self._unasked(self._requests(history))
         if unasked and len(history) + 1 == self.scenario.max_turns:
