@@ -125,7 +125,8 @@ class SimulatedUser:
         return None
 
     def _lacks(self, message: str, step: Step, history: Sequence[PlayedTurn]) -> list[Term]:
-        return [term for term in step.tell if term not in self._course.told_in(message, history)]
+        told = self._course.told_in(message, history)
+        return [term for term in step.tell if term not in told]
 
     def _without_the_model(
         self, step: Step, history: Sequence[PlayedTurn], miss: Reason, usage: Usage

@@ -75,7 +75,7 @@ class Course:
         if not step or (step.aim == Aim.ASK and not self._wishes and self._has_asked(history)):
             step = self._unplanned(history, asked_back)
         untold = self.untold(history)
-        due = self.facts if turn + 1 >= len(self._plan) else self.facts[: turn + 1]
+        due = self.facts if self.ends_with_next(history) else self.facts[: turn + 1]
         keeps_quiet = Habit.SAYS_ONCE in self.scenario.habits and not asked_back
         return replace(
             step,
