@@ -12,12 +12,18 @@ import asyncio
 import json
 import sys
 from collections.abc import Iterator
+from typing import Any
 
 import aiohttp
 import httpx2
-import openai
 
 from benchmarks.workload import scripts
+from runs.targets.openai.lazy_types import lazy_types
+
+with lazy_types():
+    import openai
+
+_OPTIONS: Any = {"params": {}, "max_retries": 0, "timeout": None, "idempotency_key": "unused"}
 
 
 class _Transport(httpx2.AsyncBaseTransport):
@@ -50,7 +56,9 @@ async def _work(sdk: _Sdk, url: str, waiting: Iterator[list[str]]) -> None:
         for text in script:
             messages.append({"role": "user", "content": text})
             content = json.dumps({"model": "mock", "messages": messages}).encode()
-            response = await sdk.post(f"{url}/chat/completions", cast_to=httpx2.Response, content=content)
+            response = await sdk.post(
+                f"{url}/chat/completions", cast_to=httpx2.Response, content=content, options=_OPTIONS
+            )
             messages.append(json.loads(response.extensions["body"])["choices"][0]["message"])
 
 

@@ -4,11 +4,11 @@ import json
 import string
 import uuid
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 from urllib.parse import quote, unquote, urlsplit
 
 import httpx2
-import openai
 
 from runs.targets import reasons
 from runs.targets.base import Secrets
@@ -16,13 +16,21 @@ from runs.targets.connection import Connection
 from runs.targets.data import dumps
 from runs.targets.failures import Failure
 from runs.targets.filling import filled_address, filled_headers, require_values
+from runs.targets.openai.lazy_types import lazy_types
 from runs.targets.openai.settings import OpenAISettings
 from runs.targets.template import SECRET, VARIABLE, fill, placeholders, prefixed
+
+with lazy_types():
+    import openai
+
+_Headers = dict[str, str | openai.Omit]
 
 _PATH = "/chat/completions"
 _NOT_SENT = ("authorization", "x-stainless-retry-count", "x-stainless-read-timeout")
 _PLAIN = string.punctuation.replace("%", " ")
 _LEFT_TO_AIOHTTP = {"accept-encoding", "connection", "content-length", "host"}
+# Each default would be copied deeply, or drawn at random, for every request. The key is never sent.
+_OPTIONS: Any = {"security": {}, "params": {}, "max_retries": 0, "timeout": None, "idempotency_key": "unused"}
 # As the SDK would write it, which first walks the whole body in search of images.
 _ENCODER = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False)
 
@@ -44,7 +52,7 @@ class _Transport(httpx2.AsyncBaseTransport):
 
 class _Sdk(openai.AsyncOpenAI):
     @property
-    def default_headers(self) -> dict[str, str | openai.Omit]:
+    def default_headers(self) -> _Headers:
         # The SDK's would hold OPENAI_ORG_ID, OPENAI_PROJECT_ID and OPENAI_CUSTOM_HEADERS, for any server.
         # The exit adds the content type and our name.
         return {"Accept": "application/json"}
@@ -77,14 +85,21 @@ class Completions:
         # Only the target's own parameters: a message that looks like a placeholder is data.
         body = {**body, **fill({name: body[name] for name in self._settings.params if name in body}, values)}
         try:
-            url, headers = filled_address(self._url, values), _headers(self._settings, self._secrets, values)
+            url, headers = self._filled(values) if self._placeholders else self._unfilled
             content = _ENCODER.encode(body).encode()
             response = await self._sdk.post(
-                url, cast_to=httpx2.Response, content=content, options={"headers": headers, "security": {}}
+                url, cast_to=httpx2.Response, content=content, options={"headers": headers, **_OPTIONS}
             )
         except (ValueError, httpx2.InvalidURL):  # Its text would quote the header.
             raise Failure(reasons.unsendable(), down=True, delivered=False) from None
         return str(response.extensions["text"])
+
+    def _filled(self, values: Mapping[str, str]) -> tuple[str, _Headers]:
+        return filled_address(self._url, values), _headers(self._settings, self._secrets, values)
+
+    @cached_property
+    def _unfilled(self) -> tuple[str, _Headers]:
+        return self._filled({})
 
 
 def _completions_url(base: str) -> str:
@@ -92,10 +107,8 @@ def _completions_url(base: str) -> str:
     return parts._replace(path=parts.path.rstrip("/").removesuffix(_PATH) + _PATH, fragment="").geturl()
 
 
-def _headers(
-    settings: OpenAISettings, secrets: Secrets, values: Mapping[str, str]
-) -> dict[str, str | openai.Omit]:
-    headers: dict[str, str | openai.Omit] = dict.fromkeys(_NOT_SENT, openai.omit)
+def _headers(settings: OpenAISettings, secrets: Secrets, values: Mapping[str, str]) -> _Headers:
+    headers: _Headers = dict.fromkeys(_NOT_SENT, openai.omit)
     if key := secrets.key.strip():
         azure = "/openai/deployments/" in settings.url or "api-version=" in settings.url
         key = quote(key, safe=_PLAIN)

@@ -29,4 +29,20 @@ def test_a_plain_gate_on_a_file_loads_nothing_that_it_does_not_use(chat_server, 
     ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True)
     loaded = set(ran.stdout.split())
     assert "openai" in loaded
-    assert not loaded & {*LIBRARIES, *OUR_OWN, "openai.resources"}
+    assert not loaded & {*LIBRARIES, *OUR_OWN, "openai.resources", "openai.types.responses.response"}
+
+
+def test_a_plugin_has_the_whole_sdk_although_its_types_were_put_off(chat_server):
+    program = f"""
+import runs.targets.openai.sdk
+import openai
+from openai.types import Batch
+from openai.types.responses import *
+
+client = openai.OpenAI(base_url={chat_server(lambda _: "300 €").url!r}, api_key="none")
+answer = client.chat.completions.create(model="m", messages=[{{"role": "user", "content": "Price?"}}])
+assert isinstance(answer, openai.types.chat.ChatCompletion) and not hasattr(openai.types, "Nothing")
+print(answer.choices[0].message.content[:3], Batch.__name__, Response.__name__)
+"""
+    ran = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert ran.stdout.split() == ["300", "Batch", "Response"], ran.stderr
