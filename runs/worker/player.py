@@ -129,7 +129,7 @@ class Player:
 
     async def _refill(self) -> None:
         room = max(0, min(self._slots - len(self._held), _MOST_PER_CLAIM))
-        wanted = self._going() - self._reserves.by_run()
+        wanted = self._reserves.wanted(self._going())
         if not (self._claiming and (room or wanted)):
             return
         if claim := await self._database(leases.claim, room, self._only, wanted):

@@ -1,10 +1,13 @@
 """Conversations that are leased ahead, so that a slot does not stand empty while the database answers."""
 
-from collections import Counter
+import time
+from collections import Counter, deque
 from collections.abc import Collection, Iterator
 
 from runs.models import Conversation
 from runs.worker.loading import Job
+
+_AHEAD = 0.5  # Seconds of work to hold.
 
 
 class Reserves:
@@ -16,13 +19,24 @@ class Reserves:
     def __init__(self) -> None:
         self._jobs: dict[int, Job] = {}
         self._vacant: Counter[int] = Counter()
+        self._ended_at: dict[int, deque[float]] = {}  # By run.
 
     @property
     def rows(self) -> list[Conversation]:
         return [job.row for job in self._jobs.values()]
 
-    def by_run(self) -> Counter[int]:
-        return Counter(job.run.pk for job in self._jobs.values())
+    def wanted(self, going: Counter[int]) -> Counter[int]:
+        """By run, one for each conversation that is going, but no more than have lately ended.
+
+        Otherwise a worker that a provider holds back would keep what the others could have played.
+        """
+        wanted, since = going.copy(), time.monotonic() - _AHEAD
+        self._ended_at = {run_id: times for run_id, times in self._ended_at.items() if run_id in going}
+        for run_id, times in self._ended_at.items():
+            while times and times[0] < since:
+                times.popleft()
+            wanted[run_id] = min(going[run_id], len(times))
+        return wanted - Counter(job.run.pk for job in self._jobs.values())
 
     def __len__(self) -> int:
         return len(self._jobs)
@@ -35,6 +49,7 @@ class Reserves:
 
     def vacate(self, run_id: int) -> None:
         self._vacant[run_id] += 1
+        self._ended_at.setdefault(run_id, deque()).append(time.monotonic())
 
     def forget_vacancies(self) -> None:
         """Once their endings are on the way to the database, the slots are anyone's."""

@@ -2,6 +2,7 @@ import asyncio
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
@@ -16,6 +17,7 @@ from runs.worker import leases, presence
 from runs.worker.loading import load
 from runs.worker.pace import book_request
 from runs.worker.recording import UnstoredProgress, record
+from runs.worker.reserves import Reserves
 from runs.worker.worker import Worker
 from tests.support import making
 
@@ -71,6 +73,18 @@ def test_a_reserve_takes_no_slot_until_it_inherits_one():
     assert take() == []
     record([UnstoredProgress(heir.row, ending=PASSED)])
     assert len(take()) == 1
+
+
+def test_a_worker_reserves_no_more_than_it_has_lately_played(monkeypatch):
+    clock = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr("runs.worker.reserves.time", clock)
+    reserves, going = Reserves(), Counter({7: 16})
+    assert reserves.wanted(going) == {7: 16}
+    for _ in range(3):
+        reserves.vacate(7)
+    assert reserves.wanted(going) == {7: 3}
+    clock.monotonic = lambda: 1
+    assert reserves.wanted(going) == {}
 
 
 @pytest.mark.parametrize("obstacle", ["free slots", "another run", "a command's run", "a cap"])
