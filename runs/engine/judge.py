@@ -161,7 +161,7 @@ class ModelJudge:
         dropped = (note.params["name"] for note in answer.notes if note.code == "target.dropped")
         notes = tuple(_dropped(name=name) for name in dropped if name != "response_format")
         outcome = read_answer(answer.text, conversation, on_passages=on_passages)
-        return outcome.model_copy(update={"notes": notes}), answer.usage
+        return outcome.model_copy(update={"notes": outcome.notes + notes}), answer.usage
 
 
 def question(sentence: str, conversation: Sequence[Exchange], reference: str) -> str:

@@ -32,7 +32,13 @@ SCHEMA_FOR_PASSAGES = SCHEMA | {
 
 _uncovered = define(
     "judge.uncovered",
-    gettext_noop("the judge does not say that its passages of the reference cover the reply; %(answer)s"),
+    gettext_noop("the passages that the judge saw of the reference do not cover the reply; %(answer)s"),
+)
+_cover_unknown = define(
+    "judge.cover_unknown",
+    gettext_noop(
+        "The judge saw only passages of the reference, and did not say whether they cover the reply."
+    ),
 )
 _said = define("judge.said", gettext_noop("the judge says: %(reason)s"))
 _quoted = define(
@@ -63,12 +69,14 @@ def read_answer(answer: str, conversation: Sequence[Exchange], *, on_passages: b
         reason = _quoted(reason=said, evidence=evidence)
     else:
         reason = _said(reason=said) if said else _silent()
-    # A judge that knows only the three usual keys keeps working, and was told to confirm no such claim.
     if on_passages and any(str(answer.get("covered", True)).lower() != "true" for answer in found):
         # The rest of the reference may contradict the claim, so neither this check nor its opposite passes.
         verdict = Verdict.ERROR if found[0]["pass"] else Verdict.FAIL
         return Outcome(verdict=verdict, reason=_uncovered(answer=reason), evidence=spans, uncovered=True)
-    return Outcome(verdict=Verdict.PASS if found[0]["pass"] else Verdict.FAIL, reason=reason, evidence=spans)
+    # A judge that knows only the three usual keys keeps working, and was told to confirm no such claim.
+    notes = (_cover_unknown(),) if on_passages and "covered" not in found[0] else ()
+    verdict = Verdict.PASS if found[0]["pass"] else Verdict.FAIL
+    return Outcome(verdict=verdict, reason=reason, evidence=spans, notes=notes)
 
 
 def _verdicts(answer: str, conversation: Sequence[Exchange]) -> list[dict[str, Any]]:

@@ -83,6 +83,8 @@ async def test_what_the_passages_do_not_cover_passes_under_no_check(passes):
         judge = ModelJudge(model, identity="j", reference=REFERENCE)
         played = await play_against(case_of({"expect": checks}), "We ship to Mars.", judge=judge)
         verdicts[covered] = [result.verdict for result in played.results()]
+        warned = ["did not say whether" in " ".join(map(str, one.notes)) for one in played.results()]
+        assert warned == [covered is None] * 3
     as_judged = ["pass", "fail", "fail"] if passes else ["fail", "pass", "pass"]
     assert verdicts[True] == verdicts[None] == as_judged
     assert verdicts[False] == verdicts["no"] == ["error" if passes else "fail"] * 3
