@@ -57,6 +57,12 @@ def test_a_name_in_other_letter_case_does_not_leave_the_suites_value_standing_in
     assert "“Customer” and “customer” differ only in letter case" in problem.text
 
 
+def test_a_header_in_capitals_does_not_send_the_turn_as_typed_in_silence():
+    [case] = read("a.csv", "USER,MENTIONS,VAR:ORDER\nWhere is {{var.order}}?,Hello,A-2\n").cases
+    [problem] = problems(case)
+    assert "“ORDER” and “order” differ only in letter case" in problem.text
+
+
 def test_a_value_is_data_and_an_unknown_name_stays():
     variables = {"a": r"\1 {{var.b}}", "b": "x"}
     assert filled("{{ var.a }}, {{var.c}}, {{b}}", variables) == r"\1 {{var.b}}, {{var.c}}, {{b}}"
