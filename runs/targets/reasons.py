@@ -69,6 +69,10 @@ after_failed = define(
     "target.after_failed",
     gettext_noop("The request after the conversation failed, so its session may still be open. %(cause)s"),
 )
+after_unsent = define(
+    "target.after_unsent",
+    gettext_noop("A session may still be open, since the server’s answer did not say which one to close."),
+)
 no_value_at = define(
     "target.no_value_at", gettext_noop("The answer has no value for the variable “%(name)s” at “%(path)s”.")
 )
@@ -164,6 +168,9 @@ only_calls = define(
     gettext_noop("The answer has tool calls but no text at “%(path)s”, so the checks saw no text."),
 )
 no_sources_at = define("target.no_sources_at", gettext_noop("The answer has no sources at “%(path)s”."))
+no_source_part_at = define(
+    "target.no_source_part_at", gettext_noop("The path “%(path)s” finds sources, but none with: %(parts)s.")
+)
 no_field_at = define(
     "target.no_field_at", gettext_noop("The answer has no value for the field “%(name)s” at “%(path)s”.")
 )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from cases.transcript import Source
 from runs.targets.curl.blanks import snake_case
 from runs.targets.curl.samples import SESSION, SESSION_NAME
 from runs.targets.failures import Answer
@@ -129,26 +130,29 @@ def _as_list(node: Node, sources_path: str) -> list[Offer]:
 
 
 def _renaming(node: Node) -> str:
-    """What gives the parts of each source our names, where its own are not among the usual ones."""
-    read = sources_in(node.values[-1:]) or ()
-    if not node.children or (read and read[0].text and (read[0].id or read[0].title or read[0].url)):
+    """What gives the parts of each source our names, where its own are not all among the usual ones."""
+    if not node.children:
         return ""
     first = node.children[0]
     leaves = {
-        leaf.path.removeprefix(f"{first.path}."): leaf.text
+        leaf.path.removeprefix(f"{first.path}."): leaf.text.strip()
         for leaf in nodes(first.children)
         if _is_value(leaf) and type(leaf.values[-1]) in (str, int)
     }
-    parts: dict[str, str] = {}
-    if prose := [path for path, text in leaves.items() if text.count(" ") > 2]:
-        named = [path for path in prose if not re.search(_SOURCE_PARTS["title"], path.lower())]
-        parts |= {"text": max(named, key=lambda path: len(leaves[path]))} if named else {}
+    [read, *_] = sources_in(first.values[-1:]) or [Source()]
+    paths = {text: path for path, text in reversed(leaves.items()) if text}
+    usual = {part: paths[text] for part, text in read if text in paths}
+    parts = dict(usual)
+    prose = [path for path, text in leaves.items() if text.count(" ") > 2 and path not in usual.values()]
+    if named := [path for path in prose if not re.search(_SOURCE_PARTS["title"], path.lower())]:
+        parts.setdefault("text", max(named, key=lambda path: len(leaves[path])))
     for part, pattern in _SOURCE_PARTS.items():
         free = [path for path in leaves if path not in parts.values()]
         fitting = [path for path in free if re.search(rf"(^|_)({pattern})(_|$)", snake_case(path))]
         if chosen := fitting or (free if part == "id" and parts.keys() <= {"text"} else []):
-            parts[part] = chosen[0]
-    return "[].{" + ", ".join(f"{part}: {path}" for part, path in parts.items()) + "}" if parts else ""
+            parts.setdefault(part, chosen[0])
+    renaming = ", ".join(f"{part}: {path}" for part, path in parts.items())
+    return f"[].{{{renaming}}}" if any(not getattr(read, part) for part in parts) else ""
 
 
 def _name(node: Node, path: str, named: Mapping[str, str], taken: set[str], *preferred: str) -> str:

@@ -17,7 +17,7 @@ from runs.targets.data import as_list, as_object, cleaned, dumps, loads
 from runs.targets.failures import Answer, Failure
 from runs.targets.http.reply_paths import likely_paths
 from runs.targets.http.settings import HttpSettings
-from runs.targets.http.sources import field_in, sources_in
+from runs.targets.http.sources import field_in, parts_not_found, sources_in
 from runs.targets.redaction import Redactor
 from runs.targets.replies import (
     is_error,
@@ -92,20 +92,27 @@ class Picker:
         }
         missed = [path for name, path in settings.fields.items() if found["fields"][name] is None]
         unmatched = [path for path in missed if not self._meets_null(path, documents)]
+        lacking: list[str] = []
         if path := settings.sources_path:
-            sources = sources_in(self._all(path, documents))
+            sources = sources_in(matches := self._all(path, documents))
             found["sources"] = () if sources is None and self._meets_null(path, documents) else sources
-            if found["sources"] is None or (not sources and self._drops_every_item(path, documents)):
+            if sources and parts_not_found(matches):
+                lacking = parts_not_found(self._with_nulls(path, documents))
+            dropped = not sources and self._drops_every_item(path, documents)
+            if found["sources"] is None or dropped or lacking:
                 unmatched.insert(0, path)
         found["unmatched_paths"] = tuple(unmatched)
         reply = reply.model_copy(update=found)
-        return reply.model_copy(update={"notes": tuple(self._misses(reply))})
+        return reply.model_copy(update={"notes": tuple(self._misses(reply, lacking))})
 
     def _meets_null(self, path: str, documents: Sequence[Any]) -> bool:
+        return [] in self._with_nulls(path, documents)
+
+    def _with_nulls(self, path: str, documents: Sequence[Any]) -> list[Any]:
         """JMESPath gives null for a null and for a key that is not there. Only the latter may be a typo."""
         with suppress(Failure):  # A function may take null and no list.
-            return [] in self._all(path, [_with_lists_for_nulls(document) for document in documents])
-        return False
+            return self._all(path, [_with_lists_for_nulls(document) for document in documents])
+        return []
 
     def _drops_every_item(self, path: str, documents: Sequence[Any]) -> bool:
         """Where the items of a list lack the key, `sources[].key` gives an empty list, as for no sources."""
@@ -128,12 +135,14 @@ class Picker:
         except (ValueError, TypeError) as error:
             raise Failure(reasons.path_failed(path=path, detail=self._redactor.excerpt(str(error)))) from None
 
-    def _misses(self, reply: Reply) -> Iterator[Reason]:
+    def _misses(self, reply: Reply, lacking_parts: Sequence[str]) -> Iterator[Reason]:
         """A note for each path that found nothing, and so may be wrong."""
         settings = self._settings
         if reply.tool_calls and not reply.text.strip():  # Every prohibition would pass.
             yield reasons.only_calls(path=settings.reply_path or "@")
-        if settings.sources_path in reply.unmatched_paths:
+        if lacking_parts:
+            yield reasons.no_source_part_at(parts=list(lacking_parts), path=settings.sources_path)
+        elif settings.sources_path in reply.unmatched_paths:
             yield reasons.no_sources_at(path=settings.sources_path)
         for name, path in settings.fields.items():
             if path in reply.unmatched_paths:

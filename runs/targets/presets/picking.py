@@ -58,9 +58,11 @@ class DialectPicker(Picker):
             usage=settings.usage(reading.tokens_in, reading.tokens_out),
         )
 
-    def _misses(self, reply: Reply) -> Iterator[Reason]:
+    def _misses(self, reply: Reply, lacking_parts: Sequence[str]) -> Iterator[Reason]:
         settings = self._settings
-        yield from (note for note in super()._misses(reply) if note.code != "target.only_calls")
+        yield from (
+            note for note in super()._misses(reply, lacking_parts) if note.code != "target.only_calls"
+        )
         if settings.has_prices and not reply.usage.tokens_in + reply.usage.tokens_out:
             yield reasons.no_token_count()
 

@@ -13,6 +13,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 ANSWERS = {
     "full": {"say": "right", "docs": [{"doc": "faq-7"}], "meta": {"ticket": "T-1"}},
+    "untitled": {"say": "right", "docs": [{"doc": "faq-7", "heading": None}], "meta": {"ticket": "T-1"}},
     "bare": {"say": "right"},
     "nulls": {"say": "right", "docs": None, "meta": {"ticket": None}},
     "wrong": {"say": "wrong"},
@@ -59,6 +60,17 @@ def test_a_path_that_never_matches_is_named_and_no_report_is_green(gate, typo, t
 def test_a_key_that_no_source_has_is_not_taken_for_an_empty_list(gate):
     assert gate(["full"], sources="docs[].dok").report["unmatched_paths"] == ["docs[].dok"]
     assert gate(["full"], sources="docs[].doc").code == 0
+
+
+def test_a_typo_in_one_part_of_the_sources_is_named(gate):
+    gated = gate(["full"], sources="docs[].{id: dok, title: doc}")
+    assert (gated.code, gated.report["unmatched_paths"]) == (3, ["docs[].{id: dok, title: doc}"])
+    assert "finds sources, but none with: id" in " ".join(gated.out.split())
+    assert gate(["full"], sources="docs[].{id: doc, title: heading || ''}").code == 0
+
+
+def test_a_part_that_is_null_shows_that_its_path_is_right(gate):
+    assert gate(["untitled"], sources="docs[].{id: doc, title: heading}").code == 0
 
 
 @pytest.mark.parametrize("asked", [["bare", "full"], ["full", "bare"], ["nulls"]], ids=str)

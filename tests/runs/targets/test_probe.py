@@ -169,13 +169,22 @@ PASSAGE = "Invoices are due within two weeks."
             Source(id="7", title="Pay", text=PASSAGE),
         ),
         (
+            lambda: {
+                "say": "It is.",
+                "evidence": [
+                    {"docKey": "kb/7", "heading": "Pay", "snippet": "Due.", "link": "https://a.example"}
+                ],
+            },
+            Source(id="kb/7", title="Pay", url="https://a.example", text="Due."),
+        ),
+        (
             lambda: stream(
                 {"type": "text", "say": "It is."}, {"type": "source-url", "url": "https://a.example"}
             ),
             Source(url="https://a.example"),
         ),
     ],
-    ids=["names", "usual keys", "own keys", "an event each"],
+    ids=["names", "usual keys", "own keys", "both kinds", "an event each"],
 )
 async def test_a_click_finds_the_sources(chat_server, answer, source):
     assert (await clicked(chat_server(lambda body: answer()), "reply", "sources")).sources == (source,)
