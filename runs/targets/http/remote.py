@@ -116,7 +116,9 @@ class RemoteSession:
         template, pace = self._endpoint.after, self._endpoint.connection.pace if paced else None
         try:
             await asyncio.gather(opening, return_exceptions=True)
-            if template and self._may_exist and self._can_name_it(template):
+            if template and self._may_exist:
+                if not self._can_name_it(template):
+                    return reasons.after_unsent()
                 await persist(partial(self.call, template), retries=self._settings.retries, pace=pace)
         except Failure as failure:
             logger.info("A session could not be closed", extra={"cause": failure.reason.code})

@@ -144,6 +144,13 @@ async def test_a_path_that_misses_in_the_opening_answer_is_named(company, client
     assert len(company.still_open) == ("session_path" in before)  # Without its id nobody can close it.
 
 
+async def test_a_session_that_cannot_be_named_is_not_left_open_in_silence(company, client_of):
+    session = client_of(before=company.settings()["before"] | {"session_path": "sid"}).session(CUSTOMER)
+    await session.open()
+    await session.close()
+    assert (len(company.still_open), session.warning.code) == (1, "target.after_unsent")
+
+
 async def test_paths_to_sources_and_fields_that_miss_are_noted(client_of):
     client = client_of(sources_path="sources[].{id: name}", fields={"mood": "meta.mood"})
     _, [reply] = await visit(client)
