@@ -16,6 +16,7 @@ from convlab.jobs.task import Attempt
 from convlab.jobs.views import job_state
 from convlab.web import params
 from runs.engine.played import PlayedTurn
+from runs.engine.verdicts import never_matched
 from runs.forms.targets import TargetForm
 from runs.models import Target
 from runs.targets import reasons
@@ -94,6 +95,7 @@ def findings_html(target_id: int | None, sent: QueryDict, attempt: Attempt) -> s
         "memory": memory,
         "second_turns": memory and memory.second and _transcript(memory.second),
         "warning": talk.warning or (memory and memory.second and memory.second.warning),
+        "unmatched": never_matched([turn.reply.unmatched_paths for turn in talk.turns if turn.reply]),
         "found": {guessed: found} if found else {},
         "asks_session": not _asks_reply(last) and _asks_session(last, None if found else with_id),
         "asks_reply": _asks_reply(last),

@@ -96,6 +96,21 @@ def test_a_session_id_in_an_unusual_place_is_asked_for(page, chat_server):
     assert server.requests == [{}]
 
 
+def test_a_session_id_under_any_wrapper_is_found(page, chat_server):
+    server = chat_server(lambda body: {"customer": {"id": "c-1"}, "dialog": {"dialogId": "d-1"}, "say": "Hi"})
+    page.paste(
+        f"""curl {server.url}/dialogs -d '{{}}'\ncurl {server.url}/dialogs/d-0/ask -d '{{"text": "Hi"}}'"""
+    )
+    assert page.press("send", reply_path="say").context["found"] == {"before_session_path": "dialog.dialogId"}
+
+
+def test_paths_that_no_answer_has_are_pointed_out(page, chat_server):
+    server = chat_server(lambda body: {"say": "Hi", "docs": []})
+    page.paste(f"""curl {server.url} -d '{{"text": "Hello", "history": []}}'""")
+    assert "<code>dogs</code>" in page.press("test", reply_path="say", sources_path="dogs").text
+    assert "found nothing" not in page.press("test", reply_path="say", sources_path="docs").text
+
+
 def test_a_session_id_in_a_header_is_offered(page, chat_server):
     server = chat_server(lambda body: web.json_response({"say": "Hi"}, headers={"X-Session-Id": "s1"}))
     page.paste(f"""curl {server.url} -d '{{"text": "Hello"}}'""")
