@@ -176,7 +176,9 @@ def start_trial(run: Run, case: Case, value: script.Case, history: Sequence[Play
     """Try a script that holds its terms, ahead of other work. A chat goes on from its `history`."""
     if value.needs_judge:
         _need_judge(run, value.id)
-    require_variables(run, [(value.id, value.variables)])
+    if lacking := sorted(run.assistant.settings_value().variables_needed - value.variables.keys()):
+        message = _("The target needs the variable “%(name)s”. Give it a value under “%(fold)s”.")
+        raise CannotStart(message % {"name": lacking[0], "fold": _("Variables and further checks")})
     run.urgent = run.partial = True
     held = RunCase(case=case, kind=value.kind)
     _save_with_cases(run, [held])

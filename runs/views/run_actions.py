@@ -20,6 +20,7 @@ from runs.models import Run, SuiteSettings
 from runs.services.check_again import check_again
 from runs.services.finish_run import cancel_run
 from runs.services.start_run import CannotStart, start_rerun
+from runs.services.trial_results import judge_of
 
 
 @requires(Role.AUTHOR, Role.REVIEWER)
@@ -47,6 +48,7 @@ def start(request: Request) -> HttpResponse:
         "form": form,
         "frozen": dict(cases.exclude(current=None).values_list("current__kind").annotate(Count("id"))),
         "drafts": cases.filter(changed=True).count(),
+        "lacks_judge": not judge_of(suite) and cases.filter(current__needs_judge=True).exists(),
         "has_targets": form.fields["target"].queryset.exists(),  # type: ignore[attr-defined]
     }
     return render(request, "runs/start.html", context)

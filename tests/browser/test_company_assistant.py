@@ -21,7 +21,7 @@ def test_a_customer_is_given_and_a_click_makes_a_check(page_as, company, worker)
 
     try_it.click()
     expect(page.get_by_text("The target needs the variable “customer”")).to_be_visible()
-    page.get_by_text("Variables and further checks").click()
+    page.get_by_text("Variables and further checks", exact=True).click()
     page.get_by_role("button", name="Change the variables").click()
     dialog.get_by_label("Variables, one on each line").fill("customer = C-42")
     dialog.get_by_role("button", name="Save").click()

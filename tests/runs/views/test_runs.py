@@ -197,6 +197,14 @@ def test_a_refused_start_names_the_cause_and_keeps_the_label(shop, client, sign_
     assert not Run.objects.exists()
 
 
+def test_the_start_form_leads_to_the_choice_of_a_judge_where_one_is_needed(shop, client, sign_in):
+    sign_in("author")
+    shop.case("plain")
+    assert "Choose a judge" not in words(client.get(reverse("run_new")))
+    making.case(shop.suite, "a", {"user": "Hi", "expect": [{"judge": "Is polite"}]})
+    assert "Choose a judge" in words(client.get(reverse("run_new")))
+
+
 def test_a_rerun_is_partial_and_cannot_be_the_baseline(mixed, client, sign_in):
     sign_in("author")
     client.post(reverse("run_rerun", args=[mixed.pk]))
