@@ -89,7 +89,10 @@ class Constraints:
         for index, (source, text) in enumerate(between, 1):
             if shape == "distracted" and index == len(between):
                 talk.say(pick(grammar.distractions[relation], wording).format(other=theirs))
-            talk.say(text, question=source)
+            if source and own in source.terms and source in self.reworded:
+                talk.ask(source, text)
+            else:
+                talk.say(text, question=source)
         talk.ask(question, words)
         named = f"{other.name} → {own.name}" if shape == "corrected" else own.name
         return talk.case(Fault.CONSTRAINT, f"{named} … {words}")

@@ -26,20 +26,21 @@ class Conversation:
     def __init__(self, suite: Questions) -> None:
         self._suite = suite
         self._turns: list[Turn] = []
-        self._questions: list[Question] = []
+        self._unchecked: list[Question] = []
+        self._checked: list[Question] = []
         self._standing: dict[str, Term] = {}  # By group.
         self._named: set[str] = set()  # The terms that the user has brought up.
         self._answers: set[str] = set()  # What earlier replies had to mention.
 
     def say(self, words: str, *, sets: Term | None = None, question: Question | None = None) -> None:
         """A turn whose reply may say anything. `question` is where its words come from."""
-        self._questions += [question] if question else []
+        self._unchecked += [question] if question else []
         newly = self._set([sets] if sets else [])
         self._add(Turn(user=words, sets=newly, allows=self._rivals(), stands_alone=bool(self._turns)))
 
     def ask(self, question: Question, words: str, *, means: str = "") -> None:
         """A turn that must get the question's answer. A follow-up has what it `means`."""
-        self._questions.append(question)
+        self._checked.append(question)
         said = self._suite.vocabulary.named(words)
         variants = (m.term for m in question.mentions if m.term.group in self._suite.variants)
         newly = self._set([term for term in variants if term.name in said])
@@ -75,16 +76,18 @@ class Conversation:
         )
 
     def case(self, fault: Fault, title: str) -> Case:
-        last = self._questions[-1].case
+        # A run's figure pairs the last of them with the checked turns.
+        questions = [*self._unchecked, *self._checked]
+        last = questions[-1].case
         return Case(
             id=id_for(last.id, fault),
             title=title,
             tags=(fault.value,),
-            derived_from=tuple(question.case.id for question in self._questions),
-            derived_digests=tuple(digest_of(question.case) for question in self._questions),
+            derived_from=tuple(question.case.id for question in questions),
+            derived_digests=tuple(digest_of(question.case) for question in questions),
             reading=last.reading,
             variables=last.variables,
-            suite_always=all(question.case.suite_always for question in self._questions),
+            suite_always=all(question.case.suite_always for question in questions),
             turns=tuple(self._turns),
         )
 

@@ -48,6 +48,20 @@ def test_the_reply_to_the_opening_may_say_anything():
     assert passes(asking_users({"about": "Pro"}, "50 users"), "pro-constraint", "Basic is cheaper.", turn=0)
 
 
+def test_a_question_on_the_way_that_needs_the_variant_must_get_its_answer_too():
+    cases = [
+        question("pro", USERS.format("Pro"), "50 users"),
+        question("hours", "When can I call you?", "weekdays"),
+        question("storage", "How much storage does the Pro plan include?", "2 TB"),
+    ]
+    file = suite_of(cases, PLANS)
+    [case] = [case for case in derive(file).proposals if case.id == "pro-constraint"]
+    assert case.derived_from == ("hours", "storage", "pro")
+    assert passes(file, case.id, "It includes 2 TB.", turn=-3)
+    assert not passes(file, case.id, "Your Basic plan includes 5 GB.", turn=-3)
+    assert passes(file, case.id, "Never.", turn=-2)
+
+
 def test_a_follow_up_may_be_answered_beside_the_last_answer():
     file = asking_users({"about": "Pro"}, "50 users", {"avoids": ["3 users", "Basic", "unlimited"]})
     assert passes(file, "pro-reference", "Pro has 50 users, where Basic has 3 users.")

@@ -47,7 +47,7 @@ def test_the_tutorial_leads_from_nothing_to_a_gate_that_stops_a_fault(chat_serve
         return done.stdout
 
     run(name + ask, exits=0)
-    assert "That is $3." in run(derive, exits=1)
+    assert "That is $5." in run(derive, exits=1)
     quoted = re.findall("“(.*?)”", " ".join(PAGE.partition("One of them goes")[2].split()))
     assert len(quoted) == 3 and all(turn in (site.home / "gate.html").read_text() for turn in quoted)
     run(mend, exits=0)

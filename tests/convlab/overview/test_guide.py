@@ -73,7 +73,7 @@ def test_each_step_is_ticked_by_what_was_really_done(demo, client, sign_in):
     assert guide(client).next.key == "derived_run"
 
     press(client)
-    assert "Of 1 question answered rightly alone, 1 goes wrong" in client.get(reverse("guide")).text
+    assert "Of 2 questions answered rightly alone, 1 goes wrong" in client.get(reverse("guide")).text
     assert guide(client).next.key == "connect"
 
     making.target(demo.url, "Ours")
