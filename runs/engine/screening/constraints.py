@@ -6,7 +6,8 @@ from enum import Enum, auto
 
 from cases.checks.base import Context
 from cases.checks.vocabulary import Span, Vocabulary
-from runs.engine.screening.wording import any_of, plain
+from cases.terms import Term
+from runs.engine.screening.wording import OPENING, any_of, plain
 
 _CLAUSE_END = re.compile(r"[.!?;:,\n()–—]| - |\b(?:but|and|aber|und|sondern)\b(?= (?:i|we|ich|wir|not|my)\b)")
 _SENTENCE_END = re.compile(r"[.!?\n]")
@@ -29,10 +30,10 @@ _HAS = re.compile(
         r"|(?:switched|moved|upgraded|downgraded|changed|subscribed) to|signed up for)",
         rf"(?:i|we)(?:'m|'re| am| are) {_ADVERBS}(?:on|in|using|running|with|subscribed to|(?=an? ))",
         rf"(?:mine|ours|(?:my|our) \w+(?: \w+)?)(?:'s| is| are) {_ADVERBS}(?:on)?",
-        r"^ ?(?:have|got|using|as(?= an? ))",
+        rf"{OPENING}(?:just |recently )?(?:have|got|using|bought|as(?= an? ))",
         r"ich (?:habe?|besitze|nutze|benutze|verwende|fahre)",
         r"wir (?:haben|besitzen|nutzen|verwenden|betreiben)",
-        r"(?:habe?|nutze) ich|^ ?(?:habe?|nutze|bin(?: im)?)|bei (?:mir|uns) (?:laeuft|steht|ist)",
+        rf"(?:habe?|nutze) ich|{OPENING}(?:habe?|nutze|bin(?: im)?)|bei (?:mir|uns) (?:laeuft|steht|ist)",
         rf"(?:ich bin|wir sind) {_ADVERBS}(?:im|in|bei|auf)?|(?:mein|unser)e? \w+ ist|meine[rs]? ist",
     ).pattern
     + rf" ?{_ADVERBS}(?:{_ARTICLE} )?{_BEFORE_NAME}"
@@ -68,6 +69,20 @@ _LOOKS_AROUND = any_of(
     rf"(?:others?|both|all|another|andere[mnrs]?|beiden?|alle) {_KINDS}",
     rf"(?:which|what|welche) {_KINDS}(?:s|e|en)",
 )
+_BEFORE_A_NAME = re.compile(rf"\b(?:{_ARTICLE}|on|{_KINDS}) \W*$")
+_AFTER_A_NAME = re.compile(rf"\W*(?:{_KINDS}|(?:user|customer|member|subscri|account|tier|edition)\w*)")
+
+
+def is_ordinary_word(reply: str, span: Span, term: Term) -> bool:
+    """Whether a name stands in lower case, and nothing around it makes it one: "in city traffic"."""
+    written = reply[span[0] : span[1]]
+    if not (written.isalpha() and written.islower() and written.title() in term.names) or reply.islower():
+        return False
+    before, after = plain(reply[max(0, span[0] - 30) : span[0]]), plain(reply[span[1] : span[1] + 30])
+    named = (
+        _BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(after) or plain(term.group) in after.split()[:1]
+    )
+    return not named
 
 
 class _Role(Enum):

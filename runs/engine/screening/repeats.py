@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from runs.engine.screening.wording import any_of
+from runs.engine.screening.wording import OPENING, any_of
 
 _LOOKS_BACK = 3  # Turns.
 _WORD = re.compile(r"\w+")
@@ -20,7 +20,7 @@ _FILLERS = """
 """
 _EMPTY = frozenset(_FILLERS.split())
 _ASKS = re.compile(
-    r"\?|^\W*(?:(?:again|please|so|nochmal|bitte|also)\W+)*"
+    rf"\?|{OPENING}"
     + any_of(
         "what|what's|which|how|when|where|why|who|can|could|do|does|is|are|tell me|i (?:need|want)",
         "was|welche[mnrs]?|wie|wieviel|wann|wo|warum|wer|kann|koennen|gibt|ist|ich (?:brauche|moechte|will)",

@@ -15,7 +15,7 @@ from cases.script import SuiteDefaults
 from cases.transcript import Exchange, Reply, Transcript
 from cases.values import Verdict
 from runs.engine.played import PlayedTurn
-from runs.engine.screening.constraints import Constraints
+from runs.engine.screening.constraints import Constraints, is_ordinary_word
 from runs.engine.screening.corrections import corrects
 from runs.engine.screening.repeats import first_asked
 from runs.engine.screening.wording import plain
@@ -99,7 +99,11 @@ class Screener:
     def _has_rival(self, reply: Reply, name: str) -> bool:
         """Most replies have none, and this is quicker than the check's saying so."""
         pointed = self._vocabulary.pointed_to(reply.text, among=self._vocabulary.term(name), wary=True)
-        return bool(pointed.keys() - {name})
+        return bool(pointed.keys() - {name}) and any(
+            not is_ordinary_word(reply.text, span, rival)
+            for rival in self._vocabulary.rivals(name)
+            for span in pointed.get(rival.name, ())
+        )
 
 
 def _suits_a_log(check: Check) -> bool:

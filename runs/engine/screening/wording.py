@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 _ALIKE = str.maketrans({"’": "'", "‘": "'", "´": "'", "`": "'", "ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
+# Where a message or clause begins, with what people put before it.
+OPENING = r"^\W*(?:(?:hi|hello|hey|ok|okay|well|so|but|again|please|hallo|moin|also|aber|nochmal|bitte)\W+)*"
 _LONGEST = 2000  # Beyond this, a message is pasted text.
 
 

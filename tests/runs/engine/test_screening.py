@@ -91,6 +91,7 @@ def test_an_answer_or_ones_own_slip_is_no_correction(reply, message):
         ("When will my order arrive?", "when will my order arrive", True),
         ("How much does the valve cost?", "Again: what does the valve cost, please?", True),
         ("It is urgent. How do I reset the timer?", "How can I reset the timer?", True),
+        ("Where do I find the frame number?", "ok but where do i find the frame number", True),
         ("Wann kommt meine Bestellung?", "Nochmal: Wann kommt die Bestellung denn?", True),
         ("What does the inlet valve cost?", "What does the outlet valve cost?", False),
         ("Where is order 1041?", "Where is order 1042?", False),
@@ -115,6 +116,8 @@ def test_the_same_words_about_another_subject_are_a_new_question():
         "I have the Classic.",
         "hi, we're still running the older variant",
         "I've got an old Classic pump and it leaks",
+        "hi got a classic last week, it leaks",
+        "hallo habe die classic",
         "My pump is a Classic.",
         "My Classic is leaking.",
         "My neighbour has a Nova, but I have the Classic.",
@@ -175,6 +178,22 @@ def test_an_answer_to_the_assistants_question_sets_a_constraint():
 )
 def test_a_plan_is_had_in_other_words(statement):
     assert found(statement, "Good.", "Data?", "You get 50 GB.", terms=PLANS) == ("constraint_broken", 2)
+
+
+@pytest.mark.parametrize(
+    ("reply", "queued"),
+    [
+        ("Refunds take five business days.", False),
+        ("Roaming for business trips costs extra.", False),
+        ("With the business plan, calls are free.", True),
+        ("Calls are free for business customers.", True),
+        ("On business, calls are free.", True),
+        ("with business calls are free", True),
+        ("With Business, calls are free.", True),
+    ],
+)
+def test_a_rival_is_told_from_an_ordinary_word(reply, queued):
+    assert bool(found("I'm on Basic", "Good.", "And calls?", reply, terms=PLANS, reading="literal")) == queued
 
 
 def test_ones_own_part_is_no_constraint_where_the_cases_set_other_groups():
