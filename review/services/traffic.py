@@ -30,6 +30,7 @@ KINDS = {
 }
 
 _WEEKS = 26
+_ENOUGH_REVIEWS = 10
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,11 @@ class Misses:
     share: float
     interval: tuple[float, float]
     found: int  # By screening, in the same weeks.
+
+    @property
+    def is_rough(self) -> bool:
+        """A single figure would then mislead."""
+        return self.reviewed < _ENOUGH_REVIEWS
 
     @property
     def count(self) -> int:

@@ -155,6 +155,17 @@ def test_the_estimate_weighs_each_day_by_its_traffic(suite, client):
     assert not client.get(reverse("review_sample")).text.strip()
 
 
+def test_one_review_gives_a_range_and_no_figure(suite, client):
+    reviewer = making.person("reviewer")
+    screen(suite, fine(10), sample=1)
+    decisions.decide(Conversation.objects.first().pk, reviewer, "confirmed", 1, "knowledge")
+    client.force_login(reviewer)
+    page = client.get(reverse("traffic"), {"suite": suite.pk}).text
+    assert "anywhere from 2 to 10" in page
+    assert "About 10" not in page
+    assert "screening finds about" not in page
+
+
 def test_a_log_is_screened_from_the_page(suite, client):
     client.force_login(making.person("reviewer"))
     log = SimpleUploadedFile(
