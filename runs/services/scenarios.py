@@ -117,7 +117,11 @@ def _around(conversation: Conversation) -> script.Scenario:
     sets = tuple(_constraints(wishes, vocabulary))
     follows_up = any("?" in wish and points_back(wish) for wish in wishes[1:])
     habits = {script.Habit.SAYS_ONCE: sets, script.Habit.REFERS_BACK: follows_up}
-    question = next((wish for wish in wishes if "?" in wish), wishes[0])
+    suspect = said[(conversation.suspected_turn or 1) - 1 :][:1]
+    questions = [wish for wish in wishes if "?" in wish]
+    question = next(
+        (one for one in questions if one in suspect and not points_back(one)), (questions or wishes)[0]
+    )
     return script.Scenario(
         id=f"conversation-{conversation.pk}",  # An id goes into reports and logs, where no purge reaches.
         goal=clipped(masked.goal.strip(), _LONGEST_WISH) or question,

@@ -61,6 +61,16 @@ def test_one_click_makes_one_scenario_of_the_masked_requests_and_no_answer(db, c
     assert "S-" not in str(made.written)
 
 
+def test_the_goal_is_the_question_that_went_wrong_if_that_stands_alone(db, sign_in):
+    turns = [("How much is the shipping?", "Free."), ("Which seal does the Classic take?", "S-510."), REAL[2]]
+    goals, admin, suite = [], sign_in("admin"), making.suite()
+    for suspected in (2, 3):
+        real = escalation(suite, [*turns, (f"Bye {suspected}", "Bye.")])
+        Conversation.objects.filter(pk=real.pk).update(suspected_turn=suspected)
+        goals.append(explore_around(real.pk, admin).value().goal)
+    assert goals == ["Which seal does the Classic take?", "How much is the shipping?"]
+
+
 def test_a_conversation_without_a_request_makes_no_scenario(db, client, sign_in):
     sign_in("author")
     real = escalation(making.suite(), REAL[:1])
