@@ -93,11 +93,13 @@ async def converse(scenario: Scenario, seed: int, model: Model, slots: asyncio.S
     print(played.ending.ended, played.ending.reason or "", flush=True)
 
 
-async def measure(url: str, name: str, count: int) -> None:
+async def measure(url: str, name: str, count: int, first_seed: int) -> None:
     settings = {"url": url, "model": name, "timeout": 900, "retries": 0, "params": {"max_tokens": 100}}
     model, slots = open_model(parse_settings(settings), Secrets()), asyncio.Semaphore(4)
     scenarios = [scenario_of(*row) for row in SCENARIOS] * count
-    await asyncio.gather(*(converse(one, seed, model, slots) for seed, one in enumerate(scenarios)))
+    await asyncio.gather(
+        *(converse(one, seed, model, slots) for seed, one in enumerate(scenarios, first_seed))
+    )
     await model.close()
 
 
@@ -106,5 +108,6 @@ if __name__ == "__main__":
     parser.add_argument("url")
     parser.add_argument("model")
     parser.add_argument("--count", type=int, default=1, help="conversations for each of the five scenarios")
+    parser.add_argument("--seed", type=int, default=0, help="the first conversation's; the others count up")
     args = parser.parse_args()
-    asyncio.run(measure(args.url, args.model, args.count))
+    asyncio.run(measure(args.url, args.model, args.count, args.seed))

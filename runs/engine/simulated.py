@@ -15,9 +15,17 @@ from runs.engine import simulator_faults as faults
 from runs.engine.breaker import Breaker
 from runs.engine.play import Cue
 from runs.engine.played import Ended, Ending, PlayedTurn
-from runs.engine.simulator_course import Aim, Course, Step, holds_throughout
+from runs.engine.simulator_course import Aim, Course, Step, holds_throughout, was_asked_back
 from runs.engine.simulator_prompt import FIRST_CALL, NO_TEXT, SCHEMA, note_for, prompt_for
-from runs.engine.simulator_words import brings_up, is_farewell, points_back, touches, words_in
+from runs.engine.simulator_words import (
+    ascribes,
+    brings_up,
+    is_farewell,
+    opening_thanks,
+    points_back,
+    touches,
+    words_in,
+)
 from runs.targets import reasons
 from runs.targets.base import Model, TargetError
 
@@ -82,6 +90,8 @@ class SimulatedUser:
                 step.points_back and not points_back(answer.message)
             ):
                 nearly = nearly or answer
+            elif self._course.ends_with_thanks(step) and (thanks := opening_thanks(answer.message)):
+                return self._cue(_Answer(thanks, done=True), step, history, usage)
             else:
                 return self._cue(answer, step, history, usage)
         if nearly:
@@ -91,7 +101,7 @@ class SimulatedUser:
     def _has_left(self, history: Sequence[PlayedTurn]) -> bool:
         """Whoever says that they are done with a question stays if the assistant asks back."""
         turn = history[-1]
-        asked_back = "?" in turn.user and turn.reply is not None and "?" in turn.reply.text
+        asked_back = "?" in turn.user and was_asked_back(history)
         return turn.last and not (asked_back and not self._course.reached(history))
 
     def _has_nothing_to_add(self, answer: _Answer, step: Step, history: Sequence[PlayedTurn]) -> bool:
@@ -119,6 +129,8 @@ class SimulatedUser:
         if (
             any(brings_up(message, term, self.vocabulary) for term in forbidden)
             or (topic and not touches(message, topic))
+            or (step.aim == Aim.DIGRESS and ascribes(message, self.scenario.persona))
+            or ('{"' in message and "{" not in brief)  # The model's answer format has got into its words.
             or (is_farewell(message) and not self._course.may_stop(history, message))
         ):
             return faults.left_brief(text=faults.clipped(message))

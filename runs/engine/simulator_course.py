@@ -15,7 +15,7 @@ from cases.terms import Term
 from cases.values import Verdict
 from runs.engine.played import PlayedTurn
 from runs.engine.simulator_plain import PlainWording
-from runs.engine.simulator_words import claims, points_back, topic_of, touches
+from runs.engine.simulator_words import claims, points_back, topic_of, touches, wants_to_know
 
 _ON_EVERY_REPLY = ("avoids", "not")
 _WISH_LIST = re.compile(r"(?:own words|eigenen Worten)[^\n:]*:[ \t\r]*((?:\n- .+)+)")
@@ -33,6 +33,10 @@ def split_facts(facts: str) -> tuple[str, list[str]]:
         return facts, []
     known = facts[: facts.rfind("\n", 0, found.start()) + 1] + facts[found.end() :]
     return known, [wish.strip() for wish in found[1].split("\n- ") if wish.strip()]
+
+
+def was_asked_back(history: Sequence[PlayedTurn]) -> bool:
+    return bool(history and history[-1].reply and "?" in history[-1].reply.text)
 
 
 class Aim(Enum):
@@ -70,7 +74,7 @@ class Course:
 
     def step(self, history: Sequence[PlayedTurn]) -> Step:
         turn = len(history)
-        asked_back = bool(history and history[-1].reply and "?" in history[-1].reply.text)
+        asked_back = was_asked_back(history)
         step = self._plan[turn] if turn < len(self._plan) else None
         if not step or (step.aim == Aim.ASK and not self._wishes and self._has_asked(history)):
             step = self._unplanned(history, asked_back)
@@ -110,6 +114,11 @@ class Course:
         if self._wishes:
             return all(step.aim != Aim.ASK for step in self._plan[len(history) + bool(message) :])
         return self.reached(history) or not self._unasked([*self._requests(history), message])
+
+    def ends_with_thanks(self, step: Step) -> bool:
+        """Whether the user's thanks at this step say that the goal is reached, since no check can."""
+        unchecked = not (self._goal_checks or self.scenario.overall)
+        return step.aim == Aim.GO_ON and not step.wish and unchecked and wants_to_know(self.scenario.goal)
 
     def plainly(self, step: Step) -> str:
         """The step in plain wording, without its facts."""
@@ -163,7 +172,12 @@ class Course:
     def _requests(self, history: Sequence[PlayedTurn]) -> list[str]:
         """The user's messages, without those that only set the scene."""
         first = next(number for number, step in enumerate(self._plan) if step.aim == Aim.ASK)
-        return [turn.user for turn in history if turn.number > first or "?" in turn.user]
+        topic = self.topic(self.scenario.goal)
+
+        def asks(message: str) -> bool:
+            return "?" in message or (len(topic) > 1 and all(touches(message, {word}) for word in topic))
+
+        return [turn.user for turn in history if turn.number > first or asks(turn.user)]
 
     def _has_asked(self, history: Sequence[PlayedTurn]) -> bool:
         return any(touches(request, self.topic(self.scenario.goal)) for request in self._requests(history))

@@ -42,7 +42,7 @@ _HABITS = {
 
 _AIMS = {
     Aim.INTRODUCE: "Do not ask anything yet.",
-    Aim.DIGRESS: "Make one remark of small talk that has nothing to do with your goal.",
+    Aim.DIGRESS: "As small talk, tell one thing about your own day. Start with “I”, and ask nothing.",
     Aim.DETOUR: "Ask for something related that is not your goal.",
     Aim.ASK: "Ask the assistant for this, in your own words: {wish}",
     Aim.FOLLOW_UP: "Ask one new, short question about that reply.",

@@ -45,6 +45,13 @@ _POINTS_BACK = re.compile(
     re.IGNORECASE,
 )
 _FAREWELL = re.compile(r"\b(?:thanks|thank you|(?:good)?bye|danke?|tschüss|wiedersehen)\b", re.IGNORECASE)
+_OBJECTS = re.compile(
+    r"\b(?:but|however|still|not|\w+n['’]t|aber|jedoch|leider|nicht|immer noch)\b", re.IGNORECASE
+)
+_WANTS_TO_KNOW = re.compile(
+    r"\b(?:find out|learn|know|herausfinden|erfahren|erfragen|wissen)\b|\?", re.IGNORECASE
+)
+_YOUR = re.compile(r"\b(?:[Yy]our|Ihr(?:e[mnrs]?)?|[Dd]ein(?:e[mnrs]?)?) (\w+(?: \w+)?)")
 _NEEDS_NO_MORE = re.compile(
     r"\b(?:no (?:further|more) (?:help|questions)|keine weiteren? (?:hilfe|fragen))\W*$", re.IGNORECASE
 )
@@ -81,6 +88,22 @@ def is_farewell(message: str) -> bool:
         return "?" not in message
     rest = topic_of(_FAREWELL.sub("", message)) - _set("all great perfect good okay alles vielen super gut")
     return bool(_FAREWELL.search(message)) and "?" not in message and len(rest) <= 1
+
+
+def opening_thanks(message: str) -> str:
+    """The first sentence, if it thanks for a reply and the message finds no fault with that."""
+    first = next(filter(None, _SENTENCE.findall(message)), "").strip()
+    return first if _FAREWELL.search(first) and "?" not in first and not _OBJECTS.search(message) else ""
+
+
+def ascribes(message: str, persona: str) -> bool:
+    """Whether the user takes their own life for the assistant's, as a baker who asks about "your bakery"."""
+    return any(topic_of(words) & topic_of(persona) for words in _YOUR.findall(message))
+
+
+def wants_to_know(goal: str) -> bool:
+    """Unlike a goal to get something done, which is named again at each of its steps."""
+    return bool(_WANTS_TO_KNOW.search(goal))
 
 
 def claims(message: str, term: Term, vocabulary: Vocabulary) -> bool:

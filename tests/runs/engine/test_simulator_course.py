@@ -129,6 +129,24 @@ async def test_a_follow_up_that_does_not_point_back_is_asked_for_again():
     assert said(played)[1:] == ["Is that daily?"]
 
 
+@pytest.mark.parametrize(("facts", "sent"), [("", False), ('Your app sends {"zone": 2}.', True)])
+async def test_json_in_a_message_must_come_from_the_scenario(facts, sent):
+    model = Lines(says(f'{FACT} Roaming? {{"zone": 2}}'), says(f"{FACT} Roaming?"), BYE)
+    assert ("zone" in said(await played_with(model, facts=facts))[0]) == sent
+
+
+async def test_a_goal_that_came_with_the_fact_is_not_asked_for_again():
+    model = Lines(says(f"{FACT} I am curious about roaming costs."), says("Thanks!", done=True))
+    played = await played_with(model, habits=["says_once"])
+    assert said(played)[1:] == ["Thanks!"]
+
+
+async def test_small_talk_does_not_give_the_users_life_to_the_assistant():
+    model = Lines(says(f"{FACT} Roaming?"), says("How is your bakery?"), says("My bakery is busy."), BYE)
+    played = await played_with(model, habits=["digresses"], persona="Runs a small bakery")
+    assert said(played)[1:] == ["My bakery is busy."]
+
+
 async def test_the_habits_are_steps_in_a_fixed_order():
     lines = [FACT, "Nice weather.", "Do you sell phones?", "Forget it. Roaming?"]
     model = Lines(*map(says, lines), BYE)
@@ -197,6 +215,24 @@ async def test_a_last_question_ends_the_conversation_unless_the_assistant_asks_b
 async def test_a_user_who_needs_no_more_is_done_though_the_model_does_not_say_so(thanks):
     played = await played_with(Lines(says("I'm on Business. What does roaming cost?"), says(thanks)))
     assert (len(played.turns), played.ending.ended) == (2, "user_done")
+
+
+@pytest.mark.parametrize(
+    ("fields", "rest", "sent"),
+    [
+        ({}, "Could you explain the roaming costs?", False),
+        ({}, "What was my tariff?", False),
+        ({"overall": PRICE}, "Is roaming possible on a ship?", True),
+        ({}, "But I still need the roaming costs.", True),
+        ({"reached_when": PRICE}, "Could you explain the roaming costs?", True),
+        ({"goal": "Book roaming"}, "Please book roaming from Monday.", True),
+    ],
+)
+async def test_thanks_end_a_conversation_whose_goal_no_check_can_confirm(fields, rest, sent):
+    model = Lines(says("I'm on Business. Roaming?"), says(f"Thanks for that! {rest}"), BYE)
+    played = await played_with(model, **fields)
+    assert said(played)[1:2] == [f"Thanks for that! {rest}" if sent else "Thanks for that!"]
+    assert played.turns[1].last != sent
 
 
 async def test_a_user_who_asks_what_the_assistant_needs_is_asked_again():
