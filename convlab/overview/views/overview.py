@@ -52,7 +52,8 @@ def overview(request: Request) -> HttpResponse:
     }
     if run:
         context |= _about(run, suite)
-    elif not context["guide"] and not (first_gate := first_gate_of(request, suite)).gate:
+    # While a gate plays the page asks again and again, and the guide would derive proposals each time.
+    elif not (context["guide"] or context["going"] or (first_gate := first_gate_of(request, suite)).gate):
         context |= {"first_gate": first_gate, "ways": WAYS.values()}
     return render(request, "overview/overview.html", context)
 

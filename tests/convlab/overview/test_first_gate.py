@@ -93,3 +93,12 @@ def test_the_bar_keeps_to_its_suite_and_can_be_put_away(client, sign_in):
     assert 'id="first-gate"' in client.get(reverse("runs"), {"suite": suite.pk}).text
     client.post(reverse("first_gate_leave"))
     assert 'id="first-gate"' not in client.get(reverse("runs")).text
+
+
+def test_the_overview_leaves_the_guide_out_while_a_first_gate_plays(client, sign_in):
+    sign_in("admin")
+    making.case(suite := making.suite(), "hello", HELLO)
+    assert "first_gate" in client.get("/").context
+    making.gate(suite, making.target("http://127.0.0.1:8001/v1"))
+    page = client.get("/")
+    assert (len(page.context["going"]), "first_gate" in page.context) == (1, False)
