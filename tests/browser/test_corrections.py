@@ -45,6 +45,8 @@ def test_where_no_words_look_alike_the_fourth_click_picks_them_in_the_reply(play
     page.goto(run.get_absolute_url())
     page.get_by_role("link", name="What if I cancel?").click()
     page.get_by_role("link", name="This reply was fine").click()
+    expect(page.locator("#correction")).to_be_visible()
+    page.wait_for_load_state()  # Its script takes the selection.
     page.get_by_text("reimbursed").dblclick()
     page.get_by_role("button", name="Save and check again").click()
     assert (checked_again(run), len(server.requests)) == ("pass", 1)

@@ -93,6 +93,7 @@ class CaseEditor extends HTMLElement {
     if (unmerged && this.#isInUse(asks, action, shown)) return this.#goOnUnmerged(unmerged, asks, action, shown);
 
     const notices = fresh.querySelector("#editor-notices");
+    if (!notices) return; // A late answer, for a case that this person can no longer edit.
     const lasting = this.querySelectorAll(action.quiet ? "#editor-notices > *" : "#editor-merged");
     if (!notices.children.length) notices.append(...[...lasting].map((notice) => notice.cloneNode(true)));
 
