@@ -59,6 +59,7 @@ def _compare(url: str, workers: list[psutil.Process], times: int, *, rounds: int
     for _ in range(rounds):  # In turns, so that both meet the same load.
         limits.append(_seconds(lambda: asyncio.run(bare.play(url, times, _AT_ONCE))))
         walls.append(_seconds(gate))
+        _wait_for_the_wrap_up()
     limit, wall, turns = statistics.median(limits), statistics.median(walls), workload.TURNS * times
     cpu = (_cpu(workers) - cpu_before) / rounds
     return (
@@ -90,6 +91,14 @@ def prepare_gate(url: str, times: int, at_once: int = _AT_ONCE) -> Callable[[], 
             raise RuntimeError(f"The gate ended as {verdict} with {stored} turns.")
 
     return gate
+
+
+def _wait_for_the_wrap_up() -> None:
+    """It follows the verdict, and would slow the next bare loop down."""
+    from runs.models import Run
+
+    while Run.objects.filter(wrapped_up=False).exists():
+        time.sleep(0.1)
 
 
 def _seconds(work: Callable[[], None]) -> float:
