@@ -34,10 +34,8 @@ function restore({ detail: { xhr } }) {
   if (folds.length === was.folds.length) folds.forEach((it, at) => (it.open = was.folds[at]));
   if (scrolls.length === was.scrolls.length) scrolls.forEach((it, at) => it.scrollTo(...was.scrolls[at]));
   if (was.index >= 0 && document.activeElement === document.body) refocus(root, was);
-  if (document.activeElement !== document.body) was.index = -1; // Whoever lets go of it now means to.
 }
 
-document.addEventListener("htmx:afterSwap", restore);
 document.addEventListener("htmx:afterSettle", restore); // What is hidden until then cannot take the focus.
 
 // The queue moves on while a page lies in the history or in another tab, so its counts are asked for again.

@@ -42,7 +42,7 @@ def new_page(browser):
         contexts.append(browser.new_context(base_url=base_url, **options))
         contexts[-1].set_default_timeout(_PATIENCE)
         page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: complaints.append(str(error)))
+        page.on("pageerror", lambda error: complaints.append(error.stack or str(error)))
         page.on("console", on_console)
         return page
 

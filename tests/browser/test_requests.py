@@ -69,6 +69,20 @@ def test_the_numbers_under_a_live_chart_stay_open(waiting, page_as):
     expect(page.locator("#live details[open] > summary")).to_be_focused()
 
 
+def test_a_button_works_from_the_moment_that_it_is_swapped_in(page_as, chat_server):
+    server = chat_server(lambda body: {"say": "Good day."})
+    page = page_as("admin")
+    page.goto("/settings/targets/new/")
+    page.locator("#curl").fill(f"""curl {server.url} -d '{{"text": "Hello"}}'""")
+    page.locator("#test-connection").evaluate("""(old) => new MutationObserver((_, observer) => {
+      if (old.isConnected) return;
+      observer.disconnect();
+      document.getElementById(old.id).click();
+    }).observe(document.body, { childList: true, subtree: true })""")
+    page.get_by_role("button", name="Fill in the form").click()
+    expect(page.get_by_text("It answered.")).to_be_visible()
+
+
 def test_a_form_is_sent_once_however_often_it_is_pressed_or_its_answer_reloaded(page_as):
     page = page_as("admin", permissions=["clipboard-read", "clipboard-write"])
     page.goto("/settings/tokens/")

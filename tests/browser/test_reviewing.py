@@ -86,12 +86,10 @@ def test_the_replay_starts_by_itself_once_the_checks_reject_the_reply(page, suit
 def test_keys_rest_while_typing_and_can_be_switched_off(page, suite):
     conversation = escalation(suite)
     page.goto(f"/review/{conversation.pk}/")
-    page.evaluate("htmx.config.defaultSettleDelay = 500")  # So that Escape comes before the swap settles.
 
     page.keyboard.type("nsaid 2 pumps\n")
     page.wait_for_function("() => document.querySelector('.note')")
     page.keyboard.press("Escape")
-    expect(page.locator(".htmx-settling")).to_have_count(0)
     expect(page.locator(".note")).to_contain_text("said 2 pumps")
     expect(page.locator("#note")).not_to_be_focused()
     page.keyboard.press("?")

@@ -147,7 +147,6 @@ def test_a_stream_is_set_up_from_its_events(page_as, chat_server):
     page.goto("/settings/targets/new/")
     paste(page, f"""curl {server.url}/chat -d '{{"ask": "Hello there"}}'""")
     expect(page.get_by_text("Sends a message")).to_be_visible()
-    expect(page.locator(".htmx-added, .htmx-settling")).to_have_count(0)  # Until then, no button is wired.
     page.get_by_label("Message to try").press("Enter")
     page.locator(".node", has_text="You gave me <b>").get_by_role("button", name="Reply").click()
     expect(page.get_by_text("Click “Session id” beside")).to_be_visible()

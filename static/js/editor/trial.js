@@ -14,6 +14,7 @@ export class Trial {
       }
       this.#askIfIdle();
     });
+    editor.addEventListener("htmx:afterRequest", () => this.#askIfIdle()); // The form is busy until then.
   }
 
   // A message that is sent while the assistant still answers the last one waits for that answer.
