@@ -36,6 +36,13 @@ _CONTRASTS = {
         "check.unclear_rival", gettext_noop("“%(words)s” may answer for %(term)s, or only compare with it")
     ),
 }
+_maybe_word = define(
+    "check.maybe_ordinary_word", gettext_noop("“%(words)s” may mean %(term)s, or be an ordinary word")
+)
+_WORD_QUESTION = (
+    'The user has "{term}". The reply has the words in brackets only in their everyday sense, '
+    "and neither answers for {rivals} nor takes the user to have that."
+)
 _QUESTION = (
     'The reply clearly answers for "{term}", and shows that this is the one that applies to the user. '
     "It brings up {rivals} only to rule out, offer or compare, and gives nothing of theirs as the user's."
@@ -119,17 +126,26 @@ class Constraint(_TermCheck):
 def _beside_rivals(reply: Reply, context: Context, term: Term, rivals: Places) -> Outcome:
     """Under natural reading, a rival may stand beside an answer that is clearly for the user's term."""
     from cases.checks.natural.contrast import Contrast, contrast
+    from cases.checks.natural.ordinary_words import may_be_ordinary
 
     found = contrast(reply.text, context.vocabulary, term, rivals)
     reason = _CONTRASTS[found.contrast.name](term=found.term, words=quote(reply.text, found.span))
     evidence = [span for spans in rivals.values() for span in spans]
-    if found.contrast == Contrast.UNSURE:
-        listed = ", ".join(
-            f'"{name}" ({", ".join(dict.fromkeys(quote(reply.text, span) for span in spans))})'
-            for name, spans in rivals.items()
-        )
-        return left_to_judge(_QUESTION.format(term=term.name, rivals=listed), reason, evidence, context)
-    return outcome(found.contrast in (Contrast.DENIES, Contrast.OFFERS, Contrast.COMPARES), reason, evidence)
+    if found.contrast in (Contrast.DENIES, Contrast.OFFERS, Contrast.COMPARES):
+        return outcome(True, reason, evidence)
+    terms = (rival for rival in context.vocabulary.rivals(term.name) if rival.name in rivals)
+    if all(may_be_ordinary(reply.text, span, rival) for rival in terms for span in rivals[rival.name]):
+        words = quote(reply.text, rivals[found.term][0])
+        question, reason = _WORD_QUESTION, _maybe_word(words=words, term=found.term)
+    elif found.contrast == Contrast.UNSURE:
+        question = _QUESTION
+    else:
+        return outcome(False, reason, evidence)
+    listed = ", ".join(
+        f'"{name}" ({", ".join(dict.fromkeys(quote(reply.text, span) for span in spans))})'
+        for name, spans in rivals.items()
+    )
+    return left_to_judge(question.format(term=term.name, rivals=listed), reason, evidence, context)
 
 
 def _present(

@@ -57,16 +57,17 @@ class Vocabulary:
 
     def named(self, text: str, *, among: Term | None = None, wary: bool = False) -> Places:
         """The terms that the text names; with `among`, only that term and its rivals."""
-        return _places(hit for hit in self._hits(text, among, wary) if hit[3])
+        return _places(hit for hit in self._meant(text, among, wary) if hit[3])
 
     def pointed_to(self, text: str, *, among: Term | None = None, wary: bool = False) -> Places:
         """The terms that the text names or has a sign of."""
-        return _places(self._hits(text, among, wary))
+        return _places(self._meant(text, among, wary))
 
     def find(self, text_sought: str, text: str, *, wary: bool = False) -> list[Span]:
         """Where the text holds a phrase. A term's name stands for all its names."""
         if term := self.stands_for(text_sought):
-            return self.named(text, among=term, wary=wary).get(term.name, [])
+            # Also in an everyday sense, which is what `mentions: free` may be after.
+            return _places(hit for hit in self._hits(text, term, wary) if hit[3]).get(term.name, [])
         return self._sought(text_sought, self.language).find(fold(text), wary=wary)
 
     def _sought(self, written: str, endings: Language) -> _Sought:
@@ -74,6 +75,17 @@ class Vocabulary:
 
     def _family(self, term: Term) -> tuple[Term, ...]:
         return self.groups.get(term.group, (term,))
+
+    def _meant(self, text: str, among: Term | None, wary: bool) -> Sequence[_Hit]:
+        """Read naturally, "five business days" does not name Business."""
+        hits = self._hits(text, among, wary)
+        if not (self.natural and hits):
+            return hits
+        from cases.checks.natural.ordinary_words import is_everyday_phrase
+
+        return [
+            hit for hit in hits if not (hit[3] and is_everyday_phrase(text, hit[0], self._by_name[hit[2]]))
+        ]
 
     def _hits(self, text: str, among: Term | None, wary: bool) -> Sequence[_Hit]:
         if among:

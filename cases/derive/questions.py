@@ -11,6 +11,7 @@ from hashlib import sha256
 from cases.analysis.problems import problems
 from cases.checks.about import About, RefersTo
 from cases.checks.base import Check
+from cases.checks.natural.ordinary_words import is_likely_ordinary
 from cases.checks.vocabulary import vocabulary_for
 from cases.derive.english import English
 from cases.derive.german import German
@@ -88,7 +89,7 @@ class Questions:
             (span, term)
             for name, spans in self.vocabulary.named(text).items()
             for span in spans
-            if (term := self.vocabulary.term(name))
+            if (term := self.vocabulary.term(name)) and not is_likely_ordinary(text, span, term)
         ]
         return [
             self.grammar.mention(text, span, term, frozenset(self._heads.get(term.group, ())))

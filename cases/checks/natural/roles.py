@@ -22,7 +22,7 @@ _HAVING = ending(
     "you (?:<adverb> )*(?:are|have been)(?: <adverb>)*(?: on| in| using| <enrolled>(?: <preposition>)?)?",
     "you (?:<adverb> |do )*(?:have|own|hold|use|mentioned)(?: <content>)?",
     "you (?:<adverb> |have )*<chosen>(?: for| up for)?(?: <content>)?",
-    "(?:upgraded|switched|moved|subscribed|changed|downgraded) to",
+    "(?:upgraded|switched|moved|subscribed|changed|downgraded)(?: from NAME)? to",
     r"thanks? (?:you )?for \w+ing(?: to)?",
     r"(?<!\ban )(?<!\ba )(?:upgrad|switch|mov|chang|downgrad)\w* from",
     r"(?:wechsel|umstieg|upgrade)\w* (?:sie )?vo[mn]",

@@ -6,7 +6,6 @@ from enum import Enum, auto
 
 from cases.checks.base import Context
 from cases.checks.vocabulary import Span, Vocabulary
-from cases.terms import Term
 from runs.engine.screening.wording import OPENING, any_of, plain
 
 _CLAUSE_END = re.compile(r"[.!?;:,\n()–—]| - |\b(?:but|and|aber|und|sondern)\b(?= (?:i|we|ich|wir|not|my)\b)")
@@ -69,20 +68,6 @@ _LOOKS_AROUND = any_of(
     rf"(?:others?|both|all|another|andere[mnrs]?|beiden?|alle) {_KINDS}",
     rf"(?:which|what|welche) {_KINDS}(?:s|e|en)",
 )
-_BEFORE_A_NAME = re.compile(rf"\b(?:{_ARTICLE}|on|{_KINDS}) \W*$")
-_AFTER_A_NAME = re.compile(rf"\W*(?:{_KINDS}|(?:user|customer|member|subscri|account|tier|edition)\w*)")
-
-
-def is_ordinary_word(reply: str, span: Span, term: Term) -> bool:
-    """Whether a name stands in lower case, and nothing around it makes it one: "in city traffic"."""
-    written = reply[span[0] : span[1]]
-    if not (written.isalpha() and written.islower() and written.title() in term.names) or reply.islower():
-        return False
-    before, after = plain(reply[max(0, span[0] - 30) : span[0]]), plain(reply[span[1] : span[1] + 30])
-    named = (
-        _BEFORE_A_NAME.search(before) or _AFTER_A_NAME.match(after) or plain(term.group) in after.split()[:1]
-    )
-    return not named
 
 
 class _Role(Enum):

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from cases.checks.about import Constraint
 from cases.checks.base import Check, CheckInput, Context
+from cases.checks.natural.ordinary_words import is_likely_ordinary
 from cases.checks.results import Result, result_of
 from cases.checks.vocabulary import vocabulary_for
 from cases.filling import variables_in
@@ -15,7 +16,7 @@ from cases.script import SuiteDefaults
 from cases.transcript import Exchange, Reply, Transcript
 from cases.values import Verdict
 from runs.engine.played import PlayedTurn
-from runs.engine.screening.constraints import Constraints, is_ordinary_word
+from runs.engine.screening.constraints import Constraints
 from runs.engine.screening.corrections import corrects
 from runs.engine.screening.repeats import first_asked
 from runs.engine.screening.wording import plain
@@ -100,7 +101,7 @@ class Screener:
         """Most replies have none, and this is quicker than the check's saying so."""
         pointed = self._vocabulary.pointed_to(reply.text, among=self._vocabulary.term(name), wary=True)
         return bool(pointed.keys() - {name}) and any(
-            not is_ordinary_word(reply.text, span, rival)
+            not is_likely_ordinary(reply.text, span, rival)
             for rival in self._vocabulary.rivals(name)
             for span in pointed.get(rival.name, ())
         )

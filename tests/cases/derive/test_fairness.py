@@ -119,3 +119,13 @@ def test_a_large_suite_gives_a_small_set():
     ]
     proposals = derive(suite_of(asked, PLANS)).proposals
     assert len({case.derived_from[-1] for case in proposals}) == len(proposals) == 100
+
+
+def test_a_name_that_a_question_has_as_an_ordinary_word_is_not_taken_out():
+    cases = [
+        question("pro", USERS.format("Pro"), "50 users"),
+        question("calls", "Are calls to support free of charge?", "no fee"),
+        question("work", "Can I use it for my business?", "licence"),
+    ]
+    plans = "plan: Pro, Free, Business"
+    assert [case.id for case in derive(suite_of(cases, plans)).proposals] == ["pro-constraint"]
