@@ -18,6 +18,7 @@ from runs.forms.targets import TargetForm, filled_from, target_form
 from runs.models import Target
 from runs.services.targets import save_target, set_archived
 from runs.targets.presets.catalogue import PRESETS
+from runs.targets.presets.settings import preset_class
 from runs.targets.registry import DEFAULT_PROTOCOL, PROTOCOLS
 from runs.views.connection_test import trial_inputs, try_form
 
@@ -74,6 +75,12 @@ def edit(request: Request, pk: int) -> HttpResponse:
 @_holds_secrets
 def add(request: Request) -> HttpResponse:
     use = Target.Use.MODEL if request.GET.get("use") == Target.Use.MODEL else Target.Use.ASSISTANT
+    if preset := request.GET.get("preset"):
+        try:
+            preset_class(preset)
+        except ValueError as error:
+            messages.error(request, str(error))
+            return redirect("target_new")
     asked = [kind for kind in _kinds(use) if request.GET.get(kind.setting) == kind.name]
     start = Target(use=use, settings=asked[-1].settings if asked else {"protocol": DEFAULT_PROTOCOL})
     if "paste" in request.POST and use == Target.Use.ASSISTANT:

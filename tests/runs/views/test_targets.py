@@ -61,6 +61,11 @@ def test_the_form_has_every_setting(client, kind):
     assert names <= set(re.findall(r'name="(\w+)"', client.get(reverse("target_new"), kind).text))
 
 
+def test_a_link_to_an_unknown_preset_says_so(client):
+    page = client.get(reverse("target_new"), {"preset": "langserv"}, follow=True)
+    assert "There is no preset called “langserv”" in page.text
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_needs_only_an_address_and_stores_nothing_else(client, preset):
     typed = filled(Target(name="New", settings={"preset": preset}), url=URL, model="m")
