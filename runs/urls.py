@@ -92,6 +92,7 @@ urlpatterns = [
     path("runs/<int:pk>/analysis/", runs.run_page, {"tab": "analysis"}, name="run_analysis"),
     path("runs/<int:pk>/cancel/", run_actions.cancel, name="run_cancel"),
     path("runs/<int:pk>/rerun/", run_actions.rerun, name="run_rerun"),
+    path("runs/<int:pk>/rerun/forecast/", forecasts.rerun, name="rerun_forecast"),
     path("runs/<int:pk>/check-again/", run_actions.check_run_again, name="run_check_again"),
     path("runs/<int:pk>/pin/", run_actions.pin, name="run_pin"),
     path("runs/<int:pk>/unpin/", run_actions.unpin, name="run_unpin"),

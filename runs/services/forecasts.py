@@ -19,6 +19,7 @@ from runs.models import Run, RunSummary, SuiteSettings, Target, TargetSnapshot
 from runs.reports import words
 from runs.services.campaigns import CampaignPlan
 from runs.services.diagnoses.plans import DiagnosisPlan, reachable
+from runs.services.start_run import keys_to_rerun
 
 _Endpoint = Target | TargetSnapshot
 
@@ -35,6 +36,11 @@ def of_gate(
     """With `at_most`, the run may stop early or reuse replies."""
     calls = _frozen_calls(suite, only) * repeats
     return _forecast(suite, calls.at_most() if at_most else calls, assistant, judge, same_work=only is None)
+
+
+def of_rerun(earlier: Run, assistant: Target) -> Forecast:
+    capped = bool(earlier.token_cap or earlier.cost_cap)
+    return of_gate(earlier.suite, assistant, keys_to_rerun(earlier), earlier.repeats, at_most=capped)
 
 
 def of_campaign(plan: CampaignPlan) -> Forecast:

@@ -153,10 +153,13 @@ def baseline_of(run: Run) -> Baseline | None:
     return Baseline(started_at=run.baseline_from, failures=failures)
 
 
+def keys_to_rerun(earlier: Run) -> set[str]:
+    return set(earlier.cases.exclude(verdict=Verdict.PASS).values_list("case__key", flat=True))
+
+
 def start_rerun(earlier: Run, by: User | None) -> Run:
     """Play again, as they are frozen today, the cases that did not pass."""
-    keys = set(earlier.cases.exclude(verdict=Verdict.PASS).values_list("case__key", flat=True))
-    if not keys:
+    if not (keys := keys_to_rerun(earlier)):
         raise CannotStart(_("Every case passed, so there is nothing to run again."))
     if not earlier.target:
         raise CannotStart(_("This run was started with its own address and key, which are not stored."))

@@ -1,4 +1,4 @@
-"""What the start forms show of the calls and the cost to expect, as they are filled in."""
+"""What the start forms and the rerun button show of the calls and the cost to expect."""
 
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -10,8 +10,9 @@ from convlab.accounts.models import Role
 from runs.engine.forecast import Forecast
 from runs.forms.campaigns import CampaignForm
 from runs.forms.runs import StartRunForm
+from runs.models import Run
 from runs.reports.costs import expected_calls, expected_cost
-from runs.services.forecasts import of_campaign
+from runs.services.forecasts import of_campaign, of_rerun
 
 
 @require_POST
@@ -31,6 +32,14 @@ def campaign(request: Request, pk: int) -> HttpResponse:
     return _shown(request, of_campaign(plan), repetitive=plan.repetitive)
 
 
-def _shown(request: Request, forecast: Forecast | None, **more: object) -> HttpResponse:
+@requires(Role.AUTHOR, Role.REVIEWER)
+def rerun(request: Request, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    return _shown(request, of_rerun(run, run.target) if run.target else None, part="brief")
+
+
+def _shown(
+    request: Request, forecast: Forecast | None, *, part: str = "forecast", **more: object
+) -> HttpResponse:
     context = {"calls": expected_calls(forecast), "cost": expected_cost(forecast)} if forecast else {}
-    return render(request, "runs/forecast.html#forecast", context | more)
+    return render(request, f"runs/forecast.html#{part}", context | more)

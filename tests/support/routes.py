@@ -95,7 +95,7 @@ ROUTES = {
     **_each(EITHER, "schedule", "schedule schedule_pause schedule_resume schedule_remove"),
     "compare_case": Route(SIGNED_IN, "outage run case"),
     **_each(SIGNED_IN, "run", "run run_analysis month_report release_report"),
-    **_each(EITHER, "run", "run_cancel run_rerun run_check_again run_pin run_unpin"),
+    **_each(EITHER, "run", "run_cancel run_rerun rerun_forecast run_check_again run_pin run_unpin"),
     "conversation": Route(SIGNED_IN, "conversation"),
     "conversation_known": Route(AUTHOR, "conversation"),
     "correction": Route(AUTHOR, "conversation", more=(1, "wrong")),

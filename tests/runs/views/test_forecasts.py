@@ -59,3 +59,13 @@ def test_a_judge_without_prices_is_named_before_and_after(shop, client, sign_in,
     run = shop.gate()
     for url in (run.get_absolute_url(), reverse("run_report", args=[run.pk, "markdown"])):
         assert "0.0000002 without Referee" in client.get(url).getvalue().decode()
+
+
+def test_a_rerun_counts_only_what_did_not_pass(shop, client, sign_in):
+    sign_in("author")
+    shop.case("a")
+    making.case(shop.suite, "b", {"user": "Hi", "expect": [{"mentions": "never said"}]})
+    run = shop.gate(repeats=2)
+    url = reverse("rerun_forecast", args=[run.pk])
+    assert url in client.get(run.get_absolute_url()).text
+    assert "Calls to expect: 2 for the assistant." in words(client.get(url))
