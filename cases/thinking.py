@@ -9,6 +9,7 @@ _OTHER_MARKS = {
     "<|begin_of_thought|>": "<|end_of_thought|>",
     '<details type="reasoning"': "</details>",  # Open WebUI
 }
+_FIRST_CHARACTERS = {"<", *(mark[0] for mark in _OTHER_MARKS)}
 _MARK = re.compile(
     rf"(?i:<(?P<closes>/?)(?P<name>{_NAMES})(?: +\w+=[^<>\n]{{1,200}})?>)"
     rf"|(?P<other>{'|'.join(map(re.escape, _OTHER_MARKS))})(?:(?<=\")[^<>]{{0,200}}>)?"
@@ -23,6 +24,8 @@ def split_thinking(text: str) -> tuple[str, str]:
     chat templates put the opening tag into the prompt. The other tags are also words and XML, so they are
     left alone in a block of code, and where one is opened in mid-reply and never closed.
     """
+    if not any(start in text for start in _FIRST_CHARACTERS):  # Far quicker than the pattern.
+        return "", text
     thoughts: list[str] = []
     said: list[str] = []
     position, in_code = 0, False

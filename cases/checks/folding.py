@@ -23,6 +23,7 @@ _ALIKE = {
 }
 _INVISIBLE = regex.compile(r"\p{Default_Ignorable_Code_Point}")
 _ODD = re.compile(r'[^\x00-\x7f]|"|\*+|_+|`+|~~+|\\(?=[-_*.+#()\[\]])')
+_MAY_BE_ODD = re.compile(r'["*_`~\\]')  # In ASCII. Looking for these is ten times as quick.
 _MARKS = regex.compile(r"\p{M}{2,30}")
 
 
@@ -47,6 +48,8 @@ class Folded:
 
 @lru_cache(maxsize=16)  # A reply's checks run one after another, and all ask for the same text.
 def fold(text: str) -> Folded:
+    if text.isascii() and not _MAY_BE_ODD.search(text):
+        return Folded(text.lower(), [], [])
     starts: list[int] = []
     changes: list[tuple[int, int, int]] = []
     shift = 0

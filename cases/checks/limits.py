@@ -1,6 +1,7 @@
 """Checks on how long a reply is, and how long it took."""
 
 import math
+import re
 from typing import Any
 
 import regex
@@ -18,10 +19,11 @@ _words = define("check.words", gettext_noop("has %(count)s words"))
 _took = define("check.took", gettext_noop("took %(seconds)s s"))
 
 _WORD = regex.compile(r"[\p{L}\p{N}_][\p{L}\p{M}\p{N}_]*")
+_ASCII_WORD = re.compile(r"\w+", re.ASCII)  # The same there, and twice as quick.
 
 
 def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
+    return len((_ASCII_WORD if text.isascii() else _WORD).findall(text))
 
 
 class _WordLimit(Check):
