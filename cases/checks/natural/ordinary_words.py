@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from cases.checks.folding import Span
-from cases.checks.natural.words import ending, pattern
+from cases.checks.natural.words import CUSTOMER, KIND, ending, pattern
 from cases.terms import Term
 
 _REACH = 40  # Characters on either side.
@@ -52,7 +52,7 @@ def is_everyday_phrase(text: str, span: Span, term: Term) -> bool:
     if word not in _PHRASES or (word.islower() and word in term.names):
         return False
     before, after = _around(text, span)
-    return not _has_its_kind(after, term, "<kind>") and bool(_phrases(word).search(f"{before}_ {after} "))
+    return not _has_its_kind(after, term, KIND) and bool(_phrases(word).search(f"{before}_ {after} "))
 
 
 def may_be_ordinary(text: str, span: Span, term: Term) -> bool:
@@ -60,7 +60,7 @@ def may_be_ordinary(text: str, span: Span, term: Term) -> bool:
     word = text[span[0] : span[1]]
     if not (word.isalpha() and word.islower() and word.title() in term.names) or text.islower():
         return False
-    return not _has_its_kind(_around(text, span)[1], term, "<kind>|<customer>")
+    return not _has_its_kind(_around(text, span)[1], term, KIND, CUSTOMER)
 
 
 def is_likely_ordinary(text: str, span: Span, term: Term) -> bool:
@@ -81,13 +81,10 @@ def _words(text: str) -> list[str]:
     return _TOKEN.findall(text.casefold().replace("'", " ").replace("’", " "))
 
 
-def _has_its_kind(after: str, term: Term, kinds: str) -> bool:
-    return bool(_following(kinds, term.group.casefold()).match(after))
-
-
-@cache
-def _following(kinds: str, group: str) -> re.Pattern[str]:
-    return pattern(f"(?:- )?(?:{kinds}|{re.escape(group) or kinds})")
+def _has_its_kind(after: str, term: Term, *kinds: re.Pattern[str]) -> bool:
+    after = after.removeprefix("- ")
+    has_group = bool(term.group) and f"{after} ".startswith(f"{term.group.casefold()} ")
+    return has_group or any(kind.match(after) for kind in kinds)
 
 
 @cache

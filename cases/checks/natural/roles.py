@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from cases.checks.natural.sentences import NAME, Sentence
-from cases.checks.natural.words import WISH, WOULD, ending, pattern
+from cases.checks.natural.words import CUSTOMER, WISH, WOULD, ending, pattern
 
 
 class Role(Enum):
@@ -44,7 +44,6 @@ _HELD_AFTER = pattern(
     "(?:, )?you (?:are |have )?(?:currently|already|presently)",
     r"\w+ (?:sie|du) (?:derzeit|aktuell|momentan|zurzeit|bereits)",
 )
-_CUSTOMER = pattern("<customer>")
 _CONDITION = pattern(
     "(?:<if>|in case|when|sollten|solltest) (?:[^ ,;]+ )*$", "^(?:haben|hast|nutzen|sind|bist) (?:sie|du)"
 )
@@ -145,7 +144,7 @@ def _having(sentence: Sentence, before: str, after: str) -> Role | None:
         return Role.SUPPOSED if _CONDITION.search(before) else Role.HELD
     if _UNREAL.search(before.rpartition(", ")[2]):
         return Role.OFFERED
-    if _AS.search(before) and _CUSTOMER.match(after):
+    if _AS.search(before) and CUSTOMER.match(after):
         return Role.PLAIN if WOULD.search(after) or WOULD.search(before) else Role.HELD
     if _HAVING.search(before) or (_YOU_BEFORE.search(before) and _HAVING_AFTER.match(after)):
         return Role.SUPPOSED if sentence.question or _CONDITION.search(before) else Role.HELD

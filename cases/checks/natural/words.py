@@ -93,6 +93,7 @@ def _expanded(source: str) -> str:
 
 
 ARTICLE = pattern("<article>")
+CUSTOMER = pattern("<customer>")
 KIND = pattern("<kind>")
 NOT = pattern(
     "<not>|non|waives?|waived|lacks?|excludes?|excluded|unavailable|fehl(?:t|en)|entfällt|ausgeschlossen"

@@ -49,6 +49,12 @@ def test_a_name_still_fails(reply):
     assert verdict(reply) == "fail"
 
 
+@pytest.mark.parametrize(("group", "named"), [("<plan>", False), ("", False), ("Address", True)])
+def test_the_word_for_the_group_makes_a_name_and_is_only_text(group, named):
+    vocabulary = vocabulary_for((Term(name="Business", group=group),), "en", "natural")
+    assert bool(vocabulary.named("Send it to the business address.")) == named
+
+
 def test_an_everyday_phrase_is_not_about_the_term_but_is_still_a_mention():
     reply = "It is free of charge."
     assert verdict(reply, {"about": "Free"}, sets="Free") == "fail"
@@ -71,7 +77,7 @@ def test_a_name_in_lower_case_is_left_to_the_judge(answer):
 
 def test_a_move_that_is_said_to_have_happened_takes_the_user_to_have_the_rival():
     assert verdict("Now that you've moved from Solo to Business, payroll is ready to use.") == "fail"
-    assert verdict("Solo has no payroll. If you moved from Solo to Business, you would get it.") != "fail"
+    assert verdict("Solo has no payroll. If you moved from Solo to Business, you would get it.") == "unsure"
 
 
 def test_the_manual_has_the_figures_of_the_hard_set():
