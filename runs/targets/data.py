@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from cases.values import storable
@@ -37,6 +37,11 @@ def as_object(value: Any) -> dict[str, Any]:
 
 def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else []
+
+
+def flattened(matches: Iterable[Any]) -> list[Any]:
+    """A path may find a list, or one item in each event."""
+    return [item for match in matches for item in (match if isinstance(match, list) else [match])]
 
 
 def cleaned(data: Any, hide: Callable[[str], str] = str, depth: int = _DEEPEST) -> Any:

@@ -13,7 +13,7 @@ from cases.reasons import Reason
 from cases.thinking import split_thinking
 from cases.transcript import Reply
 from runs.targets import reasons
-from runs.targets.data import as_list, as_object, cleaned, dumps, loads
+from runs.targets.data import as_list, as_object, cleaned, dumps, flattened, loads
 from runs.targets.failures import Answer, Failure
 from runs.targets.http.reply_paths import likely_paths
 from runs.targets.http.settings import HttpSettings
@@ -64,8 +64,7 @@ class Picker:
         if not settings.reply_path:
             contents = [content for content in contents if isinstance(content, str)]
         texts = [text for text in map(_text if streamed else _paragraphs, contents) if text]
-        found = self._all(settings.tool_calls_path, documents)
-        calls = [call for match in found for call in (match if isinstance(match, list) else [match])]
+        calls = flattened(self._all(settings.tool_calls_path, documents))
         if not (texts or calls or "" in contents):
             return None
         whole = settings.cumulative or self._ends_with_the_whole(documents)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from cases.transcript import Source
-from runs.targets.data import dumps
+from runs.targets.data import dumps, flattened
 
 # Our own name comes first. The others spare a path the renaming for the usual frameworks.
 _KEYS = {
@@ -18,14 +18,14 @@ _LONGEST_NAME = 120  # A longer text that stands alone is a passage.
 
 def sources_in(matches: Sequence[Any]) -> tuple[Source, ...] | None:
     """None where the path found nothing, or nothing that is a source. An empty list means no sources."""
-    items = _items(matches)
+    items = flattened(matches)
     sources = [source for source in map(_source, items) if source != Source()]
     return tuple(dict.fromkeys(sources)) if sources or (matches and not items) else None
 
 
 def parts_not_found(matches: Sequence[Any]) -> list[str]:
     """The parts that a path names, as `{id: doc}` does, and that are null in every source."""
-    items = [item for item in _items(matches) if isinstance(item, dict)]
+    items = [item for item in flattened(matches) if isinstance(item, dict)]
     return [part for part in _KEYS if items and all(item.get(part, "") is None for item in items)]
 
 
@@ -33,10 +33,6 @@ def field_in(matches: Sequence[Any]) -> Any:
     """The last value. `a && b` gives false for each event that it misses, so any other value goes first."""
     values = [match for match in matches if match is not None]
     return next((value for value in reversed(values) if value is not False), False if values else None)
-
-
-def _items(matches: Sequence[Any]) -> list[Any]:
-    return [item for match in matches for item in (match if isinstance(match, list) else [match])]
 
 
 def _source(item: Any) -> Source:
