@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from pydantic import BaseModel
+
 from cases.checks.base import Check, CheckInput
 from cases.checks.matches import Matches
 from cases.checks.registry import parse_check
@@ -39,6 +41,11 @@ def filled_check(check: Check, variables: Mapping[str, str]) -> Check:
 def variables_in(data: object) -> list[str]:
     """The names in the texts of a dumped script or check, each once."""
     return list(dict.fromkeys(name for text in texts_in(data) for name in names_in(text)))
+
+
+def variables_used_by(script: BaseModel) -> list[str]:
+    """In a script or a draft of one. A name inside a variable's value is only data."""
+    return variables_in(script.model_dump(mode="json", exclude={"variables"}))
 
 
 def _filled_leaf(check: Check, variables: Mapping[str, str]) -> Check:

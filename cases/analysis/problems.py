@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cases.checks.base import Check
 from cases.checks.phrases import phrase
 from cases.checks.vocabulary import Vocabulary
-from cases.filling import variables_in
+from cases.filling import variables_used_by
 from cases.i18n import gettext as _
 from cases.messages import with_suggestion
 from cases.resolve import vocabulary_of
@@ -30,7 +30,7 @@ def problems(script: Case | Scenario, suite_terms: Sequence[Term] = ()) -> list[
     A mistyped name embeds no term, so pass the suite's terms to have the right one suggested.
     """
     names = _Names(vocabulary_of(script), suite_terms)
-    used = variables_in(script.model_dump(mode="json", exclude={"variables"})) if script.variables else []
+    used = variables_used_by(script) if script.variables else []
     whole = term_problems(script.terms or ()) + lookalikes([*script.variables, *used])
     if isinstance(script, Scenario):
         whole += [*names.of_sets(script.sets), *names.of_checks(script.checks())]

@@ -14,7 +14,7 @@ from cases.editor.draft_state import DraftState, EditRefused
 from cases.editor.permissions import may_edit
 from cases.editor.session import EditorSession
 from cases.editor.turn_presenters import CheckView, TurnView, TurnViews
-from cases.filling import variables_in
+from cases.filling import variables_used_by
 from cases.models import Case
 from cases.resolve import resolve
 from cases.services.versions import in_suite
@@ -69,7 +69,7 @@ class Panel:
     @property
     def undefined_variables(self) -> list[str]:
         known = self.session.variables | variables_of(self.session.trial_replies.turns)
-        used = variables_in(self.session.draft_state.model_dump(mode="json", exclude={"variables"}))
+        used = variables_used_by(self.session.draft_state)
         return [placeholder(name) for name in used if name not in known]
 
     @property
